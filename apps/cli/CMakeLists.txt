@@ -1,0 +1,19 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(sinew arguments.cpp)
+sinew_configure(sinew)
+target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sinew PRIVATE Sinew::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+sinew_sources(sinew batch.cpp console.cpp job.cpp main.cpp)
+# info, convert
+
+# render
+
+# bind
+
+# rig
+
+# animate
+
+# plugins

@@ -1,0 +1,33 @@
+// Running a command on one file with -o, or on many with --out-dir.
+#pragma once
+
+#include "job.h"
+
+namespace sinew::cli {
+
+class Batch {
+public:
+    /// Adds the positional inputs under `input`'s name, -o, the options for many files, and the `Loader`'s.
+    /// `extension`, such as "glb", is that of the outputs in --out-dir unless --to says otherwise.
+    void declare(Arguments& arguments, const Argument& input, const std::string& extension);
+
+    /// The positional arguments. A command may take those that are no inputs out of it before `run`.
+    std::vector<std::filesystem::path> inputs;
+
+    /// Further files that the outputs are made from. A change in one makes them all out of date.
+    std::vector<std::filesystem::path> dependencies;
+
+    /// Whether --out-dir was given.
+    [[nodiscard]] bool many() const { return !folder_.empty(); }
+
+    /// Calls `work` for each input. With many, it goes on after a failure, and throws at the end.
+    void run(const std::function<void(Job&)>& work);
+
+private:
+    Loader loader_;
+    std::filesystem::path output_;
+    std::filesystem::path folder_;
+    std::string extension_;
+};
+
+} // namespace sinew::cli

@@ -1,0 +1,72 @@
+// One command's work on one file.
+#pragma once
+
+#include "arguments.h"
+
+#include <sinew/formats.h>
+
+#include <memory>
+
+namespace sinew::cli {
+
+/// What every command that reads a model shares: the options for loading, and the formats that plugins add.
+class Loader {
+public:
+    /// Adds --up, --scale, --allow-outside-buffers and --no-plugins.
+    void declare(Arguments& arguments);
+
+    /// The options for the command's main input.
+    [[nodiscard]] LoadOptions options();
+
+    /// Loads the plugins on the first call.
+    [[nodiscard]] std::span<const Format> plugin_formats();
+
+private:
+    LoadOptions options_;
+    bool no_plugins_ = false;
+};
+
+/// Where one input goes, and how the command talks about it. In a batch, jobs run on several threads at once.
+class Job {
+public:
+    Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, bool in_batch);
+
+    const std::filesystem::path input;
+    const std::filesystem::path output;
+
+    /// Loads `input`, and passes on its warnings.
+    [[nodiscard]] Scene load();
+
+    /// Loads a further file, such as a motion, to which --up and --scale do not apply.
+    [[nodiscard]] Scene load(const std::filesystem::path& path);
+
+    /// Saves to `output`, and passes on the warnings.
+    void save(const Scene& scene, SaveOptions options = {});
+
+    /// A line of the result, such as "bound 24 joints". In a batch, the input's name leads it.
+    void print(const std::string& line);
+
+    /// The input's name leads the warning.
+    void warn(const std::string& warning);
+    void warn(const Warnings& warnings);
+
+    [[nodiscard]] Progress progress() const;
+
+    /// Calls `work`, and puts `file`'s name before the message of an `Error` that it throws.
+    static void naming(const std::filesystem::path& file, const std::function<void()>& work);
+
+    /// All that the job said, for a batch's report.
+    [[nodiscard]] const Warnings& warnings() const { return warnings_; }
+    [[nodiscard]] const std::vector<std::string>& results() const { return results_; }
+
+private:
+    Scene load(const std::filesystem::path& path, LoadOptions options);
+    void pass_on(const Warnings& warnings);
+
+    Loader& loader_;
+    bool in_batch_;
+    Warnings warnings_;
+    std::vector<std::string> results_;
+};
+
+} // namespace sinew::cli

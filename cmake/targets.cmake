@@ -1,0 +1,26 @@
+# What all of Sinew's own targets share.
+
+# Sets the language level, the warnings, and the unity build that sinew_sources() fills.
+function(sinew_configure target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    set_target_properties(${target} PROPERTIES
+        UNITY_BUILD ${SINEW_UNITY} UNITY_BUILD_MODE GROUP COMPILE_WARNING_AS_ERROR ${SINEW_WERROR})
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive-)
+    else()
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion -Wno-missing-field-initializers -fno-math-errno)
+    endif()
+    if(WIN32)
+        target_compile_definitions(${target} PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+    endif()
+endfunction()
+
+# Adds files of the current folder to a target. They are compiled as one unit, so the names in their anonymous
+# namespaces must differ. A file that cannot share a unit is added with plain target_sources().
+function(sinew_sources target)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    target_sources(${target} PRIVATE ${ARGN})
+    set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+endfunction()

@@ -1,0 +1,20 @@
+add_library(sinew_core STATIC)
+add_library(Sinew::core ALIAS sinew_core)
+sinew_configure(sinew_core)
+target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+target_include_directories(sinew_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_compile_definitions(sinew_core PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sinew_core
+    PUBLIC glm::glm
+    PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Eigen3::Eigen
+            meshoptimizer::meshoptimizer)
+
+add_subdirectory(platform)
+add_subdirectory(scene)
+add_subdirectory(animation)
+add_subdirectory(formats)
+add_subdirectory(rigging)
+add_subdirectory(plugins)
+if(SINEW_RENDER)
+    add_subdirectory(render)
+endif()

@@ -1,0 +1,5 @@
+sinew_sources(sinew_core load_save.cpp table.cpp textures.cpp)
+
+foreach(format obj gltf fbx bvh ply stl)
+    add_subdirectory(${format})
+endforeach()

@@ -1,0 +1,172 @@
+#include "platform/fail.h"
+#include "platform/unicode.h"
+
+#include <sinew/files.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+using NativeName = const fs::path::value_type*;
+
+/// The files being written, where a signal handler can read them without a lock.
+std::array<std::atomic<NativeName>, 1024> unfinished{};
+
+void replace_unfinished(NativeName from, NativeName to) {
+    for (std::atomic<NativeName>& slot : unfinished) {
+        NativeName expected = from;
+        if (slot.compare_exchange_strong(expected, to)) {
+            return;
+        }
+    }
+}
+
+std::string errno_text() {
+    return std::generic_category().message(errno);
+}
+
+#ifdef _WIN32
+
+std::FILE* create_new(const fs::path& path) {
+    return _wfopen(path.c_str(), L"wb");
+}
+
+void remove_now(NativeName name) {
+    DeleteFileW(name);
+}
+
+std::error_code move_over(const fs::path& from, const fs::path& to) {
+    const bool moved = MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
+    return {moved ? 0 : static_cast<int>(GetLastError()), std::system_category()};
+}
+
+#else
+
+std::FILE* create_new(const fs::path& path) {
+    return std::fopen(path.c_str(), "wbxe");
+}
+
+void remove_now(NativeName name) {
+    ::unlink(name);
+}
+
+std::error_code move_over(const fs::path& from, const fs::path& to) {
+    std::error_code error;
+    if (const fs::file_status old = fs::status(to, error); !error) {
+        fs::permissions(from, old.permissions(), error);
+    }
+    fs::rename(from, to, error);
+    return error;
+}
+
+#endif
+
+} // namespace
+
+std::string to_utf8(const fs::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+fs::path to_path(std::string_view utf8) {
+#ifdef _WIN32
+    const std::string valid = valid_utf8(utf8);
+    return std::u8string(valid.begin(), valid.end());
+#else
+    return utf8;
+#endif
+}
+
+OutputFile::OutputFile(fs::path target) : target_(std::move(target)) {
+    std::error_code error;
+    const fs::file_type type = fs::status(target_, error).type();
+    if (!error && type != fs::file_type::regular) {
+        fail(type == fs::file_type::directory ? "it is a folder" : "it is a device or a pipe");
+    }
+    if (!error && fs::is_symlink(target_, error)) {
+        target_ = fs::canonical(target_);
+    }
+    temporary_ = target_.parent_path() / fmt::format(".sinew-{:08x}.tmp", std::random_device()());
+    replace_unfinished(nullptr, temporary_.c_str());
+    file_ = create_new(temporary_);
+    if (file_ == nullptr) {
+        const std::string cause = errno == ENOENT ? "its folder does not exist" : errno_text();
+        replace_unfinished(temporary_.c_str(), nullptr);
+        fail(cause);
+    }
+}
+
+OutputFile::~OutputFile() {
+    if (file_ != nullptr) {
+        std::fclose(file_);
+    }
+    if (!temporary_.empty()) {
+        remove_now(temporary_.c_str());
+        replace_unfinished(temporary_.c_str(), nullptr);
+    }
+}
+
+void OutputFile::write(std::span<const std::uint8_t> bytes) {
+    if (file_ == nullptr) {
+        fail("it is already closed");
+    }
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) {
+        fail(errno_text());
+    }
+}
+
+void OutputFile::write(std::string_view text) {
+    write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+void OutputFile::close() {
+    if (file_ != nullptr && std::fclose(std::exchange(file_, nullptr)) != 0) {
+        fail(errno_text());
+    }
+}
+
+void OutputFile::commit() {
+    close();
+    if (const std::error_code error = move_over(temporary_, target_)) {
+        fail(error.message());
+    }
+    replace_unfinished(temporary_.c_str(), nullptr);
+    temporary_.clear();
+}
+
+void OutputFile::discard_all() noexcept {
+    for (const std::atomic<NativeName>& slot : unfinished) {
+        if (const NativeName name = slot.load(); name != nullptr) {
+            remove_now(name);
+        }
+    }
+}
+
+void OutputFile::fail(const std::string& cause) const {
+    sinew::fail(ErrorKind::io, "{}: cannot write: {}", to_utf8(target_), cause);
+}
+
+void write_file(const fs::path& target, std::span<const std::uint8_t> bytes) {
+    OutputFile file(target);
+    file.write(bytes);
+    file.commit();
+}
+
+void write_file(const fs::path& target, std::string_view text) {
+    write_file(target, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+} // namespace sinew

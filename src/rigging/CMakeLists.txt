@@ -1,0 +1,3 @@
+add_subdirectory(weights)
+add_subdirectory(fitting)
+add_subdirectory(retargeting)

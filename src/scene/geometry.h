@@ -1,0 +1,43 @@
+// Operations on one primitive's vertices.
+#pragma once
+
+#include <sinew/scene.h>
+
+#include <cmath>
+
+namespace sinew {
+
+/// The angle between faces past which made normals keep an edge hard, in radians: 60 degrees. A box stays crisp, and
+/// a cylinder of eight sides is round.
+inline constexpr float default_crease_angle = 1.0472F;
+
+/// The corners of one triangle, line or point.
+[[nodiscard]] inline std::size_t corner_count(Topology topology) {
+    return topology == Topology::triangles ? 3 : (topology == Topology::lines ? 2 : 1);
+}
+
+/// `vector` at unit length, or `fallback` where it has no usable direction.
+[[nodiscard]] inline glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) {
+    const double length = glm::length(glm::dvec3(vector));
+    return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(vector) / length) : fallback;
+}
+
+/// Some unit vector at right angles to a unit vector.
+[[nodiscard]] inline glm::vec3 perpendicular(const glm::vec3& unit) {
+    return unit_or(glm::cross(unit, std::abs(unit.x) < 0.9F ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)), {1, 0, 0});
+}
+
+/// A primitive whose vertex i is `source`'s vertex `vertices[i]`, in every array. It has no indices yet.
+[[nodiscard]] Primitive gather_vertices(const Primitive& source, std::span<const std::uint32_t> vertices);
+
+/// For each position, the index of the first one that equals it.
+[[nodiscard]] std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions);
+
+/// Gives triangles angle-weighted normals, smooth across seams and hard at edges sharper than `crease_angle` radians.
+/// Vertices on a hard edge are split. 0 gives flat faces, and pi keeps every vertex.
+void make_normals(Primitive& primitive, float crease_angle = default_crease_angle);
+
+/// Tangents for triangles with normals, from a set of texture coordinates that they have.
+[[nodiscard]] std::vector<glm::vec4> make_tangents(const Primitive& primitive, int texcoord_set);
+
+} // namespace sinew

@@ -1,0 +1,126 @@
+#include "platform/fail.h"
+#include "platform/limits.h"
+#include "scene/image_probe.h"
+
+#include <sinew/image.h>
+
+#include <stb_image.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <memory>
+
+namespace sinew {
+namespace {
+
+constexpr std::array<std::uint8_t, 8> png_signature{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+
+int stb_length(std::span<const std::uint8_t> bytes) {
+    return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+}
+
+void append_big_endian(std::vector<std::uint8_t>& out, std::size_t value) {
+    for (const unsigned shift : {24U, 16U, 8U, 0U}) {
+        out.push_back(static_cast<std::uint8_t>(value >> shift));
+    }
+}
+
+void append_png_chunk(std::vector<std::uint8_t>& out, std::string_view type, std::span<const std::uint8_t> data) {
+    append_big_endian(out, data.size());
+    const std::size_t start = out.size();
+    out.insert(out.end(), type.begin(), type.end());
+    out.insert(out.end(), data.begin(), data.end());
+    append_big_endian(out, crc32_z(0, &out[start], out.size() - start));
+}
+
+/// The rows under PNG's "up" filter, which suits both renders and textures and costs one subtraction.
+std::vector<std::uint8_t> filtered_rows(const Picture& picture, std::size_t channels) {
+    const auto width = static_cast<std::size_t>(picture.width);
+    std::vector<std::uint8_t> rows((width * channels + 1) * picture.height);
+    const std::vector<std::uint8_t> blank(4 * width);
+    const std::uint8_t* above = blank.data();
+    std::uint8_t* out = rows.data();
+    for (int y = 0; y < picture.height; ++y) {
+        const std::uint8_t* row = &picture.rgba[4 * width * y];
+        *out++ = 2;
+        for (std::size_t pixel = 0; pixel < 4 * width; pixel += 4) {
+            for (std::size_t at = pixel; at < pixel + channels; ++at) {
+                *out++ = static_cast<std::uint8_t>(row[at] - above[at]);
+            }
+        }
+        above = row;
+    }
+    return rows;
+}
+
+} // namespace
+
+bool is_png(std::span<const std::uint8_t> bytes) {
+    return bytes.size() >= png_signature.size() && std::ranges::equal(bytes.first(png_signature.size()), png_signature);
+}
+
+bool is_jpeg(std::span<const std::uint8_t> bytes) {
+    return bytes.size() >= 3 && bytes[0] == 0xFF && bytes[1] == 0xD8 && bytes[2] == 0xFF;
+}
+
+ImageHeader probe_image(std::span<const std::uint8_t> bytes) {
+    ImageHeader header;
+    const bool known = !bytes.empty() && stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width,
+                                                               &header.height, &header.channels) != 0;
+    header.height = header.height == INT_MIN ? 0 : std::abs(header.height); // A BMP that is stored top down.
+    return known && header.width > 0 && header.height > 0 ? header : ImageHeader{};
+}
+
+Picture decode(const Image& image) {
+    const ImageHeader header = probe_image(image.bytes);
+    if (header.width == 0) {
+        fail(ErrorKind::bad_input, "image \"{}\" is not PNG, JPEG, TGA, BMP, GIF, PSD or PNM", image.name);
+    }
+    if (std::max(header.width, header.height) > limits::picture_side ||
+        static_cast<std::size_t>(header.width) * header.height > limits::picture_pixels) {
+        fail(ErrorKind::limit, "image \"{}\" is {} x {}, past the limit of {} a side and {} million pixels", image.name,
+             header.width, header.height, limits::picture_side, limits::picture_pixels / 1'000'000);
+    }
+    Picture picture;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_memory(image.bytes.data(), stb_length(image.bytes), &picture.width, &picture.height, nullptr, 4),
+        stbi_image_free);
+    if (!pixels) {
+        fail(ErrorKind::bad_input, "image \"{}\" is damaged", image.name);
+    }
+    picture.rgba.assign(pixels.get(), pixels.get() + std::size_t{4} * picture.width * picture.height);
+    return picture;
+}
+
+std::vector<std::uint8_t> encode_png(const Picture& picture) {
+    if (picture.width <= 0 || picture.height <= 0 ||
+        picture.rgba.size() != std::size_t{4} * picture.width * picture.height) {
+        fail(ErrorKind::bad_argument, "a picture of {} x {} cannot have {} bytes", picture.width, picture.height,
+             picture.rgba.size());
+    }
+    bool opaque = true;
+    for (std::size_t at = 3; opaque && at < picture.rgba.size(); at += 4) {
+        opaque = picture.rgba[at] == 255;
+    }
+    const std::vector<std::uint8_t> rows = filtered_rows(picture, opaque ? 3 : 4);
+    constexpr int deflate_level = 4; // Within a tenth of the default's size, in under half its time.
+    uLongf size = compressBound(static_cast<uLong>(rows.size()));
+    std::vector<std::uint8_t> deflated(size);
+    if (compress2(deflated.data(), &size, rows.data(), static_cast<uLong>(rows.size()), deflate_level) != Z_OK) {
+        throw std::bad_alloc();
+    }
+
+    std::vector<std::uint8_t> header;
+    append_big_endian(header, picture.width);
+    append_big_endian(header, picture.height);
+    header.insert(header.end(), {8, static_cast<std::uint8_t>(opaque ? 2 : 6), 0, 0, 0});
+    std::vector<std::uint8_t> png(png_signature.begin(), png_signature.end());
+    append_png_chunk(png, "IHDR", header);
+    append_png_chunk(png, "IDAT", std::span(deflated).first(size));
+    append_png_chunk(png, "IEND", {});
+    return png;
+}
+
+} // namespace sinew

@@ -1,0 +1,117 @@
+// Changes of space that touch a whole scene: mirroring, turning and scaling.
+#include "platform/fail.h"
+#include "scene/keys.h"
+
+#include <sinew/scene.h>
+
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+/// Applies `change` to each value and tangent of the tracks that `wanted` picks.
+template <typename Wanted, typename Change>
+void change_keys(Scene& scene, Wanted wanted, Change change) {
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            if (wanted(track)) {
+                for (std::size_t at = 0, width = value_width(track); at < track.values.size(); at += width) {
+                    change(&track.values[at]);
+                }
+            }
+        }
+    }
+}
+
+auto tracks_of(Property property) {
+    return [property](const Track& track) { return track.property == property; };
+}
+
+template <typename Vector>
+void multiply_each(std::vector<Vector>& vectors, const Vector& factor) {
+    for (Vector& vector : vectors) {
+        vector *= factor;
+    }
+}
+
+/// Scales space along its axes, in everything that is a position. Rotations and directions are the caller's.
+void scale_positions(Scene& scene, const glm::vec3& factor) {
+    for (Node& node : scene.nodes) {
+        node.local.translation *= factor;
+    }
+    for (Mesh& mesh : scene.meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            multiply_each(primitive.positions, factor);
+            for (MorphTarget& target : primitive.morph_targets) {
+                multiply_each(target.positions, factor);
+            }
+        }
+    }
+    const glm::vec4 diagonal(factor, 1.0F);
+    for (Skin& skin : scene.skins) {
+        for (glm::mat4& matrix : skin.inverse_binds) {
+            for (int column = 0; column < 4; ++column) {
+                matrix[column] *= diagonal / diagonal[column];
+            }
+        }
+    }
+    change_keys(scene, tracks_of(Property::translation),
+                [&](float* key) { write_value(key, read_vec3(key) * factor); });
+}
+
+glm::quat mirrored_in_z(const glm::quat& q) {
+    return {q.w, -q.x, -q.y, q.z};
+}
+
+} // namespace
+
+Scene left_handed(Scene scene) {
+    const glm::vec3 mirror(1, 1, -1);
+    scale_positions(scene, mirror);
+    for (Node& node : scene.nodes) {
+        node.local.rotation = mirrored_in_z(node.local.rotation);
+    }
+    change_keys(scene, tracks_of(Property::rotation),
+                [](float* key) { write_value(key, mirrored_in_z(read_quat(key))); });
+    for (Mesh& mesh : scene.meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            multiply_each(primitive.normals, mirror);
+            multiply_each(primitive.tangents, glm::vec4(mirror, -1)); // A mirror turns the cross product round.
+            for (MorphTarget& target : primitive.morph_targets) {
+                multiply_each(target.normals, mirror);
+                multiply_each(target.tangents, mirror);
+            }
+            for (std::size_t i = 0; primitive.topology == Topology::triangles && i < primitive.indices.size(); i += 3) {
+                std::swap(primitive.indices[i + 1], primitive.indices[i + 2]);
+            }
+        }
+    }
+    return scene;
+}
+
+void rotate(Scene& scene, const glm::quat& rotation) {
+    for (Node& node : scene.nodes) {
+        if (node.parent == none) {
+            node.local.translation = rotation * node.local.translation;
+            node.local.rotation = glm::normalize(rotation * node.local.rotation);
+        }
+    }
+    const auto root_tracks_of = [&scene](Property property) {
+        return [&scene, property](const Track& track) {
+            return track.property == property && scene.nodes[track.node].parent == none;
+        };
+    };
+    change_keys(scene, root_tracks_of(Property::translation),
+                [&](float* key) { write_value(key, rotation * read_vec3(key)); });
+    change_keys(scene, root_tracks_of(Property::rotation),
+                [&](float* key) { write_value(key, rotation * read_quat(key)); });
+}
+
+void rescale(Scene& scene, float factor) {
+    if (!(factor > 0) || !std::isfinite(factor)) {
+        fail(ErrorKind::bad_argument, "a scale must be a positive number, not {}", factor);
+    }
+    scale_positions(scene, glm::vec3(factor));
+}
+
+} // namespace sinew

@@ -1,0 +1,246 @@
+#include "platform/fail.h"
+#include "platform/limits.h"
+#include "scene/geometry.h"
+#include "scene/keys.h"
+
+#include <sinew/scene.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+namespace sinew {
+namespace {
+
+/// Whether every float in an array of floats, vectors or matrices is finite. It has no branch, so it vectorises.
+template <typename Floats>
+bool all_finite(std::span<const Floats> items) {
+    constexpr std::uint32_t exponent = 0x7F800000;
+    constexpr std::uint32_t exponent_step = 0x00800000;
+    const auto* bytes = reinterpret_cast<const char*>(items.data());
+    std::uint32_t carries = 0;
+    for (std::size_t at = 0; at < items.size_bytes(); at += sizeof(float)) {
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, bytes + at, sizeof bits);
+        carries |= (bits & exponent) + exponent_step;
+    }
+    return (carries >> 31U) == 0;
+}
+
+template <typename Floats>
+bool finite(const Floats& item) {
+    return all_finite(std::span(&item, 1));
+}
+
+bool is_unit(const glm::quat& rotation) {
+    return std::abs(glm::dot(rotation, rotation) - 1) < 2e-3F;
+}
+
+/// Names the thing that is being checked, in the error.
+struct Subject {
+    const char* kind;
+    std::size_t index;
+    const std::string& name;
+
+    void require(bool holds, std::string_view fault) const {
+        if (!holds) {
+            fail(ErrorKind::bad_input, "{} {}{}: {}", kind, index, name.empty() ? "" : " \"" + name + "\"", fault);
+        }
+    }
+
+    template <typename Item>
+    void require_index(Index reference, const std::vector<Item>& items, std::string_view what) const {
+        if (reference < none || reference >= std::ssize(items)) {
+            require(false, fmt::format("uses {} {}, but there are only {}", what, reference, items.size()));
+        }
+    }
+
+    template <typename Vector>
+    void require_attribute(const std::vector<Vector>& values, std::size_t vertices, std::string_view what) const {
+        if (!values.empty() && values.size() != vertices) {
+            require(false, fmt::format("has {} {} for {} vertices", values.size(), what, vertices));
+        }
+        if (!all_finite(std::span(values))) {
+            require(false, fmt::format("its {} hold a number that is not finite", what));
+        }
+    }
+};
+
+/// Returns how many joints a skin needs to serve the primitive.
+std::size_t validate_influences(const Subject& mesh, const Primitive& primitive) {
+    const std::vector<Influences>& extra = primitive.extra_influences;
+    mesh.require((primitive.influences.empty() || primitive.influences.size() == primitive.positions.size()) &&
+                     (extra.empty() || extra.size() == primitive.influences.size()),
+                 "its influences are not one a vertex");
+    std::size_t joints = 0;
+    for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
+        float sum = 0;
+        float least = 0;
+        for (const Influences& four : {primitive.influences[vertex], extra.empty() ? Influences{} : extra[vertex]}) {
+            for (int slot = 0; slot < 4; ++slot) {
+                sum += four.weights[slot];
+                least = std::min(least, four.weights[slot]);
+                joints = std::max<std::size_t>(joints, four.joints[slot] + 1);
+            }
+        }
+        if (!(least >= 0 && std::abs(sum - 1) < 1e-3F)) {
+            mesh.require(false, fmt::format("the weights of vertex {} are negative or do not sum to 1", vertex));
+        }
+    }
+    return joints;
+}
+
+void validate_primitive(const Scene& scene, const Subject& mesh, const Primitive& primitive) {
+    const std::size_t vertices = primitive.positions.size();
+    mesh.require(vertices <= limits::vertices, "has more vertices than the limit");
+    mesh.require_index(primitive.material, scene.materials, "material");
+    mesh.require(!primitive.indices.empty(), "has a primitive without indices");
+    mesh.require(primitive.indices.size() % corner_count(primitive.topology) == 0,
+                 "its indices end inside a triangle or line");
+    std::uint32_t largest = 0;
+    for (const std::uint32_t index : primitive.indices) {
+        largest = std::max(largest, index);
+    }
+    if (largest >= vertices) {
+        mesh.require(false, fmt::format("uses vertex {}, but has only {}", largest, vertices));
+    }
+    mesh.require_attribute(primitive.positions, vertices, "positions");
+    mesh.require_attribute(primitive.normals, vertices, "normals");
+    mesh.require_attribute(primitive.tangents, vertices, "tangents");
+    mesh.require_attribute(primitive.colours, vertices, "colours");
+    for (const std::vector<glm::vec2>& set : primitive.texcoords) {
+        mesh.require_attribute(set, vertices, "texture coordinates");
+    }
+    for (const MorphTarget& target : primitive.morph_targets) {
+        mesh.require_attribute(target.positions, vertices, "morph positions");
+        mesh.require_attribute(target.normals, primitive.normals.size(), "morph normals");
+        mesh.require_attribute(target.tangents, primitive.tangents.size(), "morph tangents");
+    }
+}
+
+/// What a mesh asks of the skin of a node that uses it.
+struct SkinNeeds {
+    bool has_influences = true;
+    std::size_t joints = 0;
+};
+
+std::vector<SkinNeeds> validate_meshes(const Scene& scene) {
+    std::vector<SkinNeeds> needs(scene.meshes.size());
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
+        const Mesh& mesh = scene.meshes[i];
+        const Subject subject{"mesh", i, mesh.name};
+        subject.require(!mesh.primitives.empty(), "has no primitives");
+        for (const Primitive& primitive : mesh.primitives) {
+            validate_primitive(scene, subject, primitive);
+            subject.require(primitive.morph_targets.size() == mesh.morph_names.size(),
+                            "its primitives and its names disagree on the number of morph targets");
+            needs[i].has_influences = needs[i].has_influences && !primitive.influences.empty();
+            needs[i].joints = std::max(needs[i].joints, validate_influences(subject, primitive));
+        }
+    }
+    return needs;
+}
+
+void validate_nodes(const Scene& scene, const std::vector<SkinNeeds>& needs) {
+    if (scene.nodes.size() > limits::nodes) {
+        fail(ErrorKind::limit, "has {} nodes, more than the limit of {}", scene.nodes.size(), limits::nodes);
+    }
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        const Subject subject{"node", i, node.name};
+        subject.require(node.parent >= none && node.parent < static_cast<Index>(i), "its parent does not precede it");
+        subject.require(finite(node.local), "its transform is not finite");
+        subject.require(is_unit(node.local.rotation), "its rotation is not of unit length");
+        subject.require_index(node.mesh, scene.meshes, "mesh");
+        subject.require_index(node.skin, scene.skins, "skin");
+        const std::size_t targets = node.mesh == none ? 0 : scene.meshes[node.mesh].morph_names.size();
+        subject.require(node.morph_weights.size() == targets && all_finite(std::span(node.morph_weights)),
+                        "has not one finite weight for each morph target");
+        if (node.skin != none) {
+            subject.require(node.mesh != none && needs[node.mesh].has_influences, "has a skin, but no influences");
+            subject.require(needs[node.mesh].joints <= scene.skins[node.skin].joints.size(),
+                            "its mesh uses a joint that its skin lacks");
+        }
+    }
+}
+
+void validate_materials(const Scene& scene) {
+    for (std::size_t i = 0; i < scene.materials.size(); ++i) {
+        const Material& m = scene.materials[i];
+        const Subject subject{"material", i, m.name};
+        subject.require(
+            finite(m.base_colour) && finite(m.emissive) &&
+                finite(std::array{m.metallic, m.roughness, m.normal_scale, m.occlusion_strength, m.alpha_cutoff}),
+            "holds a number that is not finite");
+        for (const auto slot : material_textures) {
+            const Texture& texture = m.*slot;
+            subject.require_index(texture.image, scene.images, "image");
+            subject.require(texture.texcoord_set == 0 || texture.texcoord_set == 1,
+                            "uses a set of texture coordinates past the second");
+            subject.require(finite(texture.offset) && finite(texture.rotation) && finite(texture.scale),
+                            "a texture's transform is not finite");
+        }
+    }
+}
+
+void validate_skins(const Scene& scene) {
+    std::vector<std::size_t> last_skin(scene.nodes.size(), scene.skins.size());
+    for (std::size_t i = 0; i < scene.skins.size(); ++i) {
+        const Skin& skin = scene.skins[i];
+        const Subject subject{"skin", i, skin.name};
+        subject.require(!skin.joints.empty(), "has no joints");
+        subject.require(skin.joints.size() <= limits::joints, "has more joints than the limit of 65536");
+        subject.require(skin.inverse_binds.size() == skin.joints.size() && all_finite(std::span(skin.inverse_binds)),
+                        "has not one finite inverse bind matrix for each joint");
+        for (const Index joint : skin.joints) {
+            subject.require(joint >= 0 && joint < std::ssize(scene.nodes), "has a joint that is no node");
+            subject.require(std::exchange(last_skin[joint], i) != i, "lists a joint twice");
+        }
+    }
+}
+
+void validate_track(const Scene& scene, const Subject& clip, const Track& track) {
+    const std::vector<float>& times = track.times;
+    clip.require(!times.empty() && all_finite(std::span(times)) && times.front() >= 0 &&
+                     std::ranges::adjacent_find(times, std::greater_equal()) == times.end(),
+                 "a track's times do not rise from 0");
+    std::size_t width = track.property == Property::rotation ? 4 : 3;
+    if (track.property == Property::morph_weights) {
+        width = scene.nodes[track.node].morph_weights.size();
+    }
+    const std::size_t per_key = values_per_key(track);
+    clip.require(width > 0 && track.values.size() == times.size() * per_key * width,
+                 "a track's values do not match its times");
+    clip.require(all_finite(std::span(track.values)), "a key is not finite");
+    for (std::size_t key = 0; track.property == Property::rotation && key < times.size(); ++key) {
+        clip.require(is_unit(read_quat(&track.values[(key * per_key + per_key / 2) * width])),
+                     "a rotation key is not of unit length");
+    }
+}
+
+void validate_clips(const Scene& scene) {
+    std::vector<std::size_t> last_clip(4 * scene.nodes.size(), scene.clips.size());
+    for (std::size_t i = 0; i < scene.clips.size(); ++i) {
+        const Subject subject{"clip", i, scene.clips[i].name};
+        for (const Track& track : scene.clips[i].tracks) {
+            subject.require(track.node >= 0 && track.node < std::ssize(scene.nodes), "has a track for no node");
+            const std::size_t slot =
+                4 * static_cast<std::size_t>(track.node) + static_cast<std::size_t>(track.property);
+            subject.require(slot < last_clip.size() && std::exchange(last_clip[slot], i) != i,
+                            "has two tracks for one property of a node");
+            validate_track(scene, subject, track);
+        }
+    }
+}
+
+} // namespace
+
+void validate(const Scene& scene) {
+    validate_materials(scene);
+    validate_skins(scene);
+    validate_nodes(scene, validate_meshes(scene));
+    validate_clips(scene);
+}
+
+} // namespace sinew

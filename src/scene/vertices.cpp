@@ -1,0 +1,63 @@
+#include "scene/geometry.h"
+
+#include <bit>
+
+namespace sinew {
+namespace {
+
+template <typename Value>
+std::vector<Value> gathered(const std::vector<Value>& values, std::span<const std::uint32_t> vertices) {
+    std::vector<Value> out(values.empty() ? 0 : vertices.size());
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        out[i] = values[vertices[i]];
+    }
+    return out;
+}
+
+std::uint64_t position_hash(const glm::vec3& position) {
+    std::uint64_t hash = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        // Adding zero makes -0 into +0, which compares equal to it.
+        hash = (hash ^ std::bit_cast<std::uint32_t>(position[axis] + 0.0F)) * 0x9E3779B97F4A7C15ULL;
+        hash ^= hash >> 32U;
+    }
+    return hash;
+}
+
+} // namespace
+
+Primitive gather_vertices(const Primitive& source, std::span<const std::uint32_t> vertices) {
+    Primitive out{
+        .topology = source.topology,
+        .material = source.material,
+        .positions = gathered(source.positions, vertices),
+        .normals = gathered(source.normals, vertices),
+        .tangents = gathered(source.tangents, vertices),
+        .colours = gathered(source.colours, vertices),
+        .texcoords = {gathered(source.texcoords[0], vertices), gathered(source.texcoords[1], vertices)},
+        .influences = gathered(source.influences, vertices),
+        .extra_influences = gathered(source.extra_influences, vertices),
+    };
+    for (const MorphTarget& target : source.morph_targets) {
+        out.morph_targets.push_back({gathered(target.positions, vertices), gathered(target.normals, vertices),
+                                     gathered(target.tangents, vertices)});
+    }
+    return out;
+}
+
+std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions) {
+    constexpr std::uint32_t vacant = ~0U;
+    std::vector<std::uint32_t> table(std::bit_ceil(2 * positions.size()), vacant);
+    const std::size_t mask = table.size() - 1;
+    std::vector<std::uint32_t> first(positions.size());
+    for (std::uint32_t i = 0; i < positions.size(); ++i) {
+        std::size_t slot = position_hash(positions[i]) & mask;
+        while (table[slot] != vacant && positions[table[slot]] != positions[i]) {
+            slot = (slot + 1) & mask;
+        }
+        first[i] = table[slot] = std::min(table[slot], i);
+    }
+    return first;
+}
+
+} // namespace sinew
