@@ -1,0 +1,62 @@
+// Fitting a skeleton to a bare mesh. docs/fitting.md gives the method and the marker file's format.
+#pragma once
+
+#include <sinew/scene.h>
+
+#include <filesystem>
+#include <optional>
+
+namespace sinew {
+
+/// Where a joint lies, in the space of the scene that `rig` is given: before it is turned, scaled or moved.
+struct Marker {
+    std::string joint{};
+    glm::vec3 position{0.0F};
+
+    bool operator==(const Marker&) const = default;
+};
+
+struct RigOptions {
+    /// One of `rig_templates()`. Empty takes the one that fits best, among those that have every marker's joint.
+    std::string template_name{};
+    /// A scene whose skeleton, upright and facing +Z, is fitted instead of a built-in template. It keeps its names.
+    const Scene* template_skeleton = nullptr;
+    /// Joints that are pinned. The others are fitted around them.
+    std::vector<Marker> markers{};
+    /// Scales the character about the origin to this height, in metres.
+    std::optional<float> height{};
+    /// Moves the character to stand on Y = 0, with its root joint above the origin.
+    bool centre = false;
+    Progress progress{};
+};
+
+struct RigReport {
+    /// The built-in template that was fitted, or empty for `RigOptions::template_skeleton`.
+    std::string template_name{};
+    /// Every joint, parents first. Given back with the same unrigged scene, they make the same skeleton.
+    std::vector<Marker> markers{};
+    /// For each marker, its twin on the body's other side, or `none` for a joint on the midline.
+    std::vector<Index> twins{};
+    /// From the markers' space to that of the rigged scene.
+    Transform placement{};
+    /// The X of the plane between the character's left and right, in the rigged scene.
+    float mirror_x = 0.0F;
+    /// Names each doubtful joint, and what `bind` had to guess.
+    Warnings warnings{};
+};
+
+/// The names of the built-in templates: "humanoid" and "quadruped".
+[[nodiscard]] std::vector<std::string> rig_templates();
+
+/// Fits a skeleton to the surface in its default pose, turns the scene about the origin until it is upright and faces
+/// +Z, and calls `bind`, which replaces any skin. Throws `failed` where no template fits, and `bad_argument` for an
+/// unknown template or marker. After any `Error`, `scene` is as it was.
+RigReport rig(Scene& scene, const RigOptions& options = {});
+
+/// Reads a marker file of this or any earlier release. Throws `bad_input`, or `unsupported` for a later version.
+[[nodiscard]] std::vector<Marker> load_markers(const std::filesystem::path& path);
+
+/// Writes a marker file, from which `load_markers` gives back the same numbers.
+void save_markers(std::span<const Marker> markers, const std::filesystem::path& path);
+
+} // namespace sinew
