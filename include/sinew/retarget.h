@@ -1,0 +1,62 @@
+// Playing one skeleton's motion on another. docs/retargeting.md says how joints are matched, and what carries over.
+#pragma once
+
+#include <sinew/scene.h>
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+namespace sinew {
+
+/// One part of the body in both skeletons. A joint is given by its name, or as "#7" by its node's index. It is empty
+/// where that skeleton lacks the part.
+struct JointMatch {
+    /// Such as "Hips" or "LeftForeArm". Without a role, the character's joint just turns as the motion's does.
+    std::string role{};
+    std::string motion{};
+    std::string character{};
+
+    bool operator==(const JointMatch&) const = default;
+};
+
+using JointMap = std::vector<JointMatch>;
+
+struct RetargetOptions {
+    Index clip = 0; ///< Of the motion's clips.
+    /// Takes out the travel over the floor, and keeps the sway about it.
+    bool in_place = false;
+    /// Makes the last pose equal the first, but for the travel.
+    bool loop = false;
+    /// The part of the clip to keep, in seconds. An end past the clip's own is clamped.
+    float trim_start = 0.0F;
+    std::optional<float> trim_end{};
+    /// Keys a second. Without it, the motion's own rate, kept between 30 and 120.
+    std::optional<float> fps{};
+    /// Overrides the automatic match in the roles that it lists.
+    JointMap map{};
+    Progress progress{};
+    /// Where given, what had to be guessed or left out is appended.
+    Warnings* warnings = nullptr;
+};
+
+/// A clip for `character` in which it does what `motion`'s skeleton does, whatever the two rest poses, axes and units.
+/// The clip keeps its name. Both are bipeds, or both quadrupeds. Throws `failed`, naming what is missing, where the
+/// motion does not fit the character, and `bad_argument` for a clip, a trim or a mapped joint that does not exist.
+[[nodiscard]] Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options = {});
+
+/// The match that `retarget` uses, given `overrides` as its map. Throws as `retarget` does.
+[[nodiscard]] JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides = {});
+
+/// Joint maps as versioned JSON. A file that one release writes opens in every later one.
+[[nodiscard]] JointMap load_joint_map(const std::filesystem::path& path);
+void save_joint_map(const JointMap& map, const std::filesystem::path& path);
+
+/// "idle", "walk", "run" and "wave".
+[[nodiscard]] std::span<const std::string_view> builtin_motion_names();
+
+/// A humanoid skeleton with one clip of that name, which loops. The walk and the run travel along +Z. Throws
+/// `bad_argument`, listing the names, for any other.
+[[nodiscard]] Scene builtin_motion(std::string_view name);
+
+} // namespace sinew
