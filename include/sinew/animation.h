@@ -17,8 +17,9 @@ struct Pose {
 /// The nodes' own transforms and morph weights.
 [[nodiscard]] Pose default_pose(const Scene& scene);
 
-/// The pose that the inverse bind matrices imply, in which each skinned mesh has its stored shape. A node that is no
-/// joint keeps its default transform.
+/// The pose that the inverse bind matrices imply, in which each skinned mesh has its stored shape. It keeps the turn
+/// and the unit that the mesh's node or the skeleton's parent gives it, so the palette need not be the identity. A
+/// node that is no joint keeps its default transform.
 [[nodiscard]] Pose bind_pose(const Scene& scene);
 
 /// Sets `pose` to `clip` at `time`, which clamps. What has no keys takes its default.

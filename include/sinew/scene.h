@@ -178,6 +178,9 @@ float set_influences(Primitive& primitive, std::size_t vertex, std::span<JointWe
 /// Keeps the `limit` (1 to 8) strongest influences of every vertex. Returns the largest share that any vertex lost.
 float limit_influences(Scene& scene, int limit);
 
+/// Reorders triangles and vertices for a GPU's vertex cache, merges equal vertices and drops unused ones.
+void optimize_vertex_order(Scene& scene);
+
 /// Mirrors Z in vertices, nodes, inverse binds and clips and reverses the winding, for a left-handed Direct3D program.
 /// Doing it twice gives the scene back.
 [[nodiscard]] Scene left_handed(Scene scene);

@@ -29,7 +29,7 @@ struct SkinnedVertices {
 /// Adds the primitive's morph targets, one weight each, to its vertices. Normals and tangents come out of unit length.
 void morph(const Primitive& primitive, std::span<const float> weights, SkinnedVertices out);
 
-/// Blends `palette` by each vertex's weights, with the widest SIMD that the processor has. `out` may not alias `mesh`.
+/// Blends `palette` by each vertex's weights, with SIMD chosen at run time. `out` may not alias `mesh`.
 /// Normals and tangents come out of unit length, and normals stay right under non-uniform scale.
 void skin(const SkinnedMesh& mesh, std::span<const Affine> palette, SkinnedVertices out);
 

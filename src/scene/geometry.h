@@ -30,6 +30,10 @@ inline constexpr float default_crease_angle = 1.0472F;
 /// A primitive whose vertex i is `source`'s vertex `vertices[i]`, in every array. It has no indices yet.
 [[nodiscard]] Primitive gather_vertices(const Primitive& source, std::span<const std::uint32_t> vertices);
 
+/// Renumbers `indices` from 0, in the order that they first use a vertex. Returns each new number's old one.
+[[nodiscard]] std::vector<std::uint32_t> renumber_by_first_use(std::span<std::uint32_t> indices,
+                                                               std::size_t vertex_count);
+
 /// For each position, the index of the first one that equals it.
 [[nodiscard]] std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions);
 

@@ -45,6 +45,20 @@ Primitive gather_vertices(const Primitive& source, std::span<const std::uint32_t
     return out;
 }
 
+std::vector<std::uint32_t> renumber_by_first_use(std::span<std::uint32_t> indices, std::size_t vertex_count) {
+    constexpr std::uint32_t unused = ~0U;
+    std::vector<std::uint32_t> numbers(vertex_count, unused);
+    std::vector<std::uint32_t> sources;
+    for (std::uint32_t& index : indices) {
+        if (numbers[index] == unused) {
+            numbers[index] = static_cast<std::uint32_t>(sources.size());
+            sources.push_back(index);
+        }
+        index = numbers[index];
+    }
+    return sources;
+}
+
 std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions) {
     constexpr std::uint32_t vacant = ~0U;
     std::vector<std::uint32_t> table(std::bit_ceil(2 * positions.size()), vacant);

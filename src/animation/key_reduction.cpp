@@ -1,0 +1,175 @@
+// Dropping keys by recursive splitting at the worst one (Douglas and Peucker 1973).
+#include "animation/interpolation.h"
+#include "scene/keys.h"
+
+#include <sinew/animation.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+/// Compares a track's values.
+class KeyErrors {
+public:
+    KeyErrors(const Track& track, const KeyTolerance& tolerances)
+        : track_(track), width_(value_width(track)),
+          tolerance_(std::array{tolerances.translation, tolerances.rotation, tolerances.scale,
+                                tolerances.morph_weight}[static_cast<std::size_t>(track.property)]) {}
+
+    [[nodiscard]] float tolerance() const { return tolerance_; }
+
+    [[nodiscard]] const float* value(std::size_t key) const {
+        return &track_.values[(key * values_per_key(track_) + values_per_key(track_) / 2) * width_];
+    }
+
+    /// How far `wanted` is from the value that lies `amount` of the way between two others.
+    [[nodiscard]] float error(const float* wanted, const float* from, const float* to, float amount) const {
+        if (track_.property == Property::rotation) {
+            const glm::quat found = slerp(read_quat(from), read_quat(to), amount);
+            const glm::quat other = read_quat(wanted);
+            return 2 * glm::length(glm::dot(found, other) < 0 ? found + other : found - other);
+        }
+        float squared = 0;
+        for (std::size_t i = 0; i < width_; ++i) {
+            const float difference = from[i] + (to[i] - from[i]) * amount - wanted[i];
+            squared += difference * difference;
+        }
+        return std::sqrt(squared);
+    }
+
+    /// Whether the track stays at `level` throughout.
+    [[nodiscard]] bool holds(const float* level) const {
+        for (std::size_t key = 0; key < track_.times.size(); ++key) {
+            const auto flat = [this](const float* tangent) {
+                return std::all_of(tangent, tangent + width_, [](float slope) { return slope == 0; });
+            };
+            const bool curved = track_.interpolation == Interpolation::cubic &&
+                                !(flat(value(key) - width_) && flat(value(key) + width_));
+            if (curved || error(value(key), level, level, 0) > tolerance_) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    const Track& track_;
+    std::size_t width_;
+    float tolerance_;
+};
+
+std::vector<bool> needed_step_keys(const Track& track, const KeyErrors& errors) {
+    std::vector<bool> needed(track.times.size(), true);
+    for (std::size_t key = 1, held = 0; key < needed.size(); ++key) {
+        needed[key] = errors.error(errors.value(key), errors.value(held), errors.value(held), 0) > errors.tolerance();
+        held = needed[key] ? key : held;
+    }
+    return needed;
+}
+
+std::vector<bool> needed_linear_keys(const Track& track, const KeyErrors& errors) {
+    // Past this many keys a range is halved instead, which bounds the time on noise.
+    constexpr std::size_t longest_search = 256;
+    const std::vector<float>& times = track.times;
+    std::vector<bool> needed(times.size(), false);
+    std::vector<std::pair<std::size_t, std::size_t>> ranges{{0, times.size() - 1}};
+    while (!ranges.empty()) {
+        const auto [first, last] = ranges.back();
+        ranges.pop_back();
+        needed[first] = needed[last] = true;
+        float worst = errors.tolerance();
+        std::size_t split = first;
+        for (std::size_t key = first + 1; key < last; ++key) {
+            const float amount = (times[key] - times[first]) / (times[last] - times[first]);
+            const float error = errors.error(errors.value(key), errors.value(first), errors.value(last), amount);
+            if (error > worst && last - first > longest_search) {
+                split = (first + last) / 2;
+                break;
+            }
+            split = error > worst ? key : split;
+            worst = std::max(worst, error);
+        }
+        if (split != first) {
+            ranges.insert(ranges.end(), {{first, split}, {split, last}});
+        }
+    }
+    return needed;
+}
+
+Track with_keys(const Track& track, const KeyErrors& errors, const std::vector<bool>& needed) {
+    const bool stepped = track.interpolation == Interpolation::step;
+    Track out{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
+    for (std::size_t key = 0; key < needed.size(); ++key) {
+        if (needed[key]) {
+            out.times.push_back(track.times[key]);
+            out.values.insert(out.values.end(), errors.value(key), errors.value(key) + value_width(track));
+        }
+    }
+    return out;
+}
+
+Track reduced(const Track& track, const KeyErrors& errors) {
+    if (errors.holds(errors.value(0))) {
+        return with_keys(track, errors, {true});
+    }
+    switch (track.interpolation) {
+    case Interpolation::step: return with_keys(track, errors, needed_step_keys(track, errors));
+    case Interpolation::linear: return with_keys(track, errors, needed_linear_keys(track, errors));
+    case Interpolation::cubic: break;
+    }
+    return track;
+}
+
+/// Adds a key that repeats the last one.
+void hold_until(Track& track, float time) {
+    const auto width = static_cast<std::ptrdiff_t>(value_width(track));
+    const bool cubic = track.interpolation == Interpolation::cubic;
+    const auto last = track.values.end() - (cubic ? 2 : 1) * width;
+    const std::vector<float> value(last, last + width);
+    const std::size_t tangent = cubic ? value.size() : 0;
+    std::fill_n(last + width, tangent, 0.0F);
+    track.times.push_back(time);
+    track.values.insert(track.values.end(), tangent, 0.0F);
+    track.values.insert(track.values.end(), value.begin(), value.end());
+    track.values.insert(track.values.end(), tangent, 0.0F);
+}
+
+std::vector<float> default_value(const Node& node, Property property) {
+    if (property == Property::morph_weights) {
+        return node.morph_weights;
+    }
+    std::vector<float> value(property == Property::rotation ? 4 : 3);
+    if (property == Property::rotation) {
+        write_value(value.data(), node.local.rotation);
+    } else {
+        write_value(value.data(), property == Property::scale ? node.local.scale : node.local.translation);
+    }
+    return value;
+}
+
+} // namespace
+
+void reduce_keys(const Scene& scene, Clip& clip, const KeyTolerance& tolerance) {
+    if (clip.tracks.empty()) {
+        return;
+    }
+    std::vector<Track> kept;
+    for (const Track& track : clip.tracks) {
+        const KeyErrors errors(track, tolerance);
+        if (!errors.holds(default_value(scene.nodes[track.node], track.property).data())) {
+            kept.push_back(reduced(track, errors));
+        }
+    }
+    if (kept.empty()) {
+        kept.push_back(reduced(clip.tracks.front(), KeyErrors(clip.tracks.front(), tolerance)));
+    }
+    const float end = duration(clip);
+    clip.tracks = std::move(kept);
+    if (duration(clip) < end) {
+        hold_until(clip.tracks.front(), end);
+    }
+}
+
+} // namespace sinew
