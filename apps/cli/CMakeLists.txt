@@ -6,7 +6,7 @@ target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE Sinew::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 sinew_sources(sinew batch.cpp console.cpp job.cpp main.cpp)
-# info, convert
+sinew_sources(sinew convert.cpp info.cpp summary.cpp)
 
 # render
 

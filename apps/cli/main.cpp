@@ -16,9 +16,9 @@ namespace sinew::cli {
 namespace {
 
 void add_commands(Arguments& program) {
-    // add_info(program);
+    add_info(program);
 
-    // add_convert(program);
+    add_convert(program);
 
     // add_render(program);
 

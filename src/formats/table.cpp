@@ -1,4 +1,6 @@
 // The formats that are built in. A reader returns a scene that `load` then finishes and validates.
+#include "formats/gltf/gltf.h"
+
 #include <sinew/formats.h>
 
 namespace sinew {
@@ -8,7 +10,7 @@ std::span<const Format> builtin_formats() {
         // clang-format off
         // obj
 
-        // gltf
+        {"glTF", {".glb", ".gltf"}, gltf::read, gltf::write},
 
         // fbx
 

@@ -1,0 +1,10 @@
+sinew_sources(sinew_core
+    accessors.cpp buffers.cpp read.cpp read_clips.cpp read_materials.cpp read_meshes.cpp read_nodes.cpp
+    buffer_writer.cpp write.cpp write_materials.cpp write_meshes.cpp write_nodes.cpp)
+
+target_sources(sinew_core PRIVATE draco.cpp)
+if(TARGET draco::draco)
+    # Linked statically, since loading the shared library would slow every start.
+    target_link_libraries(sinew_core PRIVATE draco::draco_static)
+    set_source_files_properties(draco.cpp TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_DEFINITIONS SINEW_DRACO)
+endif()

@@ -1,0 +1,191 @@
+#include "formats/gltf/buffer_writer.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
+namespace sinew::gltf {
+namespace {
+
+std::size_t padded(std::size_t size) {
+    return (size + 3) / 4 * 4;
+}
+
+void state_bounds(nlohmann::json& accessor, std::span<const glm::vec3> points) {
+    Bounds box;
+    for (const glm::vec3& point : points) {
+        box.add(point);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        accessor["min"].push_back(points.empty() ? 0.0F : box.min[axis]);
+        accessor["max"].push_back(points.empty() ? 0.0F : box.max[axis]);
+    }
+}
+
+template <typename Narrow>
+std::vector<std::byte> narrowed(std::span<const std::uint32_t> values) {
+    const std::vector<Narrow> narrow(values.begin(), values.end());
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(narrow));
+    return {bytes.begin(), bytes.end()};
+}
+
+std::vector<unsigned char> meshopt_encoded(std::span<const std::byte> bytes, std::size_t stride, Use use) {
+    static std::once_flag versions_set; // To those that the extension names.
+    std::call_once(versions_set, [] {
+        meshopt_encodeVertexVersion(0);
+        meshopt_encodeIndexVersion(1);
+    });
+    const std::size_t count = bytes.size() / stride;
+    std::vector<unsigned char> out;
+    if (use == Use::vertices || use == Use::keys) {
+        out.resize(meshopt_encodeVertexBufferBound(count, stride));
+        out.resize(meshopt_encodeVertexBuffer(out.data(), out.size(), bytes.data(), count, stride));
+        return out;
+    }
+    std::vector<std::uint32_t> indices(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        std::memcpy(&indices[i], &bytes[i * stride], stride);
+    }
+    const std::size_t vertices = std::size_t{*std::ranges::max_element(indices)} + 1;
+    if (use == Use::triangles) {
+        out.resize(meshopt_encodeIndexBufferBound(count, vertices));
+        out.resize(meshopt_encodeIndexBuffer(out.data(), out.size(), indices.data(), count));
+    } else {
+        out.resize(meshopt_encodeIndexSequenceBound(count, vertices));
+        out.resize(meshopt_encodeIndexSequence(out.data(), out.size(), indices.data(), count));
+    }
+    return out;
+}
+
+} // namespace
+
+std::size_t BufferWriter::append(std::span<const std::byte> bytes) {
+    const std::size_t offset = bytes_.size();
+    const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    bytes_.insert(bytes_.end(), first, first + bytes.size());
+    bytes_.resize(padded(bytes_.size()));
+    return offset;
+}
+
+std::size_t BufferWriter::add_view(std::span<const std::byte> bytes, std::size_t stride, Use use) {
+    constexpr int vertex_target = 34962;
+    constexpr int index_target = 34963;
+    constexpr std::size_t worth_compressing = 256; // Bytes; less than this does not repay the extension's JSON.
+    nlohmann::json view;
+    view["byteLength"] = bytes.size();
+    if (use == Use::vertices) {
+        view["target"] = vertex_target;
+        view["byteStride"] = stride;
+    } else if (use == Use::triangles || use == Use::indices) {
+        view["target"] = index_target;
+    }
+    if (compress_ && use != Use::image && bytes.size() >= worth_compressing) {
+        const std::vector<unsigned char> packed = meshopt_encoded(bytes, stride, use);
+        nlohmann::json& meshopt = view["extensions"]["EXT_meshopt_compression"];
+        meshopt["buffer"] = 0;
+        meshopt["byteOffset"] = append(std::as_bytes(std::span(packed)));
+        meshopt["byteLength"] = packed.size();
+        meshopt["byteStride"] = stride;
+        meshopt["count"] = bytes.size() / stride;
+        meshopt["mode"] = use == Use::triangles ? "TRIANGLES" : (use == Use::indices ? "INDICES" : "ATTRIBUTES");
+        view["buffer"] = 1;
+        view["byteOffset"] = unpacked_size_;
+        unpacked_size_ += padded(bytes.size());
+    } else {
+        view["buffer"] = 0;
+        view["byteOffset"] = append(bytes);
+    }
+    views_.push_back(std::move(view));
+    return views_.size() - 1;
+}
+
+std::size_t BufferWriter::add_accessor(std::span<const std::byte> bytes, Component component, std::size_t width,
+                                       Use use) {
+    const std::size_t stride = width * size_of(component);
+    nlohmann::json accessor;
+    if (!bytes.empty()) {
+        accessor["bufferView"] = add_view(bytes, stride, use);
+    }
+    accessor["componentType"] = static_cast<std::size_t>(component);
+    accessor["type"] = type_name(width);
+    accessor["count"] = bytes.size() / stride;
+    accessors_.push_back(std::move(accessor));
+    return accessors_.size() - 1;
+}
+
+std::size_t BufferWriter::add_positions(const std::vector<glm::vec3>& positions) {
+    const std::size_t accessor = add_floats(positions, Use::vertices);
+    state_bounds(accessors_[accessor], positions);
+    return accessor;
+}
+
+std::size_t BufferWriter::add_offsets(const std::vector<glm::vec3>& offsets, std::size_t count) {
+    std::vector<std::uint32_t> rows;
+    std::vector<glm::vec3> changes;
+    for (std::uint32_t row = 0; row < offsets.size(); ++row) {
+        if (offsets[row] != glm::vec3(0.0F)) {
+            rows.push_back(row);
+            changes.push_back(offsets[row]);
+        }
+    }
+    if (2 * rows.size() > count) {
+        return add_positions(offsets);
+    }
+    const std::size_t number = add_accessor({}, Component::float32, 3, Use::vertices);
+    nlohmann::json& accessor = accessors_[number];
+    accessor["count"] = count;
+    state_bounds(accessor, offsets);
+    if (!rows.empty()) {
+        nlohmann::json& sparse = accessor["sparse"];
+        sparse["count"] = rows.size();
+        sparse["indices"]["componentType"] = static_cast<std::size_t>(Component::uint32);
+        sparse["indices"]["bufferView"] = add_view(std::as_bytes(std::span(rows)), sizeof rows[0], Use::keys);
+        sparse["values"]["bufferView"] = add_view(std::as_bytes(std::span(changes)), sizeof changes[0], Use::keys);
+    }
+    return number;
+}
+
+std::size_t BufferWriter::add_times(const std::vector<float>& times) {
+    const auto [known, is_new] = times_.try_emplace(times);
+    if (is_new) {
+        known->second = add_floats(times, Use::keys);
+        accessors_[known->second]["min"].push_back(times.front());
+        accessors_[known->second]["max"].push_back(times.back());
+    }
+    return known->second;
+}
+
+std::size_t BufferWriter::add_integers(std::span<const std::uint32_t> values, std::size_t width, Use use) {
+    const std::uint32_t largest = *std::ranges::max_element(values);
+    if (use == Use::vertices && largest <= 0xFF) {
+        return add_accessor(narrowed<std::uint8_t>(values), Component::uint8, width, use);
+    }
+    if (use == Use::vertices || largest < 0xFFFF) { // An index of all ones would restart a strip.
+        return add_accessor(narrowed<std::uint16_t>(values), Component::uint16, width, use);
+    }
+    return add_accessor(std::as_bytes(values), Component::uint32, width, use);
+}
+
+std::vector<std::uint8_t> BufferWriter::finish(nlohmann::json& root, const std::string& uri) {
+    if (bytes_.empty()) {
+        return {};
+    }
+    if (!accessors_.empty()) {
+        root["accessors"] = std::move(accessors_);
+    }
+    root["bufferViews"] = std::move(views_);
+    nlohmann::json& buffers = root["buffers"];
+    buffers[0]["byteLength"] = bytes_.size();
+    if (!uri.empty()) {
+        buffers[0]["uri"] = uri;
+    }
+    if (compressed()) {
+        buffers[1]["byteLength"] = unpacked_size_;
+        buffers[1]["extensions"]["EXT_meshopt_compression"]["fallback"] = true;
+    }
+    return std::move(bytes_);
+}
+
+} // namespace sinew::gltf

@@ -1,0 +1,211 @@
+#include "formats/gltf/buffers.h"
+
+#include "formats/gltf/constants.h"
+#include "formats/textures.h"
+#include "platform/fail.h"
+#include "platform/input_file.h"
+
+#include <sinew/files.h>
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace sinew::gltf {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint32_t word_at(Bytes bytes, std::size_t offset) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &bytes[offset], sizeof word);
+    return word;
+}
+
+std::vector<std::uint8_t> from_base64(std::string_view text, const Json& place) {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<int, 256> values{};
+    values.fill(-1);
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        values[static_cast<std::uint8_t>(digits[i])] = static_cast<int>(i);
+    }
+    values['-'] = values['+'];
+    values['_'] = values['/'];
+
+    std::vector<std::uint8_t> bytes;
+    bytes.reserve(text.size() / 4 * 3 + 2);
+    std::uint32_t pending = 0;
+    unsigned bits = 0;
+    for (const char c : text) {
+        if (const int value = values[static_cast<std::uint8_t>(c)]; value >= 0) {
+            pending = (pending << 6U) | static_cast<unsigned>(value);
+            bits += 6;
+        } else if (std::string_view("= \r\n").find(c) == std::string_view::npos) {
+            place.fail("holds a character that is not base64");
+        }
+        if (bits >= 8) {
+            bits -= 8;
+            bytes.push_back(static_cast<std::uint8_t>(pending >> bits));
+        }
+    }
+    return bytes;
+}
+
+/// Whether `file` lies in or below `folder`, once links are followed.
+bool lies_under(const fs::path& file, const fs::path& folder) {
+    std::error_code error;
+    const fs::path inner = fs::canonical(file, error);
+    const fs::path outer = error ? fs::path() : fs::canonical(folder.empty() ? "." : folder, error);
+    return !error && std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first == outer.end();
+}
+
+void apply_meshopt_filter(const Json& filter, std::vector<std::uint8_t>& bytes, std::size_t stride) {
+    const std::string_view name = filter.text("NONE");
+    const std::size_t count = bytes.size() / stride;
+    if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) {
+        meshopt_decodeFilterOct(bytes.data(), count, stride);
+    } else if (name == "QUATERNION" && stride == 8) {
+        meshopt_decodeFilterQuat(bytes.data(), count, stride);
+    } else if (name == "EXPONENTIAL" && stride % 4 == 0) {
+        meshopt_decodeFilterExp(bytes.data(), count, stride);
+    } else if (name != "NONE") {
+        filter.fail("is no filter for elements of this size");
+    }
+}
+
+} // namespace
+
+Container open_container(Bytes file, const std::string& name) {
+    constexpr std::size_t header = 12;
+    constexpr std::size_t chunk_header = 8;
+    if (file.size() < 4 || word_at(file, 0) != glb_magic) {
+        return {file, {}};
+    }
+    if (file.size() < header + chunk_header || word_at(file, 8) > file.size()) {
+        fail(ErrorKind::bad_input, "{}: the file is cut short, at {} bytes", name, file.size());
+    }
+    if (word_at(file, 4) != 2) {
+        fail(ErrorKind::unsupported, "{}: is GLB version {}; only version 2 is read", name, word_at(file, 4));
+    }
+    Container parts;
+    const std::size_t end = word_at(file, 8);
+    for (std::size_t at = header; at + chunk_header <= end; at += chunk_header + word_at(file, at)) {
+        if (word_at(file, at) > file.size() - at - chunk_header) {
+            fail(ErrorKind::bad_input, "{}: the chunk at byte {} runs past the end of the file", name, at);
+        }
+        const std::uint32_t type = word_at(file, at + 4);
+        Bytes& part = type == json_chunk ? parts.json : parts.binary;
+        if (part.empty() && (type == json_chunk || type == binary_chunk)) {
+            part = file.subspan(at + chunk_header, word_at(file, at));
+        }
+    }
+    if (parts.json.empty()) {
+        fail(ErrorKind::bad_input, "{}: has no JSON chunk", name);
+    }
+    return parts;
+}
+
+std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri) {
+    const std::string_view text = uri.text();
+    if (!text.starts_with("data:")) {
+        return std::nullopt;
+    }
+    const std::size_t comma = text.find(',');
+    if (comma == std::string_view::npos || !text.substr(0, comma).ends_with(";base64")) {
+        uri.fail("is a data URI that is not base64");
+    }
+    return from_base64(text.substr(comma + 1), uri);
+}
+
+Buffers::Buffers(const Json& root, const Container& container, fs::path path, const LoadOptions& options)
+    : root_(root), embedded_(container.binary), path_(std::move(path)), allow_outside_(options.allow_outside_buffers),
+      read_bytes_(static_cast<double>(container.json.size() + container.binary.size())) {}
+
+void Buffers::reserve(const Json& place, double bytes) {
+    constexpr double allowance = 256 << 20U;
+    constexpr double ratio = 100; // Draco, the densest of the encodings, reaches about 50.
+    unpacked_bytes_ += bytes;
+    if (unpacked_bytes_ > allowance + ratio * read_bytes_) {
+        place.fail("unpacks past the limit of 256 MB plus 100 times the file's size", ErrorKind::limit);
+    }
+}
+
+std::vector<std::uint8_t> Buffers::read_beside(const Json& uri) const {
+    const std::optional<fs::path> file = FileFinder(path_).find(uri.text());
+    if (!file) {
+        uri.fail(fmt::format("buffer \"{}\" not found near {}", uri.text(), to_utf8(path_.filename())), ErrorKind::io);
+    }
+    if (!allow_outside_ && !lies_under(*file, path_.parent_path())) {
+        uri.fail(fmt::format("buffer \"{}\" is outside the model's folder; --allow-outside-buffers reads it anyway",
+                             uri.text()));
+    }
+    return read_file(*file);
+}
+
+Bytes Buffers::buffer(const Json& reference) {
+    const Index index = reference.index(root_["buffers"]);
+    const Json uri = root_["buffers"].at(index)["uri"];
+    if (!uri) {
+        if (index != 0 || embedded_.empty()) {
+            uri.fail("is missing");
+        }
+        return embedded_;
+    }
+    if (!buffers_.contains(index)) {
+        std::optional<std::vector<std::uint8_t>> data = inline_data(uri);
+        buffers_[index] = data ? std::move(*data) : read_beside(uri);
+        read_bytes_ += static_cast<double>(buffers_[index].size());
+    }
+    return buffers_[index];
+}
+
+Bytes Buffers::slice(const Json& view) {
+    const Bytes whole = buffer(view["buffer"]);
+    const std::size_t offset = view["byteOffset"].count(0);
+    const std::size_t length = view["byteLength"].count();
+    if (offset + length > whole.size()) {
+        view.fail(fmt::format("ends at byte {}, but its buffer has only {}", offset + length, whole.size()));
+    }
+    return whole.subspan(offset, length);
+}
+
+std::vector<std::uint8_t> Buffers::decompress(const Json& meshopt) {
+    const Bytes packed = slice(meshopt);
+    const std::size_t count = meshopt["count"].count();
+    const std::size_t stride = meshopt["byteStride"].count();
+    const std::string_view mode = meshopt["mode"].text();
+    const bool attributes = mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0;
+    const bool indices = (stride == 2 || stride == 4) && (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
+    if (!attributes && !indices) {
+        meshopt.fail("its mode, stride and count do not go together");
+    }
+    reserve(meshopt, static_cast<double>(count) * static_cast<double>(stride));
+    std::vector<std::uint8_t> bytes(count * stride);
+    int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeVertexBuffer;
+    if (mode == "TRIANGLES") {
+        decode = meshopt_decodeIndexBuffer;
+    } else if (mode == "INDICES") {
+        decode = meshopt_decodeIndexSequence;
+    }
+    if (count == 0 || decode(bytes.data(), count, stride, packed.data(), packed.size()) != 0) {
+        meshopt.fail("the compressed data is damaged");
+    }
+    apply_meshopt_filter(meshopt["filter"], bytes, stride);
+    return bytes;
+}
+
+Bytes Buffers::view(const Json& reference) {
+    const Index index = reference.index(root_["bufferViews"]);
+    const Json spec = root_["bufferViews"].at(index);
+    const Json meshopt = spec["extensions"]["EXT_meshopt_compression"];
+    if (!meshopt) {
+        return slice(spec);
+    }
+    if (!decompressed_views_.contains(index)) {
+        decompressed_views_[index] = decompress(meshopt);
+    }
+    return decompressed_views_[index];
+}
+
+} // namespace sinew::gltf

@@ -1,0 +1,54 @@
+// The bytes of a glTF file: its container, its buffers and their views.
+#pragma once
+
+#include "formats/json.h"
+
+#include <sinew/formats.h>
+
+#include <map>
+
+namespace sinew::gltf {
+
+using Bytes = std::span<const std::uint8_t>;
+
+/// A file's two parts. Both lie in the file's bytes.
+struct Container {
+    Bytes json;
+    Bytes binary;
+};
+
+/// Splits a GLB. Any other file is all JSON.
+[[nodiscard]] Container open_container(Bytes file, const std::string& name);
+
+/// The content of a "data:" URI; nothing for any other.
+[[nodiscard]] std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri);
+
+/// Reads buffers and decompresses views when they are first asked for.
+class Buffers {
+public:
+    Buffers(const Json& root, const Container& container, std::filesystem::path path, const LoadOptions& options);
+
+    /// The bytes of the buffer view that `reference` numbers.
+    [[nodiscard]] Bytes view(const Json& reference);
+
+    /// Counts memory that `place` is about to take. Throws `limit` where the file unpacks to far more than its size,
+    /// as it can by using one accessor many times.
+    void reserve(const Json& place, double bytes);
+
+private:
+    [[nodiscard]] Bytes buffer(const Json& reference);
+    [[nodiscard]] Bytes slice(const Json& view);
+    [[nodiscard]] std::vector<std::uint8_t> read_beside(const Json& uri) const;
+    [[nodiscard]] std::vector<std::uint8_t> decompress(const Json& meshopt);
+
+    Json root_;
+    Bytes embedded_;
+    std::filesystem::path path_;
+    bool allow_outside_;
+    double read_bytes_;
+    double unpacked_bytes_ = 0;
+    std::map<Index, std::vector<std::uint8_t>> buffers_;
+    std::map<Index, std::vector<std::uint8_t>> decompressed_views_;
+};
+
+} // namespace sinew::gltf

@@ -1,0 +1,249 @@
+#include "formats/gltf/draco.h"
+#include "formats/gltf/import.h"
+#include "platform/fail.h"
+#include "platform/limits.h"
+#include "scene/geometry.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace sinew::gltf {
+namespace {
+
+/// Turns strips, fans and loops into lists.
+void set_indices(Primitive& primitive, const Json& mode_number, std::vector<std::uint32_t> in) {
+    std::vector<std::uint32_t>& out = primitive.indices;
+    const auto mode = static_cast<Mode>(mode_number.count(static_cast<std::size_t>(Mode::triangles)));
+    if (mode > Mode::triangle_fan) {
+        mode_number.fail("is no primitive mode");
+    }
+    if (mode < Mode::triangles) {
+        primitive.topology = mode == Mode::points ? Topology::points : Topology::lines;
+    }
+    if (mode == Mode::line_loop && !in.empty()) {
+        in.push_back(in.front());
+    }
+    if (mode == Mode::line_loop || mode == Mode::line_strip) {
+        for (std::size_t i = 0; i + 1 < in.size(); ++i) {
+            out.insert(out.end(), {in[i], in[i + 1]});
+        }
+    } else if (mode == Mode::triangle_strip) {
+        for (std::size_t i = 0; i + 2 < in.size(); ++i) {
+            out.insert(out.end(), {in[i], in[i + 1 + i % 2], in[i + 2 - i % 2]});
+        }
+    } else if (mode == Mode::triangle_fan) {
+        for (std::size_t i = 0; i + 2 < in.size(); ++i) {
+            out.insert(out.end(), {in[i + 1], in[i + 2], in[0]});
+        }
+    } else {
+        out = std::move(in);
+        out.resize(out.size() - out.size() % corner_count(primitive.topology));
+    }
+}
+
+bool is_usable_direction(const glm::vec3& vector) {
+    return unit_or(vector, glm::vec3(0.0F)) != glm::vec3(0.0F);
+}
+
+/// Brings a direction to unit length, and leaves the bits of one that has it.
+glm::vec3 renormalised(const glm::vec3& vector, const glm::vec3& fallback) {
+    return std::abs(glm::dot(vector, vector) - 1) < 1e-5F ? vector : unit_or(vector, fallback);
+}
+
+class PrimitiveReader {
+public:
+    PrimitiveReader(Import& file, const Json& spec) : file_(file), spec_(spec), attributes_(spec["attributes"]) {}
+
+    /// The result has no indices where there is nothing to draw.
+    Primitive read() {
+        if (!attributes_["POSITION"]) {
+            return {};
+        }
+        out_.material = spec_["material"].optional_index(file_.root["materials"]);
+        read_topology();
+        out_.normals = attribute<glm::vec3>(attributes_["NORMAL"]);
+        out_.tangents = attribute<glm::vec4>(attributes_["TANGENT"]);
+        out_.texcoords = {attribute<glm::vec2>(attributes_["TEXCOORD_0"]),
+                          attribute<glm::vec2>(attributes_["TEXCOORD_1"])};
+        read_colours();
+        read_influences();
+        for (const Json& target : spec_["targets"].items()) {
+            out_.morph_targets.push_back({attribute<glm::vec3>(target["POSITION"]),
+                                          attribute<glm::vec3>(target["NORMAL"]),
+                                          attribute<glm::vec3>(target["TANGENT"])});
+        }
+        name_unread_attributes();
+        mend_directions();
+        return std::move(out_);
+    }
+
+private:
+    template <typename Value>
+    std::vector<Value> attribute(const Json& reference) {
+        std::vector<Value> values = file_.accessors.values<Value>(reference);
+        require_one_a_vertex(reference, values.size());
+        return values;
+    }
+
+    void require_one_a_vertex(const Json& reference, std::size_t count) const {
+        if (reference && count != out_.positions.size()) {
+            reference.fail(fmt::format("has {} values for {} vertices", count, out_.positions.size()));
+        }
+    }
+
+    void read_topology() {
+        const bool compressed = spec_["extensions"]["KHR_draco_mesh_compression"] && has_draco();
+        if (compressed) {
+            out_.indices = decode_draco(spec_, file_.buffers, file_.accessors);
+        }
+        out_.positions = file_.accessors.values<glm::vec3>(attributes_["POSITION"]);
+        if (!compressed && spec_["indices"]) {
+            set_indices(out_, spec_["mode"], file_.accessors.integers(spec_["indices"], 1));
+        } else if (!compressed) {
+            std::vector<std::uint32_t> in_order(out_.positions.size());
+            std::iota(in_order.begin(), in_order.end(), 0U);
+            set_indices(out_, spec_["mode"], std::move(in_order));
+        }
+        const auto largest = std::ranges::max_element(out_.indices);
+        if (largest != out_.indices.end() && *largest >= out_.positions.size()) {
+            spec_.fail(fmt::format("uses vertex {}, but has only {}", *largest, out_.positions.size()));
+        }
+    }
+
+    void read_colours() {
+        const Json reference = attributes_["COLOR_0"];
+        if (reference && file_.accessors.layout(reference).width == 3) {
+            for (const glm::vec3& colour : attribute<glm::vec3>(reference)) {
+                out_.colours.emplace_back(colour, 1.0F);
+            }
+        } else {
+            out_.colours = attribute<glm::vec4>(reference);
+        }
+    }
+
+    void read_influences() {
+        std::vector<std::pair<std::vector<std::uint32_t>, std::vector<glm::vec4>>> sets;
+        while (true) {
+            const std::string joints_name = fmt::format("JOINTS_{}", sets.size());
+            const std::string weights_name = fmt::format("WEIGHTS_{}", sets.size());
+            const Json joints = attributes_[joints_name.c_str()];
+            const Json weights = attributes_[weights_name.c_str()];
+            if (!joints || !weights) {
+                break;
+            }
+            sets.emplace_back(file_.accessors.integers(joints, 4), attribute<glm::vec4>(weights));
+            require_one_a_vertex(joints, sets.back().first.size() / 4);
+        }
+        std::vector<JointWeight> list;
+        for (std::size_t vertex = 0; !sets.empty() && vertex < out_.positions.size(); ++vertex) {
+            list.clear();
+            for (const auto& [joints, weights] : sets) {
+                for (int slot = 0; slot < 4; ++slot) {
+                    const std::size_t joint = std::min<std::size_t>(joints[4 * vertex + slot], limits::joints - 1);
+                    list.push_back({static_cast<std::uint16_t>(joint), weights[vertex][slot]});
+                }
+            }
+            if (std::ranges::none_of(list, [](const JointWeight& entry) { return entry.weight > 0; })) {
+                file_.warn(spec_, "vertices without weight follow the skin's first joint");
+            }
+            if (set_influences(out_, vertex, list) > 0) {
+                file_.warn(spec_, "influences past the eight strongest of a vertex are left out");
+            }
+        }
+    }
+
+    void name_unread_attributes() {
+        constexpr std::array<std::string_view, 6> known{"POSITION",   "NORMAL",     "TANGENT",
+                                                        "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};
+        for (const std::string& name : attributes_.keys()) {
+            if (std::ranges::count(known, name) == 0 && !name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_")) {
+                file_.warn(file_.root, fmt::format("the vertex attribute {} is left out", name));
+            }
+        }
+    }
+
+    void mend_directions() {
+        const bool had_normals = !out_.normals.empty();
+        const bool triangles = out_.topology == Topology::triangles;
+        if (had_normals && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
+            Primitive smooth{.indices = out_.indices, .positions = out_.positions};
+            make_normals(smooth, glm::pi<float>());
+            std::ranges::transform(out_.normals, smooth.normals, out_.normals.begin(), renormalised);
+        }
+        for (glm::vec3& normal : out_.normals) {
+            normal = renormalised(normal, {0, 1, 0});
+        }
+        out_.tangents.resize(had_normals ? out_.tangents.size() : 0);
+        for (std::size_t vertex = 0; vertex < out_.tangents.size(); ++vertex) {
+            glm::vec4& tangent = out_.tangents[vertex];
+            tangent = {renormalised(tangent, perpendicular(out_.normals[vertex])), tangent.w < 0 ? -1.0F : 1.0F};
+        }
+        for (MorphTarget& target : out_.morph_targets) {
+            target.normals.resize(had_normals ? target.normals.size() : 0);
+            target.tangents.resize(out_.tangents.empty() ? 0 : target.tangents.size());
+        }
+        if (!had_normals && triangles && !out_.indices.empty()) {
+            make_normals(out_, 0); // The specification asks for flat faces.
+        }
+    }
+
+    Import& file_;
+    Json spec_;
+    Json attributes_;
+    Primitive out_;
+};
+
+/// Primitives may share one long vertex array, of which each then keeps only what it uses.
+void drop_vertices_of_others(Primitive& primitive) {
+    std::vector<std::uint32_t> indices = std::move(primitive.indices);
+    primitive = gather_vertices(primitive, renumber_by_first_use(indices, primitive.positions.size()));
+    primitive.indices = std::move(indices);
+}
+
+Mesh read_mesh(Import& file, const Json& spec) {
+    Mesh mesh{.name = std::string(spec["name"].text())};
+    const std::vector<Json> primitives = spec["primitives"].items();
+    std::map<std::size_t, int> users;
+    for (const Json& primitive : primitives) {
+        ++users[primitive["attributes"]["POSITION"].count(0)];
+    }
+    std::size_t targets = 0;
+    for (const Json& primitive : primitives) {
+        Primitive read = PrimitiveReader(file, primitive).read();
+        if (read.indices.empty()) {
+            file.warn(primitive, "a primitive with nothing to draw is left out");
+            continue;
+        }
+        if (users[primitive["attributes"]["POSITION"].count()] > 1) {
+            drop_vertices_of_others(read);
+        }
+        targets = std::max(targets, read.morph_targets.size());
+        mesh.primitives.push_back(std::move(read));
+    }
+    file.buffers.reserve(spec, static_cast<double>(targets * primitives.size() * sizeof(MorphTarget)));
+    for (Primitive& primitive : mesh.primitives) {
+        primitive.morph_targets.resize(targets);
+    }
+    mesh.morph_names.resize(targets);
+    if (const Json extras = spec["extras"]; extras.is_object() && extras["targetNames"].is_array()) {
+        for (std::size_t i = 0; i < std::min(targets, extras["targetNames"].size()); ++i) {
+            const Json name = extras["targetNames"].at(i);
+            mesh.morph_names[i] = name.is_text() ? name.text() : "";
+        }
+    }
+    return mesh;
+}
+
+} // namespace
+
+void read_meshes(Import& file) {
+    for (const Json& spec : file.root["meshes"].items()) {
+        Mesh mesh = read_mesh(file, spec);
+        file.meshes.push_back(mesh.primitives.empty() ? none : static_cast<Index>(file.scene.meshes.size()));
+        if (!mesh.primitives.empty()) {
+            file.scene.meshes.push_back(std::move(mesh));
+        }
+    }
+}
+
+} // namespace sinew::gltf
