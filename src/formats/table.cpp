@@ -1,5 +1,7 @@
 // The formats that are built in. A reader returns a scene that `load` then finishes and validates.
+#include "formats/bvh/bvh.h"
 #include "formats/gltf/gltf.h"
+#include "formats/obj/obj.h"
 
 #include <sinew/formats.h>
 
@@ -8,13 +10,13 @@ namespace sinew {
 std::span<const Format> builtin_formats() {
     static const std::vector<Format> table{
         // clang-format off
-        // obj
+        {"Wavefront OBJ", {".obj"}, obj::read, obj::write},
 
         {"glTF", {".glb", ".gltf"}, gltf::read, gltf::write},
 
         // fbx
 
-        // bvh, ply, stl
+        {"BVH", {".bvh"}, bvh::read, bvh::write},
         // clang-format on
     };
     return table;

@@ -1,0 +1,90 @@
+#include "formats/surface.h"
+
+#include "platform/fail.h"
+
+#include <sinew/animation.h>
+#include <sinew/files.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+/// NaN becomes 0.
+float within_unit(float value) {
+    return value > 0 ? std::min(value, 1.0F) : 0.0F;
+}
+
+} // namespace
+
+Scene surface_to_write(const Scene& scene, const std::filesystem::path& path, std::string_view format,
+                       Warnings& warnings) {
+    Scene surface = posed(scene, default_pose(scene));
+    if (surface.meshes.empty()) {
+        fail(ErrorKind::unsupported, "{}: {} holds only meshes, and there is none; write .glb or .bvh for a motion",
+             to_utf8(path), format);
+    }
+    bool morphs = false;
+    bool second_texcoords = false;
+    for (const Mesh& mesh : scene.meshes) {
+        morphs = morphs || !mesh.morph_names.empty();
+        for (const Primitive& primitive : mesh.primitives) {
+            second_texcoords = second_texcoords || !primitive.texcoords[1].empty();
+        }
+    }
+    std::string lost;
+    for (const auto& [present, what] :
+         {std::pair(!scene.skins.empty(), "skins"), std::pair(!scene.clips.empty(), "clips"),
+          std::pair(morphs, "morph targets"), std::pair(second_texcoords, "second texture coordinates")}) {
+        lost += present ? (lost.empty() ? "" : ", ") + std::string(what) : "";
+    }
+    if (!lost.empty()) {
+        warnings.push_back(
+            fmt::format("{}: {} holds only the posed surface; left out: {}", to_utf8(path), format, lost));
+    }
+    return surface;
+}
+
+void add_surface(Scene& scene, std::string name, Primitive primitive) {
+    scene.nodes.push_back({.name = name, .mesh = static_cast<Index>(scene.meshes.size())});
+    scene.meshes.push_back({.name = std::move(name)});
+    scene.meshes.back().primitives.push_back(std::move(primitive));
+}
+
+glm::vec4 colour_from_srgb(const glm::vec4& srgb) {
+    const auto linear = [](float value) {
+        return within_unit(value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F));
+    };
+    return {linear(srgb.x), linear(srgb.y), linear(srgb.z), within_unit(srgb.w)};
+}
+
+glm::vec4 colour_to_srgb(const glm::vec4& linear) {
+    const auto srgb = [](float value) {
+        return within_unit(value <= 0.0031308F ? value * 12.92F : 1 + 1.055F * (std::pow(value, 1 / 2.4F) - 1));
+    };
+    return {srgb(linear.x), srgb(linear.y), srgb(linear.z), within_unit(linear.w)};
+}
+
+Texture leading_texture(const Scene& scene, Index material) {
+    for (const auto slot : material_textures) {
+        if (material != none && (scene.materials[material].*slot).image != none) {
+            return scene.materials[material].*slot;
+        }
+    }
+    return {};
+}
+
+std::vector<glm::vec2> baked_texcoords(const Primitive& primitive, const Texture& texture) {
+    std::vector<glm::vec2> texcoords = primitive.texcoords[texture.texcoord_set];
+    const float cosine = std::cos(texture.rotation);
+    const float sine = std::sin(texture.rotation);
+    for (glm::vec2& uv : texcoords) {
+        const glm::vec2 scaled = uv * texture.scale;
+        uv = {cosine * scaled.x + sine * scaled.y + texture.offset.x,
+              1 - (cosine * scaled.y - sine * scaled.x + texture.offset.y)};
+    }
+    return texcoords;
+}
+
+} // namespace sinew
