@@ -1,0 +1,7 @@
+find_package(tinyobjloader QUIET)
+if(tinyobjloader_FOUND AND UNIX)
+    sinew_benchmark(obj_benchmark obj_benchmark.cpp)
+    target_link_libraries(obj_benchmark PRIVATE tinyobjloader::tinyobjloader)
+else()
+    message(STATUS "tinyobjloader is missing, so the OBJ benchmark is left out")
+endif()
