@@ -8,7 +8,8 @@ target_link_libraries(sinew PRIVATE Sinew::core CLI11::CLI11 fmt::fmt nlohmann_j
 sinew_sources(sinew batch.cpp console.cpp job.cpp main.cpp)
 sinew_sources(sinew convert.cpp info.cpp summary.cpp)
 
-# render
+sinew_sources(sinew render.cpp)
+target_link_libraries(sinew PRIVATE Sinew::render)
 
 # bind
 

@@ -20,7 +20,7 @@ void add_commands(Arguments& program) {
 
     add_convert(program);
 
-    // add_render(program);
+    add_render(program);
 
     // add_view(program);
 

@@ -1,0 +1,129 @@
+#include "render/gif.h"
+
+#include "platform/fail.h"
+
+#include <gif_lib.h>
+#include <glm/common.hpp>
+#include <glm/vec2.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::drawing {
+namespace {
+
+constexpr int shortest_delay = 2;
+constexpr int longest_delay = 65535;
+constexpr int most_frames = 15000; ///< Ten minutes at the default rate.
+
+int collect_bytes(GifFileType* gif, const GifByteType* bytes, int count) {
+    try {
+        auto& pending = *static_cast<std::vector<std::uint8_t>*>(gif->UserData);
+        pending.insert(pending.end(), bytes, bytes + count);
+        return count;
+    } catch (const std::bad_alloc&) {
+        return 0;
+    }
+}
+
+struct Patch {
+    glm::ivec2 first;
+    glm::ivec2 last;
+};
+
+/// Clears the pixels of `indices` that are already `shown`, and returns a box of at least one pixel around the rest.
+Patch keep_changes(std::vector<std::uint8_t>& indices, std::vector<std::uint8_t>& shown, glm::ivec2 size) {
+    Patch patch{size - 1, glm::ivec2(0)};
+    std::size_t at = 0;
+    for (int y = 0; y < size.y; ++y) {
+        for (int x = 0; x < size.x; ++x, ++at) {
+            if (indices[at] == shown[at]) {
+                indices[at] = ColourTable::clear;
+            } else {
+                shown[at] = indices[at];
+                patch = {glm::min(patch.first, {x, y}), glm::max(patch.last, {x, y})};
+            }
+        }
+    }
+    return {glm::min(patch.first, patch.last), patch.last};
+}
+
+} // namespace
+
+std::vector<int> gif_schedule(float seconds, float frames_per_second) {
+    if (!(frames_per_second > 0)) {
+        fail(ErrorKind::bad_argument, "a GIF cannot have {} frames a second", frames_per_second);
+    }
+    const double total = std::max<double>(std::round(100.0 * seconds), shortest_delay);
+    const double count = std::clamp(std::round(static_cast<double>(seconds) * frames_per_second),
+                                    std::ceil(total / longest_delay), std::floor(total / shortest_delay));
+    if (count > most_frames) {
+        fail(ErrorKind::limit, "{:g} seconds take {:g} frames, past the limit of {} in a GIF; lower the frame rate",
+             seconds, count, most_frames);
+    }
+    std::vector<int> starts;
+    for (int frame = 0; frame <= count; ++frame) {
+        starts.push_back(static_cast<int>(std::lround(total * frame / count)));
+    }
+    return starts;
+}
+
+void GifWriter::Closer::operator()(GifFileType* gif) const {
+    EGifCloseFile(gif, nullptr);
+}
+
+GifWriter::GifWriter(OutputFile& file, std::span<const Picture> samples, bool transparent)
+    : file_(&file), transparent_(transparent), table_(samples), shown_(samples[0].rgba.size() / 4, ColourTable::clear),
+      gif_(EGifOpen(&pending_, collect_bytes, nullptr)) {
+    if (!gif_) {
+        throw std::bad_alloc();
+    }
+    std::array<GifColorType, 256> colours{};
+    std::transform(table_.colours().begin(), table_.colours().end(), colours.begin(),
+                   [](const ColourTable::Colour& colour) {
+                       return GifColorType{colour[0], colour[1], colour[2]};
+                   });
+    const ColorMapObject map{colours.size(), 8, false, colours.data()};
+    EGifSetGifVersion(gif_.get(), true);
+    check(EGifPutScreenDesc(gif_.get(), samples[0].width, samples[0].height, 8, ColourTable::clear, &map));
+
+    constexpr std::string_view application = "NETSCAPE2.0";
+    constexpr std::array<std::uint8_t, 3> loop_for_ever{1, 0, 0};
+    check(EGifPutExtensionLeader(gif_.get(), APPLICATION_EXT_FUNC_CODE));
+    check(EGifPutExtensionBlock(gif_.get(), application.size(), application.data()));
+    check(EGifPutExtensionBlock(gif_.get(), loop_for_ever.size(), loop_for_ever.data()));
+    check(EGifPutExtensionTrailer(gif_.get()));
+}
+
+void GifWriter::add(const Picture& frame, int delay) {
+    const glm::ivec2 size(frame.width, frame.height);
+    std::vector<std::uint8_t> indices = table_.indices(frame);
+    const Patch patch = transparent_ ? Patch{glm::ivec2(0), size - 1} : keep_changes(indices, shown_, size);
+
+    const GraphicsControlBlock control{transparent_ ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT, false, delay,
+                                       ColourTable::clear};
+    std::array<GifByteType, 4> extension{};
+    EGifGCBToExtension(&control, extension.data());
+    check(EGifPutExtension(gif_.get(), GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()));
+    const glm::ivec2 extent = patch.last - patch.first + 1;
+    check(EGifPutImageDesc(gif_.get(), patch.first.x, patch.first.y, extent.x, extent.y, false, nullptr));
+    for (int y = patch.first.y; y <= patch.last.y; ++y) {
+        check(EGifPutLine(gif_.get(), &indices[static_cast<std::size_t>(y) * size.x + patch.first.x], extent.x));
+    }
+}
+
+void GifWriter::finish() {
+    check(EGifCloseFile(gif_.release(), nullptr));
+}
+
+void GifWriter::check(int status) {
+    if (status != GIF_OK) {
+        fail(ErrorKind::failed, "giflib could not encode the picture");
+    }
+    if (!pending_.empty()) {
+        file_->write(pending_);
+        pending_.clear();
+    }
+}
+
+} // namespace sinew::drawing

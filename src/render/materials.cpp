@@ -1,0 +1,128 @@
+#include "render/materials.h"
+
+#include "platform/parallel.h"
+#include "render/mipmaps.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::drawing {
+namespace {
+
+bool holds_colour(std::size_t texture_slot) {
+    return texture_slot == slot::base || texture_slot == slot::emissive;
+}
+
+std::unique_ptr<GpuTexture> upload(Device& device, std::span<const Picture> mipmaps, bool srgb) {
+    while (std::max(mipmaps.front().width, mipmaps.front().height) > largest_side) {
+        mipmaps = mipmaps.subspan(1);
+    }
+    std::vector<const void*> levels;
+    for (const Picture& level : mipmaps) {
+        levels.push_back(level.rgba.data());
+    }
+    return device.create({srgb ? PixelFormat::srgba8 : PixelFormat::rgba8, mipmaps[0].width, mipmaps[0].height},
+                         levels);
+}
+
+std::array<glm::vec4, 2> transform_rows(const Texture& texture, int set) {
+    const float cosine = std::cos(texture.rotation);
+    const float sine = std::sin(texture.rotation);
+    return {glm::vec4(cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x, set),
+            glm::vec4(-sine * texture.scale.x, cosine * texture.scale.y, texture.offset.y, 0)};
+}
+
+std::vector<std::pair<Index, bool>> image_uses(const Scene& scene) {
+    std::vector<std::pair<Index, bool>> uses;
+    for (const Mesh& mesh : scene.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            for (std::size_t i = 0; primitive.material != none && i < material_textures.size(); ++i) {
+                const Texture& texture = scene.materials[primitive.material].*material_textures[i];
+                if (texture.image != none && texcoord_set_for(texture, primitive) >= 0) {
+                    uses.emplace_back(texture.image, holds_colour(i));
+                }
+            }
+        }
+    }
+    std::sort(uses.begin(), uses.end());
+    uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
+    return uses;
+}
+
+} // namespace
+
+int texcoord_set_for(const Texture& texture, const Primitive& primitive) {
+    for (const int set : {texture.texcoord_set, 1 - texture.texcoord_set}) {
+        if (!primitive.texcoords[set].empty()) {
+            return set;
+        }
+    }
+    return -1;
+}
+
+Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
+    : scene_(&scene), clay_{.base_colour = {0.66F, 0.6F, 0.54F, 1}, .roughness = 0.5F, .double_sided = true},
+      vertex_painted_{.double_sided = true} {
+    const std::vector<ImageUse> uses = image_uses(scene);
+    // One image for each core at a time, which bounds the memory that decoded pixels take.
+    for (std::size_t first = 0; first < uses.size(); first += thread_count()) {
+        const std::size_t count = std::min(thread_count(), uses.size() - first);
+        std::vector<std::vector<Picture>> mipmaps(count);
+        std::vector<std::string> faults(count);
+        parallel_for(count, 1, [&](std::size_t i, std::size_t /*end*/) {
+            try {
+                mipmaps[i] = make_mipmaps(decode(scene.images[uses[first + i].first]), uses[first + i].second);
+            } catch (const Error& error) {
+                faults[i] = error.what();
+            }
+        });
+        for (std::size_t i = 0; i < count; ++i) {
+            if (faults[i].empty()) {
+                textures_[uses[first + i]] = upload(device, mipmaps[i], uses[first + i].second);
+            } else {
+                warnings.push_back(faults[i] + "; drawing without it");
+            }
+        }
+    }
+    const Picture white{1, 1, {255, 255, 255, 255}};
+    white_ = {upload(device, {&white, 1}, false), upload(device, {&white, 1}, true)};
+}
+
+const Material& Materials::of(const Primitive& primitive) const {
+    if (primitive.material != none) {
+        return scene_->materials[primitive.material];
+    }
+    return primitive.colours.empty() ? clay_ : vertex_painted_;
+}
+
+void Materials::apply(const Material& material, const Primitive& primitive, Draw& draw) const {
+    DrawConstants& constants = draw.constants;
+    constants.base_colour = material.base_colour;
+    constants.emissive = {material.emissive, 0};
+    constants.metallic = std::clamp(material.metallic, 0.0F, 1.0F);
+    constants.roughness = std::clamp(material.roughness, 0.0F, 1.0F);
+    constants.normal_scale = material.normal_scale;
+    constants.occlusion_strength = material.occlusion_strength;
+
+    const bool lit = !material.unlit && !primitive.normals.empty();
+    const bool bumped = lit && (draw.program & feature::strokes) == 0 && !primitive.tangents.empty();
+    const Program surface = lit ? feature::surface_maps : 0;
+    const std::array<Program, 5> features{feature::base_map, surface, bumped ? feature::normal_map : 0, surface,
+                                          surface};
+    draw.program |= lit ? feature::lit : 0;
+    for (std::size_t i = 0; i < material_textures.size(); ++i) {
+        const Texture& texture = material.*material_textures[i];
+        const int set = texcoord_set_for(texture, primitive);
+        const auto found = textures_.find({texture.image, holds_colour(i)});
+        if (found == textures_.end() || set < 0) {
+            draw.textures[i] = {white_[holds_colour(i) ? 1 : 0].get(), {}};
+            continue;
+        }
+        draw.program |= features[i];
+        draw.textures[i] = {found->second.get(),
+                            {texture.nearest ? Filter::blocky : Filter::mipmapped, texture.wrap_u, texture.wrap_v}};
+        constants.texture_transforms[i] = transform_rows(texture, set);
+    }
+}
+
+} // namespace sinew::drawing

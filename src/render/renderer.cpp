@@ -1,0 +1,107 @@
+#include "platform/fail.h"
+#include "render/casting.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sinew {
+namespace {
+
+std::unique_ptr<drawing::Device> make_device(const RendererOptions& options) {
+#ifdef _WIN32
+    if (options.backend == Backend::opengl) {
+        fail(ErrorKind::unsupported, "the Windows build draws through Direct3D 11 only, and has no OpenGL back end");
+    }
+    return drawing::make_d3d11_device(options.window);
+#else
+    if (options.backend == Backend::d3d11) {
+        fail(ErrorKind::unsupported, "Direct3D 11 needs the Windows build; this one draws through OpenGL");
+    }
+    return drawing::make_gl_device(options.window);
+#endif
+}
+
+} // namespace
+
+struct Renderer::State {
+    explicit State(const RendererOptions& options) : device(make_device(options)), studio(*device) {}
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() { device->activate(); }
+
+    [[nodiscard]] drawing::Device& active() const {
+        device->activate();
+        return *device;
+    }
+
+    std::unique_ptr<drawing::Device> device;
+    drawing::Studio studio;
+    glm::ivec2 size{0};
+    Warnings warnings;
+    std::optional<drawing::Casting> casting;
+};
+
+Renderer::Renderer(const RendererOptions& options) : state_(std::make_unique<State>(options)) {
+    resize(options.width, options.height);
+}
+
+Renderer::~Renderer() = default;
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+
+void Renderer::set_scene(const Scene& scene) {
+    state_->casting.emplace(state_->active(), scene, state_->warnings);
+}
+
+void Renderer::resize(int width, int height) {
+    if (std::max(width, height) > drawing::largest_side) {
+        fail(ErrorKind::limit, "a picture of {} x {} is past the limit of {} a side", width, height,
+             drawing::largest_side);
+    }
+    const glm::ivec2 size(std::max(width, 1), std::max(height, 1));
+    if (size != state_->size) {
+        state_->active().resize(size.x, size.y);
+        state_->size = size;
+    }
+}
+
+void Renderer::draw(const Pose& pose, const Shot& shot) {
+    drawing::Device& device = state_->active();
+    std::optional<drawing::Casting>& casting = state_->casting;
+    const glm::ivec2 size = state_->size;
+    Shot bounded = shot;
+    if (casting) {
+        casting->deformer().set_pose(pose, shot.look.skinning == SkinningMode::dual_quaternion);
+        bounded.stage = shot.stage.empty() ? casting->deformer().bounds() : shot.stage;
+    }
+    const drawing::StagedShot staged =
+        drawing::staged(bounded, static_cast<float>(size.x) / static_cast<float>(size.y));
+    drawing::Cast cast = casting ? casting->cast(staged, shot.look, size.y) : drawing::Cast();
+    device.draw(state_->studio.frame(std::move(cast), staged, shot.look, size));
+}
+
+Picture Renderer::read_pixels() {
+    return state_->active().read_pixels();
+}
+
+void Renderer::present() {
+    state_->active().present();
+}
+
+Warnings Renderer::take_warnings() {
+    return std::exchange(state_->warnings, {});
+}
+
+std::string Renderer::description() const {
+    return state_->active().description();
+}
+
+ID3D11Device* Renderer::d3d11_device() const {
+    return state_->device->d3d11_device();
+}
+
+ID3D11DeviceContext* Renderer::d3d11_context() const {
+    return state_->device->d3d11_context();
+}
+
+} // namespace sinew
