@@ -11,7 +11,7 @@ sinew_sources(sinew convert.cpp info.cpp summary.cpp)
 sinew_sources(sinew render.cpp)
 target_link_libraries(sinew PRIVATE Sinew::render)
 
-# bind
+sinew_sources(sinew bind.cpp)
 
 # rig
 

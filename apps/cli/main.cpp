@@ -24,7 +24,7 @@ void add_commands(Arguments& program) {
 
     // add_view(program);
 
-    // add_bind(program);
+    add_bind(program);
 
     // add_rig(program);
 

@@ -1,0 +1,201 @@
+// Pieces that no bone runs through: hair, eyes, buckles, props, and garments that are fitted to a body. One that is
+// small, or held in one place, is rigid. The others copy the weights beneath them where they lie close, and are filled
+// in smoothly from there, after Abdrashitov et al. 2023.
+#include "rigging/weights/heat.h"
+
+#include "platform/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::weights {
+namespace {
+
+constexpr float contact_gap = 0.005F;  ///< Surfaces this close touch.
+constexpr float largest_rigid = 0.12F; ///< Of a piece, or of the place where it is held: about a hand's length.
+constexpr int longest_chain = 4;       ///< A gem on a hilt on a belt on a body.
+
+/// For each vertex without weights, the nearest point that has them.
+std::vector<SurfacePoint> find_supports(const Surface& surface, const TriangleTree& settled, const Field& field) {
+    std::vector<SurfacePoint> supports(field.size());
+    parallel_for(field.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            if (field[vertex].count == 0) {
+                supports[vertex] = settled.closest(surface.points[vertex]);
+            }
+        }
+    });
+    return supports;
+}
+
+struct Contact {
+    SurfacePoint support;
+    float area = 0; ///< That it stands for.
+};
+
+glm::vec3 place_of(const Soup& soup, const SurfacePoint& point) {
+    const Triangle& corners = soup.triangles[point.triangle];
+    return point.shares.x * soup.points[corners[0]] + point.shares.y * soup.points[corners[1]] +
+           point.shares.z * soup.points[corners[2]];
+}
+
+/// One pass, in which the pieces that touch weighted ones get their own weights.
+class Round {
+public:
+    Round(const Surface& surface, const Groups& piece_triangles, Field& field)
+        : surface_(surface), piece_triangles_(piece_triangles), field_(field), settled_(surface, settled_triangles()),
+          supports_(find_supports(surface, settled_, field)), anchors_(field.size()) {}
+
+    /// Where a piece touches what has weights. With `nearest`, one that does not gives the places that come closest.
+    [[nodiscard]] std::vector<Contact> contacts(std::uint32_t piece, bool nearest) const {
+        std::vector<Contact> found = piercings(piece);
+        float least = found.empty() && nearest ? std::numeric_limits<float>::infinity() : 0.0F;
+        for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
+            least = std::min(least, supports_[vertex].distance);
+        }
+        for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
+            if (supports_[vertex].distance <= least + contact_gap) {
+                found.push_back({supports_[vertex], surface_.areas[vertex]});
+            }
+        }
+        return found;
+    }
+
+    /// Gives every vertex the same weights. A small piece on a blend shares the blend, or it would sink in.
+    void fix(std::uint32_t piece, std::span<const Contact> contacts) {
+        constexpr float clear_lead = 0.75F;
+        for (const Contact& contact : contacts) {
+            mixture_.add(surface_, field_, contact.support, contact.area);
+        }
+        VertexWeights weights = mixture_.take();
+        if (weights.slots[0].weight > clear_lead || surface_.piece_sizes[piece] > largest_rigid) {
+            weights = {{JointWeight{weights.slots[0].joint, 1}}, 1};
+        }
+        for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
+            field_[vertex] = weights;
+        }
+    }
+
+    /// Anchors a piece where it faces the same way as its support. Where it faces the support, that is some other part
+    /// of the body, as the ribs are to a sleeve; unless so much does that the piece must have a lining.
+    void drape(std::uint32_t piece) {
+        constexpr float least_agreement = 0.5F; // The cosine of 60 degrees.
+        constexpr float least_lining = 0.25F;   // A share of the area.
+        const auto agreement = [this](std::uint32_t vertex) {
+            const Triangle& corners = surface_.triangles[supports_[vertex].triangle];
+            const glm::vec3& shares = supports_[vertex].shares;
+            return glm::dot(surface_.normals[vertex], shares.x * surface_.normals[corners[0]] +
+                                                          shares.y * surface_.normals[corners[1]] +
+                                                          shares.z * surface_.normals[corners[2]]);
+        };
+        float opposed = 0;
+        for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
+            opposed += agreement(vertex) < 0 ? surface_.areas[vertex] : 0.0F;
+        }
+        const bool lined = opposed > least_lining * surface_.piece_areas[piece];
+        for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
+            const bool matches = (lined ? std::abs(agreement(vertex)) : agreement(vertex)) > least_agreement;
+            constexpr float unmatched_gap = 0.2F; // So far that it counts only in a piece with no match at all.
+            mixture_.add(surface_, field_, supports_[vertex]);
+            anchors_[vertex] = {mixture_.take(), cling(matches ? std::min(supports_[vertex].distance, unmatched_gap / 2)
+                                                               : unmatched_gap)};
+        }
+    }
+
+    void solve_draped() {
+        diffuse(surface_, anchors_, field_);
+        for (std::size_t vertex = 0; vertex < field_.size(); ++vertex) {
+            field_[vertex] = field_[vertex].count > 0 ? field_[vertex] : anchors_[vertex].weights;
+        }
+    }
+
+private:
+    [[nodiscard]] std::vector<std::uint32_t> settled_triangles() const {
+        std::vector<std::uint32_t> settled;
+        for (std::uint32_t triangle = 0; triangle < surface_.triangles.size(); ++triangle) {
+            if (field_[surface_.triangles[triangle][0]].count > 0) {
+                settled.push_back(triangle);
+            }
+        }
+        return settled;
+    }
+
+    /// Where edges pass through what has weights, as a hilt may with no vertex near the hand.
+    [[nodiscard]] std::vector<Contact> piercings(std::uint32_t piece) const {
+        std::vector<Contact> found;
+        std::vector<Crossing> crossings;
+        for (const std::uint32_t triangle : piece_triangles_[piece]) {
+            const Triangle& corners = surface_.triangles[triangle];
+            for (std::size_t i = 0; i < 3; ++i) {
+                const std::uint32_t from = corners[i];
+                const std::uint32_t to = corners[(i + 1) % 3];
+                const float length = glm::distance(surface_.points[from], surface_.points[to]);
+                if (length > contact_gap && length > supports_[from].distance + supports_[to].distance) {
+                    settled_.crossings(surface_.points[from], surface_.points[to], crossings);
+                    for (const Crossing& crossing : crossings) {
+                        found.push_back({{crossing.triangle, crossing.shares, 0}, contact_gap * contact_gap});
+                    }
+                }
+            }
+        }
+        return found;
+    }
+
+    const Surface& surface_;
+    const Groups& piece_triangles_;
+    Field& field_;
+    TriangleTree settled_;
+    std::vector<SurfacePoint> supports_;
+    std::vector<Anchor> anchors_;
+    Mixture mixture_;
+};
+
+bool is_rigid(const Surface& surface, const Enclosure& enclosure, std::uint32_t piece,
+              std::span<const Contact> contacts) {
+    if (enclosure.surrounds_bone[piece]) {
+        return false;
+    }
+    Bounds held;
+    for (const Contact& contact : contacts) {
+        held.add(place_of(surface, contact.support));
+    }
+    return std::min(surface.piece_sizes[piece], glm::length(held.size())) < largest_rigid;
+}
+
+} // namespace
+
+std::vector<std::uint32_t> attach_pieces(const Surface& surface, const Enclosure& enclosure, Field& field) {
+    std::vector<std::uint32_t> owners(surface.triangles.size());
+    for (std::size_t triangle = 0; triangle < owners.size(); ++triangle) {
+        owners[triangle] = surface.piece_of_triangle(triangle);
+    }
+    const Groups piece_triangles(owners, surface.pieces.count);
+    std::vector<std::uint32_t> waiting(surface.pieces.count);
+    std::iota(waiting.begin(), waiting.end(), 0U);
+    std::erase_if(waiting, [&](std::uint32_t piece) { return field[surface.piece_vertices[piece][0]].count > 0; });
+
+    std::vector<std::uint32_t> rigid;
+    bool stalled = false;
+    for (int link = 1; !waiting.empty(); ++link) {
+        Round round(surface, piece_triangles, field);
+        std::vector<std::uint32_t> left;
+        for (const std::uint32_t piece : waiting) {
+            const bool worn = enclosure.surrounds_bone[piece];
+            const std::vector<Contact> contacts = round.contacts(piece, worn || stalled || link == longest_chain);
+            if (contacts.empty()) {
+                left.push_back(piece);
+            } else if (is_rigid(surface, enclosure, piece, contacts)) {
+                round.fix(piece, contacts);
+                rigid.push_back(piece);
+            } else {
+                round.drape(piece);
+            }
+        }
+        round.solve_draped();
+        stalled = left.size() == waiting.size();
+        waiting = std::move(left);
+    }
+    return rigid;
+}
+
+} // namespace sinew::weights

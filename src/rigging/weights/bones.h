@@ -1,0 +1,60 @@
+// The skeleton as line segments, and how they lie in the mesh.
+#pragma once
+
+#include "rigging/weights/triangle_tree.h"
+
+#include <sinew/scene.h>
+
+namespace sinew::weights {
+
+/// A skeleton's nodes in the bind pose, parents first.
+struct Skeleton {
+    std::vector<glm::vec3> places;
+    std::vector<Index> parents;
+    std::vector<Index> joints; ///< The nodes that deform. Weights name a joint by its position here.
+};
+
+/// A bone, or one prong of a bone that forks.
+struct Segment {
+    glm::vec3 head{0.0F};
+    glm::vec3 tail{0.0F};
+    std::uint16_t joint = 0;
+    bool open_ended = false; ///< Nothing marks where the bone ends, so `tail` is a guess.
+    bool last = false;       ///< No other bone hangs from it.
+};
+
+/// From 0 at the head to 1 at the tail.
+[[nodiscard]] inline float closest_share(const Segment& segment, const glm::vec3& point) {
+    const glm::vec3 way = segment.tail - segment.head;
+    return glm::clamp(glm::dot(point - segment.head, way) / glm::max(glm::dot(way, way), 1e-20F), 0.0F, 1.0F);
+}
+
+[[nodiscard]] inline glm::vec3 closest_point(const Segment& segment, const glm::vec3& point) {
+    return glm::mix(segment.head, segment.tail, closest_share(segment, point));
+}
+
+[[nodiscard]] const Segment& nearest_segment(std::span<const Segment> bones, const glm::vec3& point);
+
+/// At least one segment for each joint, in the joints' order.
+[[nodiscard]] std::vector<Segment> make_bones(const Skeleton& skeleton);
+
+/// Runs each open-ended bone on to where the mesh ends.
+void extend_bones(std::span<Segment> bones, const TriangleTree& tree);
+
+/// How the pieces of a surface lie around the bones.
+struct Enclosure {
+    static constexpr std::size_t stations = 3; ///< The places along a segment at which it is tested.
+
+    /// For each segment and station, the pieces that have it inside them. None where the bone runs through the air.
+    std::vector<std::array<std::vector<std::uint32_t>, stations>> holders;
+    std::vector<bool> holds_bone;     ///< For each piece.
+    std::vector<bool> surrounds_bone; ///< As above, or with the bone through a hole in it, as in a belt.
+};
+
+[[nodiscard]] Enclosure find_enclosure(const Surface& surface, const TriangleTree& tree,
+                                       std::span<const Segment> bones);
+
+/// Whether most ways out from `point` leave through the surface. Holes and overlapping pieces do not mislead it.
+[[nodiscard]] bool is_inside(const Surface& surface, const TriangleTree& tree, const glm::vec3& point);
+
+} // namespace sinew::weights

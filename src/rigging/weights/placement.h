@@ -1,0 +1,26 @@
+// The character's size, and whether a skeleton or a garment belongs to it.
+#pragma once
+
+#include "rigging/weights/bones.h"
+
+namespace sinew::weights {
+
+/// The space in which the character is centred and of size 1.
+struct Frame {
+    glm::dvec3 centre{0.0};
+    double size = 1;
+
+    void enter(std::span<glm::vec3> points) const;
+    [[nodiscard]] glm::vec3 leave(const glm::vec3& point) const { return glm::dvec3(point) * size + centre; }
+};
+
+/// A few specks far away do not count.
+[[nodiscard]] Frame frame_of(std::span<const glm::vec3> points);
+
+/// Throws `failed` where the skeleton is far from the mesh or at another scale. Both are in the mesh's `frame`.
+void check_skeleton(const Soup& soup, std::span<const Segment> bones, const Frame& frame, Warnings& warnings);
+
+/// Throws `failed` where the garment is far from the body or at another scale. Both are in the body's `frame`.
+void check_garment(const Soup& garment, const TriangleTree& body, const Frame& frame);
+
+} // namespace sinew::weights

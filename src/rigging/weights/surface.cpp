@@ -1,0 +1,176 @@
+#include "rigging/weights/surface.h"
+
+#include "rigging/weights/bones.h"
+#include "scene/geometry.h"
+
+#include <algorithm>
+
+namespace sinew::weights {
+namespace {
+
+constexpr float least_area = 1e-10F;
+
+void drop_repeats(std::vector<Triangle>& triangles) {
+    for (Triangle& triangle : triangles) {
+        std::sort(triangle.begin(), triangle.end());
+    }
+    std::sort(triangles.begin(), triangles.end());
+    triangles.erase(std::unique(triangles.begin(), triangles.end()), triangles.end());
+}
+
+/// The edge that leaves corner `corner % 3` of triangle `corner / 3`.
+std::pair<std::uint32_t, std::uint32_t> edge_from(const Soup& soup, std::uint32_t corner) {
+    return {soup.triangles[corner / 3][corner % 3], soup.triangles[corner / 3][(corner + 1) % 3]};
+}
+
+/// For each corner's edge, the one other corner with that edge, or `no_index`.
+std::vector<std::uint32_t> opposite_edges(const Soup& soup) {
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> edges(3 * soup.triangles.size());
+    for (std::uint32_t corner = 0; corner < edges.size(); ++corner) {
+        const auto [from, to] = edge_from(soup, corner);
+        edges[corner] = {std::uint64_t{std::min(from, to)} << 32U | std::max(from, to), corner};
+    }
+    std::sort(edges.begin(), edges.end());
+    std::vector<std::uint32_t> opposite(edges.size(), no_index);
+    for (std::size_t begin = 0, end = 0; begin < edges.size(); begin = end) {
+        while (end < edges.size() && edges[end].first == edges[begin].first) {
+            ++end;
+        }
+        if (end - begin == 2) {
+            opposite[edges[begin].second] = edges[begin + 1].second;
+            opposite[edges[begin + 1].second] = edges[begin].second;
+        }
+    }
+    return opposite;
+}
+
+/// The triangles that can be reached from `seed`. Each one's `sides` becomes 1 if it is wound like the seed, else -1.
+std::vector<std::uint32_t> grow_patch(const Soup& soup, std::span<const std::uint32_t> opposite, std::uint32_t seed,
+                                      std::vector<float>& sides) {
+    std::vector<std::uint32_t> patch{seed};
+    sides[seed] = 1;
+    for (std::size_t next = 0; next < patch.size(); ++next) {
+        const std::uint32_t triangle = patch[next];
+        for (std::uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
+            if (const std::uint32_t other = opposite[corner]; other != no_index && sides[other / 3] == 0) {
+                sides[other / 3] =
+                    edge_from(soup, corner) == edge_from(soup, other) ? -sides[triangle] : sides[triangle];
+                patch.push_back(other / 3);
+            }
+        }
+    }
+    return patch;
+}
+
+/// The signed volume between a patch and the bone nearest to it. For a closed patch, that is its own volume.
+double volume_over_bones(const Soup& soup, std::span<const std::uint32_t> patch, std::span<const float> sides,
+                         std::span<const Segment> bones) {
+    const auto centre_of = [&soup](const Triangle& t) {
+        return (soup.points[t[0]] + soup.points[t[1]] + soup.points[t[2]]) / 3.0F;
+    };
+    Bounds box;
+    for (const std::uint32_t triangle : patch) {
+        box.add(centre_of(soup.triangles[triangle]));
+    }
+    const glm::vec3 apex = closest_point(nearest_segment(bones, box.centre()), box.centre());
+    double volume = 0;
+    for (const std::uint32_t triangle : patch) {
+        const Triangle& corners = soup.triangles[triangle];
+        volume += sides[triangle] * glm::dot(area_vector(soup, corners), centre_of(corners) - apex);
+    }
+    return volume;
+}
+
+void wind_outwards(Soup& soup, std::span<const Segment> bones) {
+    const std::vector<std::uint32_t> opposite = opposite_edges(soup);
+    std::vector<float> sides(soup.triangles.size());
+    for (std::uint32_t seed = 0; seed < sides.size(); ++seed) {
+        if (sides[seed] != 0) {
+            continue;
+        }
+        const std::vector<std::uint32_t> patch = grow_patch(soup, opposite, seed, sides);
+        const bool inside_out = volume_over_bones(soup, patch, sides, bones) < 0;
+        for (const std::uint32_t triangle : patch) {
+            if ((sides[triangle] < 0) != inside_out) {
+                std::swap(soup.triangles[triangle][1], soup.triangles[triangle][2]);
+            }
+        }
+    }
+}
+
+/// Angle-weighted normals, and the mixed Voronoi areas of Meyer et al. 2003. Neither depends on how a quad was split.
+void measure_vertices(Surface& surface) {
+    surface.normals.assign(surface.points.size(), glm::vec3(0));
+    surface.areas.assign(surface.points.size(), least_area);
+    for (const Triangle& triangle : surface.triangles) {
+        const glm::vec3 facing = area_vector(surface, triangle);
+        const float area = glm::length(facing);
+        if (!(area > least_area)) {
+            continue;
+        }
+        glm::vec3 dots;
+        glm::vec3 squares; // Of the edge opposite each corner.
+        for (int i = 0; i < 3; ++i) {
+            const glm::vec3 u = surface.points[triangle[(i + 1) % 3]] - surface.points[triangle[i]];
+            const glm::vec3 v = surface.points[triangle[(i + 2) % 3]] - surface.points[triangle[i]];
+            dots[i] = glm::dot(u, v);
+            squares[i] = glm::dot(u - v, u - v);
+        }
+        const bool obtuse = std::min({dots.x, dots.y, dots.z}) < 0;
+        const glm::vec3 halves = dots * squares / (16 * area);
+        for (int i = 0; i < 3; ++i) {
+            surface.normals[triangle[i]] += facing / area * std::atan2(2 * area, dots[i]);
+            const float obtuse_share = dots[i] < 0 ? area / 2 : area / 4;
+            surface.areas[triangle[i]] += obtuse ? obtuse_share : halves[(i + 1) % 3] + halves[(i + 2) % 3];
+        }
+    }
+    for (glm::vec3& normal : surface.normals) {
+        normal = unit_or(normal, glm::vec3(0));
+    }
+}
+
+void measure_pieces(Surface& surface) {
+    surface.pieces = connected_pieces(surface);
+    surface.piece_vertices = Groups(surface.pieces.of, surface.pieces.count);
+    for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
+        Bounds box;
+        float area = 0;
+        for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
+            box.add(surface.points[vertex]);
+            area += surface.areas[vertex];
+        }
+        surface.piece_areas.push_back(area);
+        surface.piece_sizes.push_back(glm::length(box.size()));
+    }
+}
+
+} // namespace
+
+Groups corners_by_vertex(const Soup& soup) {
+    std::vector<std::uint32_t> vertices;
+    vertices.reserve(3 * soup.triangles.size());
+    for (const Triangle& triangle : soup.triangles) {
+        vertices.insert(vertices.end(), triangle.begin(), triangle.end());
+    }
+    return {vertices, soup.points.size()};
+}
+
+Labels connected_pieces(const Soup& soup) {
+    DisjointSets sets(soup.points.size());
+    for (const Triangle& triangle : soup.triangles) {
+        sets.join(triangle[0], triangle[1]);
+        sets.join(triangle[0], triangle[2]);
+    }
+    return sets.labels();
+}
+
+Surface make_surface(Soup soup, std::span<const Segment> bones) {
+    drop_repeats(soup.triangles);
+    wind_outwards(soup, bones);
+    Surface surface{std::move(soup)};
+    measure_vertices(surface);
+    measure_pieces(surface);
+    return surface;
+}
+
+} // namespace sinew::weights

@@ -1,0 +1,50 @@
+// A bounding volume hierarchy, for casting rays at triangles and finding the nearest of them.
+#pragma once
+
+#include "rigging/weights/surface.h"
+
+namespace sinew::weights {
+
+struct SurfacePoint {
+    std::uint32_t triangle = no_index;
+    glm::vec3 shares{0.0F};                                  ///< Barycentric coordinates.
+    float distance = std::numeric_limits<float>::infinity(); ///< From where the search began.
+};
+
+struct Crossing : SurfacePoint {
+    bool leaving = false; ///< The line meets the triangle from behind.
+};
+
+[[nodiscard]] SurfacePoint closest_on_triangle(const Soup& soup, std::uint32_t triangle, const glm::vec3& point);
+
+class TriangleTree {
+public:
+    /// `soup` must outlive the tree.
+    explicit TriangleTree(const Soup& soup);
+    TriangleTree(const Soup& soup, std::vector<std::uint32_t> triangles);
+
+    [[nodiscard]] bool empty() const { return triangles_.empty(); }
+
+    /// The tree must not be empty.
+    [[nodiscard]] SurfacePoint closest(const glm::vec3& point) const;
+
+    /// Sets `found` to where the line from `from` to `to` crosses the triangles, in order. One through an edge or a
+    /// vertex is listed once.
+    void crossings(const glm::vec3& from, const glm::vec3& to, std::vector<Crossing>& found) const;
+
+private:
+    /// A leaf holds `count` triangles from `first` on. Any other branch has its two halves at `first`.
+    struct Branch {
+        Bounds box;
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+    };
+
+    void split(std::size_t branch, std::span<const Bounds> boxes);
+
+    const Soup* soup_;
+    std::vector<std::uint32_t> triangles_;
+    std::vector<Branch> branches_;
+};
+
+} // namespace sinew::weights

@@ -1,0 +1,155 @@
+// Merging vertices: to close seams, and to make a coarse proxy of a dense mesh.
+#include "rigging/weights/point_grid.h"
+#include "rigging/weights/surface.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew::weights {
+namespace {
+
+constexpr float seam_width = 1e-4F;   ///< Copies of a vertex lie this close, even after rounding in a text file.
+constexpr float crack_share = 0.2F;   ///< Of the edges beside it. A narrower gap between two pieces is a crack.
+constexpr float widest_crack = 3e-3F; ///< Less than the gap between two fingers.
+
+constexpr std::size_t proxy_vertices = 50000; ///< Leaves about eight vertices around a finger.
+constexpr float widest_proxy_cell = 0.01F;
+
+/// Whether triangles do not close around each vertex: somewhere an edge has not exactly two of them.
+std::vector<bool> border_vertices(const Soup& soup) {
+    const Groups corners = corners_by_vertex(soup);
+    std::vector<bool> border(soup.points.size());
+    std::vector<std::uint32_t> ring;
+    for (std::size_t vertex = 0; vertex < border.size(); ++vertex) {
+        ring.clear();
+        for (const std::uint32_t corner : corners[vertex]) {
+            ring.push_back(soup.triangles[corner / 3][(corner + 1) % 3]);
+            ring.push_back(soup.triangles[corner / 3][(corner + 2) % 3]);
+        }
+        std::ranges::sort(ring);
+        bool closed = ring.size() >= 6;
+        for (std::size_t i = 0; closed && i < ring.size(); i += 2) {
+            closed = ring[i] == ring[i + 1] && (i == 0 || ring[i] != ring[i - 1]);
+        }
+        border[vertex] = !closed;
+    }
+    return border;
+}
+
+Merged close_seams(const Soup& soup) {
+    const std::vector<bool> border = border_vertices(soup);
+    DisjointSets copies(soup.points.size());
+    PointGrid firsts(soup.points, seam_width);
+    for (std::uint32_t vertex = 0; vertex < border.size(); ++vertex) {
+        if (!border[vertex]) {
+            continue;
+        }
+        const std::uint32_t first = firsts.nearest(soup.points[vertex], seam_width, [](std::uint32_t) { return true; });
+        if (first == no_index) {
+            firsts.add(vertex);
+        } else {
+            copies.join(first, vertex);
+        }
+    }
+    return merge_vertices(soup, copies.labels());
+}
+
+/// How wide a crack may be at each vertex: 0 away from a border.
+std::vector<float> crack_widths(const Soup& soup) {
+    const std::vector<bool> border = border_vertices(soup);
+    std::vector<float> widths(soup.points.size());
+    for (const Triangle& triangle : soup.triangles) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const glm::vec3& point = soup.points[triangle[i]];
+            const float edge = std::min(glm::distance(point, soup.points[triangle[(i + 1) % 3]]),
+                                        glm::distance(point, soup.points[triangle[(i + 2) % 3]]));
+            if (float& width = widths[triangle[i]]; border[triangle[i]]) {
+                width = std::min(width > 0 ? width : widest_crack, crack_share * edge);
+            }
+        }
+    }
+    return widths;
+}
+
+Merged close_cracks(const Soup& soup) {
+    const Labels pieces = connected_pieces(soup);
+    const std::vector<float> widths = crack_widths(soup);
+    std::vector<float> sorted = widths;
+    std::erase(sorted, 0.0F);
+    DisjointSets copies(soup.points.size());
+    if (!sorted.empty()) {
+        std::nth_element(sorted.begin(), sorted.begin() + std::ssize(sorted) / 2, sorted.end());
+        const float widest = std::max(sorted[sorted.size() / 2], seam_width);
+        PointGrid grid(soup.points, widest);
+        for (std::uint32_t vertex = 0; vertex < widths.size(); ++vertex) {
+            if (widths[vertex] == 0) {
+                continue;
+            }
+            const glm::vec3& point = soup.points[vertex];
+            const std::uint32_t other =
+                grid.nearest(point, std::min(widths[vertex], widest), [&](std::uint32_t near_by) {
+                    return pieces.of[near_by] != pieces.of[vertex] &&
+                           glm::distance(point, soup.points[near_by]) <= widths[near_by];
+                });
+            copies.join(vertex, other == no_index ? vertex : other);
+            grid.add(vertex);
+        }
+    }
+    return merge_vertices(soup, copies.labels());
+}
+
+} // namespace
+
+Merged merge_vertices(const Soup& soup, Labels groups) {
+    std::vector<glm::dvec4> sums(groups.count, glm::dvec4(0));
+    for (std::size_t vertex = 0; vertex < soup.points.size(); ++vertex) {
+        sums[groups.of[vertex]] += glm::dvec4(soup.points[vertex], 1);
+    }
+    Soup merged;
+    merged.points.reserve(sums.size());
+    for (const glm::dvec4& sum : sums) {
+        merged.points.emplace_back(sum / sum.w);
+    }
+    for (const Triangle& triangle : soup.triangles) {
+        const Triangle moved{groups.of[triangle[0]], groups.of[triangle[1]], groups.of[triangle[2]]};
+        if (moved[0] != moved[1] && moved[1] != moved[2] && moved[2] != moved[0]) {
+            merged.triangles.push_back(moved);
+        }
+    }
+    return {std::move(merged), std::move(groups.of)};
+}
+
+Merged weld(const Soup& soup) {
+    Merged seamless = close_seams(soup);
+    Merged whole = close_cracks(seamless.soup);
+    for (std::uint32_t& vertex : seamless.vertex_of) {
+        vertex = whole.vertex_of[vertex];
+    }
+    return {std::move(whole.soup), std::move(seamless.vertex_of)};
+}
+
+// Vertex clustering (Rossignac and Borrel 1993), but only along edges, so that two fingers in one cell stay two. An
+// error-driven simplifier would serve worse: it takes the rings out of a straight limb, just where weights vary.
+Merged make_proxy(const Soup& soup) {
+    DisjointSets clusters(soup.points.size());
+    if (soup.points.size() > proxy_vertices) {
+        double area = 0;
+        for (const Triangle& triangle : soup.triangles) {
+            area += glm::length(area_vector(soup, triangle));
+        }
+        constexpr double cells_per_square = 1.5; // A surface at a slant meets more cells than one along the grid.
+        const float cell = std::clamp(static_cast<float>(std::sqrt(cells_per_square * area / proxy_vertices)),
+                                      seam_width, widest_proxy_cell);
+        for (const Triangle& triangle : soup.triangles) {
+            for (std::size_t i = 0; i < 3; ++i) {
+                const std::uint32_t next = triangle[(i + 1) % 3];
+                if (glm::floor(soup.points[triangle[i]] / cell) == glm::floor(soup.points[next] / cell)) {
+                    clusters.join(triangle[i], next);
+                }
+            }
+        }
+    }
+    return merge_vertices(soup, clusters.labels());
+}
+
+} // namespace sinew::weights
