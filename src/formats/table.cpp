@@ -1,5 +1,6 @@
 // The formats that are built in. A reader returns a scene that `load` then finishes and validates.
 #include "formats/bvh/bvh.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 
@@ -14,7 +15,7 @@ std::span<const Format> builtin_formats() {
 
         {"glTF", {".glb", ".gltf"}, gltf::read, gltf::write},
 
-        // fbx
+        {"FBX", {".fbx"}, fbx::read, {}},
 
         {"BVH", {".bvh"}, bvh::read, bvh::write},
         // clang-format on

@@ -1,0 +1,21 @@
+// Putting each model's geometry, with its materials, skin and shapes, on its node.
+#pragma once
+
+#include "formats/fbx/models.h"
+#include "formats/fbx/shapes.h"
+
+#include <filesystem>
+
+namespace sinew::fbx {
+
+/// What clips need to know of a model's mesh.
+struct Deformation {
+    std::vector<ShapeChannel> shapes{};
+    bool is_detached = false; ///< Its skin alone places it, so its node has no transform left to animate.
+};
+
+/// Returns one entry a model.
+[[nodiscard]] std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy,
+                                                  const std::filesystem::path& file, Scene& scene);
+
+} // namespace sinew::fbx

@@ -1,0 +1,114 @@
+#include "formats/fbx/clips.h"
+#include "formats/fbx/fbx.h"
+#include "platform/fail.h"
+#include "platform/input_file.h"
+#include "platform/limits.h"
+
+#include <sinew/files.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+namespace sinew::fbx {
+namespace {
+
+/// What a warning calls an object that a scene has no place for, or nothing.
+std::string_view unread_kind(const Object& object, const Hierarchy& hierarchy) {
+    const std::string_view record = object.record->name();
+    if (object.kind == Kind::model && hierarchy.by_object[object.index] != none) {
+        constexpr std::array<std::pair<std::string_view, std::string_view>, 8> types{
+            {{"Camera", "camera"},
+             {"Light", "light"},
+             {"Nurb", "NURBS shape"},
+             {"TrimNurbs", "NURBS shape"},
+             {"Patch", "patch"},
+             {"Line", "line"},
+             {"Subdiv", "subdivision surface"},
+             {"LodGroup", "level-of-detail switch"}}};
+        const auto* type =
+            std::ranges::find_if(types, [&](const auto& entry) { return object.type.starts_with(entry.first); });
+        return type == types.end() ? "" : type->second;
+    }
+    if (record == "Constraint") {
+        return "constraint";
+    }
+    if (object.type == "VertexCacheDeformer") {
+        return "geometry cache";
+    }
+    return record == "Audio" ? "sound" : "";
+}
+
+std::string list_unread(const Source& source, const Hierarchy& hierarchy) {
+    std::map<std::string_view, std::size_t> counts;
+    for (const Object& object : source.objects.all()) {
+        if (const std::string_view kind = unread_kind(object, hierarchy); !kind.empty()) {
+            ++counts[kind];
+        }
+    }
+    std::string list;
+    for (const auto& [kind, count] : counts) {
+        const std::string_view plural = kind.ends_with("ch") ? "es" : "s";
+        list += fmt::format("{}{} {}{}", list.empty() ? "" : ", ", count, kind, count == 1 ? "" : plural);
+    }
+    return list;
+}
+
+void check_sections(const Document& document) {
+    constexpr std::int64_t oldest_version = 6000;
+    if (document.version > 0 && document.version < oldest_version) {
+        throw Fault(0,
+                    fmt::format("FBX version {} is older than 6100; export it again in a later one", document.version),
+                    ErrorKind::unsupported);
+    }
+    const Record& root = document.root();
+    if (!root["Objects"].exists() || (root["Objects"]["Model"].exists() && !root["Connections"].exists())) {
+        throw Fault(0, "has no Objects or no Connections, so it is cut short or is no FBX file");
+    }
+}
+
+Scene convert(const Source& source, const std::filesystem::path& path, const Progress& progress) {
+    Scene scene;
+    report(progress, "Reading", 0.2F);
+    const std::vector<Take> takes = read_takes(source);
+    const Hierarchy hierarchy = read_hierarchy(source, takes, scene);
+    report(progress, "Reading", 0.4F);
+    const std::vector<Deformation> deformations = add_meshes(source, hierarchy, path, scene);
+    report(progress, "Reading", 0.7F);
+    Warnings warnings = add_clips(source, hierarchy, deformations, takes, scene);
+    if (const std::string unread = list_unread(source, hierarchy); !unread.empty()) {
+        warnings.push_back("left out " + unread);
+    }
+    for (const std::string& warning : warnings) {
+        scene.warnings.push_back(to_utf8(path) + ": " + warning);
+    }
+    const Record& info = source.document.root()["FBXHeaderExtension"]["SceneInfo"];
+    scene.copyright = info["MetaData"]["Author"].value().text();
+    if (source.is_left_handed) {
+        return left_handed(std::move(scene));
+    }
+    return scene;
+}
+
+} // namespace
+
+Scene read(const std::filesystem::path& path, const LoadOptions& options) {
+    const InputFile file(path);
+    if (file.size() >= limits::whole_file_bytes) {
+        fail(ErrorKind::limit, "{}: is larger than the limit of 4 GiB", to_utf8(path));
+    }
+    const auto buffer = std::make_unique_for_overwrite<char[]>(file.size());
+    const std::span bytes(buffer.get(), file.read(0, {buffer.get(), file.size()}));
+    const std::string_view text(bytes.data(), bytes.size());
+    const bool is_binary = text.starts_with(binary_magic);
+    try {
+        const Document document = is_binary ? parse_binary(bytes) : parse_ascii(text);
+        check_sections(document);
+        return convert(Source(document, bytes.size()), path, options.progress);
+    } catch (const Fault& fault) {
+        const std::string place = fault.place == 0 ? "" : fmt::format("{}{}", is_binary ? ": byte " : ":", fault.place);
+        fail(fault.kind(), "{}{}: {}", to_utf8(path), place, fault.what());
+    }
+}
+
+} // namespace sinew::fbx
