@@ -56,6 +56,12 @@ glm::dmat4 bind_space(const Scene& scene, const Skin& skin, Index skin_index, st
     return best;
 }
 
+/// A bare skeleton is often saved without inverse binds, which glTF reads as identities. They imply no pose.
+bool has_bind_pose(const Scene& scene, Index skin) {
+    return std::ranges::count(scene.nodes, skin, &Node::skin) > 0 ||
+           std::ranges::any_of(scene.skins[skin].inverse_binds, [](const glm::mat4& m) { return m != glm::mat4(1); });
+}
+
 } // namespace
 
 void local_to_model(const Scene& scene, const Pose& pose, std::span<Affine> model) {
@@ -90,6 +96,9 @@ Pose bind_pose(const Scene& scene) {
     std::vector<std::optional<glm::dmat4>> model(scene.nodes.size());
     for (Index index = 0; index < std::ssize(scene.skins); ++index) {
         const Skin& skin = scene.skins[index];
+        if (!has_bind_pose(scene, index)) {
+            continue;
+        }
         const glm::dmat4 space = bind_space(scene, skin, index, defaults);
         for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
             const std::optional<glm::dmat4> bound = inverse_if_any(skin.inverse_binds[joint]);
