@@ -1,0 +1,113 @@
+// assimp-reader FILE: reads a model through Assimp, and writes it to standard output as records for the plugin.
+#include "conversion.h"
+
+#include <assimp/Importer.hpp>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+
+#include <shellapi.h>
+#else
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+namespace assimp_plugin {
+namespace {
+
+#ifdef _WIN32
+
+constexpr const char* null_device = "NUL";
+
+std::string prepare(const char* /*path*/) {
+    SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+    _setmode(1, _O_BINARY);
+    int count = 0;
+    const std::wstring wide = CommandLineToArgvW(GetCommandLineW(), &count)[1];
+    std::string path(3 * wide.size() + 1, '\0');
+    WideCharToMultiByte(CP_UTF8, 0, wide.c_str(), -1, path.data(), static_cast<int>(path.size()), nullptr, nullptr);
+    return path.substr(0, path.find('\0'));
+}
+
+#else
+
+constexpr const char* null_device = "/dev/null";
+
+std::string prepare(const char* path) {
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+#ifndef __SANITIZE_ADDRESS__
+    // Assimp allocates whatever a header claims. A real file needs far less than this for each of its bytes.
+    constexpr rlim_t base = 2ULL << 30U;
+    constexpr rlim_t for_each_byte = 200;
+    struct stat file {};
+    stat(path, &file);
+    const rlim_t bytes = base + for_each_byte * static_cast<rlim_t>(file.st_size);
+    const rlimit memory{bytes, bytes};
+    setrlimit(RLIMIT_AS, &memory);
+#endif
+    return path;
+}
+
+#endif
+
+void convert(const std::string& path, RecordWriter& out) {
+    Assimp::Importer importer;
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const aiScene* scene =
+        importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
+                                    aiProcess_GenUVCoords | aiProcess_TransformUVCoords | aiProcess_FlipUVs);
+    if (scene == nullptr) {
+        throw std::runtime_error(importer.GetErrorString());
+    }
+    if (scene->mRootNode == nullptr || (!scene->HasMeshes() && !scene->HasAnimations())) {
+        throw std::runtime_error("it finds neither a mesh nor a clip");
+    }
+    if (scene->HasCameras() || scene->HasLights()) {
+        out.warn("its cameras and lights are left out");
+    }
+    Conversion conversion{*scene, out};
+    list_nodes(conversion);
+    write_materials(conversion);
+    write_meshes(conversion);
+    write_nodes(conversion);
+    write_clips(conversion);
+}
+
+std::string one_line(std::string text) {
+    text.erase(text.find_last_not_of(" \r\n") + 1);
+    for (char& c : text) {
+        c = c == '\n' || c == '\r' ? ' ' : c;
+    }
+    return text.find("bad_alloc") != std::string::npos ? "it would take too much memory" : text;
+}
+
+} // namespace
+} // namespace assimp_plugin
+
+int main(int count, char** words) {
+    using namespace assimp_plugin;
+    if (count != 2) {
+        std::fputs("assimp-reader is part of Sinew's assimp plugin, which runs it\n", stderr);
+        return 2;
+    }
+    const std::string path = prepare(words[1]);
+    // Some of Assimp's readers print, which would garble the records and the user's terminal.
+    std::FILE* records = fdopen(dup(1), "wb");
+    if (records == nullptr || !std::freopen(null_device, "w", stdout) || !std::freopen(null_device, "w", stderr)) {
+        return 1;
+    }
+    RecordWriter out(records);
+    try {
+        convert(path, out);
+        out.write(Tag::end, Message{""});
+    } catch (const std::exception& error) {
+        out.write(Tag::failure, Message{("Assimp cannot read it: " + one_line(error.what())).c_str()});
+    }
+    return std::fclose(records) == 0 ? 0 : 1;
+}
