@@ -17,4 +17,5 @@ sinew_sources(sinew bind.cpp)
 
 # animate
 
-# plugins
+sinew_sources(sinew plugins.cpp)
+target_link_libraries(sinew PRIVATE Sinew::plugins)

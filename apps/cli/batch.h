@@ -20,6 +20,8 @@ public:
     /// Whether --out-dir was given.
     [[nodiscard]] bool many() const { return !folder_.empty(); }
 
+    [[nodiscard]] Loader& loader() { return loader_; }
+
     /// Calls `work` for each input. With many, it goes on after a failure, and throws at the end.
     void run(const std::function<void(Job&)>& work);
 

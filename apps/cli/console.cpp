@@ -60,6 +60,10 @@ void print(std::string_view line) {
     write_line(stdout, "", line);
 }
 
+void note(std::string_view line) {
+    write_line(stderr, "sinew: ", line);
+}
+
 void warn(std::string_view line) {
     write_line(stderr, "sinew: warning: ", line);
 }

@@ -13,6 +13,7 @@ namespace sinew::cli {
 
 /// Each of these writes one line, through `printable`.
 void print(std::string_view line);
+void note(std::string_view line);
 void warn(std::string_view line);
 void print_error(std::string_view line);
 

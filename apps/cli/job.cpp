@@ -3,8 +3,16 @@
 #include "console.h"
 
 #include <sinew/files.h>
+#include <sinew/plugin_host.h>
 
 namespace sinew::cli {
+namespace {
+
+void log_for_plugin(LogLevel level, std::string_view line) {
+    (level == LogLevel::info ? note : (level == LogLevel::warning ? warn : print_error))(line);
+}
+
+} // namespace
 
 void Loader::declare(Arguments& arguments) {
     arguments.choice<Axis>("--up", "The input's axis that points up, where it is not y", options_.up,
@@ -19,6 +27,7 @@ void Loader::declare(Arguments& arguments) {
     arguments.flag("--allow-outside-buffers", "Lets a glTF file read buffers from outside its folder",
                    options_.allow_outside_buffers);
     arguments.flag("--no-plugins", "Loads no plugins", no_plugins_);
+    arguments.add({"--set", "NAME=VALUE", "Sets a plugin's variable; may repeat"}, settings_);
 }
 
 LoadOptions Loader::options() {
@@ -27,8 +36,37 @@ LoadOptions Loader::options() {
     return options;
 }
 
+PluginHost& Loader::plugins() {
+    const std::scoped_lock lock(plugins_lock_);
+    if (!plugins_) {
+        plugins_ = start_plugins({.log = log_for_plugin});
+        plugin_formats_ = plugins_->formats();
+    }
+    return *plugins_;
+}
+
 std::span<const Format> Loader::plugin_formats() {
-    return {};
+    static_cast<void>(plugins());
+    return plugin_formats_;
+}
+
+std::unique_ptr<PluginHost> Loader::start_plugins(PluginHostOptions options) const {
+    if (no_plugins_) {
+        options.folders.clear();
+    }
+    auto host = std::make_unique<PluginHost>(std::move(options));
+    for (const std::string& setting : settings_) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos) {
+            throw UsageError("--set: \"" + setting + "\" is not NAME=VALUE");
+        }
+        try {
+            host->parse_variable(setting.substr(0, equals), setting.substr(equals + 1));
+        } catch (const Error& error) {
+            throw UsageError(std::string("--set: ") + error.what());
+        }
+    }
+    return host;
 }
 
 Job::Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, bool in_batch)

@@ -6,24 +6,38 @@
 #include <sinew/formats.h>
 
 #include <memory>
+#include <mutex>
+
+namespace sinew {
+class PluginHost;
+struct PluginHostOptions;
+} // namespace sinew
 
 namespace sinew::cli {
 
 /// What every command that reads a model shares: the options for loading, and the formats that plugins add.
 class Loader {
 public:
-    /// Adds --up, --scale, --allow-outside-buffers and --no-plugins.
+    /// Adds --up, --scale, --allow-outside-buffers, --no-plugins and --set.
     void declare(Arguments& arguments);
 
     /// The options for the command's main input.
     [[nodiscard]] LoadOptions options();
 
-    /// Loads the plugins on the first call.
+    /// Each loads the plugins on the first call, and they stay as long as the loader. Threads may share them.
+    [[nodiscard]] PluginHost& plugins();
     [[nodiscard]] std::span<const Format> plugin_formats();
+
+    /// A host that heeds --no-plugins and --set, for a command that needs one with options of its own.
+    [[nodiscard]] std::unique_ptr<PluginHost> start_plugins(PluginHostOptions options) const;
 
 private:
     LoadOptions options_;
     bool no_plugins_ = false;
+    std::vector<std::string> settings_;
+    std::mutex plugins_lock_;
+    std::shared_ptr<PluginHost> plugins_;
+    std::vector<Format> plugin_formats_;
 };
 
 /// Where one input goes, and how the command talks about it. In a batch, jobs run on several threads at once.

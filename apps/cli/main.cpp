@@ -30,7 +30,7 @@ void add_commands(Arguments& program) {
 
     // add_animate(program);
 
-    // add_plugins(program);
+    add_plugins(program);
     program.footer("\"sinew COMMAND --help\" lists a command's options.");
 }
 

@@ -94,6 +94,8 @@ public:
     [[nodiscard]] std::vector<PluginAction> actions() const;
     [[nodiscard]] std::vector<PluginVariable> variables() const;
 
+    [[nodiscard]] PluginAction find_action(std::string_view name) const;
+
     /// For `extra_formats`. A format that outlives its plugin throws `unsupported`.
     [[nodiscard]] std::vector<Format> formats() const;
 

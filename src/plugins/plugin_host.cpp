@@ -206,12 +206,16 @@ std::vector<PluginVariable> PluginHost::variables() const {
     return table_->gather([](Instance& instance) { return instance.variables().list(); });
 }
 
+PluginAction PluginHost::find_action(std::string_view name) const {
+    return find_named(actions(), name, "action");
+}
+
 std::vector<Format> PluginHost::formats() const {
     return table_->gather([](Instance& instance) { return instance.formats(); });
 }
 
 Warnings PluginHost::run(std::string_view action, Scene& scene, const Progress& progress) {
-    const std::string name = find_named(actions(), action, "action").name;
+    const std::string name = find_action(action).name;
     for (const std::shared_ptr<Instance>& instance : table_->active()) {
         const std::vector<PluginAction> own = instance->actions();
         if (const auto found = std::ranges::find(own, name, &PluginAction::name); found != own.end()) {
