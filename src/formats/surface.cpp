@@ -46,10 +46,29 @@ Scene surface_to_write(const Scene& scene, const std::filesystem::path& path, st
     return surface;
 }
 
-void add_surface(Scene& scene, std::string name, Primitive primitive) {
+Mesh& add_root_mesh(Scene& scene, std::string name) {
     scene.nodes.push_back({.name = name, .mesh = static_cast<Index>(scene.meshes.size())});
-    scene.meshes.push_back({.name = std::move(name)});
-    scene.meshes.back().primitives.push_back(std::move(primitive));
+    return scene.meshes.emplace_back(Mesh{.name = std::move(name)});
+}
+
+bool is_finite(const glm::vec3& point) {
+    return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
+}
+
+void drop_colours_under_textures(Scene& scene, std::string_view file_name) {
+    bool dropped = false;
+    for (Mesh& mesh : scene.meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            if (!primitive.colours.empty() && !primitive.texcoords[0].empty() && primitive.material != none &&
+                scene.materials[primitive.material].base_colour_texture.image != none) {
+                primitive.colours.clear();
+                dropped = true;
+            }
+        }
+    }
+    if (dropped) {
+        scene.warnings.push_back(fmt::format("{}: leaving out the vertex colours of textured faces", file_name));
+    }
 }
 
 glm::vec4 colour_from_srgb(const glm::vec4& srgb) {

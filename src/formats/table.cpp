@@ -3,6 +3,8 @@
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
+#include "formats/ply/ply.h"
+#include "formats/stl/stl.h"
 
 #include <sinew/formats.h>
 
@@ -18,6 +20,8 @@ std::span<const Format> builtin_formats() {
         {"FBX", {".fbx"}, fbx::read, {}},
 
         {"BVH", {".bvh"}, bvh::read, bvh::write},
+        {"PLY", {".ply"}, ply::read, ply::write},
+        {"STL", {".stl"}, stl::read, stl::write},
         // clang-format on
     };
     return table;

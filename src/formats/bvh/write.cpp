@@ -84,15 +84,13 @@ Timing choose_timing(const Clip& clip, const std::filesystem::path& path) {
         return {};
     }
     double shortest = length;
-    bool sparse = false;
     for (const Track& track : clip.tracks) {
         for (std::size_t key = 1; key < track.times.size(); ++key) {
             shortest = std::min<double>(shortest, track.times[key] - track.times[key - 1]);
         }
-        sparse = sparse || track.times.size() > 1;
     }
     constexpr double slowest_rate = 23.9; // Film. Keys further apart than this are no frames, but poses to blend.
-    const double rate = sparse && 1 / shortest >= slowest_rate && 1 / shortest <= fastest_rate ? 1 / shortest : 30;
+    const double rate = 1 / shortest >= slowest_rate && 1 / shortest <= fastest_rate ? 1 / shortest : 30;
     const double steps = std::max(1.0, std::round(length * rate));
     if (steps > most_frames) {
         fail(ErrorKind::limit, "{}: the clip would have more frames than the limit of {}", to_utf8(path), most_frames);

@@ -2,6 +2,7 @@
 #include "formats/obj/document.h"
 
 #include "formats/obj/chunk_parser.h"
+#include "formats/surface.h"
 #include "formats/text.h"
 #include "platform/fail.h"
 #include "platform/input_file.h"
@@ -11,7 +12,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cmath>
 #include <thread>
 
 namespace sinew::obj {
@@ -140,8 +140,8 @@ std::vector<Corner> count_attributes(std::span<const ParsedChunk> parsed, std::s
     return before;
 }
 
-template <typename Value>
-void join(std::span<ParsedChunk> parsed, std::vector<Value> Attributes::*list, Attributes& whole) {
+template <typename Value, typename Holder>
+void join(std::span<ParsedChunk> parsed, std::vector<Value> Holder::*list, Attributes& whole) {
     std::size_t count = 0;
     for (const ParsedChunk& part : parsed) {
         count += (part.attributes.*list).size();
@@ -205,8 +205,7 @@ struct Linker {
         link(corner.position, before.position, document.positions.size(), "vertex");
         link_optional(corner.texcoord, before.texcoord, document.texcoords.size(), "texture coordinate");
         link_optional(corner.normal, before.normal, document.normals.size(), "normal");
-        const glm::vec3& position = document.positions[corner.position];
-        if (!std::isfinite(position.x) || !std::isfinite(position.y) || !std::isfinite(position.z)) {
+        if (!is_finite(document.positions[corner.position])) {
             fail(ErrorKind::bad_input, "{}:{}: face uses vertex {}, whose position is not finite", document.file_name,
                  line, corner.position + 1);
         }

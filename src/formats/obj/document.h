@@ -1,11 +1,7 @@
 // An OBJ file as it is written: lists of attributes, and elements that index them. No scene yet.
 #pragma once
 
-#include <sinew/error.h>
-
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
+#include "formats/indexing.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -13,17 +9,9 @@
 
 namespace sinew::obj {
 
-inline constexpr std::uint32_t absent = ~0U;
-inline constexpr glm::vec4 no_colour(-1.0F);
-
-/// Positions in a document's attributes, from 0. The last two may be `absent`.
-struct Corner {
-    std::uint32_t position;
-    std::uint32_t texcoord;
-    std::uint32_t normal;
-
-    bool operator==(const Corner&) const = default;
-};
+using indexing::absent;
+using indexing::Corner;
+using indexing::no_colour;
 
 enum class Keyword : std::uint8_t { face, line, point, object, group, material, library, smoothing };
 
@@ -51,12 +39,9 @@ struct Chunk {
     }
 };
 
-struct Attributes {
-    std::vector<glm::vec3> positions; ///< Finite where an element uses them.
-    std::vector<glm::vec4> colours;   ///< As written, or `no_colour`. Empty, or one for each position.
+/// Colours are as written, which may be from 0 to 255. An alpha that is not written is negative.
+struct Attributes : indexing::Attributes {
     std::vector<glm::vec4> polypaint; ///< From ZBrush's #MRGB comments.
-    std::vector<glm::vec2> texcoords; ///< Finite, with the origin at the bottom left.
-    std::vector<glm::vec3> normals;   ///< Of unit length where a corner uses them.
 };
 
 struct Document : Attributes {

@@ -1,20 +1,22 @@
 // From a document to a scene: objects and groups become nodes, and each material of a group a primitive.
 #include "formats/numbers.h"
+#include "formats/obj/document.h"
 #include "formats/obj/materials.h"
 #include "formats/obj/obj.h"
-#include "formats/obj/parts.h"
+#include "formats/surface.h"
 #include "formats/text.h"
 #include "platform/fail.h"
 #include "platform/limits.h"
 #include "platform/parallel.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <tuple>
 
 namespace sinew::obj {
 namespace {
+
+using indexing::Part;
 
 /// Numbers names in the order of their first use.
 class Names {
@@ -124,7 +126,7 @@ private:
     bool group_is_used_ = false; ///< A new object ends the group, unless the group was named just before it.
     Index material_name_ = none;
     Reference material_{};
-    std::uint32_t smoothing_ = smoothing_unstated;
+    std::uint32_t smoothing_ = indexing::smoothing_unstated;
     Index part_ = none;
     std::map<std::tuple<Index, Index, Index, Topology>, Index> parts_;
     std::map<std::pair<Index, Index>, Index> meshes_;
@@ -136,8 +138,7 @@ std::vector<Corner> point_cloud(Document& document) {
     std::vector<Corner> corners;
     const bool has_normals = document.normals.size() == document.positions.size();
     for (std::uint32_t i = 0; i < document.positions.size(); ++i) {
-        const glm::vec3& position = document.positions[i];
-        if (std::isfinite(position.x) && std::isfinite(position.y) && std::isfinite(position.z)) {
+        if (is_finite(document.positions[i])) {
             corners.push_back({i, absent, has_normals && document.normals[i] != glm::vec3(0.0F) ? i : absent});
         }
     }
@@ -196,21 +197,6 @@ void add_nodes(Scene& scene, const Outline& outline, const std::string& stem) {
     }
 }
 
-/// Photogrammetry tools write the same colours as a texture and at the vertices. Multiplied, they would be too dark.
-void drop_colours_under_textures(Scene& scene, std::span<Primitive> primitives, std::string_view file_name) {
-    bool dropped = false;
-    for (Primitive& primitive : primitives) {
-        if (!primitive.colours.empty() && !primitive.texcoords[0].empty() && primitive.material != none &&
-            scene.materials[primitive.material].base_colour_texture.image != none) {
-            primitive.colours.clear();
-            dropped = true;
-        }
-    }
-    if (dropped) {
-        scene.warnings.push_back(fmt::format("{}: leaving out the vertex colours of textured faces", file_name));
-    }
-}
-
 } // namespace
 
 Scene read(const std::filesystem::path& path, const LoadOptions& options) {
@@ -239,11 +225,11 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
 
     Scene scene{.warnings = std::move(document.warnings)};
     add_materials(scene, path, outline.libraries, outline.materials);
-    drop_colours_under_textures(scene, primitives, document.file_name);
     add_nodes(scene, outline, to_utf8(path.stem()));
     for (std::size_t i = 0; i < parts.size(); ++i) {
         scene.meshes[parts[i].mesh].primitives.push_back(std::move(primitives[i]));
     }
+    drop_colours_under_textures(scene, document.file_name);
     return scene;
 }
 

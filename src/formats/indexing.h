@@ -1,17 +1,34 @@
-// From a document's elements to indexed primitives.
+// From polygons whose corners index separate lists, as in OBJ and PLY, to indexed primitives.
 #pragma once
-
-#include "formats/obj/document.h"
 
 #include <sinew/scene.h>
 
-namespace sinew::obj {
+namespace sinew::indexing {
+
+inline constexpr std::uint32_t absent = ~0U;
+inline constexpr glm::vec4 no_colour(-1.0F);
+
+/// Positions in `Attributes`, from 0. The last two may be `absent`.
+struct Corner {
+    std::uint32_t position;
+    std::uint32_t texcoord;
+    std::uint32_t normal;
+
+    bool operator==(const Corner&) const = default;
+};
+
+struct Attributes {
+    std::vector<glm::vec3> positions; ///< Finite where an element uses them.
+    std::vector<glm::vec4> colours;   ///< sRGB, or `no_colour`. Empty, or one for each position.
+    std::vector<glm::vec2> texcoords; ///< Finite, with the origin at the bottom left.
+    std::vector<glm::vec3> normals;   ///< Of unit length where a corner uses them.
+};
 
 /// Any other value is the number of a smoothing group.
 inline constexpr std::uint32_t smoothing_off = 0;
 inline constexpr std::uint32_t smoothing_unstated = absent;
 
-/// Elements of one size and one smoothing group. The corners are the document's own.
+/// Elements of one size and one smoothing group.
 struct Run {
     std::span<Corner> corners;
     std::uint32_t size;
@@ -66,4 +83,4 @@ void complete_normals(Attributes& attributes, std::span<const Part> parts);
 /// The primitive has each attribute that any of its corners has, but normals only where all do.
 [[nodiscard]] Primitive make_primitive(const Attributes& attributes, const Part& part);
 
-} // namespace sinew::obj
+} // namespace sinew::indexing

@@ -1,4 +1,4 @@
-#include "formats/obj/parts.h"
+#include "formats/indexing.h"
 
 #include "formats/polygons.h"
 #include "formats/surface.h"
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace sinew::obj {
+namespace sinew::indexing {
 namespace {
 
 using Face = std::span<Corner>;
@@ -225,4 +225,4 @@ Primitive make_primitive(const Attributes& attributes, const Part& part) {
     return primitive;
 }
 
-} // namespace sinew::obj
+} // namespace sinew::indexing

@@ -1,0 +1,48 @@
+// The posed surface as binary STL.
+#include "formats/stl/stl.h"
+#include "formats/surface.h"
+#include "platform/fail.h"
+#include "scene/geometry.h"
+
+#include <sinew/files.h>
+
+namespace sinew::stl {
+
+Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& /*options*/) {
+    Warnings warnings;
+    const Scene surface = surface_to_write(scene, path, "STL", warnings);
+    std::string facets;
+    std::uint32_t count = 0;
+    bool loses = !surface.materials.empty();
+    for (const Mesh& mesh : surface.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            const bool is_surface = primitive.topology == Topology::triangles;
+            loses = loses || !is_surface || !primitive.colours.empty() || !primitive.texcoords[0].empty();
+            for (std::size_t i = 0; is_surface && i < primitive.indices.size(); i += 3, ++count) {
+                const auto corner = [&](std::size_t k) { return primitive.positions[primitive.indices[i + k]]; };
+                const glm::vec3 normal =
+                    unit_or(glm::cross(corner(1) - corner(0), corner(2) - corner(0)), glm::vec3(0.0F));
+                append_bytes(facets, std::array{normal, corner(0), corner(1), corner(2)});
+                append_bytes(facets, std::uint16_t{0});
+            }
+        }
+    }
+    if (count == 0) {
+        fail(ErrorKind::unsupported, "{}: STL holds only triangles, and there are none", to_utf8(path));
+    }
+    if (loses) {
+        warnings.push_back(
+            to_utf8(path) +
+            ": STL holds only triangles; leaving out any materials, colours, texture coordinates, lines and points");
+    }
+    std::string header = "Written by Sinew";
+    header.resize(80, ' ');
+    append_bytes(header, count);
+    OutputFile file(path);
+    file.write(header);
+    file.write(facets);
+    file.commit();
+    return warnings;
+}
+
+} // namespace sinew::stl
