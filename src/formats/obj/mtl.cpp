@@ -142,7 +142,8 @@ std::vector<MtlMaterial> parse_mtl(std::string_view text, const std::string& fil
         const std::string_view word = reader.word();
         const std::string keyword = lower_case(word);
         std::string line(reader.rest_of_line());
-        while (line.ends_with(" \\") && !keyword.starts_with('#') && !reader.at_end()) {
+        // A backslash with no blank before it ends a path, and continues nothing.
+        while ((line.ends_with(" \\") || line == "\\") && !keyword.starts_with('#') && !reader.at_end()) {
             line.pop_back();
             line += reader.rest_of_line();
         }

@@ -182,20 +182,26 @@ void Model::read_faces(Element& element, std::size_t vertices) {
 }
 
 void Model::read_elements(Element& element) {
-    const bool has_list = element.name == "face" || element.name == "tristrips";
-    const std::optional<std::size_t> list =
-        has_list ? element.claim({"vertex_indices", "vertex_index"}, true) : std::nullopt;
-    const std::optional<std::size_t> from = element.claim({"vertex1"});
-    const std::optional<std::size_t> to = element.claim({"vertex2"});
-    if (list && element.name == "face") {
-        read_faces(element, *list);
+    if (element.name == "face" || element.name == "tristrips") {
+        const std::optional<std::size_t> vertices = element.claim({"vertex_indices", "vertex_index"}, true);
+        if (!vertices) {
+            fail(ErrorKind::bad_input, "{}: its faces have no list of vertex_indices", file_name_);
+        }
+        if (element.name == "face") {
+            read_faces(element, *vertices);
+            return;
+        }
+        for (std::uint64_t row = 0; row < element.count; ++row) {
+            rows_.read_row(element);
+            add_strips(rows_.list(*vertices));
+        }
         return;
     }
+    const std::optional<std::size_t> from = element.claim({"vertex1"});
+    const std::optional<std::size_t> to = element.claim({"vertex2"});
     for (std::uint64_t row = 0; row < element.count; ++row) {
         rows_.read_row(element);
-        if (list) {
-            add_strips(rows_.list(*list));
-        } else if (from && to) {
+        if (from && to) {
             add_polygon(Topology::lines, std::array{rows_.value(*from), rows_.value(*to)}, none);
         }
     }
