@@ -56,6 +56,12 @@ Arguments Arguments::subcommand(const std::string& name, const std::string& help
     return Arguments(*app_->add_subcommand(name, help)->require_subcommand(0)->footer(""));
 }
 
+Arguments Arguments::section(const std::string& heading) const {
+    Arguments same(*app_);
+    same.heading_ = heading;
+    return same;
+}
+
 void Arguments::footer(const std::string& text) {
     app_->footer(text);
 }
@@ -65,16 +71,17 @@ void Arguments::on_run(std::function<void()> run) {
 }
 
 void Arguments::flag(const std::string& names, const std::string& help, bool& target) {
-    app_->add_flag_callback(
-        names, [&target] { target = true; }, help);
+    const auto set = [&target] { target = true; };
+    app_->add_flag_callback(names, set, help)->group(heading_);
 }
 
 void Arguments::add(const Argument& argument, const std::function<void(const std::string&)>& parse) {
-    add_parsed(*app_, argument, parse);
+    add_parsed(*app_, argument, parse)->group(heading_);
 }
 
 void Arguments::add_each(const Argument& argument, const std::function<void(const std::string&)>& parse) {
-    CLI::Option* option = add_parsed(*app_, argument, parse)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    CLI::Option* option =
+        add_parsed(*app_, argument, parse)->group(heading_)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     if (option->get_positional()) {
         option->expected(-1)->allow_extra_args();
     }

@@ -35,6 +35,9 @@ public:
 
     [[nodiscard]] Arguments subcommand(const std::string& name, const std::string& help);
 
+    /// The same command, for options that its help lists under another heading.
+    [[nodiscard]] Arguments section(const std::string& heading) const;
+
     /// Text that ends the help, such as an example.
     void footer(const std::string& text);
 
@@ -76,6 +79,7 @@ private:
     void add_each(const Argument& argument, const std::function<void(const std::string&)>& parse);
 
     CLI::App* app_;
+    std::string heading_ = "Options";
 };
 
 /// The number in `text`, whatever the locale. Throws `UsageError` unless it lies in the range.

@@ -26,10 +26,16 @@ public:
     void run(const std::function<void(Job&)>& work);
 
 private:
+    void run_many(const std::function<void(Job&)>& work);
+
     Loader loader_;
     std::filesystem::path output_;
     std::filesystem::path folder_;
-    std::string extension_;
+    std::string default_extension_;
+    std::optional<std::string> extension_;
+    std::optional<int> jobs_;
+    bool force_ = false;
+    bool json_ = false;
 };
 
 } // namespace sinew::cli

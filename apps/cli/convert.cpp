@@ -1,8 +1,8 @@
 #include "batch.h"
+#include "batch_plan.h"
 #include "commands.h"
 
 #include <sinew/animation.h>
-#include <sinew/files.h>
 #include <sinew/skinning.h>
 
 #include <fmt/core.h>
@@ -24,9 +24,7 @@ struct ConvertCall {
 };
 
 bool has_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions) {
-    std::string extension = to_utf8(path.extension());
-    std::ranges::transform(extension, extension.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c + 32 : c; });
-    return std::ranges::count(extensions, extension) > 0;
+    return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
 /// Keeps only one clip; or, with a time, makes that moment of it the default pose.

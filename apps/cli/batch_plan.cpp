@@ -1,0 +1,115 @@
+#include "batch_plan.h"
+
+#include "arguments.h"
+
+#include <sinew/files.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace sinew::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string folded(std::string text) {
+    std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    return text;
+}
+
+std::set<std::string> readable_extensions(std::span<const Format> extra_formats) {
+    std::set<std::string> extensions;
+    for (const std::span<const Format> formats : {builtin_formats(), extra_formats}) {
+        for (const Format& format : formats) {
+            extensions.insert(format.extensions.begin(),
+                              format.read ? format.extensions.end() : format.extensions.begin());
+        }
+    }
+    return extensions;
+}
+
+/// Leaves out hidden files and folders, and the folder of the outputs.
+std::vector<fs::path> models_below(const fs::path& top, const fs::path& outputs,
+                                   const std::set<std::string>& extensions) {
+    std::vector<fs::path> found;
+    for (auto entry = fs::recursive_directory_iterator(top, fs::directory_options::skip_permission_denied);
+         entry != fs::recursive_directory_iterator(); ++entry) {
+        std::error_code absent;
+        if (to_utf8(entry->path().filename()).starts_with('.') || fs::equivalent(*entry, outputs, absent)) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(absent) && extensions.contains(extension_of(*entry))) {
+            found.push_back(*entry);
+        }
+    }
+    if (found.empty()) {
+        throw Error(ErrorKind::io, to_utf8(top) + ": the folder holds no file of a format that Sinew reads");
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+/// Equal for two paths that would be one file on a disk that ignores letter case.
+std::string identity_of(const fs::path& path) {
+    std::error_code error;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
+    return folded(to_utf8(error ? path : resolved));
+}
+
+void refuse_clashes(const std::vector<PlannedFile>& plan) {
+    std::map<std::string, std::string> taken;
+    for (const PlannedFile& file : plan) {
+        taken[identity_of(file.input)] = "the input " + to_utf8(file.input);
+    }
+    for (const PlannedFile& file : plan) {
+        const auto [other, is_free] = taken.try_emplace(identity_of(file.output), "that of " + to_utf8(file.input));
+        if (!is_free) {
+            throw UsageError(fmt::format("the output of {} would replace {}", to_utf8(file.input), other->second));
+        }
+    }
+}
+
+} // namespace
+
+std::string extension_of(const fs::path& path) {
+    return folded(to_utf8(path.extension()));
+}
+
+std::vector<PlannedFile> plan_batch(std::span<const fs::path> inputs, const fs::path& folder,
+                                    const std::string& extension, std::span<const Format> extra_formats) {
+    std::vector<PlannedFile> plan;
+    for (const fs::path& input : inputs) {
+        if (std::error_code absent; !fs::is_directory(input, absent)) {
+            plan.push_back({input, folder / input.filename()});
+            continue;
+        }
+        for (const fs::path& file : models_below(input, folder, readable_extensions(extra_formats))) {
+            plan.push_back({file, folder / file.lexically_relative(input)});
+        }
+    }
+    const auto stem_of = [](const PlannedFile& file) { return fs::path(file.output).replace_extension(); };
+    std::map<std::string, int> stems;
+    for (const PlannedFile& file : plan) {
+        ++stems[folded(to_utf8(stem_of(file)))];
+    }
+    for (PlannedFile& file : plan) {
+        file.output = stems[folded(to_utf8(stem_of(file)))] > 1 ? file.output : stem_of(file);
+        file.output += to_path(extension.starts_with('.') ? extension : "." + extension);
+    }
+    refuse_clashes(plan);
+    return plan;
+}
+
+bool up_to_date(const PlannedFile& file, std::span<const fs::path> dependencies) {
+    std::error_code absent;
+    const fs::file_time_type made = fs::last_write_time(file.output, absent);
+    const auto is_older = [made](const fs::path& source) {
+        std::error_code error;
+        return fs::last_write_time(source, error) <= made && !error;
+    };
+    return !absent && is_older(file.input) && std::ranges::all_of(dependencies, is_older);
+}
+
+} // namespace sinew::cli
