@@ -1,0 +1,2 @@
+sinew_test(animation_test allocation_test.cpp partition_test.cpp playback_test.cpp skinning_test.cpp)
+target_link_libraries(animation_test PRIVATE hwy::hwy)

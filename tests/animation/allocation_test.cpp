@@ -1,0 +1,63 @@
+#include "support/scenes.h"
+
+#include <sinew/animation.h>
+#include <sinew/skinning.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+namespace {
+std::atomic<std::size_t> allocations = 0;
+}
+
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    ++allocations;
+    return std::malloc(size + 1);
+}
+
+void* operator new(std::size_t size) {
+    void* memory = operator new(size, std::nothrow);
+    return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    std::free(memory);
+}
+
+namespace sinew::test {
+namespace {
+
+TEST(Playback, AFrameAllocatesNothing) {
+    const std::size_t at_start = allocations;
+    const Scene scene = bending_tube(5, 6);
+    const Primitive& tube = scene.meshes[0].primitives[0];
+    const Pose rest = default_pose(scene);
+    const std::vector<float> mask = branch_mask(scene, 2);
+    Pose pose = rest;
+    Pose other = rest;
+    std::vector<Affine> model(scene.nodes.size());
+    std::vector<Affine> palette(5);
+    Primitive out = tube;
+
+    const std::size_t before = allocations;
+    ASSERT_GT(before, at_start);
+    for (const float time : {0.3F, 7.9F, -1.2F}) {
+        sample(scene, scene.clips[0], looped(time, 1), pose);
+        sample(scene, scene.clips[0], time, other);
+        blend(pose, other, 0.5F, mask);
+        blend_additive(pose, other, rest, 0.5F);
+        local_to_model(scene, pose, model);
+        make_palette(scene.skins[0], model, palette);
+        morph(tube, pose.morph_weights[0], {out.positions, out.normals, out.tangents});
+        skin(skinned_mesh(tube), palette, {out.positions, out.normals, out.tangents});
+    }
+    EXPECT_EQ(allocations, before);
+}
+
+} // namespace
+} // namespace sinew::test

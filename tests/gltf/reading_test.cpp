@@ -1,0 +1,144 @@
+#include "support/scenes.h"
+#include "support/scratch.h"
+
+#include <sinew/formats.h>
+
+#include <fmt/core.h>
+
+namespace sinew::test {
+namespace {
+
+template <typename Number>
+std::string packed(std::initializer_list<Number> numbers) {
+    return {reinterpret_cast<const char*>(numbers.begin()), numbers.size() * sizeof(Number)};
+}
+
+const std::string square = packed<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0});
+const std::string square_accessor = R"({"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 4})";
+
+/// A file with one primitive, whose parts a test replaces. Its one buffer view is all of `buffer`.
+struct Document {
+    std::string buffer = square;
+    std::string uri = "data.bin";
+    std::string view{};
+    std::string accessors = square_accessor;
+    std::string primitive = R"("attributes": {"POSITION": 0}, "mode": 5)";
+    std::string nodes = R"({"mesh": 0})";
+    std::string more{};
+
+    [[nodiscard]] Scene load(const LoadOptions& options = {}) const {
+        const Scratch folder;
+        folder.write("model/data.bin", buffer);
+        folder.write("outside.bin", buffer);
+        const std::string text = fmt::format(
+            R"({{"asset": {{"version": "2.0"}}, "buffers": [{{"uri": "{}"}}], "accessors": [{}], "nodes": [{}],
+            "bufferViews": [{{"buffer": 0, "byteLength": {}{}}}], "meshes": [{{"primitives": [{{{}}}]}}]{}}})",
+            uri, accessors, nodes, buffer.size(), view, primitive, more);
+        return sinew::load(folder.write("model/a.gltf", text), options);
+    }
+
+    [[nodiscard]] Primitive first() const { return load().meshes.at(0).primitives.at(0); }
+    [[nodiscard]] std::string error() const {
+        return error_of([this] { (void)load(); });
+    }
+};
+
+std::vector<std::uint32_t> indices_in_mode(int mode) {
+    return Document{.primitive = fmt::format(R"("attributes": {{"POSITION": 0, "NORMAL": 0}}, "mode": {})", mode)}
+        .first()
+        .indices;
+}
+
+TEST(GltfReading, StripsFansAndLoopsBecomeLists) {
+    using Indices = std::vector<std::uint32_t>;
+    EXPECT_EQ(indices_in_mode(5), (Indices{0, 1, 2, 1, 3, 2}));
+    EXPECT_EQ(indices_in_mode(6), (Indices{1, 2, 0, 2, 3, 0}));
+    EXPECT_EQ(indices_in_mode(2), (Indices{0, 1, 1, 2, 2, 3, 3, 0}));
+    EXPECT_EQ(indices_in_mode(3), (Indices{0, 1, 1, 2, 2, 3}));
+    EXPECT_TRUE(close(Document{}.first().normals[3], {0, 0, 1}));
+}
+
+TEST(GltfReading, QuantisedStridedPositionsAreScaled) {
+    const Document document{
+        .buffer = packed<std::int16_t>({0, 0, 0, 99, 32767, 0, 0, 99, 0, -32768, 0, 99}),
+        .view = R"(, "byteStride": 8)",
+        .accessors = R"({"bufferView": 0, "componentType": 5122, "normalized": true, "type": "VEC3", "count": 3})"};
+    EXPECT_EQ(document.first().positions, (std::vector<glm::vec3>{{0, 0, 0}, {1, 0, 0}, {0, -1, 0}}));
+}
+
+TEST(GltfReading, ASparseAccessorChangesSomeElements) {
+    Document document{.buffer = packed<float>({5, 6, 7}) + packed<std::uint8_t>({2, 9}),
+                      .accessors = R"({"componentType": 5126, "type": "VEC3", "count": 3, "sparse": {"count": 1,
+                          "indices": {"bufferView": 0, "byteOffset": 12, "componentType": 5121},
+                          "values": {"bufferView": 0}}})"};
+    EXPECT_EQ(document.first().positions, (std::vector<glm::vec3>{{0, 0, 0}, {0, 0, 0}, {5, 6, 7}}));
+    document.buffer[12] = 3;
+    EXPECT_TRUE(contains(document.error(), "accessors[0].sparse: changes element 3, but there are only 3"));
+}
+
+TEST(GltfReading, ADataUriHoldsTheBuffer) {
+    const Document document{.uri = "data:application/octet-stream;base64,"
+                                   "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAACAPwAAgD8AAAAA"};
+    EXPECT_EQ(document.first().positions[3], glm::vec3(1, 1, 0));
+}
+
+TEST(GltfReading, NodesComeParentsFirstAndMatricesAreSplit) {
+    const Scene scene = Document{.nodes = R"({"name": "Child", "mesh": 0},
+        {"name": "Top", "children": [0], "matrix": [0,2,0,0, -2,0,0,0, 0,0,2,0, 7,8,9,1]})"}
+                            .load();
+    EXPECT_EQ(scene.nodes[0].name, "Top");
+    EXPECT_EQ(scene.nodes[1].parent, 0);
+    EXPECT_TRUE(close(surface_at(scene, 0).positions[1], {7, 10, 9}));
+}
+
+TEST(GltfReading, RepeatedKeyTimesMakeAJump) {
+    const Scene scene =
+        Document{.buffer = square + packed<float>({0, 1, 1, 2}),
+                 .accessors =
+                     square_accessor +
+                     R"(, {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "type": "SCALAR", "count": 4})",
+                 .more = R"(, "animations": [{"samplers": [{"input": 1, "output": 0}],
+                     "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])"}
+            .load();
+    EXPECT_TRUE(close(surface_at(scene, 1).positions[0], {1, 0, 0}));
+    EXPECT_TRUE(close(surface_at(scene, 1.5F).positions[0], {0.5F, 1, 0}));
+}
+
+TEST(GltfReading, WhatIsLeftOutIsNamed) {
+    const Warnings warnings = Document{.primitive = R"("attributes": {"POSITION": 0, "_HEAT": 0})",
+                                       .nodes = R"({"mesh": 0, "extras": {"id": 4}})",
+                                       .more = R"(, "cameras": [{}], "extensionsUsed": ["KHR_materials_sheen"])"}
+                                  .load()
+                                  .warnings;
+    for (const char* name : {"_HEAT", "\"extras\" of nodes", "camera", "KHR_materials_sheen"}) {
+        EXPECT_TRUE(contains(warnings, name));
+    }
+}
+
+TEST(GltfReading, AnUnknownRequiredExtensionIsRefusedByName) {
+    EXPECT_TRUE(contains(Document{.more = R"(, "extensionsRequired": ["KHR_texture_basisu"])"}.error(),
+                         "a.gltf: needs the extension KHR_texture_basisu"));
+}
+
+TEST(GltfReading, ABufferStaysUnderTheModelsFolder) {
+    const Document document{.uri = "../outside.bin"};
+    EXPECT_TRUE(contains(document.error(), "outside the model's folder"));
+    EXPECT_EQ(document.load({.allow_outside_buffers = true}).meshes.size(), 1U);
+}
+
+TEST(GltfReading, AFaultIsNamedWithItsPlace) {
+    EXPECT_TRUE(
+        contains(Document{.nodes = R"({"mesh": 3})"}.error(), "nodes[0].mesh: is 3, but the file has only 1 meshes"));
+    EXPECT_TRUE(contains(Document{.nodes = R"({"scale": [1, 1]})"}.error(), "nodes[0].scale: has 2 numbers, not 3"));
+    EXPECT_TRUE(contains(Document{.nodes = R"({"children": [1]}, {"children": [0]})"}.error(), "their own ancestors"));
+    EXPECT_TRUE(contains(Document{.primitive = "\n\n]"}.error(), "a.gltf:4: not valid JSON"));
+    EXPECT_TRUE(contains(Document{.buffer = "short"}.error(), "accessors[0]: needs 48 bytes"));
+    EXPECT_TRUE(contains(Document{.uri = "gone.bin"}.error(), "buffer \"gone.bin\" not found"));
+    EXPECT_TRUE(contains(Document{.nodes = std::string(300, '[')}.error(), "nests deeper"));
+    EXPECT_TRUE(
+        contains(Document{.accessors = R"({"componentType": 5126, "type": "VEC3", "count": 2000000000})"}.error(),
+                 "past the limit"));
+}
+
+} // namespace
+} // namespace sinew::test

@@ -1,0 +1,1 @@
+sinew_test(platform_test platform_test.cpp)
