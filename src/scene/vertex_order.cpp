@@ -2,6 +2,8 @@
 
 #include <meshoptimizer.h>
 
+#include <numeric>
+
 namespace sinew {
 namespace {
 
@@ -31,12 +33,14 @@ void merge_equal_vertices(Primitive& primitive) {
     const std::vector<meshopt_Stream> streams = vertex_streams(primitive);
     const std::size_t count = primitive.positions.size();
     std::vector<std::uint32_t> classes(count);
+    std::vector<std::uint32_t> all((count + 2) / 3 * 3); // It takes whole triangles only.
+    std::iota(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(count), 0U);
     for (std::size_t first = 0; first < streams.size(); first += arrays_a_pass) {
         const std::vector<std::uint32_t> earlier = classes;
         std::vector<meshopt_Stream> pass{{earlier.data(), sizeof earlier[0], sizeof earlier[0]}};
         const auto next = std::span(streams).subspan(first, std::min(arrays_a_pass, streams.size() - first));
         pass.insert(pass.end(), next.begin(), next.end());
-        meshopt_generateVertexRemapMulti(classes.data(), nullptr, count, count, pass.data(), pass.size());
+        meshopt_generateVertexRemapMulti(classes.data(), all.data(), all.size(), count, pass.data(), pass.size());
     }
     std::vector<std::uint32_t> first_of_class(count);
     for (auto vertex = static_cast<std::uint32_t>(count); vertex-- > 0;) {
