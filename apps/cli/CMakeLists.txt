@@ -15,7 +15,7 @@ sinew_sources(sinew bind.cpp)
 
 # rig
 
-# animate
+sinew_sources(sinew animate.cpp)
 
 sinew_sources(sinew plugins.cpp)
 target_link_libraries(sinew PRIVATE Sinew::plugins)

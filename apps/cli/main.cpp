@@ -28,7 +28,7 @@ void add_commands(Arguments& program) {
 
     // add_rig(program);
 
-    // add_animate(program);
+    add_animate(program);
 
     add_plugins(program);
     program.footer("\"sinew COMMAND --help\" lists a command's options.");

@@ -9,8 +9,8 @@
 
 namespace sinew {
 
-/// One part of the body in both skeletons. A joint is given by its name, or as "#7" by its node's index. It is empty
-/// where that skeleton lacks the part.
+/// One part of the body in both skeletons. A joint is given by its name, as "#7" by its node's index, or as "-" where
+/// that skeleton lacks the part. An empty one is left to the automatic match.
 struct JointMatch {
     /// Such as "Hips" or "LeftForeArm". Without a role, the character's joint just turns as the motion's does.
     std::string role{};
@@ -31,7 +31,7 @@ struct RetargetOptions {
     /// The part of the clip to keep, in seconds. An end past the clip's own is clamped.
     float trim_start = 0.0F;
     std::optional<float> trim_end{};
-    /// Keys a second. Without it, the motion's own rate, kept between 30 and 120.
+    /// Keys a second, from 1 to 240. Without it, the motion's own rate, kept between 30 and 120.
     std::optional<float> fps{};
     /// Overrides the automatic match in the roles that it lists.
     JointMap map{};

@@ -1,0 +1,71 @@
+#include "rotations.h"
+
+namespace sinew::retargeting {
+
+float angle_between(const glm::vec3& a, const glm::vec3& b) {
+    const glm::vec3 from = unit(a);
+    const glm::vec3 to = unit(b);
+    return std::atan2(glm::length(glm::cross(from, to)), glm::dot(from, to));
+}
+
+glm::quat swing(const glm::vec3& from, const glm::vec3& to) {
+    const glm::vec3 a = unit(from);
+    const glm::vec3 b = unit(to);
+    const float cosine = glm::dot(a, b);
+    if (cosine < -0.999999F) {
+        return {0, perpendicular(a)};
+    }
+    return glm::normalize(glm::quat(1 + cosine, glm::cross(a, b)));
+}
+
+glm::quat basis(const glm::vec3& x, const glm::vec3& y) {
+    const glm::vec3 first = unit_or(x, leftward);
+    const glm::vec3 normal = glm::cross(first, unit(y));
+    const glm::vec3 third = glm::length(normal) > 1e-4F ? glm::normalize(normal) : perpendicular(first);
+    return glm::normalize(glm::quat_cast(glm::mat3(first, glm::cross(third, first), third)));
+}
+
+float twist_angle(const glm::quat& rotation, const glm::vec3& axis) {
+    const float along = glm::dot(glm::vec3(rotation.x, rotation.y, rotation.z), axis);
+    return 2 * std::atan2(rotation.w < 0 ? -along : along, std::abs(rotation.w));
+}
+
+glm::vec3 snap_to_axis(const glm::vec3& direction, float tolerance) {
+    const glm::vec3 size = glm::abs(direction);
+    const int longest = size.y >= size.x && size.y >= size.z ? 1 : (size.x >= size.z ? 0 : 2);
+    glm::vec3 axis(0);
+    axis[longest] = direction[longest] < 0 ? -1.0F : 1.0F;
+    return angle_between(direction, axis) <= tolerance ? axis : unit(direction);
+}
+
+glm::quat heading_of(const glm::vec3& direction) {
+    return glm::angleAxis(std::atan2(direction.x, direction.z), upward);
+}
+
+glm::quat rotation_of(const glm::mat3& matrix) {
+    return basis(matrix[0], matrix[1]);
+}
+
+LimbTurns solve_two_bones(const glm::vec3& root, const glm::vec3& middle, const glm::vec3& end, const glm::vec3& goal,
+                          const glm::vec3& hinge) {
+    const glm::vec3 upper = middle - root;
+    const glm::vec3 lower = end - middle;
+    const glm::vec3 axis = unit_or(hinge, leftward);
+    const glm::vec3 flat_upper = across(upper, axis);
+    const glm::vec3 flat_lower = across(lower, axis);
+    const float lever = 2 * glm::length(flat_upper) * glm::length(flat_lower);
+    glm::quat bend = unturned;
+    if (lever > 0) {
+        // The law of cosines, in the plane of the hinge.
+        const float fixed =
+            glm::dot(upper, upper) + glm::dot(lower, lower) + 2 * glm::dot(upper, axis) * glm::dot(lower, axis);
+        const float wanted = std::acos(std::clamp((glm::dot(goal - root, goal - root) - fixed) / lever, -1.0F, 1.0F));
+        const float now =
+            std::atan2(glm::dot(glm::cross(flat_upper, flat_lower), axis), glm::dot(flat_upper, flat_lower));
+        bend = glm::angleAxis(wanted - now, axis);
+    }
+    const glm::quat aim = swing(upper + bend * lower, goal - root);
+    return {aim, aim * bend};
+}
+
+} // namespace sinew::retargeting

@@ -1,0 +1,312 @@
+#include "transfer.h"
+
+namespace sinew::retargeting {
+namespace {
+
+/// How far the middle of each joint's bone lies along the line from `start`, through the joints, to `end`: 0 to 1.
+std::vector<float> places_along(const Skeleton& skeleton, const Joints& joints, glm::vec3 start, const glm::vec3& end) {
+    std::vector<float> places;
+    float length = 0;
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        length += glm::distance(start, skeleton.at(joints[i]));
+        start = skeleton.at(joints[i]);
+        places.push_back(length + glm::distance(start, i + 1 < joints.size() ? skeleton.at(joints[i + 1]) : end) / 2);
+    }
+    length += glm::distance(start, end);
+    for (float& place : places) {
+        place = length > 0 ? place / length : 1.0F;
+    }
+    return places;
+}
+
+struct Chain {
+    Joints joints;
+    std::vector<float> places;
+
+    void start_at(Index joint) {
+        joints.insert(joints.begin(), joint);
+        places.insert(places.begin(), 0.0F);
+    }
+};
+
+Chain spine_of(const Figure& figure) {
+    const Frame rest = rest_frame(figure);
+    const Joints joints = path(figure.skeleton, figure.anatomy.spine, figure.anatomy.chest);
+    return {joints,
+            places_along(figure.skeleton, joints, middle(figure, rest, left_leg), middle(figure, rest, left_arm))};
+}
+
+/// From `first` to `last`, whose own turn counts at the very end.
+Chain chain_between(const Skeleton& skeleton, Index first, Index last) {
+    const Joints joints = path(skeleton, first != none ? first : last, last);
+    return {joints, joints.empty() ? std::vector<float>()
+                                   : places_along(skeleton, joints, skeleton.at(joints[0]), skeleton.at(last))};
+}
+
+Chain tail_of(const Figure& figure) {
+    const Joints joints = main_chain(figure.skeleton, figure.anatomy.tail);
+    return chain_between(figure.skeleton, joints.front(), joints.back());
+}
+
+Index chest_of(const Figure& figure) {
+    return figure.anatomy.chest != none ? figure.anatomy.chest : figure.pelvis;
+}
+
+/// The joints that move the flesh of the bone from `from` to `to`, each with how far along it that flesh lies.
+std::vector<std::pair<Index, float>> joints_of_bone(const Skeleton& skeleton, Index from, Index to) {
+    const glm::vec3 axis = unit(skeleton.between(from, to));
+    const float length = skeleton.distance(from, to);
+    std::vector<std::pair<Index, float>> joints;
+    for (const Index joint : branch(skeleton, from)) {
+        const float place = glm::dot(skeleton[joint].centre - skeleton.at(from), axis) / length;
+        const bool on_axis = glm::length(across(skeleton.between(from, joint), axis)) < 0.1F * length;
+        if (joint == from || (on_axis && skeleton[joint].area > 0 && !within(skeleton, joint, to))) {
+            joints.emplace_back(joint, std::clamp(place, 0.0F, 1.0F));
+        }
+    }
+    return joints;
+}
+
+/// A twist fades to nothing as it nears half a turn, where its sign flips.
+float shared_twist(const glm::quat& rotation, const glm::vec3& axis) {
+    const float angle = twist_angle(rotation, axis);
+    return angle * (1 - ramp(140 * degree, pi, std::abs(angle)));
+}
+
+/// The source's finger for one of the target's: the same, or the nearest that can curl. A thumb has no stand-in.
+const Finger* finger_to_follow(const Hand& hand, std::size_t wanted) {
+    const Finger* found = nullptr;
+    for (std::size_t away = 0; away < (wanted == 0 ? 1 : 4) && found == nullptr; ++away) {
+        for (const std::size_t i : {wanted + away, wanted - away}) {
+            if (i < hand.size() && (i == 0) == (wanted == 0) && hand[i].joints[0] != none &&
+                hand[i].joints[1] != none) {
+                found = &hand[i];
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+LimbSolver::LimbSolver(const AlignedFigure& owner, std::size_t limb)
+    : limb_(owner.figure.limb(limb)), hinge_(owner.axes[limb_.upper] * upward),
+      strict_hinge_(owner.figure.anatomy.quadruped) {
+    const Skeleton& skeleton = owner.figure.skeleton;
+    for (const Index joint : branch(skeleton, limb_.upper)) {
+        parts_[within(skeleton, joint, limb_.end) ? 2 : (within(skeleton, joint, limb_.lower) ? 1 : 0)].push_back(
+            joint);
+    }
+}
+
+void LimbSolver::reach(Frame& frame, const glm::vec3& goal) const {
+    const glm::vec3 root = frame[limb_.upper].position;
+    const glm::vec3 knee = frame[limb_.lower].position;
+    const glm::vec3 end = frame[limb_.end].position;
+    // A bent limb stays in its plane. Near straight, that plane is noise and the anatomy decides.
+    const glm::vec3 bend = strict_hinge_ ? glm::vec3(0) : glm::cross(unit(knee - root), unit(end - knee));
+    const glm::vec3 hinge = frame[limb_.upper].turn * hinge_;
+    const LimbTurns turns =
+        solve_two_bones(root, knee, end, goal, 0.3F * hinge + bend * ramp(0, 0.2F, glm::dot(bend, hinge)));
+    const glm::vec3 new_knee = root + turns.upper * (knee - root);
+    for (const Index joint : parts_[0]) {
+        frame[joint] = {turns.upper * frame[joint].turn, root + turns.upper * (frame[joint].position - root)};
+    }
+    for (const Index joint : parts_[1]) {
+        frame[joint] = {turns.lower * frame[joint].turn, new_knee + turns.lower * (frame[joint].position - knee)};
+    }
+    for (const Index joint : parts_[2]) {
+        frame[joint].position += new_knee + turns.lower * (end - knee) - end;
+    }
+}
+
+Transfer::Transfer(const AlignedFigure& source, const AlignedFigure& target,
+                   std::span<const std::pair<Index, Index>> pairs)
+    : source_(source), target_(target), steered_(target.figure.skeleton.joints.size(), false) {
+    link_back();
+    for (std::size_t i = left_arm; i <= right_leg; ++i) {
+        link(source.figure.limb(i).girdle, target.figure.limb(i).girdle);
+        if (target.figure.anatomy.quadruped) {
+            link_quadruped_limb(i);
+        } else {
+            link_biped_limb(i);
+        }
+    }
+    for (const auto& [from, to] : pairs) {
+        link(from, to);
+    }
+    for (const Link& each : links_) {
+        steered_[each.target] = true;
+    }
+}
+
+void Transfer::link(Index from, Index to) {
+    if (from != none && to != none) {
+        link_chains({from}, {0}, {to}, {0}, true);
+    }
+}
+
+void Transfer::link_chains(const Joints& from, const std::vector<float>& from_places, const Joints& to,
+                           const std::vector<float>& to_places, bool aligned) {
+    for (std::size_t i = 0; i < to.size() && !from.empty(); ++i) {
+        std::size_t after = 0;
+        while (after + 1 < from.size() && from_places[after] <= to_places[i]) {
+            ++after;
+        }
+        const std::size_t before = after == 0 ? 0 : after - 1;
+        const float gap = from_places[after] - from_places[before];
+        const auto offset = [&](Index joint) {
+            return aligned ? source_.axes[joint] * glm::conjugate(target_.axes[to[i]]) : unturned;
+        };
+        links_.push_back({to[i],
+                          {from[before], from[after]},
+                          {offset(from[before]), offset(from[after])},
+                          gap > 0 ? std::clamp((to_places[i] - from_places[before]) / gap, 0.0F, 1.0F) : 1.0F});
+    }
+}
+
+void Transfer::link_back() {
+    const Figure& from = source_.figure;
+    const Figure& to = target_.figure;
+    Chain from_spine = spine_of(from);
+    Chain to_spine = spine_of(to);
+    from_spine.start_at(from.pelvis);
+    if (!to_spine.joints.empty()) {
+        to_spine.places.back() = 1;
+    }
+    const bool rigid_animal = to_spine.joints.empty() && to.anatomy.quadruped;
+    if (rigid_animal) {
+        link_chains(from_spine.joints, from_spine.places, {to.anatomy.hips}, {0.5F}, true);
+    } else {
+        link(from.pelvis, to.anatomy.hips);
+    }
+    link_chains(from_spine.joints, from_spine.places, to_spine.joints, to_spine.places, true);
+
+    Chain from_neck = chain_between(from.skeleton, from.anatomy.neck, from.anatomy.head);
+    const Chain to_neck = chain_between(to.skeleton, to.anatomy.neck, to.anatomy.head);
+    from_neck.start_at(chest_of(from));
+    link_chains(from_neck.joints, from_neck.places, to_neck.joints, to_neck.places, true);
+
+    if (from.anatomy.tail != none && to.anatomy.tail != none) {
+        const Chain from_tail = tail_of(from);
+        const Chain to_tail = tail_of(to);
+        link_chains(from_tail.joints, from_tail.places, to_tail.joints, to_tail.places, true);
+    }
+}
+
+void Transfer::link_hand(std::size_t side) {
+    link(palm_joint(source_.figure, source_.figure.limb(side)), target_.figure.limb(side).end);
+    const Hand& hand = target_.figure.anatomy.hands[side];
+    for (std::size_t i = 0; i < hand.size(); ++i) {
+        const Finger* leader = finger_to_follow(source_.figure.anatomy.hands[side], i);
+        for (std::size_t k = 0; leader != nullptr && k < leader->joints.size(); ++k) {
+            link(leader->joints[k], hand[i].joints[k]);
+        }
+    }
+}
+
+void Transfer::link_biped_limb(std::size_t i) {
+    const Skeleton& skeleton = target_.figure.skeleton;
+    const Limb& from = source_.figure.limb(i);
+    const Limb& to = target_.figure.limb(i);
+    if (i < left_leg) {
+        link_hand(i);
+    } else {
+        link(from.end, to.end);
+        link(from.toe, to.toe);
+        for (const Index other :
+             to.toe != none && skeleton[to.toe].parent == to.end ? skeleton[to.end].children : Joints()) {
+            if (other != to.toe && skeleton.between(to.end, other).z > 0.6F * skeleton.between(to.end, to.toe).z) {
+                link(from.toe, other);
+            }
+        }
+    }
+    // The twist grows from the shoulder to the elbow, and again from the elbow to the wrist. A forearm with one joint
+    // takes half, so that neither end is wrung.
+    const auto upper = joints_of_bone(skeleton, to.upper, to.lower);
+    const auto lower = joints_of_bone(skeleton, to.lower, to.end);
+    const float last = std::ranges::max(upper, {}, &std::pair<Index, float>::second).second;
+    for (const auto& [joint, place] : upper) {
+        twist_shares_[i][0].push_back({joint, place < last ? 0.4F + 0.6F * place / last : 1.0F});
+        steered_[joint] = true;
+    }
+    for (const auto& [joint, place] : lower) {
+        twist_shares_[i][1].push_back({joint, lower.size() > 1 ? place : 0.5F});
+        steered_[joint] = true;
+    }
+}
+
+void Transfer::link_quadruped_limb(std::size_t i) {
+    const Limb& from = source_.figure.limb(i);
+    const Limb& to = target_.figure.limb(i);
+    Chain from_leg = chain_between(source_.figure.skeleton, from.upper, from.end);
+    const Chain to_leg = chain_between(target_.figure.skeleton, to.upper, to.end);
+    link_chains(from_leg.joints, from_leg.places, to_leg.joints, to_leg.places, false);
+    paws_.emplace_back(target_, i);
+}
+
+glm::quat Transfer::turn_above(const Frame& frame, Index joint) const {
+    do {
+        joint = target_.figure.skeleton[joint].parent;
+    } while (joint != none && !steered_[joint]);
+    return joint == none ? unturned : frame[joint].turn;
+}
+
+void Transfer::aim_limb(std::size_t i, const Frame& source, Frame& frame) const {
+    const Limb& from = source_.figure.limb(i);
+    const Limb& to = target_.figure.limb(i);
+    const glm::vec3 upper_way = source[from.lower].position - source[from.upper].position;
+    const glm::vec3 lower_way = source[from.end].position - source[from.lower].position;
+    glm::quat axes = source[from.upper].turn * source_.axes[from.upper];
+    axes = swing(axes * leftward, upper_way) * axes;
+    const glm::quat upper = axes * glm::conjugate(target_.axes[to.upper]);
+    const glm::quat lower = swing(upper_way, lower_way) * axes * glm::conjugate(target_.axes[to.lower]);
+
+    const glm::vec3 upper_axis = target_.axes[to.upper] * leftward;
+    const float upper_twist = shared_twist(glm::conjugate(turn_above(frame, to.upper)) * upper, upper_axis);
+    for (const auto& [joint, share] : twist_shares_[i][0]) {
+        frame[joint].turn = upper * glm::angleAxis((share - 1) * upper_twist, upper_axis);
+    }
+    const glm::vec3 lower_axis = target_.axes[to.lower] * leftward;
+    const float lower_twist = shared_twist(glm::conjugate(lower) * frame[to.end].turn, lower_axis);
+    for (const auto& [joint, share] : twist_shares_[i][1]) {
+        frame[joint].turn = lower * glm::angleAxis(share * lower_twist, lower_axis);
+    }
+}
+
+/// Species differ in how their legs are folded at rest, so a paw copies how far the source's is from its own rest.
+void Transfer::place_paw(std::size_t i, const Frame& source, Frame& frame) const {
+    const Figure& from = source_.figure;
+    const Figure& to = target_.figure;
+    const glm::quat body = glm::slerp(source[from.pelvis].turn, source[chest_of(from)].turn, 0.5F);
+    const glm::vec3 moved = source[from.limb(i).end].position - source[from.limb(i).upper].position -
+                            body * from.skeleton.between(from.limb(i).upper, from.limb(i).end);
+    const glm::vec3 rest = body * to.skeleton.between(to.limb(i).upper, to.limb(i).end);
+    paws_[i].reach(frame, frame[to.limb(i).upper].position + rest + moved * (to.leg_length / from.leg_length));
+}
+
+Frame Transfer::operator()(const Frame& source) const {
+    const Skeleton& skeleton = target_.figure.skeleton;
+    Frame frame(skeleton.joints.size());
+    for (const Link& each : links_) {
+        frame[each.target].turn =
+            glm::normalize(glm::slerp(source[each.sources[0]].turn * each.offsets[0],
+                                      source[each.sources[1]].turn * each.offsets[1], each.blend));
+    }
+    for (std::size_t i = left_arm; paws_.empty() && i <= right_leg; ++i) {
+        aim_limb(i, source, frame);
+    }
+    for (const Index joint : skeleton.order) {
+        if (const Index parent = skeleton[joint].parent; parent != none) {
+            frame[joint] = {steered_[joint] ? frame[joint].turn : frame[parent].turn,
+                            frame[parent].position + frame[parent].turn * skeleton.between(parent, joint)};
+        }
+    }
+    for (std::size_t i = 0; i < paws_.size(); ++i) {
+        place_paw(i, source, frame);
+    }
+    shift(frame, -centre(target_.figure, frame));
+    return frame;
+}
+
+} // namespace sinew::retargeting

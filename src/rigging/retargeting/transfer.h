@@ -1,0 +1,73 @@
+// Turning the character's joints as the performer's turn, one frame at a time.
+#pragma once
+
+#include "alignment.h"
+
+namespace sinew::retargeting {
+
+struct AlignedFigure {
+    Figure figure;
+    Axes axes;
+};
+
+/// Bends one limb of a figure by two-bone IK.
+class LimbSolver {
+public:
+    LimbSolver(const AlignedFigure& owner, std::size_t limb);
+
+    /// Moves the limb's end to `goal`, or as near as it reaches. The hand or foot does not turn.
+    void reach(Frame& frame, const glm::vec3& goal) const;
+
+private:
+    Limb limb_;
+    glm::vec3 hinge_;
+    bool strict_hinge_;
+    std::array<Joints, 3> parts_; ///< What moves with the upper bone, with the lower, and with the end.
+};
+
+class Transfer {
+public:
+    /// `pairs` holds further joints, the source's first, that turn alike. The figures must outlive this.
+    Transfer(const AlignedFigure& source, const AlignedFigure& target, std::span<const std::pair<Index, Index>> pairs);
+
+    /// The target in the source's pose, with its centre at the origin.
+    [[nodiscard]] Frame operator()(const Frame& source) const;
+
+    /// Whether each of the target's joints has a turn of its own. The others just follow their parents.
+    [[nodiscard]] const std::vector<bool>& steered() const { return steered_; }
+
+private:
+    /// The target's joint takes a blend of the turns of two of the source's.
+    struct Link {
+        Index target = none;
+        std::array<Index, 2> sources{};
+        std::array<glm::quat, 2> offsets{}; ///< From the target's pose to each source's.
+        float blend = 0;
+    };
+
+    /// One of the joints of a bone, and the share of the bone's twist that it takes.
+    struct TwistShare {
+        Index joint = none;
+        float share = 0;
+    };
+
+    void link(Index from, Index to);
+    void link_chains(const Joints& from, const std::vector<float>& from_places, const Joints& to,
+                     const std::vector<float>& to_places, bool aligned);
+    void link_back();
+    void link_hand(std::size_t side);
+    void link_biped_limb(std::size_t i);
+    void link_quadruped_limb(std::size_t i);
+    void aim_limb(std::size_t i, const Frame& source, Frame& frame) const;
+    void place_paw(std::size_t i, const Frame& source, Frame& frame) const;
+    [[nodiscard]] glm::quat turn_above(const Frame& frame, Index joint) const;
+
+    const AlignedFigure& source_;
+    const AlignedFigure& target_;
+    std::vector<Link> links_;
+    std::array<std::array<std::vector<TwistShare>, 2>, 4> twist_shares_; ///< For each limb's upper and lower bone.
+    std::vector<LimbSolver> paws_;
+    std::vector<bool> steered_;
+};
+
+} // namespace sinew::retargeting
