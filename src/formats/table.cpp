@@ -17,7 +17,7 @@ std::span<const Format> builtin_formats() {
 
         {"glTF", {".glb", ".gltf"}, gltf::read, gltf::write},
 
-        {"FBX", {".fbx"}, fbx::read, {}},
+        {"FBX", {".fbx"}, fbx::read, fbx::write},
 
         {"BVH", {".bvh"}, bvh::read, bvh::write},
         {"PLY", {".ply"}, ply::read, ply::write},

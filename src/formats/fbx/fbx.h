@@ -7,4 +7,7 @@ namespace sinew::fbx {
 
 [[nodiscard]] Scene read(const std::filesystem::path& path, const LoadOptions& options);
 
+/// Binary, version 7400, with its textures embedded.
+Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options);
+
 } // namespace sinew::fbx

@@ -1,12 +1,12 @@
 #include "formats/fbx/geometry.h"
 
 #include "formats/polygons.h"
+#include "formats/surface.h"
 #include "platform/limits.h"
 #include "platform/parallel.h"
 #include "scene/geometry.h"
 
 #include <fmt/core.h>
-#include <glm/gtc/color_space.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -293,9 +293,8 @@ private:
             return;
         }
         for (const Vertex& vertex : vertices_) {
-            const glm::vec4 colour = glm::clamp(vertex.look.colour, 0.0F, 1.0F);
-            primitive.colours.push_back(
-                glm::any(glm::isnan(colour)) ? glm::vec4(1.0F) : glm::min(glm::convertSRGBToLinear(colour), 1.0F));
+            const glm::vec4& colour = vertex.look.colour;
+            primitive.colours.push_back(glm::any(glm::isnan(colour)) ? glm::vec4(1.0F) : colour_from_srgb(colour));
         }
     }
 

@@ -1,5 +1,6 @@
 // The part of `MaterialReader` that follows textures to their images, and packs grey ones into channels.
 #include "formats/fbx/materials.h"
+#include "formats/obj/maps.h"
 
 #include <sinew/files.h>
 
@@ -66,22 +67,13 @@ const Object* file_texture(const Object* object) {
     return nullptr;
 }
 
-/// Writes one grey picture, stretched to fit, into a channel of another.
-void copy_plane(const Picture& from, bool is_inverted, std::size_t channel, Picture& to) {
-    // An opacity map keeps its values in its alpha channel where it has one.
-    bool has_alpha = false;
-    for (std::size_t at = 3; channel == 3 && at < from.rgba.size(); at += 4) {
-        has_alpha = has_alpha || from.rgba[at] != 255;
+/// An opacity map keeps its values in its alpha channel where it has one, and any other map in its brightness.
+void copy_plane(Picture from, bool is_inverted, int channel, Picture& to) {
+    const bool has_alpha = channel == obj::alpha_channel && obj::alpha_use(from) != AlphaMode::opaque;
+    for (std::uint8_t& level : is_inverted ? std::span(from.rgba) : std::span<std::uint8_t>()) {
+        level = 255 - level;
     }
-    const std::size_t width = to.width;
-    const std::size_t height = to.height;
-    for (std::size_t y = 0; y < height; ++y) {
-        const std::uint8_t* row = &from.rgba[y * from.height / height * from.width * 4];
-        for (std::size_t x = 0; x < width; ++x) {
-            const std::uint8_t level = row[x * from.width / width * 4 + (has_alpha ? 3 : channel % 3)];
-            to.rgba[(y * width + x) * 4 + channel] = is_inverted ? 255 - level : level;
-        }
-    }
+    obj::pack_channel(to, channel, from, has_alpha ? std::optional(channel) : std::nullopt);
 }
 
 } // namespace
@@ -164,6 +156,18 @@ Texture MaterialReader::kept(Texture texture) {
     return texture;
 }
 
+AlphaMode MaterialReader::alpha_mode(Index image) {
+    const auto [entry, is_new] = alpha_modes_.try_emplace(image, AlphaMode::opaque);
+    try {
+        if (is_new && image != none) {
+            entry->second = obj::alpha_use(decode(found_.images[image]));
+        }
+    } catch (const Error& error) {
+        found_.warnings.push_back(fmt::format("{}: {}; drawing the material opaque", file_name_, error.what()));
+    }
+    return entry->second;
+}
+
 Index MaterialReader::pack(Index colour, const std::array<Plane, 4>& planes) {
     const auto [entry, is_new] = packed_.try_emplace({colour, planes}, colour);
     if (!is_new) {
@@ -172,16 +176,11 @@ Index MaterialReader::pack(Index colour, const std::array<Plane, 4>& planes) {
     try {
         Picture picture = colour == none ? Picture{} : decode(found_.images[colour]);
         std::string name = colour == none ? "" : found_.images[colour].name;
-        for (std::size_t channel = 0; channel < planes.size(); ++channel) {
-            if (planes[channel].image == none) {
-                continue;
+        for (int channel = 0; channel < std::ssize(planes); ++channel) {
+            if (const Plane& plane = planes[channel]; plane.image != none) {
+                copy_plane(decode(found_.images[plane.image]), plane.is_inverted, channel, picture);
+                name = name.empty() ? found_.images[plane.image].name : name;
             }
-            const Picture plane = decode(found_.images[planes[channel].image]);
-            if (picture.rgba.empty()) {
-                picture = {plane.width, plane.height, std::vector<std::uint8_t>(plane.rgba.size(), 255)};
-                name = found_.images[planes[channel].image].name;
-            }
-            copy_plane(plane, planes[channel].is_inverted, channel, picture);
         }
         entry->second = static_cast<Index>(found_.images.size());
         found_.images.push_back({name.substr(0, name.rfind('.')) + "_packed.png", encode_png(picture)});

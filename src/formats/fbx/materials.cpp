@@ -132,7 +132,11 @@ void MaterialReader::read_colour(const Object& object, const Dialect& dialect, c
         colour = colour.image == none ? opacity : colour;
         colour.image = image;
     }
-    material.alpha_mode = material.base_colour.a < 1 || opacity.image != none ? AlphaMode::blend : AlphaMode::opaque;
+    if (material.base_colour.a < 1) {
+        material.alpha_mode = AlphaMode::blend;
+    } else if (opacity.image != none) {
+        material.alpha_mode = alpha_mode(colour.image);
+    }
     material.base_colour_texture = kept(colour);
 }
 
@@ -143,7 +147,9 @@ void MaterialReader::read_finish(const Object& object, const Dialect& dialect, M
     const double roughness =
         setting_in(object, dialect, dialect.roughness.value).number(phong_roughness(object, dialect));
     material.roughness = unit_share(is_glossiness ? 1 - roughness : roughness);
-    material.metallic = unit_share(setting_in(object, dialect, dialect.metallic.value).number(0));
+    // Not from the template, whose Phong reflection is a full one of black.
+    material.metallic =
+        unit_share(find_setting(settings_of(*object.record), spelled(dialect, dialect.metallic.value)).number(0));
 
     const Texture rough = texture(object, spelled(dialect, dialect.roughness.map));
     const Texture metal = texture(object, spelled(dialect, dialect.metallic.map));

@@ -32,6 +32,7 @@ private:
     [[nodiscard]] Texture texture(const Object& material, std::string_view property);
     [[nodiscard]] Index find_image(const Object& texture);
     [[nodiscard]] Texture kept(Texture texture);
+    [[nodiscard]] AlphaMode alpha_mode(Index image);
 
     /// An image that has `colour`'s pixels, or white ones, but for the planes that are given.
     [[nodiscard]] Index pack(Index colour, const std::array<Plane, 4>& planes);
@@ -49,6 +50,7 @@ private:
     std::map<std::string_view, const Record*> contents_; ///< By file name.
     std::map<const Record*, Index> embedded_;
     std::map<Index, Index> kept_;
+    std::map<Index, AlphaMode> alpha_modes_;
     std::map<std::pair<Index, std::array<Plane, 4>>, Index> packed_;
     std::map<std::pair<const Object*, const Object*>, Index> materials_;
 };

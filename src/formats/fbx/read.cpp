@@ -101,6 +101,10 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     const std::span bytes(buffer.get(), file.read(0, {buffer.get(), file.size()}));
     const std::string_view text(bytes.data(), bytes.size());
     const bool is_binary = text.starts_with(binary_magic);
+    if (!is_binary && text.starts_with(binary_magic.substr(0, binary_magic.find("  ")))) {
+        fail(ErrorKind::bad_input, "{}: its signature is cut short or damaged, as by copying it as text",
+             to_utf8(path));
+    }
     try {
         const Document document = is_binary ? parse_binary(bytes) : parse_ascii(text);
         check_sections(document);
