@@ -5,6 +5,9 @@
 #define TEXTURE(name, sampler_name, slot, sampler_slot) Texture2D name : register(slot); SamplerState sampler_name : register(sampler_slot);
 #define SAMPLE(name, sampler_name, uv) name.Sample(sampler_name, uv)
 #define LOAD(name, x, y) name.Load(int3((int)(x), (int)(y), 0))
+// The back end has resolved the samples already.
+#define MULTISAMPLED_TEXTURE(name, slot) Texture2D name : register(slot);
+#define RESOLVE(name, p) name.Load(int3((int2)(p), 0))
 // SV_IsFrontFace is out of reach, so the back end draws each side by itself and says which it is.
 #define FACING placement.w
 

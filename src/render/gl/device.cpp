@@ -32,6 +32,7 @@ void reset_state() {
     for (GLuint unit = slot::count; unit-- > 0;) {
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindTexture(GL_TEXTURE_2D, 0);
+        glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, 0);
         glBindSampler(unit, 0);
     }
 }
@@ -116,9 +117,6 @@ public:
             for (const Draw& draw : pass.draws) {
                 submit(draw, target == nullptr);
             }
-            if (target != nullptr && target->multisampled_framebuffer != 0) {
-                target->resolve();
-            }
         }
         reset_state();
         glBindVertexArray(0);
@@ -163,9 +161,9 @@ private:
 
     void begin(const Pass& pass, const Surface* target) {
         reset_state();
-        const bool multisampled = target != nullptr && target->multisampled_framebuffer != 0;
+        const bool multisampled = target != nullptr && target->depth != 0;
         if (target != nullptr) {
-            glBindFramebuffer(GL_FRAMEBUFFER, multisampled ? target->multisampled_framebuffer : target->framebuffer);
+            glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
             glViewport(0, 0, target->shape.width, target->shape.height);
             enable(GL_FRAMEBUFFER_SRGB, target->shape.format == PixelFormat::srgba8);
         } else {
@@ -190,8 +188,9 @@ private:
         bind_streams(draw);
         for (GLuint unit = 0; unit < slot::count; ++unit) {
             if (const auto& [texture, sampler] = draw.textures[unit]; texture != nullptr) {
+                const auto* surface = static_cast<const Surface*>(texture);
                 glActiveTexture(GL_TEXTURE0 + unit);
-                glBindTexture(GL_TEXTURE_2D, static_cast<const Surface*>(texture)->name);
+                glBindTexture(surface->kind, surface->name);
                 glBindSampler(unit, samplers_.try_emplace(sampler, sampler).first->second.name);
             }
         }

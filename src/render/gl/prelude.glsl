@@ -9,6 +9,10 @@
 #define TEXTURE(name, sampler_name, slot, sampler_slot) uniform sampler2D name;
 #define SAMPLE(name, sampler_name, uv) texture(name, uv)
 #define LOAD(name, x, y) texelFetch(name, ivec2(int(x), int(y)), 0)
+// Averaging the samples here spares a resolving blit, whose shader llvmpipe compiles anew in every process.
+#define MULTISAMPLED_TEXTURE(name, slot) uniform sampler2DMS name;
+#define RESOLVE(name, p) (0.25 * (texelFetch(name, ivec2(p), 0) + texelFetch(name, ivec2(p), 1) + \
+                                  texelFetch(name, ivec2(p), 2) + texelFetch(name, ivec2(p), 3)))
 #define FACING (gl_FrontFacing ? 1.0 : -1.0)
 
 #define VARYING(type, name, semantic) type name;

@@ -29,10 +29,22 @@ void bind_for_upload(GLuint texture) {
     glBindTexture(GL_TEXTURE_2D, texture);
 }
 
-void attach_multisampled(GLuint renderbuffer, GLenum attachment, GLenum format, const TextureShape& shape) {
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, sample_count, format, shape.width, shape.height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+void store_levels(GLuint texture, const TextureShape& shape, std::span<const void* const> levels) {
+    const Layout layout = layout_of(shape.format);
+    const int level_count = std::max(static_cast<int>(levels.size()), 1);
+    bind_for_upload(texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level_count - 1);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
+    for (int level = 0; level < level_count; ++level) {
+        glTexImage2D(GL_TEXTURE_2D, level, static_cast<GLint>(layout.stored), std::max(shape.width >> level, 1),
+                     std::max(shape.height >> level, 1), 0, layout.channels, layout.type,
+                     levels.empty() ? nullptr : levels[level]);
+    }
+}
+
+void store_samples(GLuint texture, const TextureShape& shape, GLenum format) {
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
+    glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, sample_count, format, shape.width, shape.height, GL_TRUE);
 }
 
 void attach_shader(GLuint program, GLenum kind, const std::string& source) {
@@ -89,35 +101,26 @@ void Buffer::write(const void* bytes, GLenum usage) const {
 
 Surface::Surface(const TextureShape& wanted, std::span<const void* const> levels) {
     shape = wanted;
-    const Layout layout = layout_of(shape.format);
-    const int level_count = std::max(static_cast<int>(levels.size()), 1);
     glGenTextures(1, &name);
-    bind_for_upload(name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level_count - 1);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
-    for (int level = 0; level < level_count; ++level) {
-        glTexImage2D(GL_TEXTURE_2D, level, static_cast<GLint>(layout.stored), std::max(shape.width >> level, 1),
-                     std::max(shape.height >> level, 1), 0, layout.channels, layout.type,
-                     levels.empty() ? nullptr : levels[level]);
+    if (shape.use == TextureUse::multisampled_target) {
+        kind = GL_TEXTURE_2D_MULTISAMPLE;
+        glGenTextures(1, &depth);
+        store_samples(name, shape, layout_of(shape.format).stored);
+        store_samples(depth, shape, GL_DEPTH_COMPONENT32F);
+    } else {
+        store_levels(name, shape, levels);
     }
     if (shape.use != TextureUse::sampled) {
         glGenFramebuffers(1, &framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name, 0);
-    }
-    if (shape.use == TextureUse::multisampled_target) {
-        glGenFramebuffers(1, &multisampled_framebuffer);
-        glBindFramebuffer(GL_FRAMEBUFFER, multisampled_framebuffer);
-        glGenRenderbuffers(renderbuffers.size(), renderbuffers.data());
-        attach_multisampled(renderbuffers[0], GL_COLOR_ATTACHMENT0, layout.stored, shape);
-        attach_multisampled(renderbuffers[1], GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, shape);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kind, name, 0);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, kind, depth, 0);
     }
 }
 
 Surface::~Surface() {
-    glDeleteFramebuffers(1, &multisampled_framebuffer);
     glDeleteFramebuffers(1, &framebuffer);
-    glDeleteRenderbuffers(renderbuffers.size(), renderbuffers.data());
+    glDeleteTextures(1, &depth);
     glDeleteTextures(1, &name);
 }
 
@@ -125,13 +128,6 @@ void Surface::write(const void* pixels) const {
     const Layout layout = layout_of(shape.format);
     bind_for_upload(name);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, shape.width, shape.height, layout.channels, layout.type, pixels);
-}
-
-void Surface::resolve() const {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, multisampled_framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, shape.width, shape.height, 0, 0, shape.width, shape.height, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
 }
 
 SamplerObject::SamplerObject(const Sampler& sampler) {

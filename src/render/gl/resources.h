@@ -24,12 +24,11 @@ struct Surface final : GpuTexture {
     ~Surface() override;
 
     void write(const void* pixels) const;
-    void resolve() const;
 
+    GLenum kind = GL_TEXTURE_2D;
     GLuint name = 0;
+    GLuint depth = 0;
     GLuint framebuffer = 0;
-    GLuint multisampled_framebuffer = 0;
-    std::array<GLuint, 2> renderbuffers{}; ///< The multisampled colour and depth.
 };
 
 struct SamplerObject final : GpuResource {

@@ -36,8 +36,6 @@ CONSTANTS(PassConstants, b0) {
 #define SHADOW_WARP float2(14.0, -7.0)
 
 #if SCREEN
-TEXTURE(source_map, source_sampler, t7, s7)
-
 VARYINGS_BEGIN
     VARYING(float2, uv, TEXCOORD0)
 VARYINGS_END

@@ -1,4 +1,10 @@
 // The passes over a whole target: two that turn heights into soft shadows, and the one that finishes the picture.
+#if GATHER || BLUR
+TEXTURE(source_map, source_sampler, t7, s7)
+#else
+MULTISAMPLED_TEXTURE(source_map, t7)
+#endif
+
 #if GATHER
 
 // Averages four texels of heights, as the shadow map's moments or as the floor's layers. The first three layers share
@@ -75,14 +81,14 @@ PIXEL_BEGIN
     float4 behind = float4(lerp(background.rgb, wall, backdrop.x), 1.0) * background.a;
     behind = behind * (1.0 - shade) + float4(0.0, 0.0, 0.0, shade);
 
-    float4 model = SAMPLE(source_map, source_sampler, pixel.uv);
+    float2 cell = floor(pixel.uv * viewport.xy);
+    float4 model = RESOLVE(source_map, cell);
     float4 whole = model + behind * (1.0 - model.a);
     float3 straight = clamp(whole.rgb / max(whole.a, 1.0e-4), 1.0e-8, 1.0);
     float3 curve = 1.055 * pow(straight, float3(0.41666667, 0.41666667, 0.41666667)) - 0.055;
     float3 encoded = lerp(straight * 12.92, curve, saturate((straight - 0.0031308) * 1.0e6));
 
     // A 2 x 2 ordered dither hides the steps in the backdrop's gradients, and costs a PNG file little.
-    float2 cell = floor(pixel.uv * viewport.xy);
     cell -= 2.0 * floor(cell * 0.5);
     float dither = (2.0 * abs(cell.x - cell.y) + cell.y - 1.5) * (0.25 / 255.0);
     float4 colour = float4(encoded + dither * backdrop.x * (1.0 - model.a), whole.a);
