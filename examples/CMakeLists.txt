@@ -1,1 +1,2 @@
+add_subdirectory(playback)
 add_subdirectory(plugin)
