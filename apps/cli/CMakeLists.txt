@@ -13,7 +13,7 @@ target_link_libraries(sinew PRIVATE Sinew::render)
 
 sinew_sources(sinew bind.cpp)
 
-# rig
+sinew_sources(sinew rig.cpp)
 
 sinew_sources(sinew animate.cpp)
 

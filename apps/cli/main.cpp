@@ -26,7 +26,7 @@ void add_commands(Arguments& program) {
 
     add_bind(program);
 
-    // add_rig(program);
+    add_rig(program);
 
     add_animate(program);
 

@@ -1,0 +1,92 @@
+#include "batch.h"
+#include "commands.h"
+
+#include <sinew/files.h>
+#include <sinew/rig.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sinew::cli {
+namespace {
+
+struct RigCall {
+    Batch batch;
+    std::string template_word;
+    std::filesystem::path template_file;
+    std::filesystem::path markers_file;
+    std::filesystem::path markers_output;
+    RigOptions options;
+};
+
+void run_rig(const RigCall& call, Job& job) {
+    Scene scene = job.load();
+    RigOptions options = call.options;
+    options.progress = job.progress();
+    Scene skeleton;
+    if (!call.template_file.empty()) {
+        skeleton = job.load(call.template_file);
+        options.template_skeleton = &skeleton;
+    }
+    const bool was_rigged = !scene.skins.empty();
+    RigReport report;
+    Job::naming(job.input, [&] { report = rig(scene, options); });
+    if (was_rigged) {
+        job.warn("the skeleton that it had is replaced, and the clips that moved it are left out");
+    }
+    job.warn(report.warnings);
+    job.save(scene);
+    if (!call.markers_output.empty()) {
+        save_markers(report.markers, call.markers_output);
+    }
+    const bool turned = report.placement.rotation != Transform().rotation;
+    job.print(fmt::format("fitted {} with {} joints{}",
+                          options.template_skeleton != nullptr ? to_utf8(call.template_file.filename())
+                                                               : "a " + report.template_name,
+                          scene.skins.front().joints.size(), turned ? ", and turned it upright to face +Z" : ""));
+}
+
+/// Reads what all the inputs share.
+void prepare_rig(RigCall& call) {
+    if (call.batch.many() && !call.markers_output.empty()) {
+        throw UsageError("--save-markers is for one mesh, with -o");
+    }
+    const std::vector<std::string> names = rig_templates();
+    if (std::count(names.begin(), names.end(), call.template_word) > 0) {
+        call.options.template_name = call.template_word;
+    } else if (!call.template_word.empty()) {
+        call.template_file = to_path(call.template_word);
+        if (!call.template_file.has_extension()) {
+            throw UsageError(fmt::format("--template: \"{}\" is not humanoid, quadruped or a file with a skeleton",
+                                         call.template_word));
+        }
+        call.batch.dependencies.push_back(call.template_file);
+    }
+    if (!call.markers_file.empty()) {
+        call.options.markers = load_markers(call.markers_file);
+        call.batch.dependencies.push_back(call.markers_file);
+    }
+}
+
+} // namespace
+
+void add_rig(Arguments& program) {
+    const auto call = std::make_shared<RigCall>();
+    Arguments arguments = program.subcommand("rig", "Fits a skeleton to a mesh, and binds it");
+    call->batch.declare(arguments, {"MESH", "", "The character", true}, "glb");
+    arguments.add({"--template", "NAME|FILE", "humanoid, quadruped, or a file with a skeleton (default: the best fit)"},
+                  call->template_word);
+    arguments.add({"--markers", "FILE", "Pins the joints in this marker file"}, call->markers_file);
+    arguments.add({"--save-markers", "FILE", "Writes every joint to a marker file, to edit and give back"},
+                  call->markers_output);
+    arguments.add({"--height", "METRES", "Scales the character to this height"}, call->options.height, 1e-4F, 1e6F);
+    arguments.flag("--centre,--center", "Stands the character on the origin", call->options.centre);
+    arguments.footer("Example: sinew rig hero.obj --height 1.8 --centre -o hero.glb");
+    arguments.on_run([call] {
+        prepare_rig(*call);
+        call->batch.run([&call](Job& job) { run_rig(*call, job); });
+    });
+}
+
+} // namespace sinew::cli
