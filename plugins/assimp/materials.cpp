@@ -7,9 +7,9 @@ namespace assimp_plugin {
 namespace {
 
 template <typename Value>
-Value property(const aiMaterial& material, const char* key, unsigned type, unsigned index, Value value) {
-    material.Get(key, type, index, value);
-    return value;
+Value property(const aiMaterial& material, const char* key, unsigned type, unsigned index, const Value& fallback) {
+    Value value = fallback;
+    return material.Get(key, type, index, value) == aiReturn_SUCCESS ? value : fallback;
 }
 
 float share(float value) {
@@ -109,10 +109,14 @@ void write_materials(Conversion& conversion) {
         conversion.out.write(Tag::material, factors_of(*material, name.C_Str()));
         const aiTextureType colour =
             has_texture(*material, aiTextureType_BASE_COLOR) ? aiTextureType_BASE_COLOR : aiTextureType_DIFFUSE;
-        const std::pair<aiTextureType, std::uint32_t> slots[] = {{colour, SINEW_TEXTURE_BASE_COLOUR},
-                                                                 {aiTextureType_NORMALS, SINEW_TEXTURE_NORMAL},
-                                                                 {aiTextureType_LIGHTMAP, SINEW_TEXTURE_OCCLUSION},
-                                                                 {aiTextureType_EMISSIVE, SINEW_TEXTURE_EMISSIVE}};
+        // In fixed-function lighting, the texture also tints what a material emits.
+        const bool tinted_glow = !has_texture(*material, aiTextureType_EMISSIVE) &&
+                                 !property(*material, AI_MATKEY_COLOR_EMISSIVE, aiColor3D()).IsBlack();
+        const std::pair<aiTextureType, std::uint32_t> slots[] = {
+            {colour, SINEW_TEXTURE_BASE_COLOUR},
+            {aiTextureType_NORMALS, SINEW_TEXTURE_NORMAL},
+            {aiTextureType_LIGHTMAP, SINEW_TEXTURE_OCCLUSION},
+            {tinted_glow ? colour : aiTextureType_EMISSIVE, SINEW_TEXTURE_EMISSIVE}};
         for (const auto& [type, slot] : slots) {
             aiString path;
             unsigned set = 0;

@@ -86,7 +86,8 @@ bool has_shear(const aiMatrix4x4& m) {
 } // namespace
 
 void list_nodes(Conversion& conversion) {
-    std::vector<std::pair<const aiNode*, SinewIndex>> waiting{{conversion.scene.mRootNode, SINEW_NONE}};
+    const SinewIndex above_root = conversion.nodes.empty() ? SINEW_NONE : 0;
+    std::vector<std::pair<const aiNode*, SinewIndex>> waiting{{conversion.scene.mRootNode, above_root}};
     while (!waiting.empty()) {
         const auto [source, parent] = waiting.back();
         waiting.pop_back();

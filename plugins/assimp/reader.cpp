@@ -5,6 +5,9 @@
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 
+#include <algorithm>
+#include <array>
+
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
@@ -56,12 +59,19 @@ std::string prepare(const char* path) {
 
 #endif
 
+/// The formats whose +Z is up, and that Assimp does not turn by itself.
+bool has_z_up(std::string path) {
+    std::ranges::transform(path, path.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    return std::ranges::any_of(std::array{".3mf", ".amf", ".blend", ".cob", ".smd"},
+                               [&path](const char* extension) { return path.ends_with(extension); });
+}
+
 void convert(const std::string& path, RecordWriter& out) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene* scene =
-        importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
-                                    aiProcess_GenUVCoords | aiProcess_TransformUVCoords | aiProcess_FlipUVs);
+    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenUVCoords |
+                           aiProcess_TransformUVCoords | aiProcess_FlipUVs;
+    const aiScene* scene = importer.ReadFile(path, steps | aiProcess_ValidateDataStructure);
     if (scene == nullptr) {
         throw std::runtime_error(importer.GetErrorString());
     }
@@ -72,6 +82,11 @@ void convert(const std::string& path, RecordWriter& out) {
         out.warn("its cameras and lights are left out");
     }
     Conversion conversion{*scene, out};
+    aiNode upright("Upright");
+    if (has_z_up(path)) {
+        upright.mTransformation = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
+        conversion.nodes.push_back({upright.mName.C_Str(), SINEW_NONE, &upright});
+    }
     list_nodes(conversion);
     write_materials(conversion);
     write_meshes(conversion);
@@ -80,6 +95,8 @@ void convert(const std::string& path, RecordWriter& out) {
 }
 
 std::string one_line(std::string text) {
+    constexpr std::size_t longest = 200; // Some messages quote all the rest of the file.
+    text = text.size() > longest ? text.substr(0, longest) + "..." : text;
     text.erase(text.find_last_not_of(" \r\n") + 1);
     for (char& c : text) {
         c = c == '\n' || c == '\r' ? ' ' : c;
