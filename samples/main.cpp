@@ -3,17 +3,36 @@
 #include "figure.h"
 #include "hero.h"
 
-#include <sinew/files.h>
+#include <sinew/bind.h>
 #include <sinew/formats.h>
+#include <sinew/retarget.h>
+
+#include <cstdio>
 
 namespace sinew::samples {
 namespace {
+
+/// Adds a built-in motion, played on the spot, with one blink and a steady smile.
+void add_clip(Scene& hero, const char* name, const char* motion, float smile) {
+    constexpr float blink_seconds = 0.2F;
+    Clip clip = retarget(builtin_motion(motion), hero, {.in_place = true, .loop = true});
+    clip.name = name;
+    const float blink = 0.6F * duration(clip);
+    clip.tracks.push_back({.node = find_node(hero, "Face"),
+                           .property = Property::morph_weights,
+                           .times = {blink, blink + 0.4F * blink_seconds, blink + blink_seconds},
+                           .values = {0, smile, 1, smile, 0, smile}});
+    hero.clips.push_back(std::move(clip));
+}
 
 void write_samples(const std::filesystem::path& folder) {
     std::filesystem::create_directories(folder);
     save(treasure_chest(), folder / "prop.obj");
     Scene hero = bare_hero();
     save(hero, folder / "hero.obj");
+    sinew::bind(hero, figure::skeleton());
+    add_clip(hero, "Walk", "walk", 0);
+    add_clip(hero, "Wave", "wave", 1);
     save(hero, folder / "hero.glb");
 }
 
