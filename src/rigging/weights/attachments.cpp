@@ -68,7 +68,9 @@ public:
             mixture_.add(surface_, field_, contact.support, contact.area);
         }
         VertexWeights weights = mixture_.take();
-        if (weights.slots[0].weight > clear_lead || surface_.piece_sizes[piece] > largest_rigid) {
+        if (surface_.piece_sizes[piece] > largest_rigid) {
+            weights = {{JointWeight{bearer(piece, weights), 1}}, 1};
+        } else if (weights.slots[0].weight > clear_lead) {
             weights = {{JointWeight{weights.slots[0].joint, 1}}, 1};
         }
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
@@ -110,6 +112,19 @@ public:
     }
 
 private:
+    /// Of the joints that hold a piece, the one that it also lies along. A cape is pinched between head and chest.
+    std::uint16_t bearer(std::uint32_t piece, const VertexWeights& holders) {
+        for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
+            mixture_.add(surface_, field_, supports_[vertex], surface_.areas[vertex]);
+        }
+        const VertexWeights beside = mixture_.take();
+        for (const JointWeight& holder : holders) {
+            const JointWeight* same = std::ranges::find(beside, holder.joint, &JointWeight::joint);
+            mixture_.add(holder.joint, holder.weight * (0.01F + (same == beside.end() ? 0 : same->weight)));
+        }
+        return mixture_.take().slots[0].joint;
+    }
+
     [[nodiscard]] std::vector<std::uint32_t> settled_triangles() const {
         std::vector<std::uint32_t> settled;
         for (std::uint32_t triangle = 0; triangle < surface_.triangles.size(); ++triangle) {
@@ -159,7 +174,8 @@ bool is_rigid(const Surface& surface, const Enclosure& enclosure, std::uint32_t 
     for (const Contact& contact : contacts) {
         held.add(place_of(surface, contact.support));
     }
-    return std::min(surface.piece_sizes[piece], glm::length(held.size())) < largest_rigid;
+    const float size = surface.piece_sizes[piece];
+    return size < largest_rigid || glm::length(held.size()) < std::max(largest_rigid, size / 2);
 }
 
 } // namespace

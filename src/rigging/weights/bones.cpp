@@ -10,80 +10,148 @@ namespace {
 
 constexpr float shortest_bone = 1e-3F; ///< A child that is nearer than this shows no direction.
 
-struct Family {
-    std::vector<std::vector<Index>> children;
-    std::vector<std::size_t> joints_below; ///< At or below each node.
+/// Reads bones from a tree of joints, by its shape alone: names and axes mean something else in every file.
+class Anatomy {
+public:
+    explicit Anatomy(const Skeleton& skeleton)
+        : places_(skeleton.places), parents_(skeleton.parents), children_(places_.size()),
+          joints_below_(places_.size()) {
+        for (const Index joint : skeleton.joints) {
+            joints_below_[joint] = 1;
+        }
+        for (auto node = static_cast<Index>(parents_.size()) - 1; node >= 0; --node) {
+            if (const Index parent = parents_[node]; parent != none) {
+                children_[parent].push_back(node);
+                joints_below_[parent] += joints_below_[node];
+            }
+        }
+    }
+
+    [[nodiscard]] bool is_last(Index joint) const { return joints_below_[joint] == 1; }
+
+    /// A joint's bone, then its flanks. Limbs come in pairs and sit on the sides of the bone, which runs on to the
+    /// other children.
+    [[nodiscard]] std::vector<Segment> segments(Index joint) const {
+        const std::vector<Index> ends = bone_ends(joint);
+        if (ends.empty()) {
+            return {guess_bone(joint)};
+        }
+        std::vector<Index> limbs;
+        std::vector<Index> trunk;
+        for (const Index end : ends) {
+            const auto is_twin = [&](Index other) { return are_paired(joint, end, other); };
+            (std::ranges::any_of(ends, is_twin) ? limbs : trunk).push_back(end);
+        }
+        std::vector<Segment> found{{.head = places_[joint], .tail = main_end(trunk.empty() ? limbs : trunk)}};
+        for (const Index limb : limbs) {
+            if (!is_girdle(limb)) {
+                found.push_back({.head = places_[joint], .tail = places_[limb], .flank = true});
+            }
+        }
+        return found;
+    }
+
+private:
+    [[nodiscard]] float between(Index a, Index b) const { return glm::distance(places_[a], places_[b]); }
+
+    /// The children, but for those at the joint itself and those on the way to another, as a twist joint is.
+    [[nodiscard]] std::vector<Index> bone_ends(Index joint) const {
+        constexpr std::size_t most = 256; // Bounds the search among them.
+        constexpr float straight = 1.01F; // The most that a detour through a twist joint adds.
+        const std::span<const Index> children(children_[joint].data(), std::min(children_[joint].size(), most));
+        std::vector<Index> ends;
+        for (const Index child : children) {
+            const auto is_beyond = [&](Index other) {
+                return between(joint, other) > between(joint, child) + shortest_bone &&
+                       between(joint, child) + between(child, other) < straight * between(joint, other);
+            };
+            if (between(joint, child) >= shortest_bone &&
+                !(joints_below_[child] <= 1 && std::ranges::any_of(children, is_beyond))) {
+                ends.push_back(child);
+            }
+        }
+        return ends;
+    }
+
+    /// Whether two children mirror each other in a plane through the joint and its parent.
+    [[nodiscard]] bool are_paired(Index joint, Index a, Index b) const {
+        const float tolerance = 0.02F * between(a, b);
+        const auto is_midway = [&](Index node) {
+            return node == none || std::abs(between(node, a) - between(node, b)) < tolerance;
+        };
+        return between(a, b) > shortest_bone && is_midway(joint) && is_midway(parents_[joint]) &&
+               std::max(joints_below_[a], joints_below_[b]) <= 2 * std::min(joints_below_[a], joints_below_[b]);
+    }
+
+    [[nodiscard]] Index largest(std::span<const Index> nodes) const {
+        return nodes.empty() ? none
+                             : *std::ranges::max_element(nodes, {}, [this](Index node) { return joints_below_[node]; });
+    }
+
+    /// The child that carries most of the skeleton, as a spine does beside a tail; or else their middle, as in a hand.
+    [[nodiscard]] glm::vec3 main_end(std::span<const Index> ends) const {
+        constexpr double clear_majority = 0.7;
+        glm::vec3 sum(0);
+        double joints = 0;
+        for (const Index end : ends) {
+            sum += places_[end];
+            joints += joints_below_[end];
+        }
+        const Index leader = largest(ends);
+        return joints_below_[leader] > 1 && joints_below_[leader] > clear_majority * joints
+                   ? places_[leader]
+                   : sum / static_cast<float>(ends.size());
+    }
+
+    /// A limb's first bone that is shorter than its second is a collar bone or the like, which spans the trunk itself.
+    [[nodiscard]] bool is_girdle(Index limb) const {
+        constexpr float shorter = 0.8F;
+        const Index second = largest(children_[limb]);
+        const Index third = second == none ? none : largest(children_[second]);
+        return third != none && between(limb, second) < shorter * between(second, third);
+    }
+
+    /// A bone that nothing marks the end of goes on the way that its parent came.
+    [[nodiscard]] Segment guess_bone(Index joint) const {
+        constexpr float sole_reach = 3.0F;    // Times the parent's length: a head is that much longer than a neck.
+        constexpr float sibling_reach = 0.5F; // A twist or an eye must not take over its siblings' flesh.
+        Segment segment{.head = places_[joint], .tail = places_[joint]};
+        Index above = parents_[joint];
+        const bool only_child = above != none && children_[above].size() == 1;
+        while (above != none && between(above, joint) < shortest_bone) {
+            above = parents_[above];
+        }
+        if (above != none && is_last(joint)) {
+            segment.tail += (places_[joint] - places_[above]) * (only_child ? sole_reach : sibling_reach);
+            segment.open_ended = true;
+        }
+        return segment;
+    }
+
+    std::span<const glm::vec3> places_;
+    std::span<const Index> parents_;
+    std::vector<std::vector<Index>> children_;
+    std::vector<std::uint32_t> joints_below_; ///< At or below each node.
 };
 
-Family make_family(const Skeleton& skeleton) {
-    Family family{std::vector<std::vector<Index>>(skeleton.parents.size()),
-                  std::vector<std::size_t>(skeleton.parents.size())};
-    for (const Index joint : skeleton.joints) {
-        family.joints_below[joint] = 1;
-    }
-    for (auto node = static_cast<Index>(skeleton.parents.size()) - 1; node >= 0; --node) {
-        if (const Index parent = skeleton.parents[node]; parent != none) {
-            family.children[parent].push_back(node);
-            family.joints_below[parent] += family.joints_below[node];
-        }
-    }
-    return family;
+/// Ends a bone a little short of where it would leave the mesh.
+glm::vec3 tail_within(const Segment& segment, const TriangleTree& tree) {
+    constexpr float reached_share = 0.8F;
+    const glm::vec3 way = unit_or(segment.tail - segment.head, {0, 1, 0});
+    std::vector<Crossing> found;
+    tree.crossings(segment.head, segment.head + way, found);
+    const auto skin = std::ranges::find(found, true, &Crossing::leaving);
+    const float room = skin == found.end() ? 0.0F : reached_share * skin->distance;
+    return segment.head + way * std::min(room, glm::distance(segment.head, segment.tail));
 }
 
-/// Where a joint's bone ends. Limbs come in pairs, and sit on the side of a bone that runs on along the trunk; other
-/// children, such as fingers, each get a prong.
-std::vector<glm::vec3> bone_ends(const Skeleton& skeleton, const Family& family, Index joint) {
-    constexpr float pair_tolerance = 0.03F;   // A share of their length.
-    constexpr std::size_t most_children = 64; // Bounds the search for pairs.
-    const glm::vec3& head = skeleton.places[joint];
-    std::vector<Index> children = family.children[joint];
-    const auto reach = [&](Index child) { return glm::distance(skeleton.places[child], head); };
-    std::erase_if(children, [&](Index child) { return reach(child) < shortest_bone; });
-
-    std::vector<glm::vec3> ends;
-    glm::vec3 paired_sum(0);
-    for (const Index child : children) {
-        const bool paired =
-            children.size() <= most_children && std::ranges::any_of(children, [&](Index other) {
-                return other != child && std::abs(reach(other) - reach(child)) < pair_tolerance * reach(child) &&
-                       glm::distance(skeleton.places[other], skeleton.places[child]) > shortest_bone &&
-                       std::abs(skeleton.places[other].y - skeleton.places[child].y) < pair_tolerance * reach(child) &&
-                       std::abs(skeleton.places[other].x + skeleton.places[child].x - 2 * head.x) <
-                           pair_tolerance * reach(child);
-            });
-        if (paired) {
-            paired_sum += skeleton.places[child];
-        } else {
-            ends.push_back(skeleton.places[child]);
-        }
-    }
-    if (ends.empty() && !children.empty()) {
-        ends.push_back(paired_sum / static_cast<float>(children.size()));
-    }
-    if (ends.size() > 1) {
-        glm::vec3 sum(0);
-        for (auto& e : ends)
-            sum += e;
-        return {sum / float(ends.size())};
-    }
-    return ends;
-}
-
-/// A bone that nothing marks the end of goes on the way that its parent came.
-Segment guess_bone(const Skeleton& skeleton, const Family& family, Index joint) {
-    const glm::vec3& head = skeleton.places[joint];
-    Segment segment{.head = head, .tail = head};
-    Index above = skeleton.parents[joint];
-    const bool only_child = above != none && family.children[above].size() == 1;
-    while (above != none && glm::distance(skeleton.places[above], head) < shortest_bone) {
-        above = skeleton.parents[above];
-    }
-    if (above != none && family.joints_below[joint] == 1) {
-        // One among several children is a twist, an eye or the like, which must not take over its siblings' flesh.
-        segment.tail = head + (head - skeleton.places[above]) * (only_child ? 3.0F : 0.5F);
-        segment.open_ended = true;
-    }
-    return segment;
+/// A limb that starts much nearer to the skin than to the trunk's bone would take the whole side of the trunk.
+bool needs_flank(const Segment& bone, const Segment& flank, const Surface& surface, const TriangleTree& tree) {
+    constexpr float much_nearer = 0.6F;
+    return !tree.empty() &&
+           tree.closest(flank.tail).distance <
+               much_nearer * glm::distance(closest_point(bone, flank.tail), flank.tail) &&
+           is_inside(surface, tree, flank.head);
 }
 
 } // namespace
@@ -101,38 +169,31 @@ const Segment& nearest_segment(std::span<const Segment> bones, const glm::vec3& 
 }
 
 std::vector<Segment> make_bones(const Skeleton& skeleton) {
-    const Family family = make_family(skeleton);
+    const Anatomy anatomy(skeleton);
     std::vector<Segment> bones;
     for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
-        const Index node = skeleton.joints[joint];
-        const std::size_t first = bones.size();
-        for (const glm::vec3& end : bone_ends(skeleton, family, node)) {
-            bones.push_back({.head = skeleton.places[node], .tail = end});
-        }
-        if (bones.size() == first) {
-            bones.push_back(guess_bone(skeleton, family, node));
-        }
-        for (Segment& segment : std::span(bones).subspan(first)) {
+        for (Segment& segment : anatomy.segments(skeleton.joints[joint])) {
             segment.joint = static_cast<std::uint16_t>(joint);
-            segment.last = family.joints_below[node] == 1;
+            segment.last = anatomy.is_last(skeleton.joints[joint]);
+            bones.push_back(segment);
         }
     }
     return bones;
 }
 
-void extend_bones(std::span<Segment> bones, const TriangleTree& tree) {
-    constexpr float reached_share = 0.8F; // Of the way to the skin, so that the tip keeps some flesh around it.
-    std::vector<Crossing> found;
-    for (Segment& segment : bones) {
-        if (!segment.open_ended) {
-            continue;
+std::vector<Segment> fit_bones(std::span<const Segment> bones, const Surface& surface, const TriangleTree& tree) {
+    std::vector<Segment> fitted;
+    Segment bone;
+    for (const Segment& segment : bones) {
+        if (!segment.flank) {
+            bone = segment;
+            bone.tail = bone.open_ended ? tail_within(bone, tree) : bone.tail;
+            fitted.push_back(bone);
+        } else if (needs_flank(bone, segment, surface, tree)) {
+            fitted.push_back(segment);
         }
-        const glm::vec3 way = unit_or(segment.tail - segment.head, {0, 1, 0});
-        tree.crossings(segment.head, segment.head + way, found);
-        const auto skin = std::ranges::find(found, true, &Crossing::leaving);
-        const float room = skin == found.end() ? 0.0F : reached_share * skin->distance;
-        segment.tail = segment.head + way * std::min(room, glm::distance(segment.head, segment.tail));
     }
+    return fitted;
 }
 
 } // namespace sinew::weights

@@ -14,12 +14,13 @@ struct Skeleton {
     std::vector<Index> joints; ///< The nodes that deform. Weights name a joint by its position here.
 };
 
-/// A bone, or one prong of a bone that forks.
+/// A joint's bone, or a flank of it.
 struct Segment {
     glm::vec3 head{0.0F};
     glm::vec3 tail{0.0F};
     std::uint16_t joint = 0;
     bool open_ended = false; ///< Nothing marks where the bone ends, so `tail` is a guess.
+    bool flank = false;      ///< It reaches out from the trunk to where a limb starts.
     bool last = false;       ///< No other bone hangs from it.
 };
 
@@ -35,11 +36,12 @@ struct Segment {
 
 [[nodiscard]] const Segment& nearest_segment(std::span<const Segment> bones, const glm::vec3& point);
 
-/// At least one segment for each joint, in the joints' order.
+/// In the joints' order, each joint's bone and then the flanks that it may need.
 [[nodiscard]] std::vector<Segment> make_bones(const Skeleton& skeleton);
 
-/// Runs each open-ended bone on to where the mesh ends.
-void extend_bones(std::span<Segment> bones, const TriangleTree& tree);
+/// Keeps open-ended bones within the mesh, and only the flanks that it needs.
+[[nodiscard]] std::vector<Segment> fit_bones(std::span<const Segment> bones, const Surface& surface,
+                                             const TriangleTree& tree);
 
 /// How the pieces of a surface lie around the bones.
 struct Enclosure {

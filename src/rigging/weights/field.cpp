@@ -73,13 +73,15 @@ Field refine(const Soup& fine, std::span<const std::uint32_t> proxy_vertex_of, c
 }
 
 VertexWeights pruned(const VertexWeights& weights, int limit, float faintest) {
+    constexpr float fade = 4; // The last joint that is kept fades out over the last quarter of its lead.
     const auto most = static_cast<std::size_t>(limit);
     const float cut = std::max(faintest, weights.count > most ? weights.slots[most].weight : 0.0F);
     VertexWeights kept;
     float total = 0;
     for (const JointWeight& entry : weights) {
         if (entry.weight > cut) {
-            kept.slots[kept.count++] = {entry.joint, std::min(entry.weight, 2 * (entry.weight - cut))};
+            kept.slots[kept.count++] = {
+                entry.joint, std::min({entry.weight, 2 * (entry.weight - faintest), fade * (entry.weight - cut)})};
             total += kept.slots[kept.count - 1].weight;
         }
     }

@@ -122,7 +122,7 @@ Solution solve(Soup soup, Skeleton skeleton, const BindOptions& options) {
     Stages mesh(soup, options.progress);
     const Surface surface = make_surface(mesh.proxy.soup, bones);
     const TriangleTree tree(surface);
-    extend_bones(bones, tree);
+    bones = fit_bones(bones, surface, tree);
     if (!tree.empty()) {
         solution.report.outside_joints = outside_joints(surface, tree, skeleton);
     }
