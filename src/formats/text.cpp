@@ -18,8 +18,20 @@ bool is_control(char c) {
 
 } // namespace
 
+void replace_no_break_spaces(std::string& text) {
+    constexpr std::string_view no_break = "\xC2\xA0";
+    std::size_t kept = std::min(text.find(no_break), text.size());
+    for (std::size_t at = kept; at < text.size(); ++at) {
+        const bool found = std::string_view(text).substr(at).starts_with(no_break);
+        text[kept++] = found ? ' ' : text[at];
+        at += found ? 1 : 0;
+    }
+    text.resize(kept);
+}
+
 std::string normalised(std::span<const std::uint8_t> bytes) {
     std::string text = decode_text(bytes);
+    replace_no_break_spaces(text);
     for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
         if (text[at + 1] != '\n' && text[at + 1] != '\r') {
             text[at] = '\n';

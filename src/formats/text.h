@@ -14,7 +14,11 @@ namespace sinew::text {
     return static_cast<unsigned char>(c) <= ' ';
 }
 
-/// A text file's bytes without a byte order mark, from UTF-16 if need be, and with each lone CR made a line feed.
+/// Makes a space of each no-break space, which text copied from a web page holds.
+void replace_no_break_spaces(std::string& text);
+
+/// A text file's bytes without a byte order mark or no-break spaces, from UTF-16 if need be, and with each lone CR made
+/// a line feed.
 [[nodiscard]] std::string normalised(std::span<const std::uint8_t> bytes);
 
 [[nodiscard]] std::string_view trimmed(std::string_view text);

@@ -73,8 +73,8 @@ TEST(Bvh, ReadsTextHoweverItWasSaved) {
     for (const std::string& text :
          {"\xEF\xBB\xBF" + arm_take, as_utf16(arm_take), replaced(arm_take, "\n", "\r"),
           replaced(arm_take, "\n", " \r\n\r\n"), replaced(arm_take, "0.5", "0,5"), replaced(arm_take, ": ", ":"),
-          replaced(arm_take, "\n    {", " {"), replaced(arm_take, "rotation", "ROTATION"),
-          replaced(arm_take, "0 90 90", "0\n90 90"), "# note\n" + arm_take,
+          replaced(arm_take, " ", "\xC2\xA0"), replaced(arm_take, "\n    {", " {"),
+          replaced(arm_take, "rotation", "ROTATION"), replaced(arm_take, "0 90 90", "0\n90 90"), "# note\n" + arm_take,
           replaced(arm_take, "End Site", "End site Tip"), replaced(arm_take, "Upper Arm", "\"Upper Arm\"")}) {
         const Scene scene = load_take(text);
         EXPECT_EQ(scene.nodes.at(1).name, "Upper Arm") << text;

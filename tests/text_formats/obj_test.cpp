@@ -43,8 +43,9 @@ TEST(Obj, ReadsTextHoweverItWasSaved) {
          {"\xEF\xBB\xBF" + halves, as_utf16(replaced(halves, "\n", "\r\n")), replaced(halves, "\n", "\r"),
           replaced(halves, ".", ","), replaced(halves, " ", " \t"), replaced(halves, "\n", " # note\r\n\t"),
           replaced(halves, " 0.0\n", " \\\r\n0.0\n"), replaced(halves, "3 4\n", "\\\n3 4"), "# C:\\art\\\n" + halves,
-          halves + "\x1A", halves + std::string(9, '\0'), replaced(halves, "1.5", "+.15e+001"),
-          replaced(halves, "1.5", "1.50000000000000000000"), replaced(halves, "0\n", "0 1.0\n")}) {
+          replaced(halves, " ", "\xC2\xA0"), halves + "\x1A", halves + std::string(9, '\0'),
+          replaced(halves, "1.5", "+.15e+001"), replaced(halves, "1.5", "1.50000000000000000000"),
+          replaced(halves, "0\n", "0 1.0\n")}) {
         const Scene scene = load_text("m.obj", text);
         EXPECT_EQ(front_area(scene), 6) << text;
         EXPECT_EQ(scene.warnings, Warnings()) << text;
@@ -157,7 +158,7 @@ TEST(Obj, AFaultIsNamedByItsLine) {
         EXPECT_TRUE(contains(refusal("m.obj", plain_panel + "f 1 2 3\n" + line), std::string("m.obj:7: ") + message));
     }
     EXPECT_TRUE(contains(refusal("m.obj", "<html>\n</html>\n"), "holds no vertices"));
-    EXPECT_TRUE(contains(refusal("m.obj", png_row({1, 2, 3, 4})), "holds no vertices"));
+    EXPECT_TRUE(contains(refusal("m.obj", png_row({1, 2, 3, 4})), "is not text"));
     EXPECT_TRUE(contains(refusal("m.obj", panel_points + panel_texcoords), "cut short"));
 }
 

@@ -219,6 +219,7 @@ const char* ChunkParser::parse_any_line(const char* at) {
         joined_.back() = ' ';
         joined_ += line;
     }
+    text::replace_no_break_spaces(joined_);
     const std::size_t size = joined_.size();
     joined_.append(text_padding, '\n');
     parse_statement({joined_.data(), size}, at == end_);
@@ -229,6 +230,9 @@ const char* ChunkParser::parse_any_line(const char* at) {
 void ChunkParser::parse_statement(std::string_view statement, bool ends_file) {
     static constexpr std::array<std::string_view, 8> keywords{"f", "l", "p", "o", "g", "usemtl", "mtllib", "s"};
     const std::string_view word = text::take_word(statement);
+    if (word.empty() || word[0] == '#') {
+        return;
+    }
     const std::string_view uncommented = statement.substr(0, statement.find('#'));
     const auto keyword = static_cast<Keyword>(
         std::ranges::find_if(keywords, [&](std::string_view known) { return text::is_keyword(word, known); }) -

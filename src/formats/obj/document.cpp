@@ -22,6 +22,13 @@ constexpr std::size_t chunk_bytes = 1U << 17U;
 constexpr std::size_t longest_statement_bytes = 1U << 26U;
 constexpr std::size_t most_warnings = 16;
 
+/// Text holds hardly any of these control characters. Compressed data and floats hold several in a hundred.
+bool looks_binary(std::string_view start) {
+    const auto controls =
+        std::ranges::count_if(start, [](char c) { return (c > 0 && c < '\t') || (c > '\r' && c < ' '); });
+    return controls > 2 + std::ssize(start) / 50;
+}
+
 /// The file's text: straight from the disk, or from memory where it is UTF-16 or has the line ends of classic Mac OS.
 class Source {
 public:
@@ -31,6 +38,8 @@ public:
         if (is_utf16({reinterpret_cast<const std::uint8_t*>(start.data()), start.size()}) ||
             std::ranges::count(start, '\r') > 2 * std::ranges::count(start, '\n')) {
             decoded_ = text::normalised(read_file(path));
+        } else if (looks_binary(start)) {
+            fail(ErrorKind::bad_input, "{}: is not text, so it is no Wavefront OBJ file", to_utf8(path));
         }
     }
 
