@@ -156,6 +156,16 @@ TEST(BvhWriter, JointsMoveAsBeforeThoughBvhHasNoRestRotations) {
     }
 }
 
+TEST(BvhWriter, KeepsTheFramesOfALongTake) {
+    std::string take = "ROOT a { CHANNELS 1 Xrotation } MOTION Frames: 20000 Frame Time: 0.008333\n";
+    for (int frame = 0; frame < 20000; ++frame) {
+        take += "5\n";
+    }
+    const Scratch scratch;
+    save(load_take(take), scratch / "out.bvh");
+    EXPECT_TRUE(contains(scratch.read("out.bvh").substr(0, 300), "Frames: 20000\n"));
+}
+
 TEST(BvhWriter, KeepsTheFramesOfATakeThroughGimbalLock) {
     const Scratch scratch;
     save(load_text("m.bvh", replaced(arm_take, "0.5", "0.01")), scratch / "out.bvh");

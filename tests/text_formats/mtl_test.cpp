@@ -5,6 +5,10 @@ namespace {
 
 const std::string red_png = png_row({255, 0, 0, 255});
 
+using Bytes = std::vector<std::uint8_t>;
+
+} // namespace
+
 class Mtl : public testing::Test {
 protected:
     Scene load_panel(const std::string& statements) {
@@ -25,10 +29,6 @@ protected:
     Scratch scratch;
     Scene scene;
 };
-
-using Bytes = std::vector<std::uint8_t>;
-
-} // namespace
 
 TEST_F(Mtl, FindsLibrariesAndMaterialsHoweverTheyAreNamed) {
     scratch.write("a.mtl", "newmtl other\nKd 0 1 0\n");

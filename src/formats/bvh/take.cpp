@@ -101,11 +101,19 @@ void parse_tree(text::Reader& reader, Take& take) {
     }
 }
 
-/// Reads every value to the end of the file. A row is a frame, unless the values number just as `promised` says.
-void parse_rows(text::Reader& reader, Take& take, double promised) {
+/// Adds a value. Where the cameras lost a marker it is not finite: the frame before then stands in, and this is false.
+bool add_value(Take& take, float value) {
+    const bool finite = std::isfinite(value);
+    const float earlier = take.values.size() >= take.columns ? take.values[take.values.size() - take.columns] : 0;
+    take.values.push_back(finite ? value : earlier);
+    return finite;
+}
+
+/// Reads every value to the end of the file. Returns the fault of the first row that is not one frame, or nothing.
+std::string parse_values(text::Reader& reader, Take& take) {
     std::string misfit;
-    std::string gap;
-    std::size_t line_values = 0;
+    bool has_gap = false;
+    std::size_t in_row = 0;
     for (skip_comments(reader); !reader.at_end(); skip_comments(reader)) {
         const std::string_view word = reader.word();
         const std::optional<double> number = text::to_real(word);
@@ -115,22 +123,29 @@ void parse_rows(text::Reader& reader, Take& take, double promised) {
         if (!number) {
             break; // The file is cut inside this number.
         }
-        auto value = static_cast<float>(*number);
-        if (!std::isfinite(value)) { // A marker that the cameras lost.
-            value = take.values.size() >= take.columns ? take.values[take.values.size() - take.columns] : 0;
-            gap = gap.empty() ? reader.place() : gap;
+        if (!add_value(take, static_cast<float>(*number)) && !has_gap) {
+            has_gap = true;
+            take.warnings.push_back(reader.place() +
+                                    ": a value is not finite; holding each such channel from the frame before");
         }
-        take.values.push_back(value);
-        ++line_values;
-        if (reader.at_line_end() || text::trimmed(reader.rest().substr(0, 4)).starts_with('#')) {
-            if (misfit.empty() && line_values != take.columns &&
-                (line_values > take.columns || !text::trimmed(reader.rest()).empty())) {
-                misfit = fmt::format("{}: the row has {} values, but the joints have {} channels", reader.place(),
-                                     line_values, take.columns);
-            }
-            line_values = 0;
+        ++in_row;
+        if (!reader.at_line_end() && !text::trimmed(reader.rest().substr(0, 4)).starts_with('#')) {
+            continue;
         }
+        // The last row may be short.
+        if (misfit.empty() &&
+            (in_row > take.columns || (in_row < take.columns && !text::trimmed(reader.rest()).empty()))) {
+            misfit = fmt::format("{}: the row has {} values, but the joints have {} channels", reader.place(), in_row,
+                                 take.columns);
+        }
+        in_row = 0;
     }
+    return misfit;
+}
+
+/// A row must be a frame, unless the values number just as `promised` says.
+void parse_rows(text::Reader& reader, Take& take, double promised) {
+    const std::string misfit = parse_values(reader, take);
     take.frames = take.values.size() / take.columns;
     const bool as_promised = static_cast<double>(take.frames) == promised && take.values.size() % take.columns == 0;
     if (!as_promised && !misfit.empty()) {
@@ -142,9 +157,6 @@ void parse_rows(text::Reader& reader, Take& take, double promised) {
     if (!as_promised) {
         take.warnings.push_back(fmt::format("{}: the header promises {} frames, but the file holds {}; reading those",
                                             reader.place(), promised, take.frames));
-    }
-    if (!gap.empty()) {
-        take.warnings.push_back(gap + ": a value is not finite; holding each such channel from the frame before");
     }
 }
 

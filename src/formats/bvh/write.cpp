@@ -84,14 +84,18 @@ Timing choose_timing(const Clip& clip, const std::filesystem::path& path) {
         return {};
     }
     double shortest = length;
+    double most_steps = 0;
     for (const Track& track : clip.tracks) {
+        most_steps = std::max(most_steps, static_cast<double>(track.times.size() - 1));
         for (std::size_t key = 1; key < track.times.size(); ++key) {
             shortest = std::min<double>(shortest, track.times[key] - track.times[key - 1]);
         }
     }
     constexpr double slowest_rate = 23.9; // Film. Keys further apart than this are no frames, but poses to blend.
     const double rate = 1 / shortest >= slowest_rate && 1 / shortest <= fastest_rate ? 1 / shortest : 30;
-    const double steps = std::max(1.0, std::round(length * rate));
+    // Late times are coarse as floats, so a track with a key on every frame counts them better than the rate does.
+    const bool every_frame = std::abs(most_steps - length * rate) < 0.05 * most_steps;
+    const double steps = every_frame ? most_steps : std::max(1.0, std::round(length * rate));
     if (steps > most_frames) {
         fail(ErrorKind::limit, "{}: the clip would have more frames than the limit of {}", to_utf8(path), most_frames);
     }
