@@ -65,6 +65,7 @@ public:
         const std::vector<bool> is_bone = find_bones(scene_);
         std::vector<bool> is_parent(nodes_.size());
         for (const Node& node : scene_.nodes) {
+            holders_.push_back(node.parent != none && is_bone[node.parent] ? holders_[node.parent] : node.parent);
             if (node.parent != none) {
                 is_parent[node.parent] = true;
             }
@@ -181,6 +182,10 @@ private:
             const glm::dmat4 to_bone = skin.inverse_binds[joint];
             cluster.add("Transform", matrix_in_units(to_bone));
             cluster.add("TransformLink", matrix_in_units(bone_when_bound(bone, world, to_bone)));
+            // Blender needs this wherever the node that holds the skeleton has a parent of its own.
+            const Index holder = holders_[bone];
+            cluster.add("TransformAssociateModel",
+                        matrix_in_units(to_matrix(holder == none ? Affine() : bound_[holder])));
             output_.connect(cluster_id, id);
             output_.connect(nodes_[bone].model, cluster_id);
         }
@@ -211,7 +216,8 @@ private:
     std::span<const Id> materials_;
     Output& output_;
     std::vector<WrittenNode> nodes_;
-    std::vector<Affine> bound_; ///< Each node in the bind pose.
+    std::vector<Affine> bound_;  ///< Each node in the bind pose.
+    std::vector<Index> holders_; ///< For each node, the nearest one above it that is no bone.
     std::vector<GeometryWriter> geometries_;
     std::vector<Id> shared_geometries_;
     std::vector<std::pair<Id, glm::dmat4>> bind_pose_;
