@@ -36,6 +36,9 @@ public:
         if (open_.size() > 1 || in_array_) {
             refuse("the file is cut short: a brace is still open");
         }
+        if (takes_values_ && document_.records.back().size == document_.records.back().name_size) {
+            refuse("the file is cut short: nothing follows a name");
+        }
         close_record();
         for (std::size_t i = 1; i < starts_.size(); ++i) {
             document_.records[i].bytes = document_.transcoded.data() + starts_[i];
@@ -77,6 +80,9 @@ private:
             ++at_;
         }
         const std::string_view word = text_.substr(start, at_ - start);
+        while (at_ < text_.size() && (text_[at_] == ' ' || text_[at_] == '\t')) {
+            ++at_;
+        }
         if (at_ < text_.size() && text_[at_] == ':') {
             ++at_;
             begin_record(word);
@@ -193,7 +199,7 @@ private:
             return append_value('D', std::numeric_limits<double>::quiet_NaN());
         }
         require_record();
-        if (const int lower = word.front() | 0x20; in_array_ || lower < 'a' || lower > 'z') {
+        if (const int lower = word.front() | 0x20; in_array_ || (word.size() > 1 && (lower < 'a' || lower > 'z'))) {
             refuse(fmt::format("\"{}\" is no number", word.substr(0, 40)));
         }
         append_value('C', word.front());

@@ -1,7 +1,8 @@
 #include "formats/fbx/document.h"
 
+#include "formats/fbx/inflate.h"
+
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <bit>
@@ -43,10 +44,7 @@ Number scalar_of(const Value& value) {
 
 void inflate_array(const Record& record, const Value& array, std::span<char> out) {
     const auto header = peek<ArrayHeader>(array.bytes);
-    uLongf size = static_cast<uLongf>(out.size());
-    const auto* stored = reinterpret_cast<const Bytef*>(array.bytes + sizeof header);
-    if (uncompress(reinterpret_cast<Bytef*>(out.data()), &size, stored, header.stored_bytes) != Z_OK ||
-        size != out.size()) {
+    if (!inflate_exactly({array.bytes + sizeof header, header.stored_bytes}, out)) {
         throw Fault(record.place, fmt::format("the compressed array \"{}\" is damaged", record.name()));
     }
     const std::size_t width = number_size(array.type);
@@ -60,13 +58,19 @@ void read_array(const Record& record, const Value& array, std::vector<Number>& n
     const auto header = peek<ArrayHeader>(array.bytes);
     const std::size_t size = header.count * sizeof(Stored);
     const char* elements = array.bytes + sizeof header;
+    constexpr std::size_t spare = 4; // Lets an attribute add its item of zeros in place.
+    numbers.reserve(header.count + spare);
+    numbers.resize(header.count);
     std::unique_ptr<char[]> inflated;
     if (header.encoding != ArrayHeader::plain && size > 0) {
+        if (std::is_same_v<Number, Stored>) {
+            inflate_array(record, array, {reinterpret_cast<char*>(numbers.data()), size});
+            return;
+        }
         inflated = std::make_unique_for_overwrite<char[]>(size);
         inflate_array(record, array, {inflated.get(), size});
         elements = inflated.get();
     }
-    numbers.resize(header.count);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         numbers[i] = converted<Number>(peek<Stored>(elements + i * sizeof(Stored)));
     }

@@ -1,7 +1,7 @@
 // FBX's polygons, with attributes in any mapping, made into indexed triangles.
 #pragma once
 
-#include "formats/fbx/source.h"
+#include "formats/fbx/layers.h"
 
 #include <sinew/scene.h>
 
@@ -22,11 +22,8 @@ struct Surface {
     Warnings warnings{};
 };
 
-/// Moves normals as `matrix` moves a surface, even where it flattens or mirrors it. They lose their unit length.
-[[nodiscard]] glm::dmat3 normal_matrix(const glm::dmat4& matrix);
-
 /// The geometry moved by `placement`, with one primitive for each of `material_count` slots that is in use.
-[[nodiscard]] Surface read_surface(const Source& source, const Object& geometry, const glm::dmat4& placement,
+[[nodiscard]] Surface make_surface(const Object& geometry, const Polygons& polygons, const glm::dmat4& placement,
                                    std::size_t material_count);
 
 } // namespace sinew::fbx

@@ -57,14 +57,23 @@ std::vector<Variant> list_variants(const Hierarchy& hierarchy, Warnings& warning
 
 void build_variant(const Source& source, const Hierarchy& hierarchy, Variant& variant) {
     const Model& model = hierarchy.models[variant.models.front()];
-    variant.surface = read_surface(source, *variant.geometry, variant.placement, variant.materials.size());
+    const Polygons polygons = read_polygons(source, *variant.geometry);
+    const bool is_skinned = !variant.binding.clusters.empty();
+    Weighting weighting;
+    parallel_for(is_skinned ? 2 : 1, 1, [&](std::size_t job, std::size_t /*end*/) {
+        if (job == 0) {
+            variant.surface = make_surface(*variant.geometry, polygons, variant.placement, variant.materials.size());
+        } else {
+            weighting = read_weighting(source, hierarchy, variant.binding, polygons.coordinates.size() / 3);
+        }
+    });
     variant.surface.mesh.name = variant.geometry->name.empty() ? model.object->name : variant.geometry->name;
     if (variant.surface.parts.empty()) {
         return;
     }
     variant.shapes = add_shapes(source, *variant.geometry, *model.object, variant.placement, variant.surface);
-    if (!variant.binding.clusters.empty()) {
-        variant.skin = add_influences(source, hierarchy, variant.binding, model, variant.surface);
+    if (is_skinned) {
+        variant.skin = add_influences(std::move(weighting), variant.binding, model, variant.surface);
     }
 }
 

@@ -123,8 +123,10 @@ Binding read_binding(const Hierarchy& hierarchy, const Object& geometry, const M
     }
     bool is_placed = false;
     for (const Object* cluster : binding.deformer->inputs_of(Kind::deformer, "Cluster")) {
-        const std::vector<const Object*> bones = cluster->inputs_of(Kind::model);
-        const Index bone = bones.empty() ? none : hierarchy.by_object[bones.front()->index];
+        const auto held = std::ranges::find_if(cluster->inputs, [](const Link& input) {
+            return input.object->kind == Kind::model && input.property.empty();
+        });
+        const Index bone = held == cluster->inputs.end() ? none : hierarchy.by_object[held->object->index];
         if (bone == none) {
             continue;
         }
@@ -138,50 +140,59 @@ Binding read_binding(const Hierarchy& hierarchy, const Object& geometry, const M
             binding.world = bone_world * to_bone;
         }
     }
-    // A mirror stays in the joints' matrices, where the file has it, and a flattened mesh keeps its own space.
-    if (!(glm::determinant(binding.world) > 1e-60)) {
+    if (!std::isnormal(glm::determinant(binding.world))) {
         binding.world = scene_space(hierarchy);
     }
     return binding;
 }
 
-Skin add_influences(const Source& source, const Hierarchy& hierarchy, const Binding& binding, const Model& model,
-                    Surface& surface) {
+Weighting read_weighting(const Source& source, const Hierarchy& hierarchy, const Binding& binding,
+                         std::size_t point_count) {
     if (binding.clusters.size() >= limits::joints) {
         throw Fault(binding.deformer->record->place,
                     fmt::format("a skin has more than the limit of {} joints", limits::joints - 1), ErrorKind::limit);
     }
-    Skin skin{.name = std::string(binding.deformer->name)};
+    Weighting weighting{{.name = std::string(binding.deformer->name)}};
+    Skin& skin = weighting.skin;
     const glm::dmat4 from_scene = inverse_or_identity(binding.world);
     std::map<Index, std::uint16_t> joint_of;
-    const auto joint_for = [&](const Model& bone, const glm::dmat4& to_bone) {
-        const auto [entry, is_new] = joint_of.emplace(bone.node, static_cast<std::uint16_t>(skin.joints.size()));
-        if (is_new) {
-            skin.joints.push_back(bone.node);
-            skin.inverse_binds.push_back(inverse_bind(bone, to_bone * from_scene));
-        }
-        return entry->second;
-    };
     std::vector<std::uint16_t> joints;
     for (const Cluster& cluster : binding.clusters) {
-        joints.push_back(joint_for(hierarchy.models[cluster.bone], cluster.to_bone));
+        const auto [entry, is_new] = joint_of.emplace(cluster.bone, static_cast<std::uint16_t>(skin.joints.size()));
+        if (is_new) {
+            const Model& bone = hierarchy.models[cluster.bone];
+            skin.joints.push_back(bone.node);
+            skin.inverse_binds.push_back(inverse_bind(bone, cluster.to_bone * from_scene));
+        }
+        joints.push_back(entry->second);
     }
 
-    PointWeights table = read_weights(source, binding, joints, surface.point_count);
-    Primitive points;
-    points.influences.resize(surface.point_count);
-    float largest_loss = 0;
+    PointWeights table = read_weights(source, binding, joints, point_count);
+    weighting.points.influences.resize(point_count);
+    for (std::size_t point = 0; point < point_count; ++point) {
+        if (!table.of(point).empty()) {
+            weighting.largest_loss =
+                std::max(weighting.largest_loss, set_influences(weighting.points, point, table.of(point)));
+        }
+    }
+    return weighting;
+}
+
+Skin add_influences(Weighting weighting, const Binding& binding, const Model& model, Surface& surface) {
+    auto& [skin, points, largest_loss] = weighting;
+    const auto own_joint = static_cast<std::uint16_t>(std::ranges::find(skin.joints, model.node) - skin.joints.begin());
+    bool has_loose_points = false;
     for (const Part& part : surface.parts) {
         for (const std::uint32_t point : part.points) {
-            if (points.influences[point].weights[0] > 0) {
-                continue;
-            }
-            if (table.of(point).empty()) {
-                points.influences[point] = {{joint_for(model, glm::dmat4(1.0))}, {1, 0, 0, 0}};
-            } else {
-                largest_loss = std::max(largest_loss, set_influences(points, point, table.of(point)));
+            if (points.influences[point].weights[0] == 0) {
+                points.influences[point] = {{own_joint}, {1, 0, 0, 0}};
+                has_loose_points = true;
             }
         }
+    }
+    if (has_loose_points && own_joint == skin.joints.size()) {
+        skin.joints.push_back(model.node);
+        skin.inverse_binds.push_back(inverse_bind(model, inverse_or_identity(binding.world)));
     }
     for (std::size_t i = 0; i < surface.parts.size(); ++i) {
         surface.mesh.primitives[i].influences = at_points(points.influences, surface.parts[i].points);
@@ -195,7 +206,7 @@ Skin add_influences(const Source& source, const Hierarchy& hierarchy, const Bind
             fmt::format("mesh \"{}\": kept the eight strongest influences; a vertex lost up to {:.1f}% of its weight",
                         model.object->name, 100 * largest_loss));
     }
-    return skin;
+    return std::move(skin);
 }
 
 Skin bare_skeleton(const Source& source, const Hierarchy& hierarchy) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace sinew::fbx {
 namespace {
@@ -25,8 +26,8 @@ double frame_rate(const Record& root, const Record& settings) {
                                            25, 24,  1000, 24 / 1.001, 0,  96, 72, 60 / 1.001, 120 / 1.001};
     const auto mode = static_cast<std::uint64_t>(find_setting(settings, "TimeMode").value().integer());
     double rate = mode < rates.size() ? rates[mode] : 0;
-    if (mode == 0 && root["Version5"]["Settings"]["FrameRate"].value().text() == "24") {
-        rate = 24;
+    if (const std::string_view legacy = root["Version5"]["Settings"]["FrameRate"].value().text(); mode == 0) {
+        std::from_chars(legacy.data(), legacy.data() + legacy.size(), rate);
     }
     if (rate == 0) {
         rate = find_setting(settings, "CustomFrameRate").number(0);

@@ -1,0 +1,7 @@
+find_package(assimp QUIET)
+if(assimp_FOUND)
+    sinew_benchmark(fbx_benchmark fbx_benchmark.cpp)
+    target_link_libraries(fbx_benchmark PRIVATE assimp::assimp)
+else()
+    message(STATUS "Assimp is missing, so the FBX benchmark is left out")
+endif()

@@ -1,0 +1,28 @@
+#include "formats/fbx/inflate.h"
+
+#ifdef SINEW_LIBDEFLATE
+#include <libdeflate.h>
+#endif
+#include <zlib.h>
+
+#include <memory>
+
+namespace sinew::fbx {
+
+bool inflate_exactly(std::span<const char> stored, std::span<char> out) {
+#ifdef SINEW_LIBDEFLATE
+    constexpr std::size_t least_bytes = 1024; // Below this, zlib's smaller tables make it the quicker.
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+        out.size() >= least_bytes ? libdeflate_alloc_decompressor() : nullptr, libdeflate_free_decompressor);
+    if (inflater) {
+        return libdeflate_zlib_decompress(inflater.get(), stored.data(), stored.size(), out.data(), out.size(),
+                                          nullptr) == LIBDEFLATE_SUCCESS;
+    }
+#endif
+    auto size = static_cast<uLongf>(out.size());
+    return uncompress(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(stored.data()),
+                      static_cast<uLong>(stored.size())) == Z_OK &&
+           size == out.size();
+}
+
+} // namespace sinew::fbx
