@@ -61,7 +61,7 @@ int texcoord_set_for(const Texture& texture, const Primitive& primitive) {
 }
 
 Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
-    : scene_(&scene), clay_{.base_colour = {0.66F, 0.6F, 0.54F, 1}, .roughness = 0.5F, .double_sided = true},
+    : scene_(&scene), clay_{.base_colour = {0.58F, 0.52F, 0.46F, 1}, .roughness = 0.5F, .double_sided = true},
       vertex_painted_{.double_sided = true} {
     const std::vector<ImageUse> uses = image_uses(scene);
     // One image for each core at a time, which bounds the memory that decoded pixels take.

@@ -21,10 +21,11 @@ constexpr std::array<Light, 4> lights{{{-0.72F, 0.84F, {0.92F, 0.87F, 0.79F}},
                                        {-0.15F, 0.1F, {0.12F, 0.115F, 0.11F}}}};
 
 /// Deviations of the blur of the floor's layers, in sizes of the model: low, middle and high casters, and contact.
-constexpr glm::vec4 layer_blur{0.012F, 0.045F, 0.11F, 0.06F};
+constexpr glm::vec4 layer_blur{0.012F, 0.04F, 0.09F, 0.06F};
 constexpr float model_shadow_blur = 0.007F; ///< The same for the shadows on the model.
-constexpr int layer_side = 256;             ///< Texels. The layers are smooth, so more would not show.
+constexpr int layer_side = 192;             ///< Texels. The layers are smooth, so more would not show.
 constexpr float widest_tap_blur = 2.0F;     ///< The deviation, in taps, that nine taps can hold.
+constexpr float longest_stride = 4.0F;      ///< Texels. Past twice the first blur, the taps would show as copies.
 
 /// Turns the lights with the camera, so that every side of a model is lit alike. Over a floor the key light and the
 /// room stay upright.
@@ -143,7 +144,8 @@ void Studio::add_blur(Frame& frame, const GpuTexture* map, TargetSlot& scratch, 
         }
         for (int axis = 0; axis < 2; ++axis) {
             const glm::vec4 now = striding ? left[axis] : glm::min(left[axis], widest_tap_blur);
-            const float stride = std::ceil(std::max({now.x, now.y, now.z, now.w, 1.0F}) / widest_tap_blur);
+            const float widest = std::max({now.x, now.y, now.z, now.w, 1.0F});
+            const float stride = std::min(std::ceil(widest / widest_tap_blur), longest_stride);
             PassConstants constants;
             constants.filter_step[axis] = stride / side;
             constants.filter_weights = gaussian_taps(now / stride);

@@ -2,7 +2,8 @@
 #define sqrt(x) pow(abs(x), 0.5)
 
 #define CONSTANTS(name, slot) cbuffer name : register(slot)
-#define TEXTURE(name, sampler_name, slot, sampler_slot) Texture2D name : register(slot); SamplerState sampler_name : register(sampler_slot);
+#define TEXTURE(name, sampler_name, slot, sampler_slot) \
+    Texture2D name : register(slot); SamplerState sampler_name : register(sampler_slot);
 #define SAMPLE(name, sampler_name, uv) name.Sample(sampler_name, uv)
 #define LOAD(name, x, y) name.Load(int3((int)(x), (int)(y), 0))
 // The back end has resolved the samples already.

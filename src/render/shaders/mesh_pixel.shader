@@ -117,22 +117,23 @@ PIXEL_BEGIN
     float4 shine = arriving * (0.5 * width * width) / (lobe * lobe * lerp(2.0 * n_l * n_v, n_l + n_v, width));
     float4 white_shine = shine * fresnel;
     shine -= white_shine;
-    float3 light = diffuse * float3(dot(arriving, lights_red), dot(arriving, lights_green), dot(arriving, lights_blue)) +
-                   mirror * float3(dot(shine, lights_red), dot(shine, lights_green), dot(shine, lights_blue)) +
-                   float3(dot(white_shine, lights_red), dot(white_shine, lights_green), dot(white_shine, lights_blue));
+    float3 light = float3(dot(diffuse.r * arriving + mirror.r * shine + white_shine, lights_red),
+                          dot(diffuse.g * arriving + mirror.g * shine + white_shine, lights_green),
+                          dot(diffuse.b * arriving + mirror.b * shine + white_shine, lights_blue));
 
     // The room: a floor, dark walls that brighten towards the ceiling, and a tall soft box on either side. Its edges
     // soften with roughness, and in the end it is as even as the diffuse light.
     float3 floor_light = float3(0.17, 0.16, 0.15);
     float3 sky_light = float3(0.34, 0.37, 0.42);
     float3 ambient = lerp(floor_light, sky_light, 0.5 + 0.5 * dot(normal, studio_up.xyz));
-    float3 ray = float3(dot(reflected, studio_right.xyz), dot(reflected, studio_up.xyz), dot(reflected, studio_front.xyz));
+    float3 ray = float3(dot(reflected, studio_right.xyz), dot(reflected, studio_up.xyz),
+                        dot(reflected, studio_front.xyz));
     float sharpness = 1.0 / (0.04 + 2.0 * blur);
     float4 edges = float4(ray.y, dot(ray, float3(-0.93, 0.0, 0.37)) - 0.78, dot(ray, float3(0.98, 0.0, 0.2)) - 0.86,
                           ray.y - 0.8);
     edges = saturate(edges * sharpness + 0.5);
     edges = edges * edges * (3.0 - 2.0 * edges);
-    float3 room = lerp(floor_light * (0.7 - 1.3 * ray.y), sky_light * (0.55 + 1.1 * abs(ray.y)), edges.x);
+    float3 room = lerp(floor_light * (0.3 - 2.0 * ray.y), sky_light * (0.6 + 0.8 * abs(ray.y)), edges.x);
     room += dot(edges.yzw, float3(1.5, 0.9, 0.9)) * (0.25 + 0.75 * edges.x) * (1.0 - 0.8 * roughness);
     room = lerp(room, ambient * 1.5, blur);
     // Karis's fit to the split sum's second factor ("Physically Based Shading on Mobile", 2014).
@@ -145,7 +146,8 @@ PIXEL_BEGIN
     light = max(light - (least - 6.25 * least * least), 0.0);
     float peak = max(max(light.r, 0.76), max(light.g, light.b));
     float new_peak = 1.0 - 0.0576 / (peak - 0.52);
-    light = lerp(float3(new_peak, new_peak, new_peak), light * (new_peak / peak), 1.0 / (0.15 * (peak - new_peak) + 1.0));
+    float saturation = 1.0 / (0.15 * (peak - new_peak) + 1.0);
+    light = new_peak * (1.0 - saturation + light * (saturation / peak));
     float4 colour = float4(light * alpha, alpha);
 #else
     float4 colour = float4(base.rgb * alpha, alpha);

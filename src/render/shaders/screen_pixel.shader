@@ -15,7 +15,8 @@ MULTISAMPLED_TEXTURE(source_map, t7)
     warped = pow(float2(2.0, 2.0), SHADOW_WARP * clamp(heights.x, -2.0, 1.1)); \
     moments += float4(warped, warped * warped); \
     rise = saturate(max(heights.y, 0.0) / shadow_shape.z * float3(2.5, 0.7, 3.0)); \
-    layers += float4(1.0 - rise.x, rise.x - rise.y, rise.y * 0.8, (1.0 - rise.z) * (1.0 - rise.z)) * float(heights.y < 50.0);
+    layers += float4(1.0 - rise.x, rise.x - rise.y, rise.y * 0.8, (1.0 - rise.z) * (1.0 - rise.z)) * \
+              float(heights.y < 50.0);
 
 PIXEL_BEGIN
     float4 moments = float4(0.0, 0.0, 0.0, 0.0);
