@@ -1,5 +1,5 @@
-# The sample models are generated, into samples/ of the build folder. A cross-compiled generator could not be run.
-if(CMAKE_CROSSCOMPILING)
+# The sample models are generated, into samples/ of the build folder. When cross-compiling, only the tests need them.
+if(CMAKE_CROSSCOMPILING AND NOT SINEW_TESTS)
     return()
 endif()
 
@@ -10,6 +10,10 @@ sinew_sources(sinew_samples
     textures.cpp)
 target_link_libraries(sinew_samples PRIVATE Sinew::core meshoptimizer::meshoptimizer)
 set_target_properties(sinew_samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
 
 add_custom_command(OUTPUT hero.glb hero.obj prop.obj
     COMMAND sinew_samples ${CMAKE_CURRENT_BINARY_DIR}

@@ -17,8 +17,8 @@ inline const glm::vec3 ankle{0.118F, 0.095F, -0.012F};
 /// The arm's own space: +X runs from the shoulder to the fingers, +Y is the back of the hand, +Z the thumb's side.
 inline const Transform arm{.translation = {0.158F, 1.258F, -0.01F},
                            .rotation = glm::angleAxis(glm::radians(-42.0F), glm::vec3(0, 0, 1))};
-inline const glm::vec3 elbow{0.25F, 0, -0.012F};
-inline const glm::vec3 wrist{0.475F, 0, 0.01F};
+inline const glm::vec3 elbow{0.238F, 0, -0.012F};
+inline const glm::vec3 wrist{0.445F, 0, 0.01F};
 
 struct Finger {
     const char* name;

@@ -11,6 +11,9 @@ sinew_sources(sinew convert.cpp info.cpp summary.cpp)
 sinew_sources(sinew render.cpp)
 target_link_libraries(sinew PRIVATE Sinew::render)
 
+sinew_sources(sinew view.cpp)
+target_link_libraries(sinew PRIVATE sinew_viewer)
+
 sinew_sources(sinew bind.cpp)
 
 sinew_sources(sinew rig.cpp)

@@ -23,6 +23,7 @@ public:
 
     /// The options for the command's main input.
     [[nodiscard]] LoadOptions options();
+    [[nodiscard]] const LoadOptions& options_without_plugins() const { return options_; }
 
     /// Each loads the plugins on the first call, and they stay as long as the loader. Threads may share them.
     [[nodiscard]] PluginHost& plugins();

@@ -22,7 +22,7 @@ void add_commands(Arguments& program) {
 
     add_render(program);
 
-    // add_view(program);
+    add_view(program);
 
     add_bind(program);
 

@@ -1,0 +1,246 @@
+#include "commands.h"
+
+#include "state/edit_actions.h"
+#include "state/file_actions.h"
+
+#include <sinew/files.h>
+#include <sinew/retarget.h>
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+
+namespace sinew::viewer {
+namespace {
+
+constexpr bool with_control = true;
+
+Command toggle(const char* label, bool& value, int key = 0) {
+    return {label, [&value] { value = !value; }, {key}, true, value};
+}
+
+std::filesystem::path last_folder(const Session& session) {
+    const std::vector<std::string>& recent = session.settings.recent_files;
+    return recent.empty() ? std::filesystem::path() : to_path(recent.front()).parent_path();
+}
+
+void ask_to_read(Session& session, Interface& ui, const char* title,
+                 void (*read)(Session&, const std::filesystem::path&)) {
+    ui.dialog.emplace(FileRequest{.title = title,
+                                  .verb = "Open",
+                                  .extensions = extensions(session, false),
+                                  .folder = last_folder(session),
+                                  .chosen = [&session, read](const auto& path) { read(session, path); }});
+}
+
+void ask_for_screenshot(Session& session, Interface& ui) {
+    ui.dialog.emplace(FileRequest{"Save a screenshot",
+                                  "Save",
+                                  true,
+                                  {".png"},
+                                  last_folder(session),
+                                  to_utf8(session.document.path().stem()) + ".png",
+                                  [&ui](const auto& path) { ui.screenshot = path; }});
+}
+
+std::vector<Command> file_menu(Session& session, Interface& ui) {
+    const bool idle = !session.worker.busy();
+    const bool several = idle && session.files.size() > 1;
+    std::vector<Command> recent;
+    for (const std::string& path : session.settings.recent_files) {
+        recent.push_back({.label = file_name(to_path(path)),
+                          .run = [&session, path] { open_files(session, {to_path(path)}); },
+                          .help = path});
+    }
+    return {{"Open…", [&] { ask_to_open(session, ui); }, {'O', with_control}, idle},
+            {.label = "Open recent", .enabled = idle && !recent.empty(), .entries = recent},
+            {"Next file", [&] { open_neighbour(session, 1); }, {GLFW_KEY_PAGE_DOWN}, several},
+            {"Previous file", [&] { open_neighbour(session, -1); }, {GLFW_KEY_PAGE_UP}, several},
+            {"Reload", [&] { reload(session); }, {GLFW_KEY_F5}, can_edit(session)},
+            {},
+            {"Export…", [&] { ask_to_export(session, ui); }, {'E', with_control}, can_edit(session)},
+            {"Screenshot…", [&] { ask_for_screenshot(session, ui); }, {GLFW_KEY_F12}, can_edit(session)},
+            {},
+            {"Quit", [&] { unless_unsaved(session, "Quit", [&] { session.quit = true; }); }, {'Q', with_control}}};
+}
+
+std::vector<Command> edit_menu(Session& session) {
+    const Revision* undoable = session.document.undoable();
+    const Revision* redoable = session.document.redoable();
+    const bool dragged = session.joint_editor && session.joint_editor->changed();
+    const std::string undone = dragged ? " Drag" : (undoable != nullptr ? " " + undoable->label : "");
+    const std::string redone = redoable != nullptr ? " " + redoable->label : "";
+    return {{"Undo" + undone, [&] { undo(session); }, {'Z', with_control}, can_edit(session) && !undone.empty()},
+            {"Redo" + redone, [&] { redo(session); }, {'Y', with_control}, can_edit(session) && !redone.empty()}};
+}
+
+std::vector<Command> view_menu(Session& session) {
+    Stage& stage = session.stage;
+    Settings& settings = session.settings;
+    const auto view = [&stage](const char* label, View side, int key) {
+        return Command{label, [&stage, side] { stage.orbit.look_from(side); }, {key}};
+    };
+    const auto scale = [&settings](const char* label, float step, int key) {
+        return Command{label,
+                       [&value = settings.interface_scale, step] {
+                           value = std::clamp(value + step, least_interface_scale, most_interface_scale);
+                       },
+                       {key, with_control}};
+    };
+    std::vector<Command> skinning;
+    for (std::size_t i = 0; i < skinning_names.size(); ++i) {
+        const auto mode = static_cast<SkinningMode>(i);
+        skinning.push_back({.label = skinning_names[i],
+                            .run = [&stage, mode] { stage.look.skinning = mode; },
+                            .checked = stage.look.skinning == mode});
+    }
+    return {{"Frame the model", [&] { stage.frame(); }, {'F'}},
+            view("Three-quarter", View::three_quarter, '0'),
+            view("Front", View::front, '1'),
+            view("Back", View::back, '2'),
+            view("Left", View::left, '3'),
+            view("Right", View::right, '4'),
+            view("Top", View::top, '5'),
+            {},
+            toggle("Skeleton", stage.look.overlays.skeleton, 'S'),
+            toggle("Weights", stage.look.overlays.weights, 'H'),
+            toggle("Wireframe", stage.look.overlays.wireframe, 'W'),
+            toggle("Normals", stage.look.overlays.normals, 'N'),
+            toggle("Floor and shadows", settings.floor, 'G'),
+            {.label = "Skinning", .entries = skinning},
+            {},
+            toggle("Sidebar", settings.sidebar, GLFW_KEY_F9),
+            scale("Larger text", 0.125F, '='),
+            scale("Smaller text", -0.125F, '-')};
+}
+
+std::vector<Command> playback_menu(Session& session) {
+    Stage& stage = session.stage;
+    const auto clips = static_cast<Index>(session.document.scene().clips.size());
+    const bool has_clip = stage.playback.clip() != none;
+    const auto neighbour = [&stage, clips](int step) {
+        return [&stage, clips, step] { stage.play((stage.playback.clip() + 1 + step + clips + 1) % (clips + 1) - 1); };
+    };
+    return {
+        {"Play or pause", [&stage, has_clip] { has_clip ? stage.playback.toggle() : stage.play(0); }, {' '}, clips > 0},
+        {"Next frame", [&] { stage.playback.step(1); }, {GLFW_KEY_RIGHT}, has_clip},
+        {"Previous frame", [&] { stage.playback.step(-1); }, {GLFW_KEY_LEFT}, has_clip},
+        {"First frame", [&] { stage.playback.seek(0); }, {GLFW_KEY_HOME}, has_clip},
+        {},
+        {"Next clip", neighbour(1), {GLFW_KEY_DOWN}, clips > 0},
+        {"Previous clip", neighbour(-1), {GLFW_KEY_UP}, clips > 0},
+        {},
+        toggle("Loop", session.settings.loop, 'L'),
+        toggle("Camera follows", session.settings.follow, 'C')};
+}
+
+std::vector<Command> character_menu(Session& session, Interface& ui) {
+    const Scene& scene = session.document.scene();
+    const bool ready = can_edit(session) && !scene.meshes.empty();
+    std::vector<Command> motions;
+    for (const std::string_view name : builtin_motion_names()) {
+        motions.push_back({std::string(name), [&session, name] { add_builtin_motion(session, name); }});
+    }
+    const auto on_rig_page = [&ui](std::function<void()> run) {
+        return [&ui, run = std::move(run)] {
+            ui.wanted_tab = Tab::rig;
+            run();
+        };
+    };
+    return {
+        {"Rig", on_rig_page([&] { rig_model(session); }), {'R', with_control}, ready},
+        {"Bind again", on_rig_page([&] { bind_again(session); }), {'B', with_control}, ready && !scene.skins.empty()},
+        {"Bind to a skeleton…", [&] { ask_for_skeleton(session, ui); }, {}, ready},
+        {"Test pose",
+         [&] { toggle_test_pose(session.stage); },
+         {'T'},
+         !session.stage.tree().joints.empty(),
+         session.stage.posing.test_pose},
+        {},
+        {"Add a motion…", [&] { ask_for_motion(session, ui); }, {'M', with_control}, ready},
+        {.label = "Add a built-in motion", .enabled = ready, .entries = motions}};
+}
+
+std::vector<Command> plugins_menu(Session& session, Interface& ui) {
+    std::vector<Command> entries;
+    std::string plugin;
+    for (const PluginAction& action : session.plugins->actions()) {
+        if (action.plugin != plugin) {
+            plugin = action.plugin;
+            entries.push_back({plugin});
+        }
+        entries.push_back({.label = action.label,
+                           .run = [&session, action] { run_plugin_action(session, action); },
+                           .enabled = can_edit(session),
+                           .help = action.help});
+    }
+    if (!entries.empty()) {
+        entries.emplace_back();
+    }
+    entries.push_back({"Plugins and their settings", [&] { ui.wanted_tab = Tab::plugins; }});
+    return entries;
+}
+
+} // namespace
+
+std::vector<Command> menus(Session& session, Interface& ui) {
+    return {{.label = "File", .shortcut = {'F'}, .entries = file_menu(session, ui)},
+            {.label = "Edit", .shortcut = {'E'}, .entries = edit_menu(session)},
+            {.label = "View", .shortcut = {'V'}, .entries = view_menu(session)},
+            {.label = "Animation", .shortcut = {'A'}, .entries = playback_menu(session)},
+            {.label = "Character", .shortcut = {'C'}, .entries = character_menu(session, ui)},
+            {.label = "Plugins", .shortcut = {'P'}, .entries = plugins_menu(session, ui)},
+            {.label = "Help", .shortcut = {'H'}, .entries = {toggle("Mouse and keys", ui.help, GLFW_KEY_F1)}}};
+}
+
+std::string shortcut_name(const Shortcut& shortcut) {
+    const std::string prefix = shortcut.control ? "Ctrl+" : "";
+    switch (shortcut.key) {
+    case 0: return "";
+    case GLFW_KEY_SPACE: return "Space";
+    case GLFW_KEY_LEFT: return "Left";
+    case GLFW_KEY_RIGHT: return "Right";
+    case GLFW_KEY_UP: return "Up";
+    case GLFW_KEY_DOWN: return "Down";
+    case GLFW_KEY_HOME: return "Home";
+    case GLFW_KEY_PAGE_UP: return "Page Up";
+    case GLFW_KEY_PAGE_DOWN: return "Page Down";
+    default: break;
+    }
+    return shortcut.key >= GLFW_KEY_F1 ? prefix + "F" + std::to_string(shortcut.key - GLFW_KEY_F1 + 1)
+                                       : prefix + static_cast<char>(shortcut.key);
+}
+
+void ask_to_open(Session& session, Interface& ui) {
+    ask_to_read(session, ui, "Open a model",
+                [](Session& s, const std::filesystem::path& path) { open_files(s, {path}); });
+}
+
+void ask_for_motion(Session& session, Interface& ui) {
+    ask_to_read(session, ui, "Add a motion", add_motion_file);
+}
+
+void ask_for_skeleton(Session& session, Interface& ui) {
+    ask_to_read(session, ui, "Bind to a skeleton", bind_to_file);
+}
+
+void ask_to_export(Session& session, Interface& ui, std::function<void()> then) {
+    std::vector<std::string> writable = extensions(session, true);
+    std::stable_partition(writable.begin(), writable.end(), [](const std::string& one) { return one == ".glb"; });
+    ui.dialog.emplace(FileRequest{
+        "Export", "Export", true, writable, last_folder(session), to_utf8(session.document.path().stem()) + ".glb",
+        [&session, then = std::move(then)](const auto& path) { export_scene(session, path, then); }});
+}
+
+void add_builtin_motion(Session& session, std::string_view name) {
+    add_motion(session, std::make_shared<const Scene>(builtin_motion(name)), std::string(name));
+}
+
+void toggle_test_pose(Stage& stage) {
+    stage.posing.test_pose = !stage.posing.test_pose;
+    if (stage.posing.test_pose) {
+        stage.play(none);
+    }
+}
+
+} // namespace sinew::viewer

@@ -1,0 +1,31 @@
+// The joints in the picture: picking one, turning it by its rings, and dragging fitted ones.
+#pragma once
+
+#include "interface.h"
+
+namespace sinew::viewer {
+
+/// Where the scene's points appear in the window.
+class Projection {
+public:
+    Projection(const Stage& stage, const Area& picture);
+
+    /// In pixels, or nothing behind the camera.
+    [[nodiscard]] std::optional<glm::vec2> operator()(const glm::vec3& point) const;
+
+    /// A step in pixels, as one in the picture's places from -1 to 1.
+    [[nodiscard]] glm::vec2 step(const glm::vec2& pixels) const { return glm::vec2(2, -2) * pixels / picture_.size; }
+
+private:
+    glm::mat4 matrix_;
+    Area picture_;
+};
+
+/// The joint whose origin or bone is nearest to the pointer, and at most `reach` pixels from it.
+[[nodiscard]] Index joint_at_pointer(const Stage& stage, const Projection& project, float reach);
+
+/// Each draws its handles and, for the picture as the last item, lets the pointer grip and drag them.
+void handle_rings(Stage& stage, const Projection& project, Grip& grip);
+void handle_markers(JointEditor& editor, const Orbit& orbit, const Projection& project, Grip& grip);
+
+} // namespace sinew::viewer

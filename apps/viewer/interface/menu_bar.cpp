@@ -1,0 +1,78 @@
+#include "commands.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+namespace sinew::viewer {
+namespace {
+
+bool is_pressed(const Shortcut& shortcut) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool repeats = shortcut.key == GLFW_KEY_LEFT || shortcut.key == GLFW_KEY_RIGHT;
+    if (io.KeyCtrl && io.KeyShift && ImGui::IsKeyPressed('Z', false)) {
+        return shortcut.control && shortcut.key == 'Y'; // The other usual key for Redo.
+    }
+    return shortcut.key != 0 && io.KeyCtrl == shortcut.control && !io.KeyAlt &&
+           ImGui::IsKeyPressed(shortcut.key, repeats);
+}
+
+/// Sets `chosen` to the entry that was clicked.
+void draw_menu(const Command& menu, Fonts& fonts, const Command*& chosen) {
+    if (!ImGui::BeginMenu(menu.label.c_str(), menu.enabled)) {
+        return;
+    }
+    for (const Command& entry : menu.entries) {
+        fonts.need(entry.label + entry.help);
+        ImGui::PushID(static_cast<int>(&entry - menu.entries.data()));
+        if (entry.run) {
+            if (ImGui::MenuItem(entry.label.c_str(), shortcut_name(entry.shortcut).c_str(), entry.checked,
+                                entry.enabled)) {
+                chosen = &entry;
+            }
+            tooltip(entry.help);
+        } else if (!entry.entries.empty() || !entry.enabled) {
+            draw_menu(entry, fonts, chosen);
+        } else if (entry.label.empty()) {
+            ImGui::Separator();
+        } else {
+            ImGui::TextDisabled("%s", entry.label.c_str());
+        }
+        ImGui::PopID();
+    }
+    if (ImGui::IsKeyPressed(GLFW_KEY_ESCAPE, false)) {
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndMenu();
+}
+
+} // namespace
+
+float draw_menu_bar(Session& session, Interface& ui) {
+    const std::vector<Command> all = menus(session, ui);
+    const bool listening = !ImGui::GetIO().WantTextInput && !ui.dialog && !session.question && !ui.help &&
+                           !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    const Command* chosen = nullptr;
+    if (ImGui::BeginMainMenuBar()) {
+        for (const Command& menu : all) {
+            if (listening && ImGui::GetIO().KeyAlt && ImGui::IsKeyPressed(menu.shortcut.key, false)) {
+                ImGui::OpenPopup(menu.label.c_str());
+            }
+            draw_menu(menu, ui.fonts, chosen);
+            for (const Command& entry : menu.entries) {
+                chosen = listening && entry.enabled && is_pressed(entry.shortcut) ? &entry : chosen;
+            }
+        }
+        const std::string time = fmt::format("{:.1f} ms a frame", 1000 * ui.frame_seconds);
+        if (const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(time.c_str()).x; room > em()) {
+            ImGui::SetCursorPosX(ImGui::GetCursorPosX() + room);
+            ImGui::TextDisabled("%s", time.c_str());
+        }
+        ImGui::EndMainMenuBar();
+    }
+    if (chosen != nullptr) {
+        attempt(session, chosen->run);
+    }
+    return ImGui::GetFrameHeight();
+}
+
+} // namespace sinew::viewer

@@ -1,0 +1,35 @@
+// Opening and saving. Each action starts a job, and a failure leaves the document as it was.
+#pragma once
+
+#include "session.h"
+
+namespace sinew::viewer {
+
+/// Opens the first file, or plays it on the open character where it holds nothing but motion. Any motions that follow
+/// it are played too, and the other files are left to `open_neighbour`.
+void open_files(Session& session, std::vector<std::filesystem::path> files);
+
+/// Opens the file that lies `step` from the open one, among those that were given together.
+void open_neighbour(Session& session, int step);
+
+/// Reads the open file again, and keeps the view.
+void reload(Session& session);
+
+/// Plays a file's clips on the open character, even where the file has a model of its own.
+void add_motion_file(Session& session, const std::filesystem::path& path);
+
+/// Binds the open model to a file's skeleton.
+void bind_to_file(Session& session, const std::filesystem::path& path);
+
+/// Calls `then`, which may be empty, once the file is written.
+void export_scene(Session& session, const std::filesystem::path& path, std::function<void()> then = {});
+
+/// The extensions of the formats that can be read, or written, with those of plugins.
+[[nodiscard]] std::vector<std::string> extensions(const Session& session, bool for_writing);
+
+[[nodiscard]] std::string file_name(const std::filesystem::path& path);
+
+/// With its dot.
+[[nodiscard]] std::string lower_case_extension(const std::filesystem::path& path);
+
+} // namespace sinew::viewer

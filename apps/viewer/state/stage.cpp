@@ -1,0 +1,124 @@
+#include "stage.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sinew::viewer {
+namespace {
+
+/// The item of `after` that has the name of `before`'s at `index`, preferring the same place.
+template <typename Named>
+Index namesake(const std::vector<Named>& before, Index index, const std::vector<Named>& after) {
+    if (index == none) {
+        return none;
+    }
+    const auto matches = [&](const Named& item) { return item.name == before[index].name; };
+    if (static_cast<std::size_t>(index) < after.size() && matches(after[index])) {
+        return index;
+    }
+    const auto found = std::find_if(after.begin(), after.end(), matches);
+    return found == after.end() ? none : static_cast<Index>(found - after.begin());
+}
+
+} // namespace
+
+void Stage::set_scene(std::shared_ptr<const Scene> scene, Index clip) {
+    scene_ = std::move(scene);
+    tree_ = joint_tree(*scene_);
+    bends_ = test_bends(*scene_, tree_);
+    default_bounds_ = bounds(*scene_, default_pose(*scene_));
+    playback.cut_to(*scene_, clip);
+    measure_clip();
+}
+
+void Stage::measure_clip() {
+    const Index clip = playback.clip();
+    clip_bounds_ = clip == none ? default_bounds_ : bounds(*scene_, scene_->clips[clip]);
+}
+
+void Stage::open(std::shared_ptr<const Scene> scene) {
+    posing = {};
+    look.overlays.joint = none;
+    const Index clip = scene->clips.empty() ? none : 0;
+    set_scene(std::move(scene), clip);
+    playback.playing = clip != none;
+    orbit.look_from(View::three_quarter);
+    frame();
+}
+
+void Stage::revise(std::shared_ptr<const Scene> scene) {
+    const std::shared_ptr<const Scene> before = scene_;
+    const Bounds bounds_before = default_bounds_;
+    const float time = playback.time();
+    const Index clip = namesake(before->clips, playback.clip(), scene->clips);
+    set_scene(std::move(scene), clip);
+    playback.seek(time);
+    look.overlays.joint = namesake(before->nodes, look.overlays.joint, scene_->nodes);
+
+    const auto turns = std::exchange(posing.turns, {});
+    for (const auto& [node, angles] : turns) {
+        if (const Index kept = namesake(before->nodes, node, scene_->nodes); kept != none) {
+            posing.turns[kept] = angles;
+        }
+    }
+    posing.morphs.clear();
+    update_pose();
+
+    // A model that was turned upright or rescaled would be lost from view.
+    const float change = glm::distance(default_bounds_.size(), bounds_before.size()) +
+                         glm::distance(default_bounds_.centre(), bounds_before.centre());
+    if (change > 0.4F * glm::length(bounds_before.size())) {
+        frame();
+    }
+}
+
+void Stage::play(Index clip) {
+    playback.fade_to(*scene_, clip);
+    posing.test_pose = posing.test_pose && clip == none;
+    measure_clip();
+}
+
+void Stage::frame() {
+    update_pose();
+    framed_centre_ = joint_centre();
+    Bounds subject = bounds(*scene_, pose_);
+    if (tree_.joints.empty()) {
+        subject = clip_bounds_;
+    } else if (!subject.empty()) {
+        subject.add({subject.min.x, clip_bounds_.min.y, subject.min.z});
+        subject.add({subject.max.x, clip_bounds_.max.y, subject.max.z});
+    }
+    orbit.frame(subject);
+}
+
+void Stage::update_pose(const std::function<void(Pose&)>& adjust) {
+    playback.sample_into(*scene_, pose_);
+    if (adjust) {
+        adjust(pose_);
+    }
+    apply_posing(posing, bends_, pose_);
+    model_.resize(scene_->nodes.size());
+    local_to_model(*scene_, pose_, model_);
+}
+
+glm::vec3 Stage::joint_centre() const {
+    glm::vec3 centre(0.0F);
+    for (const Index joint : tree_.joints) {
+        centre += translation(model_[joint]) / static_cast<float>(tree_.joints.size());
+    }
+    return centre;
+}
+
+void Stage::follow() {
+    if (posing.turns.empty() && !posing.test_pose) {
+        orbit.follow(joint_centre() - framed_centre_);
+    }
+}
+
+Shot Stage::shot() const {
+    Shot shot{.camera = orbit.camera(), .stage = clip_bounds_, .look = look};
+    shot.look.floor = look.floor && !shot.camera.orthographic;
+    return shot;
+}
+
+} // namespace sinew::viewer
