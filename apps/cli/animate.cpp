@@ -4,6 +4,7 @@
 #include <sinew/files.h>
 #include <sinew/render.h>
 #include <sinew/retarget.h>
+#include <sinew/rig.h>
 
 #include <fmt/core.h>
 
@@ -128,6 +129,19 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
         }
         return;
     }
+    RigOptions options{.height = call.height, .progress = job.progress()};
+    Scene skeleton;
+    if (names_template_file(call)) {
+        skeleton = job.load(to_path(call.skeleton_template));
+        options.template_skeleton = &skeleton;
+    } else {
+        options.template_name = call.skeleton_template;
+    }
+    if (!call.markers.empty()) {
+        options.markers = load_markers(call.markers);
+    }
+    Job::naming(job.input, [&] { job.warn(rig(character, options).warnings); });
+    job.print(fmt::format("rigged with {} joints", joint_nodes(character).size()));
 }
 
 void add_clips(const Motion& motion, RetargetOptions options, Job& job, Scene& character) {
@@ -187,6 +201,11 @@ void prepare_animate(AnimateCall& call) {
     if (!call.preview.empty() && call.preview.extension() != ".gif" && call.preview.extension() != ".GIF") {
         throw UsageError("--preview writes a .gif");
     }
+    if (!call.skeleton_template.empty() && !names_template_file(call) &&
+        std::ranges::count(rig_templates(), call.skeleton_template) == 0) {
+        throw UsageError(fmt::format("--template: \"{}\" is not humanoid, quadruped or a file with a skeleton",
+                                     call.skeleton_template));
+    }
     std::vector<std::filesystem::path>& files = call.batch.dependencies;
     files = {call.map, call.markers, to_path(names_template_file(call) ? call.skeleton_template : "")};
     files.insert(files.end(), call.motions.begin(), call.motions.end());
@@ -214,7 +233,7 @@ void add_animate(Arguments& program) {
     arguments.add({"--template", "NAME|FILE", "For a bare mesh: humanoid, quadruped, or your own skeleton"},
                   call->skeleton_template);
     arguments.add({"--markers", "FILE", "For a bare mesh: joints to pin"}, call->markers);
-    arguments.add({"--height", "METRES", "For a bare mesh: scales it to this height"}, call->height, 1e-6F, 1e6F);
+    arguments.add({"--height", "METRES", "For a bare mesh: scales it to this height"}, call->height, 1e-4F, 1e6F);
     arguments.footer("Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");
     arguments.on_run([call] {
         prepare_animate(*call);

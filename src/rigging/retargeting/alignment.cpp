@@ -192,6 +192,18 @@ Axes align(const Figure& figure, const Performance* performance) {
     return axes;
 }
 
+void forget_frozen_collar_bones(Figure& figure, const Performance& performance) {
+    for (Limb& limb : figure.anatomy.limbs) {
+        const Index parent = limb.girdle == none ? none : figure.skeleton[limb.girdle].parent;
+        const auto frozen = [&](const Frame& frame) {
+            return std::abs(glm::dot(frame[limb.girdle].turn, frame[parent].turn)) > std::cos(0.2F * degree);
+        };
+        if (parent != none && std::ranges::all_of(performance.frames, frozen)) {
+            limb.girdle = none;
+        }
+    }
+}
+
 Index palm_joint(const Figure& figure, const Limb& arm) {
     Index palm = arm.end;
     for (const Index joint : figure.skeleton[arm.end].children) {

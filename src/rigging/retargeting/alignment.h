@@ -1,5 +1,6 @@
 // Rest-pose alignment. Each bone gets axes that mean the same on every skeleton, whatever its pose and local axes: for
-// a limb or a finger, X runs along the bone and Y along its hinge; for the trunk and the feet, X is left and Y is up.
+// a limb, X runs along the bone and Y along its hinge, and hands follow suit; for the trunk and the feet, X is left and
+// Y is up.
 #pragma once
 
 #include "performance.h"
@@ -11,6 +12,9 @@ using Axes = std::vector<glm::quat>;
 
 /// Reads the axes from the figure's pose, and corrects them by how it moves where a `performance` is given.
 [[nodiscard]] Axes align(const Figure& figure, const Performance* performance);
+
+/// Many captures never move their collar bones. The character's are then better led by its arms.
+void forget_frozen_collar_bones(Figure& figure, const Performance& performance);
 
 /// The joint that turns the palm. Some skeletons twist the wrist with one joint, and bend it with a second.
 [[nodiscard]] Index palm_joint(const Figure& figure, const Limb& arm);

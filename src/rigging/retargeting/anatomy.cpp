@@ -19,14 +19,18 @@ Joints trunk_joints(const Skeleton& skeleton, const Anatomy& anatomy, Index root
     return joints;
 }
 
-/// The head is the largest piece of flesh beyond the shoulders, or the last such piece of a long neck.
-Index head_by_flesh(const Skeleton& skeleton, const Joints& beyond) {
+/// The head is the largest piece of flesh beyond the shoulders, or the last such piece of a long neck. A biped's neck
+/// is slim, so there the head starts at the first large piece above it: some rigs weight a joint at the crown.
+Index head_by_flesh(const Skeleton& skeleton, const Joints& beyond, Index arm_fork, bool quadruped) {
     const auto area = [&](Index joint) { return skeleton[joint].area; };
     Index head = std::ranges::max(beyond, {}, area);
-    while (skeleton[head].children.size() == 1 && area(skeleton[head].children[0]) > 0.4F * area(head)) {
+    while (quadruped && skeleton[head].children.size() == 1 && area(skeleton[head].children[0]) > 0.4F * area(head)) {
         head = skeleton[head].children[0];
     }
-    return head;
+    const Index below = skeleton[head].parent;
+    const bool above_neck = path(skeleton, arm_fork, below).size() > 2;
+    const bool is_leaf = main_chain(skeleton, head).size() <= 2;
+    return !quadruped && above_neck && is_leaf && area(below) > 0.4F * area(head) ? below : head;
 }
 
 /// The head is where the neck first branches, into eyes or a jaw, or else its last bone.
@@ -59,7 +63,7 @@ Index find_head(const Skeleton& skeleton, const Anatomy& anatomy, const Joints& 
     if (beyond.empty()) {
         return none;
     }
-    return skeleton.has_flesh ? head_by_flesh(skeleton, beyond)
+    return skeleton.has_flesh ? head_by_flesh(skeleton, beyond, arm_fork, anatomy.quadruped)
                               : head_by_bones(skeleton, arm_fork, std::ranges::max(beyond, {}, extent));
 }
 
@@ -157,10 +161,10 @@ std::size_t pick_thumb(const Skeleton& skeleton, const Limb& arm, const std::vec
     return chains.size() >= 5 || (chains.size() >= 2 && apart) ? best - chains.begin() : chains.size();
 }
 
-Finger make_finger(const Skeleton& skeleton, const Joints& chain, std::size_t first) {
+Finger make_finger(const Skeleton& skeleton, const Joints& chain) {
     Finger finger;
-    for (std::size_t i = 0; i < finger.joints.size() && first + i < chain.size(); ++i) {
-        finger.joints[i] = is_end(skeleton[chain[first + i]]) ? none : chain[first + i];
+    for (std::size_t i = 0; i < std::min(finger.joints.size(), chain.size()); ++i) {
+        finger.joints[i] = is_end(skeleton[chain[i]]) ? none : chain[i];
     }
     return finger;
 }
@@ -218,13 +222,13 @@ void find_trunk(const Skeleton& skeleton, Anatomy& anatomy) {
 Hand find_fingers(const Skeleton& skeleton, const Limb& arm) {
     Hand hand;
     std::vector<Joints> chains = digit_chains(skeleton, arm.end);
-    if (chains.empty()) {
+    if (chains.empty() || (chains.size() == 1 && chains[0].size() == 2)) { // One more bone is the hand's own.
         return hand;
     }
     glm::vec3 thumb_side = skeleton.at(arm.end) + forward * skeleton[arm.end].reach;
     if (const std::size_t thumb = pick_thumb(skeleton, arm, chains); thumb < chains.size()) {
-        hand[0] = make_finger(skeleton, chains[thumb], 0);
-        thumb_side = skeleton.at(chains[thumb].back());
+        hand[0] = make_finger(skeleton, chains[thumb]);
+        thumb_side = skeleton.at(chains[thumb][1]);
         chains.erase(chains.begin() + thumb);
     }
     // A joint that holds a prop makes a shorter chain than the fingers do.
@@ -233,16 +237,19 @@ Hand find_fingers(const Skeleton& skeleton, const Limb& arm) {
         return chain.size() == 2 && most > 3;
     });
     chains.resize(std::min<std::size_t>(chains.size(), 4));
-    const glm::vec3 along = unit(skeleton.between(arm.end, chains.empty() ? arm.end : chains[0].back()));
-    const glm::vec3 sideways = across(thumb_side - skeleton.at(arm.end), along);
+    glm::vec3 along(0);
+    for (Joints& chain : chains) {
+        if (chain.size() > 2 && skeleton.distance(arm.end, chain[0]) < 0.58F * skeleton.distance(arm.end, chain[1])) {
+            chain.erase(chain.begin()); // A bone of the palm.
+        }
+        along += skeleton.between(arm.end, chain[0]);
+    }
+    const glm::vec3 sideways = across(thumb_side - skeleton.at(arm.end), unit(along));
     std::ranges::stable_sort(chains, std::greater(),
-                             [&](const Joints& chain) { return glm::dot(skeleton.at(chain[1]), sideways); });
+                             [&](const Joints& chain) { return glm::dot(skeleton.at(chain[0]), sideways); });
     for (std::size_t i = 0; i < chains.size(); ++i) {
-        const Joints& chain = chains[i];
-        const bool in_palm =
-            chain.size() > 2 && skeleton.distance(arm.end, chain[0]) < 0.58F * skeleton.distance(arm.end, chain[1]);
         const std::size_t slot = chains.size() == 1 ? 2 : (chains.size() == 2 ? 1 + 2 * i : 1 + i);
-        hand[slot] = make_finger(skeleton, chain, in_palm ? 1 : 0);
+        hand[slot] = make_finger(skeleton, chains[i]);
     }
     return hand;
 }

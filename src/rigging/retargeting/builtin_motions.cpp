@@ -213,9 +213,9 @@ Posture waving(float phase) {
     Arm& arm = posture.arms[1];
     arm = {.shrug = glm::mix(arm.shrug, 7 * degree, raised),
            .flexion = glm::mix(arm.flexion, 24 * degree, raised),
-           .abduction = glm::mix(arm.abduction, (72 + 3 * wag(-0.01F)) * degree, raised),
-           .rotation = glm::mix(arm.rotation, 58 * degree, raised),
-           .elbow = glm::mix(arm.elbow, (88 + 19 * wag(0)) * degree, bent),
+           .abduction = glm::mix(arm.abduction, (66 + 3 * wag(-0.01F)) * degree, raised),
+           .rotation = glm::mix(arm.rotation, 64 * degree, raised),
+           .elbow = glm::mix(arm.elbow, (95 + 18 * wag(0)) * degree, bent),
            .pronation = glm::mix(arm.pronation, 78 * degree, raised),
            .wrist = 14 * degree * wag(0.025F),
            .curl = glm::mix(arm.curl, 4 * degree, bent)};

@@ -155,6 +155,10 @@ Contacts find_contacts(const AlignedFigure& performer, const Performance& perfor
                       .glides = meter.glide != glm::vec3(0)};
     for (std::size_t i = 0; i < floor.size(); ++i) {
         contacts.centres.push_back(centre(figure, performance.frames[i]) / figure.leg_length - upward * floor[i]);
+        for (const std::size_t arm : {left_arm, right_arm}) {
+            contacts.wrist_heights[arm].push_back(
+                performance.frames[i][figure.limb(arm).end].position.y / figure.leg_length - floor[i]);
+        }
         for (std::size_t k = 0; k < soles.size(); ++k) {
             contacts.feet[k].push_back(footing_at(soles[k], i, floor[i], &soles[k] == &lowest_sole(soles, i), meter));
         }

@@ -19,8 +19,9 @@ struct Footing {
 struct Contacts {
     std::vector<std::vector<Footing>> feet{}; ///< For each leg from `Figure::first_leg` on, one a frame.
     std::vector<glm::vec3> centres{};         ///< The body's path.
-    float ankle_height = 0;                   ///< When standing.
-    bool glides = false;                      ///< Whether the performer walks on the spot.
+    std::array<Signal, 2> wrist_heights{};
+    float ankle_height = 0; ///< When standing.
+    bool glides = false;    ///< Whether the performer walks on the spot.
 };
 
 [[nodiscard]] Contacts find_contacts(const AlignedFigure& performer, const Performance& performance);

@@ -281,6 +281,9 @@ Figure make_figure(const Scene& scene, const Clip* clip, const Overrides& overri
     if (!best.missing.empty() && !flesh.empty()) { // The skin may cover only a part of the skeleton.
         best = best_attempt(scene, clip, overrides, {});
     }
+    if (!best.missing.empty() && joint_nodes(scene).empty()) {
+        fail(ErrorKind::failed, "{} has no skeleton", owner);
+    }
     if (!best.missing.empty()) {
         fail(ErrorKind::failed, "{} has no {} that could be found among its {} joints; a joint map can name them",
              owner, best.missing, joint_nodes(scene).size());

@@ -69,8 +69,9 @@ void keep_if_outermost(Hull& hull, const HullPoint& point, const std::vector<glm
 }
 
 void add_new_points(Hull& hull, const Hull& points) {
+    const std::size_t first = hull.size();
     for (const HullPoint& point : points) {
-        if (std::ranges::count(hull, point.position, &HullPoint::position) == 0) {
+        if (std::ranges::count(std::span(hull).subspan(first), point.position, &HullPoint::position) == 0) {
             hull.push_back(point);
         }
     }
@@ -101,12 +102,17 @@ std::vector<Hull> joint_hulls(const Scene& scene, const Figure& figure) {
     return hulls;
 }
 
-Hull foot_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& leg) {
-    const Skeleton& skeleton = figure.skeleton;
+Hull branch_hull(const Figure& figure, const std::vector<Hull>& hulls, Index root) {
     Hull hull;
-    for (const Index joint : branch(skeleton, leg.lower)) {
+    for (const Index joint : branch(figure.skeleton, root)) {
         add_new_points(hull, hulls[joint]);
     }
+    return hull;
+}
+
+Hull foot_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& leg) {
+    const Skeleton& skeleton = figure.skeleton;
+    Hull hull = branch_hull(figure, hulls, leg.lower);
     const float top = skeleton.at(leg.end).y + 0.1F * figure.leg_length;
     std::erase_if(hull, [top](const HullPoint& point) { return point.position.y > top; });
     if (hull.empty()) {

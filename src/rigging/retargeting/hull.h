@@ -19,6 +19,9 @@ using Hull = std::vector<HullPoint>;
 /// The sole and the rest of the foot. Without flesh, the heel and the ball of the skeleton.
 [[nodiscard]] Hull foot_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& leg);
 
+/// All that moves with `root`.
+[[nodiscard]] Hull branch_hull(const Figure& figure, const std::vector<Hull>& hulls, Index root);
+
 /// The hips, the back and the head.
 [[nodiscard]] Hull trunk_hull(const Figure& figure, const std::vector<Hull>& hulls);
 

@@ -13,7 +13,6 @@ struct Branch {
 struct Twins {
     Index fork = none;
     std::array<Joints, 2> chains;
-    float mismatch = 0;
     float size = 0;
 };
 
@@ -62,7 +61,7 @@ void add_twins(const Skeleton& skeleton, Index fork, std::vector<Twins>& all) {
         if (const auto [mismatch, b] = best[a]; b < a && best[b].second == a) {
             const float bulk = skeleton.has_flesh ? std::sqrt(std::sqrt(branches[a].area + branches[b].area)) : 1.0F;
             const float size = skeleton[branches[a].chain[0]].reach * bulk * (1 - mismatch);
-            all.push_back({fork, {branches[b].chain, branches[a].chain}, mismatch, size});
+            all.push_back({fork, {branches[b].chain, branches[a].chain}, size});
         }
     }
 }
@@ -144,8 +143,11 @@ float limb_cost(const Skeleton& skeleton, const Joints& chain, const Joints& twi
     if (is_leg && a > 0 && skeleton.distance(chain[a - 1], chain[a]) > 0.03F * length) {
         const float turn =
             angle_between(skeleton.between(chain[a - 1], chain[a]), skeleton.between(chain[a], chain[b]));
-        cost += 3 * (1 - ramp(10 * degree, 30 * degree, turn)); // A bone in line with the thigh is part of it.
+        // A bone in line with the thigh is part of it.
+        cost +=
+            (3 + 20 * skeleton.distance(chain[a - 1], chain[a]) / length) * (1 - ramp(15 * degree, 40 * degree, turn));
     }
+    cost += a > 1 ? 0.5F * static_cast<float>(a - 1) : 0.0F;
     if (const std::size_t fan = fan_position(skeleton, chain); !is_leg && fan < chain.size() && c != fan) {
         cost += c > fan ? 8.0F : 2.0F;
     }
@@ -228,7 +230,12 @@ Limb biped_limb(const Skeleton& skeleton, const Joints& chain, const Joints& twi
     for (std::size_t c = 2; c < count; ++c) {
         for (std::size_t b = 1; b < c; ++b) {
             for (std::size_t a = 0; a < b; ++a) {
-                if (const float cost = limb_cost(skeleton, chain, twin, is_leg, {a, b, c}); cost < least) {
+                // Both sides have a say, so that they agree.
+                const bool alike =
+                    c < twin.size() && (skeleton[twin[c]].node == none) == (skeleton[chain[c]].node == none);
+                const float own = limb_cost(skeleton, chain, twin, is_leg, {a, b, c});
+                const float cost = own + (alike ? limb_cost(skeleton, twin, chain, is_leg, {a, b, c}) : own);
+                if (cost < least) {
                     least = cost;
                     best = {.upper = chain[a], .lower = chain[b], .end = chain[c]};
                 }

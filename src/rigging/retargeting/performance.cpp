@@ -68,16 +68,23 @@ float limb_change(const Figure& figure, const Frame& a, const Frame& b) {
     return sum / 8;
 }
 
-/// The time of the second key where the first is a calibration pose: neutral, and left with a jump. Otherwise 0.
+/// Where the first key is a calibration pose, neutral and left with a jump, the time of the first true one. Otherwise
+/// 0. That is the second key, unless a filter has smeared the jump over a few more.
 float end_of_calibration(const Figure& figure, const Clip& clip, Sampler& frame_at_time) {
+    constexpr float longest_smear = 0.05F; // Seconds.
     const std::span<const float> times = key_times(clip);
-    if (times.size() < 4 || times[1] - times[0] > 0.11F) {
+    if (times.size() < 3 || times[1] - times[0] > 0.11F ||
+        posture_fault(figure, frame_at_time(times[0])) > most_neutral_fault) {
         return 0;
     }
-    const Frame first = frame_at_time(times[0]);
-    const float jump = limb_change(figure, first, frame_at_time(times[1]));
-    const float usual = limb_change(figure, frame_at_time(times[2]), frame_at_time(times[3]));
-    return jump > 10 * degree && jump > 3 * usual && posture_fault(figure, first) < most_neutral_fault ? times[1] : 0;
+    const auto change = [&](std::size_t key) {
+        return limb_change(figure, frame_at_time(times[key]), frame_at_time(times[key + 1]));
+    };
+    std::size_t key = 1;
+    while (key + 2 < times.size() && times[key + 1] - times[0] < longest_smear && change(key) > 5 * degree) {
+        ++key;
+    }
+    return change(0) > std::max(10 * degree, 3 * change(key)) ? times[key] : 0;
 }
 
 /// +Y, unless the performer stands along another axis. One who lies or swims has no feet at that axis's zero.

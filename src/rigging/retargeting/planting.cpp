@@ -52,7 +52,7 @@ glm::vec3 planted_step(const Figure& figure, const Leg& leg, const std::vector<F
     const glm::vec3 by_ankle = (now.ankle - before.ankle) * figure.leg_length;
     const glm::vec3 by_ball = (now.ball - before.ball) * figure.leg_length + roll;
     const float held = glides ? 0.0F : now.still * (1 - ramp(0, 0.02F, now.clearance));
-    return horizontal(glm::mix(by_ankle, by_ball, now.on_ball)) * (1 - held) + upward * by_ankle.y * (1 - held);
+    return (horizontal(glm::mix(by_ankle, by_ball, now.on_ball)) + upward * by_ankle.y) * (1 - held);
 }
 
 Points ankle_goals(const Figure& figure, const Leg& leg, const std::vector<Frame>& frames, float rate, bool glides) {
@@ -64,7 +64,7 @@ Points ankle_goals(const Figure& figure, const Leg& leg, const std::vector<Frame
         const glm::vec3 held_step = i > 0 ? planted_step(figure, leg, frames, i, glides) : glm::vec3(0);
         for (int axis = 0; axis < 3; ++axis) {
             const float hold = axis == 1 ? footing.still : footing.planted;
-            const float memory = axis == 1 ? glm::mix(0.015F, 0.25F, hold * hold)
+            const float memory = axis == 1 ? glm::mix(0.015F, 0.6F, hold * hold)
                                            : glm::mix(swinging_memory, planted_memory, hold * hold);
             wishes[axis].push_back({goals[i][axis], 1, glm::mix(free_step, held_step, hold)[axis], memory * rate});
         }
@@ -133,13 +133,59 @@ void lift_lying_body(const Figure& figure, const Hull& trunk, const Contacts& co
                      float rate) {
     Signal lifts(frames.size(), 0.0F);
     for (std::size_t i = 0; i < frames.size(); ++i) {
-        if (const float lying = 1 - ramp(0.35F, 0.6F, contacts.centres[i].y); lying > 0) {
+        float standing = 0;
+        for (const std::vector<Footing>& foot : contacts.feet) {
+            standing = std::max(standing, foot[i].planted * ramp(0.35F, 0.6F, contacts.centres[i].y));
+        }
+        if (const float lying = 1 - standing; lying > 0) {
             lifts[i] = lying * std::max(0.0F, -lowest_point(figure, trunk, frames[i]));
         }
     }
     lifts = upper_envelope(lifts, 0.5F * body_easing * rate);
     for (std::size_t i = 0; i < frames.size(); ++i) {
         shift(frames[i], upward * lifts[i]);
+    }
+}
+
+/// A foot that is longer than the performer's digs in when it tilts about a resting ankle, so it tilts less.
+void level_foot(const Figure& figure, const Leg& leg, const Joints& foot, Frame& frame) {
+    const float sole = lowest_point(figure, leg.sole, frame);
+    if (sole >= 0) {
+        return;
+    }
+    const auto level = [&](Frame& result, float share) {
+        for (const Index joint : foot) {
+            Placement& placement = result[joint];
+            placement.turn = glm::slerp(unturned, swing(placement.turn * upward, upward), share) * placement.turn;
+            if (const Index parent = figure.skeleton[joint].parent; joint != foot.front()) {
+                placement.position =
+                    result[parent].position + result[parent].turn * figure.skeleton.between(parent, joint);
+            }
+        }
+    };
+    const float upright = ramp(0.2F, 0.6F, (frame[leg.limb.end].turn * upward).y);
+    Frame flat = frame;
+    level(flat, 1);
+    const float gain = lowest_point(figure, leg.sole, flat) - sole;
+    level(frame, upright * std::min(1.0F, -sole / std::max(gain, 0.02F * figure.leg_length)));
+}
+
+/// Bends the arm where the performer's hand comes to the floor and the character's would go through it.
+void lift_hand(const AlignedFigure& character, std::size_t arm, const Hull& hand, const Signal& wrist_heights,
+               std::vector<Frame>& frames, float rate) {
+    const Figure& figure = character.figure;
+    Signal lifts(frames.size(), 0.0F);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (const float low = 1 - ramp(0.25F, 0.4F, wrist_heights[i]); low > 0) {
+            lifts[i] = low * std::clamp(-lowest_point(figure, hand, frames[i]), 0.0F, 0.3F * figure.leg_length);
+        }
+    }
+    lifts = upper_envelope(lifts, 0.25F * body_easing * rate);
+    const LimbSolver solver(character, arm);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (lifts[i] > 0) {
+            solver.reach(frames[i], frames[i][figure.limb(arm).end].position + upward * lifts[i]);
+        }
     }
 }
 
@@ -177,9 +223,15 @@ void plant(const Scene& scene, const AlignedFigure& character, const Contacts& c
     sink_within_reach(legs, frames, rate);
     for (std::size_t k = 0; k < legs.size(); ++k) {
         const LimbSolver solver(character, figure.first_leg() + k);
+        const Joints foot = branch(figure.skeleton, legs[k].limb.end);
         for (std::size_t i = 0; i < frames.size(); ++i) {
             solver.reach(frames[i], legs[k].goals[i]);
+            level_foot(figure, legs[k], foot, frames[i]);
         }
+    }
+    for (std::size_t arm = left_arm; arm < figure.first_leg(); ++arm) {
+        lift_hand(character, arm, branch_hull(figure, hulls, figure.limb(arm).end), contacts.wrist_heights[arm], frames,
+                  rate);
     }
 }
 

@@ -68,9 +68,6 @@ struct Match {
 };
 
 Match match_figures(const Scene& motion, const Clip* clip, const Scene& character, const JointMap& map) {
-    if (character.skins.empty() && !character.meshes.empty() && character.nodes.size() < 12) {
-        fail(ErrorKind::failed, "the character has no skeleton; rig it first");
-    }
     const Overrides from = read_overrides(motion, map, &JointMatch::motion, "the motion");
     const Overrides to = read_overrides(character, map, &JointMatch::character, "the character");
     Match match{
@@ -120,13 +117,14 @@ Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions
     }
     const Clip& original = motion.clips[options.clip];
     report(options.progress, "matching joints", 0);
-    const Match match = match_figures(motion, &original, character, options.map);
+    Match match = match_figures(motion, &original, character, options.map);
     if (options.warnings != nullptr) {
         warn_of_guesses(match, original, *options.warnings);
     }
 
     report(options.progress, "retargeting", 0.1F);
     Performance performance = perform(motion, original, match.source, options);
+    forget_frozen_collar_bones(match.source, performance);
     const AlignedFigure source{match.source, align(match.source, &performance)};
     const AlignedFigure target{match.target, align(match.target, nullptr)};
     const Contacts contacts = find_contacts(source, performance);

@@ -138,6 +138,12 @@ Transfer::Transfer(const AlignedFigure& source, const AlignedFigure& target,
     for (const Link& each : links_) {
         steered_[each.target] = true;
     }
+    for (std::size_t i = left_arm; i < target.figure.first_leg(); ++i) {
+        if (const Index girdle = target.figure.limb(i).girdle; girdle != none && !steered_[girdle]) {
+            follows_arm_[i] = true;
+            steered_[girdle] = true;
+        }
+    }
 }
 
 void Transfer::link(Index from, Index to) {
@@ -195,12 +201,22 @@ void Transfer::link_back() {
 }
 
 void Transfer::link_hand(std::size_t side) {
-    link(palm_joint(source_.figure, source_.figure.limb(side)), target_.figure.limb(side).end);
+    constexpr float relaxed_curl = 15 * degree; // Of each joint of a finger that the motion does not have.
+    const Index palm = palm_joint(source_.figure, source_.figure.limb(side));
+    link(palm, target_.figure.limb(side).end);
     const Hand& hand = target_.figure.anatomy.hands[side];
     for (std::size_t i = 0; i < hand.size(); ++i) {
         const Finger* leader = finger_to_follow(source_.figure.anatomy.hands[side], i);
-        for (std::size_t k = 0; leader != nullptr && k < leader->joints.size(); ++k) {
-            link(leader->joints[k], hand[i].joints[k]);
+        for (std::size_t k = 0; k < hand[i].joints.size(); ++k) {
+            const Index joint = hand[i].joints[k];
+            if (leader != nullptr) {
+                link(leader->joints[k], joint);
+            } else if (i > 0 && joint != none) {
+                const float curl = relaxed_curl * static_cast<float>(k + 1) * (side == left_arm ? 1.0F : -1.0F);
+                const glm::quat offset =
+                    source_.axes[palm] * glm::angleAxis(curl, forward) * glm::conjugate(target_.axes[joint]);
+                links_.push_back({joint, {palm, palm}, {offset, offset}});
+            }
         }
     }
 }
@@ -263,6 +279,11 @@ void Transfer::aim_limb(std::size_t i, const Frame& source, Frame& frame) const 
     const glm::quat lower = swing(upper_way, lower_way) * axes * glm::conjugate(target_.axes[to.lower]);
 
     const glm::vec3 upper_axis = target_.axes[to.upper] * leftward;
+    if (follows_arm_[i]) {
+        constexpr float collar_share = 0.1F; // Of the arm's swing: the shoulder sinks as the arm hangs.
+        const glm::quat chest = turn_above(frame, to.girdle);
+        frame[to.girdle].turn = glm::slerp(unturned, swing(chest * upper_axis, upper_way), collar_share) * chest;
+    }
     const float upper_twist = shared_twist(glm::conjugate(turn_above(frame, to.upper)) * upper, upper_axis);
     for (const auto& [joint, share] : twist_shares_[i][0]) {
         frame[joint].turn = upper * glm::angleAxis((share - 1) * upper_twist, upper_axis);

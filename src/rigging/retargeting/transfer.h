@@ -66,6 +66,7 @@ private:
     const AlignedFigure& target_;
     std::vector<Link> links_;
     std::array<std::array<std::vector<TwistShare>, 2>, 4> twist_shares_; ///< For each limb's upper and lower bone.
+    std::array<bool, 4> follows_arm_{}; ///< For each limb, whether its collar bone has none in the source to follow.
     std::vector<LimbSolver> paws_;
     std::vector<bool> steered_;
 };

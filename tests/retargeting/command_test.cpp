@@ -1,0 +1,67 @@
+#include "bodies.h"
+
+#include <sinew/formats.h>
+
+namespace sinew::test {
+namespace {
+
+std::vector<std::string> clip_names(const std::filesystem::path& file) {
+    std::vector<std::string> names;
+    for (const Clip& clip : load(file).clips) {
+        names.push_back(clip.name);
+    }
+    return names;
+}
+
+class AnimateCommand : public testing::Test {
+protected:
+    void SetUp() override {
+        Scene body = holding(biped(), "Head", 10, x_axis);
+        body.clips[0].name = "walk";
+        save(body, hero);
+        body.clips.assign(3, body.clips[0]);
+        body.clips[1].name = "nod";
+        body.clips[2].name = "bow";
+        save(body, pack);
+    }
+
+    const Scratch scratch;
+    const std::filesystem::path hero = scratch / "hero.glb";
+    const std::filesystem::path pack = scratch / "pack.glb";
+    const std::filesystem::path out = scratch / "out.glb";
+};
+
+TEST_F(AnimateCommand, AddsClipsAfterTheCharactersOwnAndKeepsItsRig) {
+    save(builtin_motion("run"), scratch / "sprint.bvh");
+    const CommandResult result = run_sinew({"animate", hero, "walk", scratch / "sprint.bvh", pack, "--clip", "bow",
+                                            "--clip", "1", "--save-map", scratch / "map.json", "-o", out});
+    ASSERT_EQ(result.status, 0) << result.errors;
+    EXPECT_EQ(clip_names(out), (std::vector<std::string>{"walk", "walk 2", "sprint", "bow", "nod"}));
+    EXPECT_EQ(load(out).nodes.size(), load(hero).nodes.size());
+    EXPECT_EQ(load_joint_map(scratch / "map.json").front(), (JointMatch{"Hips", "Hips", "Hips"}));
+    ASSERT_EQ(
+        run_sinew({"animate", hero, "--motion", "idle", "--trim", "1:3", "--map", scratch / "map.json", "-o", out})
+            .status,
+        0);
+    EXPECT_FLOAT_EQ(duration(load(out).clips.back()), 2);
+}
+
+TEST_F(AnimateCommand, FailsWithTheCauseAndWritesNothing) {
+    save(quadruped(0.4F, 0.6F), scratch / "dog.glb");
+    const auto fails = [&](std::vector<std::filesystem::path> words, int status, std::string_view cause) {
+        words.insert(words.begin(), {"animate", "-o", out});
+        const CommandResult result = run_sinew(words);
+        EXPECT_EQ(result.status, status) << cause;
+        EXPECT_TRUE(contains(result.errors, cause));
+        EXPECT_FALSE(std::filesystem::exists(out));
+    };
+    fails({hero}, 2, "then a motion");
+    fails({hero, "walk", "--trim", "2:1"}, 2, "after the start");
+    fails({hero, "wlak"}, 1, "idle, walk, run and wave");
+    fails({hero, pack, "--clip", "hop"}, 1, "pack.glb: no clip \"hop\"");
+    fails({hero, scratch / "dog.glb"}, 1, "dog.glb: it has no clips");
+    fails({scratch / "dog.glb", "walk"}, 1, "dog.glb: the motion is a biped's");
+}
+
+} // namespace
+} // namespace sinew::test
