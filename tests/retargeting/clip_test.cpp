@@ -42,6 +42,20 @@ TEST(Feet, APlantedFootStaysPutOnTheCharactersOwnFloor) {
     }
 }
 
+TEST(Feet, StrayWeightsDoNotLengthenAFoot) {
+    Scene body = biped();
+    body.nodes.push_back({.name = "Nail", .parent = find_node(body, "LeftToeBase")});
+    Skin& skin = body.skins[0];
+    skin.inverse_binds.push_back(skin.inverse_binds[body.nodes.back().parent]);
+    skin.joints.push_back(std::ssize(body.nodes) - 1);
+    Influences& of_hips = body.meshes[0].primitives[0].influences[0];
+    of_hips.joints[1] = skin.joints.size() - 1;
+    of_hips.weights = {0.99F, 0.01F, 0, 0};
+    const Scene walk = builtin_motion("walk");
+    const glm::vec3 hips = Moment(body, retarget(walk, body), 0.5F).at("Hips");
+    EXPECT_LT(glm::distance(hips, Moment(body, retarget(walk, biped()), 0.5F).at("Hips")), 0.001F);
+}
+
 TEST(Feet, AJumpLeavesTheFloor) {
     const Scene jump = with_path(builtin_motion("wave"), [](float time) { // 0.6 s of free fall, rising by 0.44 m.
         return y_axis * std::max(0.0F, 4.9F * (time - 1) * (1.6F - time));

@@ -77,6 +77,14 @@ void add_new_points(Hull& hull, const Hull& points) {
     }
 }
 
+Hull branch_hull(const Figure& figure, const std::vector<Hull>& hulls, Index root) {
+    Hull hull;
+    for (const Index joint : branch(figure.skeleton, root)) {
+        add_new_points(hull, hulls[joint]);
+    }
+    return hull;
+}
+
 } // namespace
 
 std::vector<Hull> joint_hulls(const Scene& scene, const Figure& figure) {
@@ -102,11 +110,12 @@ std::vector<Hull> joint_hulls(const Scene& scene, const Figure& figure) {
     return hulls;
 }
 
-Hull branch_hull(const Figure& figure, const std::vector<Hull>& hulls, Index root) {
-    Hull hull;
-    for (const Index joint : branch(figure.skeleton, root)) {
-        add_new_points(hull, hulls[joint]);
-    }
+Hull hand_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& arm) {
+    Hull hull = branch_hull(figure, hulls, arm.end);
+    std::erase_if(hull, [&](const HullPoint& point) {
+        return glm::distance(point.position, figure.skeleton.at(arm.end)) >
+               figure.skeleton.distance(arm.lower, arm.end);
+    });
     return hull;
 }
 

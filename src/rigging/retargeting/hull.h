@@ -19,8 +19,8 @@ using Hull = std::vector<HullPoint>;
 /// The sole and the rest of the foot. Without flesh, the heel and the ball of the skeleton.
 [[nodiscard]] Hull foot_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& leg);
 
-/// All that moves with `root`.
-[[nodiscard]] Hull branch_hull(const Figure& figure, const std::vector<Hull>& hulls, Index root);
+/// The hand, without the far parts of what it holds.
+[[nodiscard]] Hull hand_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& arm);
 
 /// The hips, the back and the head.
 [[nodiscard]] Hull trunk_hull(const Figure& figure, const std::vector<Hull>& hulls);

@@ -230,7 +230,7 @@ void plant(const Scene& scene, const AlignedFigure& character, const Contacts& c
         }
     }
     for (std::size_t arm = left_arm; arm < figure.first_leg(); ++arm) {
-        lift_hand(character, arm, branch_hull(figure, hulls, figure.limb(arm).end), contacts.wrist_heights[arm], frames,
+        lift_hand(character, arm, hand_hull(figure, hulls, figure.limb(arm)), contacts.wrist_heights[arm], frames,
                   rate);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "platform/fail.h"
 
+#include <glm/matrix.hpp>
+
 namespace sinew::retargeting {
 namespace {
 
@@ -24,12 +26,17 @@ std::vector<float> vertex_areas(const Primitive& primitive) {
 /// Adds each vertex, weighted by area, to the sums of the nodes that move it, in each node's own space.
 void add_flesh(const Primitive& primitive, const Skin& skin, std::vector<glm::dvec4>& sums) {
     const std::vector<float> areas = vertex_areas(primitive);
+    std::vector<double> area_scales;
+    for (const glm::mat4& matrix : skin.inverse_binds) {
+        area_scales.push_back(std::pow(std::abs(glm::determinant(glm::dmat3(glm::dmat4(matrix)))), 2.0 / 3));
+    }
     for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
         const Influences& influences = primitive.influences[vertex];
         for (int k = 0; k < 4 && influences.weights[k] > 0; ++k) {
             const std::size_t joint = influences.joints[k];
             const glm::vec3 local(skin.inverse_binds[joint] * glm::vec4(primitive.positions[vertex], 1));
-            sums[skin.joints[joint]] += glm::dvec4(local, 1) * double{areas[vertex] * influences.weights[k]};
+            sums[skin.joints[joint]] +=
+                glm::dvec4(local, 1) * (area_scales[joint] * areas[vertex] * influences.weights[k]);
         }
     }
 }
@@ -84,11 +91,14 @@ void link_joints(Skeleton& skeleton) {
     }
 }
 
-/// A leaf's bone is taken to have the centre of its flesh half-way along.
+/// A leaf's bone is taken to have the centre of its flesh half-way along. Its area bounds its length, since a few stray
+/// weights may lie anywhere.
 void add_tips(Skeleton& skeleton) {
     for (Index i = 0, count = std::ssize(skeleton.joints); i < count; ++i) {
         if (skeleton[i].children.empty() && skeleton[i].area > 0) {
-            const glm::vec3 end = 2.0F * skeleton[i].centre - skeleton.at(i);
+            const glm::vec3 bone = 2.0F * (skeleton[i].centre - skeleton.at(i));
+            const glm::vec3 end =
+                skeleton.at(i) + unit(bone) * std::min(glm::length(bone), 2 * std::sqrt(skeleton[i].area));
             skeleton.joints.push_back({.parent = i, .position = end, .centre = end});
         }
     }
@@ -128,13 +138,14 @@ Skeleton make_skeleton(const Scene& scene, std::span<const Affine> model, std::s
         }
         const Index parent = scene.nodes[node].parent;
         const Flesh own = flesh.empty() ? Flesh{} : flesh[node];
+        const float stretch = std::cbrt(std::abs(glm::determinant(glm::mat3(to_matrix(model[node])))));
         skeleton.joint_of_node[node] = std::ssize(skeleton.joints);
         skeleton.joints.push_back({.node = node,
                                    .parent = parent == none ? none : skeleton.joint_of_node[parent],
                                    .name = read_joint_name(scene.nodes[node].name),
                                    .rest = to_matrix(model[node]),
                                    .position = translation(model[node]),
-                                   .area = own.area,
+                                   .area = own.area * stretch * stretch,
                                    .centre = transform_point(model[node], own.centre)});
     }
     link_joints(skeleton);

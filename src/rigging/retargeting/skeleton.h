@@ -35,7 +35,7 @@ struct Skeleton {
     [[nodiscard]] float distance(Index from, Index to) const { return glm::length(between(from, to)); }
 };
 
-/// The surface that one node moves: its area, and its centre in the node's space.
+/// The surface that one node moves: its area and its centre, in the node's space.
 struct Flesh {
     float area = 0;
     glm::vec3 centre{0.0F};
