@@ -11,8 +11,13 @@ std::string small_text() {
     return file.text();
 }
 
+std::string refusal_in(const Scratch& scratch, const std::string& bytes) {
+    std::filesystem::remove(scratch / "model.fbx"); // Overwriting a file would wait for the disk each time.
+    return error_of([&] { (void)load(scratch.write("model.fbx", bytes)); });
+}
+
 std::string refusal(const std::string& bytes) {
-    return error_of([&] { (void)load_fbx(bytes); });
+    return refusal_in(Scratch(), bytes);
 }
 
 const std::string legacy_text = R"(; FBX 6.1.0 project file
@@ -68,8 +73,7 @@ TEST(FbxSyntax, EveryTruncationIsRefusedByName) {
     const Scratch scratch;
     for (const std::string& whole : {small_text(), to_binary(small_text(), {7400, false, true})}) {
         for (std::size_t size = 0; size < whole.size(); ++size) {
-            const auto path = scratch.write("cut.fbx", whole.substr(0, size));
-            ASSERT_TRUE(contains(error_of([&] { (void)load(path); }), "cut.fbx")) << size;
+            ASSERT_TRUE(contains(refusal_in(scratch, whole.substr(0, size)), "model.fbx")) << size;
         }
     }
 }
@@ -81,9 +85,9 @@ TEST(FbxSyntax, AnyChangedByteLoadsOrIsRefusedByName) {
     for (std::size_t at = 0; at < whole.size(); ++at) {
         std::string bytes = whole;
         bytes[at] = static_cast<char>(bytes[at] ^ (at % 2 == 0 ? 0xFF : 0x41));
-        const std::string error = error_of([&] { (void)load(scratch.write("bent.fbx", bytes)); });
+        const std::string error = refusal_in(scratch, bytes);
         refused += error == "no error" ? 0 : 1;
-        ASSERT_TRUE(error == "no error" || contains(error, "bent.fbx")) << error;
+        ASSERT_TRUE(error == "no error" || contains(error, "model.fbx")) << error;
     }
     EXPECT_GT(refused, 100);
 }

@@ -6,6 +6,7 @@
 
 #include <sinew/files.h>
 
+#include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <bit>
@@ -26,7 +27,7 @@ struct Variant {
     Skin skin{};
 };
 
-std::vector<Variant> list_variants(const Hierarchy& hierarchy, Warnings& warnings) {
+std::vector<Variant> list_variants(const Source& source, const Hierarchy& hierarchy, Warnings& warnings) {
     using Identity = std::tuple<const Object*, std::vector<const Object*>, std::array<std::uint64_t, 16>>;
     std::map<Identity, std::size_t> unskinned;
     std::vector<Variant> variants;
@@ -38,6 +39,9 @@ std::vector<Variant> list_variants(const Hierarchy& hierarchy, Warnings& warning
         }
         Variant variant{geometries.front(), {i}, model.object->inputs_of(Kind::material)};
         variant.binding = read_binding(hierarchy, *variant.geometry, model, warnings);
+        source.budget.spend(static_cast<double>(variant.geometry->inputs.size() +
+                                                variant.geometry->record->descendants +
+                                                variant.binding.clusters.size() * sizeof(Cluster)));
         if (variant.binding.clusters.empty()) {
             variant.placement = glm::scale(glm::dmat4(1.0), glm::dvec3(model.metres)) * model.geometric;
             const auto bits = std::bit_cast<std::array<std::uint64_t, 16>>(variant.placement);
@@ -128,7 +132,7 @@ void detach_skinned_nodes(const Hierarchy& hierarchy, Scene& scene, std::span<De
 std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, const std::filesystem::path& file,
                                     Scene& scene) {
     Warnings warnings;
-    std::vector<Variant> variants = list_variants(hierarchy, warnings);
+    std::vector<Variant> variants = list_variants(source, hierarchy, warnings);
     parallel_for(variants.size(), 1,
                  [&](std::size_t i, std::size_t /*end*/) { build_variant(source, hierarchy, variants[i]); });
 
@@ -155,7 +159,7 @@ std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hiera
         }
     }
     for (const std::string& warning : warnings) {
-        scene.warnings.push_back(to_utf8(file) + ": " + warning);
+        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(file), warning));
     }
     detach_skinned_nodes(hierarchy, scene, deformations);
     if (Skin skeleton = scene.meshes.empty() ? bare_skeleton(source, hierarchy) : Skin(); !skeleton.joints.empty()) {

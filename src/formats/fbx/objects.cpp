@@ -87,8 +87,10 @@ Setting find_setting(const Record& settings, std::string_view name) {
 }
 
 std::optional<glm::dmat4> read_matrix(const Record& record) {
-    const std::vector<double> numbers = numbers_of<double>(record);
-    if (numbers.size() < 16) {
+    const Value array = record.value();
+    const bool is_too_long = array.is_array() && peek<ArrayHeader>(array.bytes).count > 16;
+    const std::vector<double> numbers = numbers_of<double>(is_too_long ? no_record : record);
+    if (numbers.size() != 16) {
         return std::nullopt;
     }
     glm::dmat4 matrix(1.0);

@@ -80,7 +80,7 @@ Scene convert(const Source& source, const std::filesystem::path& path, const Pro
         warnings.push_back("left out " + unread);
     }
     for (const std::string& warning : warnings) {
-        scene.warnings.push_back(to_utf8(path) + ": " + warning);
+        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(path), warning));
     }
     const Record& info = source.document.root()["FBXHeaderExtension"]["SceneInfo"];
     scene.copyright = info["MetaData"]["Author"].value().text();

@@ -98,6 +98,9 @@ void Sampler::refine(const Sample& from, const Sample& to) {
     if (gap > 1.5 * frame_) {
         time = take_.start + std::round((time - take_.start) / frame_) * frame_;
     }
+    if (time <= from.time || time >= to.time) {
+        return; // The take lies so far from 0 that its times no longer tell frames apart.
+    }
     Sample middle;
     evaluate(time, middle);
     refine(from, middle);

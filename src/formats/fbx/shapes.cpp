@@ -72,7 +72,7 @@ private:
         }
         for (std::size_t part = 0; part < surface_.parts.size(); ++part) {
             Primitive& primitive = surface_.mesh.primitives[part];
-            source_.budget.spend(6.0 * static_cast<double>(primitive.positions.size()));
+            source_.budget.spend(static_cast<double>(6 * primitive.positions.size() + primitive.indices.size()));
             MorphTarget& target = primitive.morph_targets.emplace_back();
             target.positions.reserve(primitive.positions.size());
             target.normals.reserve(primitive.normals.size());
