@@ -107,8 +107,13 @@ Bounds bounds(const Scene& scene, const Pose& pose) {
         }
     }
     if (box.empty()) {
-        for (const Affine& node : model) {
-            box.add(translation(node));
+        // Joints and their ends only: a motion file may also hold the markers of cameras, far from its skeleton.
+        const std::vector<Index> joints = joint_nodes(scene);
+        for (Index node = 0; node < std::ssize(model); ++node) {
+            if (std::ranges::binary_search(joints, node) ||
+                std::ranges::binary_search(joints, scene.nodes[node].parent)) {
+                box.add(translation(model[node]));
+            }
         }
     }
     return box;

@@ -87,8 +87,10 @@ Affine Deformer::placement(std::size_t node) const {
 void Deformer::for_each_run(const std::function<void(std::span<const glm::vec3>, const Affine&)>& visit) {
     const bool surface = has_surface(*scene_);
     const glm::vec3 origin(0.0F);
+    const std::vector<Index> joints = surface ? std::vector<Index>() : joint_nodes(*scene_);
+    const auto is_joint = [&joints](Index node) { return std::ranges::binary_search(joints, node); };
     for (std::size_t node = 0; node < model_.size(); ++node) {
-        if (!surface) {
+        if (is_joint(static_cast<Index>(node)) || is_joint(scene_->nodes[node].parent)) {
             visit({&origin, 1}, model_[node]);
         } else if (const Index mesh = scene_->nodes[node].mesh; mesh != none) {
             for (const Primitive& primitive : scene_->meshes[mesh].primitives) {
