@@ -37,14 +37,17 @@ Framing::Framing(const Camera& camera, float aspect)
       slope_(view_slope(camera, aspect) * (camera.orthographic ? 0.0F : filled_share(camera))),
       high_(-std::numeric_limits<double>::infinity()), low_(std::numeric_limits<double>::infinity()) {}
 
-void Framing::add(std::span<const glm::vec3> points, const Affine& to_scene) {
+float Framing::add(std::span<const glm::vec3> points, const Affine& to_scene) {
+    float lowest = std::numeric_limits<float>::infinity();
     for (const glm::vec3& stored : points) {
         const glm::vec3 point = transform_point(to_scene, stored);
         const glm::dvec3 seen = glm::dvec3(point) * axes_;
         bounds_.add(point);
         high_ = glm::max(high_, glm::dvec2(seen) + slope_ * seen.z);
         low_ = glm::min(low_, glm::dvec2(seen) - slope_ * seen.z);
+        lowest = std::min(lowest, point.y);
     }
+    return lowest;
 }
 
 Camera Framing::camera() const {

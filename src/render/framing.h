@@ -11,7 +11,8 @@ public:
     /// Keeps the direction and lens of `camera`.
     Framing(const Camera& camera, float aspect);
 
-    void add(std::span<const glm::vec3> points, const Affine& to_scene);
+    /// Returns the height of the lowest of the points.
+    float add(std::span<const glm::vec3> points, const Affine& to_scene);
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
     [[nodiscard]] Camera camera() const;

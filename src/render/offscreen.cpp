@@ -44,8 +44,13 @@ public:
     /// Backs the camera away until it holds the present pose too.
     void hold_pose() {
         deformer_.set_pose(pose_, options_->look.skinning == SkinningMode::dual_quaternion);
-        deformer_.for_each_run([this](auto points, const Affine& to_scene) { framing_.add(points, to_scene); });
+        float lowest = std::numeric_limits<float>::infinity();
+        deformer_.for_each_run(
+            [&](auto points, const Affine& to_scene) { lowest = std::min(lowest, framing_.add(points, to_scene)); });
+        lows_.insert(std::upper_bound(lows_.begin(), lows_.end(), lowest), lowest);
         shot_.stage = framing_.bounds();
+        // A quarter of the poses may dip into the floor, where that does not show, so that the rest do not hover.
+        shot_.stage.min.y = lows_[lows_.size() / 4];
         shot_.camera = framing_.camera();
         if (!std::isfinite(shot_.camera.distance)) {
             fail(ErrorKind::bad_input, "the posed model reaches past the range of numbers");
@@ -84,6 +89,7 @@ private:
     Pose pose_;
     drawing::Deformer deformer_;
     drawing::Framing framing_;
+    std::vector<float> lows_; ///< The height of each held pose's lowest point, rising.
     Shot shot_;
     Renderer renderer_;
 };

@@ -1,0 +1,5 @@
+if(UNIX AND TARGET sinew)
+    sinew_benchmark(render_benchmark render_benchmark.cpp)
+    target_compile_definitions(render_benchmark PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
+    add_dependencies(render_benchmark sinew)
+endif()
