@@ -1,4 +1,6 @@
-sinew_sources(sinew_core indexing.cpp json.cpp load_save.cpp numbers.cpp polygons.cpp surface.cpp table.cpp text.cpp textures.cpp)
+sinew_sources(sinew_core
+    channels.cpp indexing.cpp json.cpp load_save.cpp numbers.cpp polygons.cpp surface.cpp table.cpp text.cpp
+    textures.cpp)
 
 foreach(format obj gltf fbx bvh ply stl)
     add_subdirectory(${format})

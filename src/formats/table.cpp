@@ -12,17 +12,9 @@ namespace sinew {
 
 std::span<const Format> builtin_formats() {
     static const std::vector<Format> table{
-        // clang-format off
-        {"Wavefront OBJ", {".obj"}, obj::read, obj::write},
-
-        {"glTF", {".glb", ".gltf"}, gltf::read, gltf::write},
-
-        {"FBX", {".fbx"}, fbx::read, fbx::write},
-
-        {"BVH", {".bvh"}, bvh::read, bvh::write},
-        {"PLY", {".ply"}, ply::read, ply::write},
-        {"STL", {".stl"}, stl::read, stl::write},
-        // clang-format on
+        {"Wavefront OBJ", {".obj"}, obj::read, obj::write}, {"glTF", {".glb", ".gltf"}, gltf::read, gltf::write},
+        {"FBX", {".fbx"}, fbx::read, fbx::write},           {"BVH", {".bvh"}, bvh::read, bvh::write},
+        {"PLY", {".ply"}, ply::read, ply::write},           {"STL", {".stl"}, stl::read, stl::write},
     };
     return table;
 }

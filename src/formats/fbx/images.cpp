@@ -1,6 +1,6 @@
 // The part of `MaterialReader` that follows textures to their images, and packs grey ones into channels.
+#include "formats/channels.h"
 #include "formats/fbx/materials.h"
-#include "formats/obj/maps.h"
 
 #include <sinew/files.h>
 
@@ -69,11 +69,11 @@ const Object* file_texture(const Object* object) {
 
 /// An opacity map keeps its values in its alpha channel where it has one, and any other map in its brightness.
 void copy_plane(Picture from, bool is_inverted, int channel, Picture& to) {
-    const bool has_alpha = channel == obj::alpha_channel && obj::alpha_use(from) != AlphaMode::opaque;
+    const bool has_alpha = channel == alpha_channel && alpha_use(from) != AlphaMode::opaque;
     for (std::uint8_t& level : is_inverted ? std::span(from.rgba) : std::span<std::uint8_t>()) {
         level = 255 - level;
     }
-    obj::pack_channel(to, channel, from, has_alpha ? std::optional(channel) : std::nullopt);
+    pack_channel(to, channel, from, has_alpha ? std::optional(channel) : std::nullopt);
 }
 
 } // namespace
@@ -160,7 +160,7 @@ AlphaMode MaterialReader::alpha_mode(Index image) {
     const auto [entry, is_new] = alpha_modes_.try_emplace(image, AlphaMode::opaque);
     try {
         if (is_new && image != none) {
-            entry->second = obj::alpha_use(decode(found_.images[image]));
+            entry->second = alpha_use(decode(found_.images[image]));
         }
     } catch (const Error& error) {
         found_.warnings.push_back(fmt::format("{}: {}; drawing the material opaque", file_name_, error.what()));

@@ -1,6 +1,6 @@
 // Materials are written as Phong, with roughness and metalness in the properties where Blender looks for them.
+#include "formats/channels.h"
 #include "formats/fbx/writer.h"
-#include "formats/obj/maps.h"
 #include "formats/textures.h"
 
 #include <fmt/core.h>
@@ -90,8 +90,8 @@ private:
             element.add("Filename", name);
             element.add("RelativeFilename", name);
             const Image& source = scene_.images[image];
-            element.add("Content", channel == whole_image ? source.bytes
-                                                          : encode_png(obj::unpack_channel(decode(source), channel)));
+            element.add("Content",
+                        channel == whole_image ? source.bytes : encode_png(unpack_channel(decode(source), channel)));
             entry->second = {id, name};
         }
         return entry->second;

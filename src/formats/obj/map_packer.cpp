@@ -1,6 +1,6 @@
 #include "formats/obj/map_packer.h"
 
-#include "formats/obj/maps.h"
+#include "formats/channels.h"
 #include "platform/fail.h"
 #include "scene/image_probe.h"
 

@@ -1,5 +1,5 @@
 // Materials as MTL: the PBR keys, and beside them Phong values for the programs that know no others.
-#include "formats/obj/maps.h"
+#include "formats/channels.h"
 #include "formats/obj/materials.h"
 #include "formats/surface.h"
 #include "formats/textures.h"

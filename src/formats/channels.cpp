@@ -1,9 +1,9 @@
-#include "formats/obj/maps.h"
+#include "formats/channels.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::obj {
+namespace sinew {
 namespace {
 
 std::size_t texel_offset(const Picture& picture, std::int64_t x, std::int64_t y) {
@@ -97,4 +97,4 @@ Picture unpack_channel(Picture picture, int channel) {
     return picture;
 }
 
-} // namespace sinew::obj
+} // namespace sinew

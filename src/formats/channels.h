@@ -1,11 +1,11 @@
-// MTL keeps each quantity in a picture of its own. A `Material` packs them.
+// MTL and FBX keep each quantity in a picture of its own. A `Material` packs them.
 #pragma once
 
 #include <sinew/scene.h>
 
 #include <optional>
 
-namespace sinew::obj {
+namespace sinew {
 
 inline constexpr int alpha_channel = 3;
 
@@ -25,4 +25,4 @@ void pack_channel(Picture& target, int target_channel, const Picture& source, st
 /// One channel as a grey picture.
 [[nodiscard]] Picture unpack_channel(Picture picture, int channel);
 
-} // namespace sinew::obj
+} // namespace sinew
