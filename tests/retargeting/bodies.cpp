@@ -119,8 +119,12 @@ Scene biped(const Build& build) {
     const std::string chest = body.chain("Spine", "Hips", spine);
     body.add("Neck", chest, spine.back(), spine.back() + 0.1F * y_axis);
     body.add("Head", "Neck", spine.back() + 0.1F * y_axis, spine.back() + 0.25F * y_axis);
+    std::string copy = "Root";
+    for (int i = 0; build.rigify && i < build.spine_joints; ++i) {
+        copy = body.add("ORG-spine" + std::to_string(i), copy, spine[i], spine[i]);
+    }
     for (const std::string side : {"Left", "Right"}) {
-        add_arm(body, build, side, chest, hips.y + 0.5F);
+        add_arm(body, build, side, build.rigify ? copy : chest, hips.y + 0.5F);
         add_leg(body, build, side);
     }
     return body.finish(build.flesh);

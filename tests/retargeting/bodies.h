@@ -20,6 +20,7 @@ struct Build {
     bool twist_joints = false;
     bool loose_feet = false; ///< Parented to the root.
     bool ornaments = false;  ///< A skirt and plaits that have weights, and an IK goal that has none.
+    bool rigify = false;     ///< The limbs hang from weightless copies of the spine's joints.
     bool flesh = true;
 };
 

@@ -85,6 +85,17 @@ TEST(Feet, AWalkOnTheSpotKeepsItsGlide) {
     EXPECT_NEAR(Moment(body, clip, 0.25F).lowest(), 0, 0.003F);
 }
 
+TEST(Feet, HandsThatTouchTheFloorDoNotGoThroughIt) {
+    const auto stoop = [](const Scene& body) {
+        return holding(holding(holding(body, "Spine1", 150, x_axis), "LeftArm", 80, z_axis), "RightArm", -80, z_axis);
+    };
+    const Scene motion = stoop(biped({.leg = 0.85F}));
+    const Scene body = biped({.leg = 0.72F});
+    const Scene copied = stoop(body);
+    ASSERT_LT(Moment(copied, copied.clips[0], 0).lowest(), -0.05F);
+    EXPECT_NEAR(Moment(body, retarget(motion, body), 0).lowest(), 0, 0.005F);
+}
+
 TEST(Clips, InPlaceKeepsTheSwayAndDropsTheTravel) {
     const Scene body = biped();
     const Clip clip = retarget(builtin_motion("walk"), body, {.in_place = true});

@@ -93,6 +93,33 @@ TEST(Pose, AnUpperArmsTwistCarriesOverThoughTheArmIsStraight) {
               0.2F);
 }
 
+TEST(Pose, ArmsThatHangFromACopyOfTheSpineStayOnTheChest) {
+    const Scene motion = holding(holding(biped(), "Spine1", 30, x_axis), "Spine3", 30, y_axis);
+    const Scene plain = biped();
+    const Scene body = biped({.rigify = true});
+    const Moment wanted(plain, retarget(motion, plain), 0);
+    const Moment found(body, retarget(motion, body), 0);
+    for (const std::string joint : {"Hips", "Head", "LeftArm", "RightHand", "LeftFoot"}) {
+        EXPECT_LT(glm::distance(found.at(joint), wanted.at(joint)), 0.002F) << joint;
+    }
+}
+
+TEST(Pose, ACharacterThatWasSavedInMidStrideIsMeasuredInItsBindPose) {
+    const Scene plain = biped();
+    Scene body = plain;
+    Pose pose = default_pose(body);
+    sample(body, retarget(builtin_motion("run"), body), 0, pose);
+    for (std::size_t i = 0; i < body.nodes.size(); ++i) {
+        body.nodes[i].local = pose.locals[i];
+    }
+    const Scene walk = builtin_motion("walk");
+    const Moment wanted(plain, retarget(walk, plain), 0.4F);
+    const Moment found(body, retarget(walk, body), 0.4F);
+    for (const std::string joint : {"Head", "RightHandIndex3", "LeftToeBase"}) {
+        EXPECT_LT(glm::distance(found.bone("Hips", joint), wanted.bone("Hips", joint)), 0.002F) << joint;
+    }
+}
+
 TEST(Pose, ABendSpreadsOverALongerSpine) {
     const Scene body = biped({.spine_joints = 4});
     const Clip clip = retarget(holding(biped({.spine_joints = 1}), "Spine1", 40, x_axis), body);

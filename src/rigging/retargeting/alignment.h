@@ -10,6 +10,11 @@ namespace sinew::retargeting {
 /// Each joint's axes, in its figure's pose.
 using Axes = std::vector<glm::quat>;
 
+struct AlignedFigure {
+    Figure figure;
+    Axes axes;
+};
+
 /// Reads the axes from the figure's pose, and corrects them by how it moves where a `performance` is given.
 [[nodiscard]] Axes align(const Figure& figure, const Performance* performance);
 

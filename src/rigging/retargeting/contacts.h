@@ -1,8 +1,8 @@
 // When the performer's feet are on the floor. Lengths are in leg lengths, and heights count from that floor.
 #pragma once
 
+#include "alignment.h"
 #include "signals.h"
-#include "transfer.h"
 
 namespace sinew::retargeting {
 

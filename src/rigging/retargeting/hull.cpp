@@ -122,7 +122,7 @@ Hull hand_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb&
 Hull foot_hull(const Figure& figure, const std::vector<Hull>& hulls, const Limb& leg) {
     const Skeleton& skeleton = figure.skeleton;
     Hull hull = branch_hull(figure, hulls, leg.lower);
-    const float top = skeleton.at(leg.end).y + 0.1F * figure.leg_length;
+    const float top = skeleton.at(leg.end).y + 0.25F * figure.leg_length;
     std::erase_if(hull, [top](const HullPoint& point) { return point.position.y > top; });
     if (hull.empty()) {
         const glm::vec3 ball =

@@ -3,6 +3,7 @@
 #include "planting.h"
 
 #include "hull.h"
+#include "limb_solver.h"
 
 namespace sinew::retargeting {
 namespace {
@@ -14,11 +15,15 @@ constexpr float planted_memory = 1.2F;
 /// Seconds over which the body eases into a correction.
 constexpr float body_easing = 0.06F;
 
+/// Leg lengths by which a sole may dip into the floor before the foot is turned to clear it.
+constexpr float sinking_allowed = 0.006F;
+
 using Points = std::vector<glm::vec3>;
 
 struct Leg {
     Limb limb;
     const std::vector<Footing>* footings = nullptr;
+    Joints foot;
     Hull sole;
     Points goals; ///< Of the ankle.
 };
@@ -26,6 +31,11 @@ struct Leg {
 /// How surely the foot's height is the floor's to decide.
 float grounded(const Footing& footing) {
     return std::max(footing.planted, 1 - ramp(0.01F, 0.05F, footing.clearance));
+}
+
+/// How surely the performer neither lies nor sits on the floor.
+float raised(const Contacts& contacts, std::size_t i) {
+    return ramp(0.35F, 0.6F, contacts.centres[i].y);
 }
 
 /// Where the ankle would be with the sole as far above the floor as the performer's. In the air, the pose decides.
@@ -128,17 +138,28 @@ void sink_within_reach(const std::vector<Leg>& legs, std::vector<Frame>& frames,
     }
 }
 
-/// A character with a bigger head or belly than the performer's lies on the floor, and not in it.
-void lift_lying_body(const Figure& figure, const Hull& trunk, const Contacts& contacts, std::vector<Frame>& frames,
-                     float rate) {
+/// How surely the performer's hand is at the floor.
+float hand_down(const Contacts& contacts, std::size_t arm, std::size_t i) {
+    return 1 - ramp(0.25F, 0.4F, contacts.wrist_heights[arm][i]);
+}
+
+/// While no foot bears the body, it rests on its own back, head or hands, whose size is not the performer's.
+void lift_body(const Figure& figure, const Hull& trunk, const std::vector<Hull>& hands, const Contacts& contacts,
+               std::vector<Frame>& frames, float rate) {
     Signal lifts(frames.size(), 0.0F);
     for (std::size_t i = 0; i < frames.size(); ++i) {
+
         float standing = 0;
         for (const std::vector<Footing>& foot : contacts.feet) {
-            standing = std::max(standing, foot[i].planted * ramp(0.35F, 0.6F, contacts.centres[i].y));
+            standing = std::max(standing, raised(contacts, i) * grounded(foot[i]));
         }
-        if (const float lying = 1 - standing; lying > 0) {
-            lifts[i] = lying * std::max(0.0F, -lowest_point(figure, trunk, frames[i]));
+        if (standing < 1) {
+            float depth = std::max(0.0F, -lowest_point(figure, trunk, frames[i]));
+            for (std::size_t arm = 0; arm < hands.size(); ++arm) {
+                depth = std::max(depth, raised(contacts, i) * hand_down(contacts, arm, i) *
+                                            std::max(0.0F, -lowest_point(figure, hands[arm], frames[i])));
+            }
+            lifts[i] = (1 - standing) * depth;
         }
     }
     lifts = upper_envelope(lifts, 0.5F * body_easing * rate);
@@ -147,36 +168,51 @@ void lift_lying_body(const Figure& figure, const Hull& trunk, const Contacts& co
     }
 }
 
-/// A foot that is longer than the performer's digs in when it tilts about a resting ankle, so it tilts less.
-void level_foot(const Figure& figure, const Leg& leg, const Joints& foot, Frame& frame) {
-    const float sole = lowest_point(figure, leg.sole, frame);
-    if (sole >= 0) {
+/// Tilts the foot less, about its ankle, until its sole is not below `floor`.
+void level_foot(const Figure& figure, const Leg& leg, float floor, float strength, Frame& frame) {
+    if (lowest_point(figure, leg.sole, frame) >= floor) {
         return;
     }
-    const auto level = [&](Frame& result, float share) {
-        for (const Index joint : foot) {
-            Placement& placement = result[joint];
-            placement.turn = glm::slerp(unturned, swing(placement.turn * upward, upward), share) * placement.turn;
-            if (const Index parent = figure.skeleton[joint].parent; joint != foot.front()) {
-                placement.position =
-                    result[parent].position + result[parent].turn * figure.skeleton.between(parent, joint);
+    const Frame tilted = frame;
+    const auto level = [&](float share) {
+        for (const Index joint : leg.foot) {
+            const glm::quat turn = tilted[joint].turn;
+            frame[joint].turn = glm::slerp(unturned, swing(turn * upward, upward), share) * turn;
+            if (const Index parent = figure.skeleton[joint].parent; joint != leg.limb.end) {
+                frame[joint].position =
+                    frame[parent].position + frame[parent].turn * figure.skeleton.between(parent, joint);
             }
         }
     };
-    const float upright = ramp(0.2F, 0.6F, (frame[leg.limb.end].turn * upward).y);
-    Frame flat = frame;
-    level(flat, 1);
-    const float gain = lowest_point(figure, leg.sole, flat) - sole;
-    level(frame, upright * std::min(1.0F, -sole / std::max(gain, 0.02F * figure.leg_length)));
+    // Bisection. The sole is lifted by a little for each share too, which makes the answer continuous where it is flat.
+    const float credit = 0.005F * figure.leg_length;
+    float share = 0.5F;
+    for (int step = 2; step <= 9; ++step) {
+        level(share);
+        share += std::ldexp(lowest_point(figure, leg.sole, frame) + credit * share < floor ? 1.0F : -1.0F, -step);
+    }
+    level(share * strength * ramp(-0.8F, -0.4F, (tilted[leg.limb.end].turn * upward).y));
+}
+
+/// A foot that is long for its leg would prop the ankle far higher than the performer's is, and fold the knee.
+void limit_tilt(const Figure& figure, const Leg& leg, const Contacts& contacts, float ankle_height,
+                std::vector<Frame>& frames) {
+    constexpr float leeway = 1.2F;
+    constexpr float least_rise = 0.025F; // Leg lengths.
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const float rise = least_rise + leeway * std::max(0.0F, (*leg.footings)[i].ankle.y - contacts.ankle_height);
+        level_foot(figure, leg, frames[i][leg.limb.end].position.y - ankle_height - rise * figure.leg_length,
+                   raised(contacts, i), frames[i]);
+    }
 }
 
 /// Bends the arm where the performer's hand comes to the floor and the character's would go through it.
-void lift_hand(const AlignedFigure& character, std::size_t arm, const Hull& hand, const Signal& wrist_heights,
+void lift_hand(const AlignedFigure& character, std::size_t arm, const Hull& hand, const Contacts& contacts,
                std::vector<Frame>& frames, float rate) {
     const Figure& figure = character.figure;
     Signal lifts(frames.size(), 0.0F);
     for (std::size_t i = 0; i < frames.size(); ++i) {
-        if (const float low = 1 - ramp(0.25F, 0.4F, wrist_heights[i]); low > 0) {
+        if (const float low = hand_down(contacts, arm, i); low > 0) {
             lifts[i] = low * std::clamp(-lowest_point(figure, hand, frames[i]), 0.0F, 0.3F * figure.leg_length);
         }
     }
@@ -195,16 +231,24 @@ void plant(const Scene& scene, const AlignedFigure& character, const Contacts& c
            std::vector<Frame>& frames) {
     const Figure& figure = character.figure;
     const std::vector<Hull> hulls = joint_hulls(scene, figure);
+    std::vector<Hull> hands;
+    for (std::size_t arm = left_arm; arm < figure.first_leg(); ++arm) {
+        hands.push_back(hand_hull(figure, hulls, figure.limb(arm)));
+    }
     std::vector<Leg> legs;
     for (std::size_t k = 0; k < contacts.feet.size(); ++k) {
         const Limb& limb = figure.limb(figure.first_leg() + k);
-        legs.push_back({limb, &contacts.feet[k], foot_hull(figure, hulls, limb), {}});
+        legs.push_back(
+            {limb, &contacts.feet[k], branch(figure.skeleton, limb.end), foot_hull(figure, hulls, limb), {}});
     }
     const float ankle_height =
         figure.skeleton.at(legs.back().limb.end).y - lowest_point(figure, legs.back().sole, rest_frame(figure));
     for (std::size_t i = 0; i < frames.size(); ++i) {
         shift(frames[i],
               (contacts.centres[i] - upward * contacts.ankle_height) * figure.leg_length + upward * ankle_height);
+    }
+    for (std::size_t k = 0; !figure.anatomy.quadruped && k < legs.size(); ++k) {
+        limit_tilt(figure, legs[k], contacts, ankle_height, frames);
     }
     const auto set_goals = [&] {
         for (Leg& leg : legs) {
@@ -215,7 +259,7 @@ void plant(const Scene& scene, const AlignedFigure& character, const Contacts& c
     for (int axis = 0; axis < 3; ++axis) {
         give_way(legs, frames, rate, axis, [axis](const glm::vec3& miss, const glm::vec3&) { return miss[axis]; });
     }
-    lift_lying_body(figure, trunk_hull(figure, hulls), contacts, frames, rate);
+    lift_body(figure, trunk_hull(figure, hulls), hands, contacts, frames, rate);
     set_goals();
     // The height at which each leg is as long as the pose has it, since a knee's angle is very sensitive to that.
     give_way(legs, frames, rate, 1,
@@ -223,15 +267,14 @@ void plant(const Scene& scene, const AlignedFigure& character, const Contacts& c
     sink_within_reach(legs, frames, rate);
     for (std::size_t k = 0; k < legs.size(); ++k) {
         const LimbSolver solver(character, figure.first_leg() + k);
-        const Joints foot = branch(figure.skeleton, legs[k].limb.end);
+
         for (std::size_t i = 0; i < frames.size(); ++i) {
             solver.reach(frames[i], legs[k].goals[i]);
-            level_foot(figure, legs[k], foot, frames[i]);
+            level_foot(figure, legs[k], -sinking_allowed * figure.leg_length, raised(contacts, i), frames[i]);
         }
     }
-    for (std::size_t arm = left_arm; arm < figure.first_leg(); ++arm) {
-        lift_hand(character, arm, hand_hull(figure, hulls, figure.limb(arm)), contacts.wrist_heights[arm], frames,
-                  rate);
+    for (std::size_t arm = 0; arm < hands.size(); ++arm) {
+        lift_hand(character, arm, hands[arm], contacts, frames, rate);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "baking.h"
 #include "planting.h"
 #include "platform/fail.h"
+#include "transfer.h"
 
-#include <sinew/animation.h>
 #include <sinew/retarget.h>
 
 #include <charconv>

@@ -3,51 +3,6 @@
 namespace sinew::retargeting {
 namespace {
 
-/// How far the middle of each joint's bone lies along the line from `start`, through the joints, to `end`: 0 to 1.
-std::vector<float> places_along(const Skeleton& skeleton, const Joints& joints, glm::vec3 start, const glm::vec3& end) {
-    std::vector<float> places;
-    float length = 0;
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-        length += glm::distance(start, skeleton.at(joints[i]));
-        start = skeleton.at(joints[i]);
-        places.push_back(length + glm::distance(start, i + 1 < joints.size() ? skeleton.at(joints[i + 1]) : end) / 2);
-    }
-    length += glm::distance(start, end);
-    for (float& place : places) {
-        place = length > 0 ? place / length : 1.0F;
-    }
-    return places;
-}
-
-struct Chain {
-    Joints joints;
-    std::vector<float> places;
-
-    void start_at(Index joint) {
-        joints.insert(joints.begin(), joint);
-        places.insert(places.begin(), 0.0F);
-    }
-};
-
-Chain spine_of(const Figure& figure) {
-    const Frame rest = rest_frame(figure);
-    const Joints joints = path(figure.skeleton, figure.anatomy.spine, figure.anatomy.chest);
-    return {joints,
-            places_along(figure.skeleton, joints, middle(figure, rest, left_leg), middle(figure, rest, left_arm))};
-}
-
-/// From `first` to `last`, whose own turn counts at the very end.
-Chain chain_between(const Skeleton& skeleton, Index first, Index last) {
-    const Joints joints = path(skeleton, first != none ? first : last, last);
-    return {joints, joints.empty() ? std::vector<float>()
-                                   : places_along(skeleton, joints, skeleton.at(joints[0]), skeleton.at(last))};
-}
-
-Chain tail_of(const Figure& figure) {
-    const Joints joints = main_chain(figure.skeleton, figure.anatomy.tail);
-    return chain_between(figure.skeleton, joints.front(), joints.back());
-}
-
 Index chest_of(const Figure& figure) {
     return figure.anatomy.chest != none ? figure.anatomy.chest : figure.pelvis;
 }
@@ -89,37 +44,6 @@ const Finger* finger_to_follow(const Hand& hand, std::size_t wanted) {
 
 } // namespace
 
-LimbSolver::LimbSolver(const AlignedFigure& owner, std::size_t limb)
-    : limb_(owner.figure.limb(limb)), hinge_(owner.axes[limb_.upper] * upward),
-      strict_hinge_(owner.figure.anatomy.quadruped) {
-    const Skeleton& skeleton = owner.figure.skeleton;
-    for (const Index joint : branch(skeleton, limb_.upper)) {
-        parts_[within(skeleton, joint, limb_.end) ? 2 : (within(skeleton, joint, limb_.lower) ? 1 : 0)].push_back(
-            joint);
-    }
-}
-
-void LimbSolver::reach(Frame& frame, const glm::vec3& goal) const {
-    const glm::vec3 root = frame[limb_.upper].position;
-    const glm::vec3 knee = frame[limb_.lower].position;
-    const glm::vec3 end = frame[limb_.end].position;
-    // A bent limb stays in its plane. Near straight, that plane is noise and the anatomy decides.
-    const glm::vec3 bend = strict_hinge_ ? glm::vec3(0) : glm::cross(unit(knee - root), unit(end - knee));
-    const glm::vec3 hinge = frame[limb_.upper].turn * hinge_;
-    const LimbTurns turns =
-        solve_two_bones(root, knee, end, goal, 0.3F * hinge + bend * ramp(0, 0.2F, glm::dot(bend, hinge)));
-    const glm::vec3 new_knee = root + turns.upper * (knee - root);
-    for (const Index joint : parts_[0]) {
-        frame[joint] = {turns.upper * frame[joint].turn, root + turns.upper * (frame[joint].position - root)};
-    }
-    for (const Index joint : parts_[1]) {
-        frame[joint] = {turns.lower * frame[joint].turn, new_knee + turns.lower * (frame[joint].position - knee)};
-    }
-    for (const Index joint : parts_[2]) {
-        frame[joint].position += new_knee + turns.lower * (end - knee) - end;
-    }
-}
-
 Transfer::Transfer(const AlignedFigure& source, const AlignedFigure& target,
                    std::span<const std::pair<Index, Index>> pairs)
     : source_(source), target_(target), steered_(target.figure.skeleton.joints.size(), false) {
@@ -148,26 +72,25 @@ Transfer::Transfer(const AlignedFigure& source, const AlignedFigure& target,
 
 void Transfer::link(Index from, Index to) {
     if (from != none && to != none) {
-        link_chains({from}, {0}, {to}, {0}, true);
+        link_chains({{from}, {0}}, {{to}, {0}}, true);
     }
 }
 
-void Transfer::link_chains(const Joints& from, const std::vector<float>& from_places, const Joints& to,
-                           const std::vector<float>& to_places, bool aligned) {
-    for (std::size_t i = 0; i < to.size() && !from.empty(); ++i) {
+void Transfer::link_chains(const Chain& from, const Chain& to, bool aligned) {
+    for (std::size_t i = 0; i < to.joints.size() && !from.joints.empty(); ++i) {
         std::size_t after = 0;
-        while (after + 1 < from.size() && from_places[after] <= to_places[i]) {
+        while (after + 1 < from.joints.size() && from.places[after] <= to.places[i]) {
             ++after;
         }
         const std::size_t before = after == 0 ? 0 : after - 1;
-        const float gap = from_places[after] - from_places[before];
+        const float gap = from.places[after] - from.places[before];
         const auto offset = [&](Index joint) {
-            return aligned ? source_.axes[joint] * glm::conjugate(target_.axes[to[i]]) : unturned;
+            return aligned ? source_.axes[joint] * glm::conjugate(target_.axes[to.joints[i]]) : unturned;
         };
-        links_.push_back({to[i],
-                          {from[before], from[after]},
-                          {offset(from[before]), offset(from[after])},
-                          gap > 0 ? std::clamp((to_places[i] - from_places[before]) / gap, 0.0F, 1.0F) : 1.0F});
+        links_.push_back({to.joints[i],
+                          {from.joints[before], from.joints[after]},
+                          {offset(from.joints[before]), offset(from.joints[after])},
+                          gap > 0 ? std::clamp((to.places[i] - from.places[before]) / gap, 0.0F, 1.0F) : 1.0F});
     }
 }
 
@@ -182,21 +105,21 @@ void Transfer::link_back() {
     }
     const bool rigid_animal = to_spine.joints.empty() && to.anatomy.quadruped;
     if (rigid_animal) {
-        link_chains(from_spine.joints, from_spine.places, {to.anatomy.hips}, {0.5F}, true);
+        link_chains(from_spine, {{to.anatomy.hips}, {0.5F}}, true);
     } else {
         link(from.pelvis, to.anatomy.hips);
     }
-    link_chains(from_spine.joints, from_spine.places, to_spine.joints, to_spine.places, true);
+    link_chains(from_spine, to_spine, true);
 
     Chain from_neck = chain_between(from.skeleton, from.anatomy.neck, from.anatomy.head);
     const Chain to_neck = chain_between(to.skeleton, to.anatomy.neck, to.anatomy.head);
     from_neck.start_at(chest_of(from));
-    link_chains(from_neck.joints, from_neck.places, to_neck.joints, to_neck.places, true);
+    link_chains(from_neck, to_neck, true);
 
     if (from.anatomy.tail != none && to.anatomy.tail != none) {
         const Chain from_tail = tail_of(from);
         const Chain to_tail = tail_of(to);
-        link_chains(from_tail.joints, from_tail.places, to_tail.joints, to_tail.places, true);
+        link_chains(from_tail, to_tail, true);
     }
 }
 
@@ -255,9 +178,9 @@ void Transfer::link_biped_limb(std::size_t i) {
 void Transfer::link_quadruped_limb(std::size_t i) {
     const Limb& from = source_.figure.limb(i);
     const Limb& to = target_.figure.limb(i);
-    Chain from_leg = chain_between(source_.figure.skeleton, from.upper, from.end);
+    const Chain from_leg = chain_between(source_.figure.skeleton, from.upper, from.end);
     const Chain to_leg = chain_between(target_.figure.skeleton, to.upper, to.end);
-    link_chains(from_leg.joints, from_leg.places, to_leg.joints, to_leg.places, false);
+    link_chains(from_leg, to_leg, false);
     paws_.emplace_back(target_, i);
 }
 

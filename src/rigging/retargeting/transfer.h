@@ -1,29 +1,10 @@
 // Turning the character's joints as the performer's turn, one frame at a time.
 #pragma once
 
-#include "alignment.h"
+#include "chain.h"
+#include "limb_solver.h"
 
 namespace sinew::retargeting {
-
-struct AlignedFigure {
-    Figure figure;
-    Axes axes;
-};
-
-/// Bends one limb of a figure by two-bone IK.
-class LimbSolver {
-public:
-    LimbSolver(const AlignedFigure& owner, std::size_t limb);
-
-    /// Moves the limb's end to `goal`, or as near as it reaches. The hand or foot does not turn.
-    void reach(Frame& frame, const glm::vec3& goal) const;
-
-private:
-    Limb limb_;
-    glm::vec3 hinge_;
-    bool strict_hinge_;
-    std::array<Joints, 3> parts_; ///< What moves with the upper bone, with the lower, and with the end.
-};
 
 class Transfer {
 public:
@@ -52,8 +33,7 @@ private:
     };
 
     void link(Index from, Index to);
-    void link_chains(const Joints& from, const std::vector<float>& from_places, const Joints& to,
-                     const std::vector<float>& to_places, bool aligned);
+    void link_chains(const Chain& from, const Chain& to, bool aligned);
     void link_back();
     void link_hand(std::size_t side);
     void link_biped_limb(std::size_t i);
