@@ -17,21 +17,21 @@ namespace {
 TEST(Direct3D, AWindowShowsTheOffscreenPictureAfterResizingAndWithANewDevice) {
     const Scene scene = bending_tube(2, 1);
     const Shot shot{fit({}, bounds(scene, scene.clips[0]), 1), {}, {.floor = false}};
-    const auto drawn = [&](Renderer& renderer) {
+    const auto shown = [&](Renderer& renderer) {
         renderer.set_scene(scene);
         renderer.draw(default_pose(scene), shot);
         return renderer.read_pixels();
     };
     Renderer offscreen({.width = 100, .height = 80});
-    const Picture wanted = drawn(offscreen);
+    const Picture wanted = shown(offscreen);
     HWND window = CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 100, 80, nullptr, nullptr, nullptr, nullptr);
     ASSERT_NE(window, nullptr);
     for (int device = 0; device < 2; ++device) {
         Renderer renderer({.width = 30, .height = 30, .window = window});
-        EXPECT_EQ(drawn(renderer).width, 30);
+        EXPECT_EQ(shown(renderer).width, 30);
         renderer.present();
         renderer.resize(100, 80);
-        EXPECT_EQ(differing_share(drawn(renderer), wanted, 1), 0);
+        EXPECT_EQ(differing_share(shown(renderer), wanted, 1), 0);
 
         ID3D11RenderTargetView* bound = nullptr;
         renderer.d3d11_context()->OMGetRenderTargets(1, &bound, nullptr);

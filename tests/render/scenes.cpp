@@ -1,6 +1,8 @@
 #include "scenes.h"
 
 #include "platform/input_file.h"
+#include "render/deformer.h"
+#include "render/framing.h"
 #include "scene/keys.h"
 
 #include <cmath>
@@ -10,6 +12,15 @@ namespace {
 
 constexpr int tube_sides = 12;
 constexpr float tube_length = 2.0F;
+
+/// Ends the shared device while the graphics libraries are still loaded.
+struct SharedDevice : testing::Environment {
+    void TearDown() override { renderer.reset(); }
+
+    std::optional<Renderer> renderer;
+};
+
+auto* const shared_device = static_cast<SharedDevice*>(testing::AddGlobalTestEnvironment(new SharedDevice));
 
 /// Rings whose joints change from one to the next, so that neighbouring rings need one joint more than either.
 Primitive tube_surface(int joints, int influences) {
@@ -124,6 +135,29 @@ Scene material_sampler() {
 
 RenderOptions small_view(View view) {
     return {.width = 96, .height = 96, .view = view, .look = {.background = nothing}};
+}
+
+Picture drawn(const Scene& scene, const RenderOptions& options, Warnings* warnings) {
+    Pose pose = default_pose(scene);
+    if (options.clip != none) {
+        sample(scene, scene.clips[options.clip], options.time, pose);
+    }
+    drawing::Deformer deformer(scene);
+    deformer.set_pose(pose, options.look.skinning == SkinningMode::dual_quaternion);
+    drawing::Framing framing(camera_for(options.view),
+                             static_cast<float>(options.width) / static_cast<float>(options.height));
+    deformer.for_each_run([&framing](auto points, const Affine& to_scene) { framing.add(points, to_scene); });
+    Shot shot{framing.camera(), framing.bounds(), options.look};
+    shot.look.floor = shot.look.floor && options.view == View::three_quarter;
+
+    Renderer& renderer = shared_device->renderer ? *shared_device->renderer : shared_device->renderer.emplace();
+    renderer.resize(options.width, options.height);
+    renderer.set_scene(scene);
+    renderer.draw(pose, shot);
+    if (Warnings said = renderer.take_warnings(); warnings != nullptr) {
+        *warnings = std::move(said);
+    }
+    return renderer.read_pixels();
 }
 
 glm::vec4 colour_at(const Picture& picture, float x, float y) {

@@ -31,6 +31,9 @@ Primitive& add_square(Scene& scene, const Material& material, const Transform& p
 /// A small picture with a clear background.
 [[nodiscard]] RenderOptions small_view(View view = View::front);
 
+/// As `render`, but on one device that all tests share. Under Wine, a new device takes a second.
+[[nodiscard]] Picture drawn(const Scene& scene, const RenderOptions& options, Warnings* warnings = nullptr);
+
 /// The pixel at these shares of the width and height from the top left, with channels from 0 to 1.
 [[nodiscard]] glm::vec4 colour_at(const Picture& picture, float x = 0.5F, float y = 0.5F);
 

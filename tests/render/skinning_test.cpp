@@ -18,7 +18,7 @@ Picture drawn_bent(const Scene& scene, SkinningMode mode, Warnings* warnings = n
     options.clip = 0;
     options.time = 1;
     options.look.skinning = mode;
-    return render(scene, options, warnings);
+    return drawn(scene, options, warnings);
 }
 
 /// The tube deformed on the CPU, and drawn with no skin or morph target.
@@ -35,13 +35,13 @@ Picture drawn_rigid(const Scene& scene, bool dual_quaternions) {
         Primitive& out = rigid.meshes[0].primitives[0];
         skin(skinned_mesh(morphed), duals, {out.positions, out.normals});
     }
-    return render(rigid, small_view());
+    return drawn(rigid, small_view());
 }
 
 void expect_as_on_the_cpu(const Scene& scene, std::initializer_list<SkinningMode> modes) {
     for (const SkinningMode mode : modes) {
         const Picture wanted = drawn_rigid(scene, mode == SkinningMode::dual_quaternion);
-        EXPECT_GT(differing_share(wanted, render(scene, small_view())), 0.1) << "the clip must change the picture";
+        EXPECT_GT(differing_share(wanted, drawn(scene, small_view())), 0.1) << "the clip must change the picture";
         Warnings warnings;
         EXPECT_LT(differing_share(drawn_bent(scene, mode, &warnings), wanted, 4), few_pixels)
             << "mode " << static_cast<int>(mode);
@@ -80,7 +80,7 @@ TEST(Skinning, AMirroredSkinKeepsItsOutside) {
     scene.materials[0].double_sided = false;
     Scene under_mirror = posed(scene, bent(scene));
     under_mirror.nodes[0].local.scale.x = -1;
-    const Picture wanted = render(under_mirror, small_view());
+    const Picture wanted = drawn(under_mirror, small_view());
     Scene mirrored = scene;
     mirrored.nodes.insert(mirrored.nodes.begin(), {.local = {.scale = {-1, 1, 1}}});
     for (std::size_t node = 1; node < mirrored.nodes.size(); ++node) {
@@ -131,7 +131,7 @@ TEST(Skinning, OneRendererChangesModePoseAndSizeBetweenFrames) {
 TEST(Overlays, TheHeatMapIsRedAtFullWeightAndBlueAtNone) {
     RenderOptions options = small_view();
     options.look.overlays = {.weights = true, .joint = 0};
-    const Picture picture = render(bending_tube(2, 1), options);
+    const Picture picture = drawn(bending_tube(2, 1), options);
     EXPECT_GT(colour_at(picture, 0.5F, 0.8F).r, 2 * colour_at(picture, 0.5F, 0.8F).b);
     EXPECT_GT(colour_at(picture, 0.5F, 0.06F).b, 1.5F * colour_at(picture, 0.5F, 0.06F).r);
 }
@@ -142,10 +142,10 @@ TEST(Overlays, BonesShowThroughTheSkinAndThePickedOneStandsOut) {
     RenderOptions options = small_view();
     options.width = options.height = 256;
     options.look.overlays.skeleton = true;
-    const glm::vec4 bone = colour_at(render(scene, options), 0.5F, 0.85F);
+    const glm::vec4 bone = colour_at(drawn(scene, options), 0.5F, 0.85F);
     EXPECT_GT(bone.b, bone.r + 0.2F);
     options.look.overlays.joint = 0;
-    const glm::vec4 picked = colour_at(render(scene, options), 0.5F, 0.85F);
+    const glm::vec4 picked = colour_at(drawn(scene, options), 0.5F, 0.85F);
     EXPECT_GT(picked.r, picked.b + 0.2F);
 }
 
@@ -153,7 +153,7 @@ TEST(Overlays, ASkeletonWithNoMeshIsDrawnAsBones) {
     Scene scene = bending_tube(4, 1);
     scene.nodes.pop_back();
     scene.clips.clear();
-    EXPECT_GT(covered(render(scene, small_view())).size().y, 0.8F);
+    EXPECT_GT(covered(drawn(scene, small_view())).size().y, 0.8F);
 }
 
 TEST(Overlays, TheWireframeShowsEdgesAndNormalsStickOut) {
@@ -161,16 +161,16 @@ TEST(Overlays, TheWireframeShowsEdgesAndNormalsStickOut) {
     add_square(scene, unlit(white));
     RenderOptions options = small_view();
     options.look.overlays.wireframe = true;
-    const Picture wired = render(scene, options);
+    const Picture wired = drawn(scene, options);
     EXPECT_LT(colour_at(wired, 0.5F, 0.495F).r, 0.85F);
     EXPECT_TRUE(same_colour(colour_at(wired, 0.3F, 0.3F), white));
 
     options = small_view(View::left);
     options.width = options.height = 256;
-    EXPECT_TRUE(covered(render(scene, options)).empty());
-    const Picture bare = render(scene, options);
+    EXPECT_TRUE(covered(drawn(scene, options)).empty());
+    const Picture bare = drawn(scene, options);
     options.look.overlays.normals = true;
-    EXPECT_GT(differing_share(render(scene, options), bare), 0);
+    EXPECT_GT(differing_share(drawn(scene, options), bare), 0);
 }
 
 } // namespace

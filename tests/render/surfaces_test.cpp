@@ -22,11 +22,11 @@ Scene tiled_square() {
 }
 
 glm::vec4 middle_of(const Scene& scene, View view = View::front) {
-    return colour_at(render(scene, small_view(view)));
+    return colour_at(drawn(scene, small_view(view)));
 }
 
 TEST(Surfaces, ATextureIsNeitherMirroredNorFlipped) {
-    const Picture picture = render(tiled_square(), small_view());
+    const Picture picture = drawn(tiled_square(), small_view());
     EXPECT_TRUE(same_colour(colour_at(picture, 0.25F, 0.25F), red));
     EXPECT_TRUE(same_colour(colour_at(picture, 0.75F, 0.25F), green));
     EXPECT_TRUE(same_colour(colour_at(picture, 0.25F, 0.75F), blue));
@@ -38,7 +38,7 @@ TEST(Surfaces, TextureCoordinatesAreScaledThenRotatedThenOffset) {
     texture.scale = {0.5F, 1};
     texture.rotation = 1.5707963F;
     texture.offset = {0, 1}; // In all, (u, v) goes to (v, 1 - u / 2).
-    const Picture picture = render(scene, small_view());
+    const Picture picture = drawn(scene, small_view());
     EXPECT_TRUE(same_colour(colour_at(picture, 0.75F, 0.25F), blue));
     EXPECT_TRUE(same_colour(colour_at(picture, 0.25F, 0.75F), white));
 }
@@ -84,7 +84,7 @@ TEST(Surfaces, AFineTextureIsAveragedAsLight) {
 }
 
 TEST(Surfaces, EdgesAreSmoothedAndKeepTheirColourOnAClearBackground) {
-    const Picture picture = render(one_square(unlit(red), {.rotation = glm::quat({0, 0, 0.3F})}), small_view());
+    const Picture picture = drawn(one_square(unlit(red), {.rotation = glm::quat({0, 0, 0.3F})}), small_view());
     int partial = 0;
     for (std::size_t at = 0; at < picture.rgba.size(); at += 4) {
         if (picture.rgba[at + 3] > 0 && picture.rgba[at + 3] < 255) {
@@ -99,7 +99,7 @@ TEST(Surfaces, ACutOutShowsWhatIsBehindItsHoles) {
     Scene scene = one_square({.base_colour = red, .alpha_mode = AlphaMode::mask, .unlit = true});
     scene.materials[0].base_colour_texture = add_texture(scene, {{1, 1, 1, 0.6F}, {1, 1, 1, 0.4F}, white, white});
     add_square(scene, unlit(blue), {{0, 0, -1}});
-    const Picture picture = render(scene, small_view());
+    const Picture picture = drawn(scene, small_view());
     EXPECT_TRUE(same_colour(colour_at(picture, 0.25F, 0.25F), red));
     EXPECT_TRUE(same_colour(colour_at(picture, 0.75F, 0.25F), blue));
 }
@@ -140,9 +140,9 @@ TEST(Surfaces, LinesAndPointsAreDrawn) {
     strokes.normals.clear();
     strokes.topology = Topology::lines;
     strokes.indices = {0, 2};
-    EXPECT_TRUE(same_colour(colour_at(render(scene, small_view()), 0.5F, 0.495F), green));
+    EXPECT_TRUE(same_colour(colour_at(drawn(scene, small_view()), 0.5F, 0.495F), green));
     strokes.topology = Topology::points;
-    const Picture points = render(scene, small_view());
+    const Picture points = drawn(scene, small_view());
     EXPECT_TRUE(same_colour(colour_at(points), nothing));
     EXPECT_TRUE(same_colour(colour_at(points, 0.95F, 0.05F), green));
 }
@@ -159,7 +159,7 @@ TEST(Surfaces, ADamagedImageGetsAWarningAndAPicture) {
 double shadow_of(const Scene& scene, bool floor = true) {
     RenderOptions options = small_view(View::three_quarter);
     options.look.floor = floor;
-    const Picture picture = render(scene, options);
+    const Picture picture = drawn(scene, options);
     double sum = 0;
     for (std::size_t at = 0; at < picture.rgba.size(); at += 4) {
         sum += picture.rgba[at] == 0 ? picture.rgba[at + 3] / 255.0 : 0;
