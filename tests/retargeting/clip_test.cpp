@@ -182,6 +182,13 @@ TEST(BuiltinMotions, LoopWithoutAJoltOnAnyBody) {
     EXPECT_TRUE(contains(error_of([] { (void)builtin_motion("fly"); }), "idle, walk, run and wave"));
 }
 
+TEST(BuiltinMotions, TheWaveShowsThePalm) {
+    const Scene body = biped();
+    const Moment moment(body, retarget(builtin_motion("wave"), body), 1.5F);
+    EXPECT_LT(degrees_between(moment.turn("RightHand") * -y_axis, z_axis), 20);
+    EXPECT_GT(moment.at("RightHandIndex3").y, moment.at("Head").y);
+}
+
 TEST(BuiltinMotions, TheWalkAlwaysHasAFootDownAndTheRunFlies) {
     const auto lowest_toe = [](const char* name, float time) {
         const Scene motion = builtin_motion(name);

@@ -74,13 +74,19 @@ glm::quat hand_axes(const Figure& figure, std::size_t side, const glm::quat& for
     return straight;
 }
 
-/// The thumb keeps the hand's axes, since skeletons disagree on where its first joint lies.
+/// The thumb is aligned as a whole, since skeletons disagree on where its first joint lies.
 void align_hand(const Figure& figure, std::size_t side, Axes& axes) {
     const Skeleton& skeleton = figure.skeleton;
     const Limb& arm = figure.limb(side);
     const glm::quat palm = hand_axes(figure, side, axes[arm.lower]);
     for (const Index joint : branch(skeleton, arm.end)) {
         axes[joint] = palm;
+    }
+    if (const Index thumb = figure.anatomy.hands[side][0].joints[0]; thumb != none) {
+        const glm::vec3 line = skeleton.between(thumb, main_chain(skeleton, thumb).back());
+        for (const Index joint : branch(skeleton, thumb)) {
+            axes[joint] = swing(palm * leftward, line) * palm;
+        }
     }
     for (const Finger& finger : std::span(figure.anatomy.hands[side]).subspan(1)) {
         glm::quat before = palm;

@@ -216,7 +216,7 @@ Posture waving(float phase) {
            .abduction = glm::mix(arm.abduction, (66 + 3 * wag(-0.01F)) * degree, raised),
            .rotation = glm::mix(arm.rotation, 64 * degree, raised),
            .elbow = glm::mix(arm.elbow, (95 + 18 * wag(0)) * degree, bent),
-           .pronation = glm::mix(arm.pronation, 78 * degree, raised),
+           .pronation = glm::mix(arm.pronation, -4 * degree, raised),
            .wrist = 14 * degree * wag(0.025F),
            .curl = glm::mix(arm.curl, 4 * degree, bent)};
     posture.chest = turned(-4 * degree * raised, 0, -(3 * raised + 0.4F * wag(0.04F)) * degree) * posture.chest;

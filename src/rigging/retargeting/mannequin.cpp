@@ -17,7 +17,7 @@ struct Digit {
     float curl; ///< A relaxed hand closes more towards the little finger.
 };
 
-constexpr std::array<Digit, 5> digits{{{"HandThumb", {0.025F, -0.01F, 0.025F}, {0.025F, -0.008F, 0.02F}, 0.4F},
+constexpr std::array<Digit, 5> digits{{{"HandThumb", {0.025F, -0.01F, 0.025F}, {0.028F, -0.009F, 0.016F}, 0.4F},
                                        {"HandIndex", {0.09F, 0, 0.028F}, {0.029F, 0, 0}, 0.85F},
                                        {"HandMiddle", {0.092F, 0, 0.008F}, {0.031F, 0, 0}, 1},
                                        {"HandRing", {0.088F, 0, -0.011F}, {0.029F, 0, 0}, 1.1F},
