@@ -91,4 +91,4 @@ def main(program, *models):
     assert results and all(results), "Blender shows some model differently"
 
 
-main(*sys.argv[sys.argv.index("--") + 1 :])
+main(*sys.argv[sys.argv.index("--") + 1:])
