@@ -19,6 +19,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
+#ifdef __linux__
+#include <csignal>
+#include <sys/prctl.h>
+#endif
 
 namespace assimp_plugin {
 namespace {
@@ -42,6 +46,9 @@ std::string prepare(const char* /*path*/) {
 constexpr const char* null_device = "/dev/null";
 
 std::string prepare(const char* path) {
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL); // A reader that hangs does not outlive a Sinew that was killed.
+#endif
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
 #ifndef __SANITIZE_ADDRESS__

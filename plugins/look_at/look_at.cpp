@@ -49,6 +49,7 @@ std::string lowered(std::string name) {
 }
 
 /// The joint that `settings` names, or else the first called a head. A joint of a skin beats a rig's control.
+/// Where there is none, the last joint of the neck carries the head.
 SinewIndex find_head(SinewJob* job, const std::vector<SinewNode>& nodes) {
     std::vector<bool> is_joint(nodes.size());
     for (SinewIndex i = 0; i < host->count(job, SINEW_SKINS, SINEW_NONE); ++i) {
@@ -59,6 +60,7 @@ SinewIndex find_head(SinewJob* job, const std::vector<SinewNode>& nodes) {
         }
     }
     SinewIndex best = SINEW_NONE;
+    SinewIndex last_neck = SINEW_NONE;
     int best_score = 0;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const std::string name = lowered(nodes[i].name);
@@ -69,8 +71,11 @@ SinewIndex find_head(SinewJob* job, const std::vector<SinewNode>& nodes) {
             best = static_cast<SinewIndex>(i);
             best_score = score;
         }
+        if (is_joint[i] && name.find("neck") != std::string::npos) {
+            last_neck = static_cast<SinewIndex>(i);
+        }
     }
-    return best;
+    return best == SINEW_NONE && settings.joint[0] == '\0' ? last_neck : best;
 }
 
 glm::vec3 vector_of(const float* xyz) {
@@ -194,7 +199,7 @@ const char* Init() {
 
 const char* Setup(const SinewHost* given, const SinewWindow* /*window*/) {
     host = given;
-    constexpr std::uint32_t size = sizeof(SinewVariable);
+    constexpr uint32_t size = sizeof(SinewVariable);
     const SinewVariable variables[] = {
         {size, "enabled", "Look at", "Turns the head in each frame", SINEW_BOOL, &settings.enabled},
         {size, "follow-camera", "Follow the camera", "Looks at the camera in each frame, and not at the target",

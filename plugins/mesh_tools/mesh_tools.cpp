@@ -57,7 +57,7 @@ const char* Setup(const SinewHost* host, const SinewWindow* /*window*/) {
          &simplify_settings, run_tool<SimplifySettings, simplify>},
         {sizeof(SinewAction), "smooth-weights", "Smooth weights", "Blurs the skin weights along the surface",
          &smooth_settings, run_tool<SmoothSettings, smooth_weights>}};
-    constexpr std::uint32_t size = sizeof(SinewVariable);
+    constexpr uint32_t size = sizeof(SinewVariable);
     const SinewVariable variables[] = {
         {size, "ratio", "Simplify: ratio", "The share of the triangles to keep", SINEW_FLOAT, &simplify_settings.ratio,
          0, 1},

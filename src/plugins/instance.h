@@ -5,7 +5,6 @@
 #include "plugins/variables.h"
 
 #include <optional>
-#include <shared_mutex>
 
 namespace sinew::plugins {
 
@@ -77,7 +76,7 @@ private:
     Table table_;
     SinewWindow window_{};
 
-    std::shared_mutex turn_;
+    SharedMutex turn_;
     bool initialised_ = false;
     bool in_setup_ = false;
     std::string setup_fault_;

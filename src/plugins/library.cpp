@@ -24,8 +24,9 @@ constexpr std::string_view copy_extension = ".loaded";
 
 #ifdef _WIN32
 
-bool is_loaded(const fs::path& path) {
-    return GetModuleHandleW(path.c_str()) != nullptr;
+bool is_loaded_plugin(const fs::path& path) {
+    HMODULE module = GetModuleHandleW(path.c_str());
+    return module != nullptr && GetProcAddress(module, "GetInfo") != nullptr;
 }
 
 /// Windows says only that some module was not found.
@@ -75,9 +76,14 @@ void remove_stale_copies(const fs::path& path) {
 
 #else
 
-bool is_loaded(const fs::path& path) {
+bool is_loaded_plugin(const fs::path& path) {
     void* handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    return handle != nullptr && dlclose(handle) == 0;
+    if (handle == nullptr) {
+        return false;
+    }
+    const bool is_plugin = dlsym(handle, "GetInfo") != nullptr;
+    dlclose(handle);
+    return is_plugin;
 }
 
 void* open_library(const fs::path& path) {
@@ -117,7 +123,7 @@ fs::path copy_beside(const fs::path& path) {
 
 Library::Library(const fs::path& path, bool copy) {
     check_binary(path);
-    const bool loaded = is_loaded(path);
+    const bool loaded = is_loaded_plugin(path);
     if (copy || loaded) {
         copy_ = copy_beside(path);
     }

@@ -13,7 +13,7 @@ inline constexpr std::string_view library_extension = ".dll";
 inline constexpr std::string_view library_extension = ".so";
 #endif
 
-/// A library with variables of its own: where the process already holds the file, a copy is loaded.
+/// A plugin gets variables of its own: where the process already holds it, a copy is loaded.
 class Library {
 public:
     /// `path` is absolute. With `copy`, the file stays free to be rebuilt, if its folder can be written to. Throws

@@ -2,10 +2,10 @@
 // set one.
 #pragma once
 
+#include "plugins/shared_mutex.h"
+
 #include <sinew/plugin.h>
 #include <sinew/plugin_host.h>
-
-#include <mutex>
 
 namespace sinew::plugins {
 
@@ -32,7 +32,7 @@ private:
         bool pending = false;
     };
 
-    mutable std::mutex lock_;
+    mutable SharedMutex lock_;
     std::vector<Entry> entries_;
 };
 
