@@ -1,6 +1,7 @@
 // Merging vertices: to close seams, and to make a coarse proxy of a dense mesh.
 #include "rigging/weights/point_grid.h"
 #include "rigging/weights/surface.h"
+#include "scene/geometry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -71,12 +72,25 @@ std::vector<float> crack_widths(const Soup& soup) {
     return widths;
 }
 
+/// Vertices in exactly one place are copies, unless they lie within two separate surfaces.
+DisjointSets exact_copies(const Soup& soup, const Labels& pieces, std::span<const float> widths) {
+    const std::vector<std::uint32_t> firsts = first_copies(soup.points);
+    DisjointSets copies(firsts.size());
+    for (std::uint32_t vertex = 0; vertex < firsts.size(); ++vertex) {
+        const std::uint32_t first = firsts[vertex];
+        if (pieces.of[first] == pieces.of[vertex] || widths[first] > 0 || widths[vertex] > 0) {
+            copies.join(first, vertex);
+        }
+    }
+    return copies;
+}
+
 Merged close_cracks(const Soup& soup) {
     const Labels pieces = connected_pieces(soup);
     const std::vector<float> widths = crack_widths(soup);
     std::vector<float> sorted = widths;
     std::erase(sorted, 0.0F);
-    DisjointSets copies(soup.points.size());
+    DisjointSets copies = exact_copies(soup, pieces, widths);
     if (!sorted.empty()) {
         std::nth_element(sorted.begin(), sorted.begin() + std::ssize(sorted) / 2, sorted.end());
         const float widest = std::max(sorted[sorted.size() / 2], seam_width);

@@ -1,0 +1,5 @@
+if(UNIX)
+    sinew_benchmark(bind_benchmark bind_benchmark.cpp)
+    add_dependencies(bind_benchmark sinew)
+    target_compile_definitions(bind_benchmark PRIVATE SINEW_COMMAND="$<TARGET_FILE:sinew>")
+endif()
