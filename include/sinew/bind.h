@@ -42,14 +42,16 @@ struct BindReport {
 /// Adds the nodes, skin and clips of `skeleton`, but not its meshes, to `scene`, and binds to them.
 ///
 /// The skeleton is taken in its bind pose where it has a skin, and in its default pose otherwise. With skins, their
-/// joints deform, and the joints' other children only mark where bones end. Without, every node deforms. The new skin
-/// is `scene.skins[0]`. A skeleton that `scene` had is removed, with its tracks.
+/// joints deform, and the joints' other children only mark where bones end. Without skins or meshes, every node
+/// deforms. The skeleton's nodes come first in the result, and the new skin is `scene.skins[0]`. A skeleton that
+/// `scene` had is removed, with its tracks.
 ///
 /// Throws `bad_argument` where there is no mesh or no joint, and `failed` where the skeleton is far from the mesh or
 /// at another scale.
 BindReport bind(Scene& scene, const Scene& skeleton, const BindOptions& options = {});
 
-/// Binds a scene anew to the joints that it has. Throws `bad_argument` where it has no skin.
+/// Binds a scene anew to the joints that it has, keeping its default pose. A prop that hangs from a joint goes on
+/// following that joint. Throws `bad_argument` where the scene has no skin.
 BindReport bind(Scene& scene, const BindOptions& options = {});
 
 /// Fits a garment to a skinned `body`, whose skeleton and clips are added to `scene` as by `bind`. Weights are copied

@@ -132,6 +132,7 @@ TEST(BindBody, JointsOutsideTheMeshStillMoveItAndAreReported) {
     const BindReport report =
         bind(scene, skeleton_of({{none, {0.15F, 0, 0}}, {0, {0.15F, 1, 0}}, {1, {0.15F, 2, 0}, false}}));
     EXPECT_EQ(report.outside_joints, (std::vector<Index>{0, 1}));
+    EXPECT_TRUE(contains(report.warnings, "most joints lie outside"));
     EXPECT_GT(weight_at(scene.meshes[0].primitives[0], {0.1F, 1.6F, 0}, 1), 0.95F);
     EXPECT_GT(weight_at(scene.meshes[0].primitives[0], {0.1F, 0.4F, 0}, 0), 0.95F);
 }
@@ -142,6 +143,18 @@ TEST(BindBody, AJointThatMovesNothingIsReported) {
         scene, skeleton_of({{none, {0, 0.05F, 0}}, {0, {0, 1, 0}}, {1, {0, 1.95F, 0}, false}, {none, {0, 1, 0.8F}}}));
     EXPECT_EQ(report.idle_joints, std::vector<Index>{3});
     EXPECT_EQ(report.outside_joints, std::vector<Index>{3});
+}
+
+TEST(BindBody, ARootOnTheFloorMovesNothingItself) {
+    Scene scene = scene_of(
+        {sweep({{{0.5F, 0}, 0.1F}, {{0.5F, 1}, 0.1F}, {{0, 1.2F}, 0.1F}, {{-0.5F, 1}, 0.1F}, {{-0.5F, 0}, 0.1F}})});
+    const Scene skeleton = skeleton_of({{none, {0, 0, 0}},
+                                        {0, {0, 1.2F, 0}},
+                                        {1, {0.5F, 1, 0}},
+                                        {1, {-0.5F, 1, 0}},
+                                        {2, {0.5F, 0, 0}, false},
+                                        {3, {-0.5F, 0, 0}, false}});
+    EXPECT_EQ(bind(scene, skeleton).idle_joints, std::vector<Index>{0});
 }
 
 TEST(BindBody, AFarSpeckChangesNothing) {

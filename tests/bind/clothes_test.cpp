@@ -69,6 +69,12 @@ TEST(BindClothes, ABuckleOnAJointMovesAsOneAndIsReported) {
     EXPECT_LT(glm::distance(report.rigid_pieces[0].centre, {0.115F, 1, 0}), 1e-4F);
 }
 
+TEST(BindClothes, APouchIsNotTakenByAFarJointInTheAir) {
+    const Scene skeleton = skeleton_of({{none, {0, 0.05F, 0}}, {0, {0, 1.95F, 0}, false}, {none, {0.9F, 1, 0}}});
+    const Primitive pouch = sweep({{{0.13F, 0.9F}, 0.03F}, {{0.13F, 1.1F}, 0.03F}});
+    EXPECT_TRUE(follows_only(bound({leg(), pouch}, skeleton)[1], 0));
+}
+
 TEST(BindClothes, ASwordFollowsWhatHoldsItAndNotWhatItHangsBeside) {
     const std::vector<Primitive> parts = bound({leg(), cuboid({0.05F, 1.7F, -0.02F}, {0.2F, 1.75F, 0.02F}),
                                                 cuboid({0.16F, 0.1F, -0.01F}, {0.19F, 1.72F, 0.01F})},

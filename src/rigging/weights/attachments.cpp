@@ -13,7 +13,7 @@ namespace {
 
 constexpr float contact_gap = 0.005F;  ///< Surfaces this close touch.
 constexpr float largest_rigid = 0.12F; ///< Of a piece, or of the place where it is held: about a hand's length.
-constexpr int longest_chain = 4;       ///< A gem on a hilt on a belt on a body.
+constexpr int longest_chain = 8;       ///< Of pieces that hang from each other, such as a gem, a hilt and a belt.
 
 /// For each vertex without weights, the nearest point that has them.
 std::vector<SurfacePoint> find_supports(const Surface& surface, const TriangleTree& settled, const Field& field) {
@@ -191,25 +191,35 @@ std::vector<std::uint32_t> attach_pieces(const Surface& surface, const Enclosure
     std::erase_if(waiting, [&](std::uint32_t piece) { return field[surface.piece_vertices[piece][0]].count > 0; });
 
     std::vector<std::uint32_t> rigid;
-    bool stalled = false;
     for (int link = 1; !waiting.empty(); ++link) {
-        Round round(surface, piece_triangles, field);
-        std::vector<std::uint32_t> left;
+        float largest = 0;
         for (const std::uint32_t piece : waiting) {
-            const bool worn = enclosure.surrounds_bone[piece];
-            const std::vector<Contact> contacts = round.contacts(piece, worn || stalled || link == longest_chain);
+            largest = std::max(largest, surface.piece_areas[piece]);
+        }
+        Round round(surface, piece_triangles, field);
+        const auto settle = [&](std::uint32_t piece, bool nearest) {
+            const std::vector<Contact> contacts = round.contacts(piece, nearest);
             if (contacts.empty()) {
-                left.push_back(piece);
-            } else if (is_rigid(surface, enclosure, piece, contacts)) {
+                return false;
+            }
+            if (is_rigid(surface, enclosure, piece, contacts)) {
                 round.fix(piece, contacts);
                 rigid.push_back(piece);
             } else {
                 round.drape(piece);
             }
+            return true;
+        };
+        const std::size_t settled = std::erase_if(waiting, [&](std::uint32_t piece) {
+            return settle(piece, enclosure.surrounds_bone[piece] || link == longest_chain);
+        });
+        if (settled == 0) {
+            // All that is left floats. Large pieces go first, since a stud belongs to its pouch and not to the leg.
+            std::erase_if(waiting, [&](std::uint32_t piece) {
+                return 4 * surface.piece_areas[piece] >= largest && settle(piece, true);
+            });
         }
         round.solve_draped();
-        stalled = left.size() == waiting.size();
-        waiting = std::move(left);
     }
     return rigid;
 }

@@ -171,9 +171,20 @@ const Segment& nearest_segment(std::span<const Segment> bones, const glm::vec3& 
 std::vector<Segment> make_bones(const Skeleton& skeleton) {
     const Anatomy anatomy(skeleton);
     std::vector<Segment> bones;
+    std::vector<Index> joint_above(skeleton.places.size(), none); // At or above each node.
+    for (Index joint = 0; joint < std::ssize(skeleton.joints); ++joint) {
+        joint_above[skeleton.joints[joint]] = joint;
+    }
+    const auto above = [&](std::size_t node) {
+        return skeleton.parents[node] == none ? none : joint_above[skeleton.parents[node]];
+    };
+    for (std::size_t node = 0; node < joint_above.size(); ++node) {
+        joint_above[node] = joint_above[node] == none ? above(node) : joint_above[node];
+    }
     for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
         for (Segment& segment : anatomy.segments(skeleton.joints[joint])) {
             segment.joint = static_cast<std::uint16_t>(joint);
+            segment.parent = above(skeleton.joints[joint]);
             segment.last = anatomy.is_last(skeleton.joints[joint]);
             bones.push_back(segment);
         }

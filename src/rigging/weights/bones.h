@@ -5,13 +5,15 @@
 
 #include <sinew/scene.h>
 
+#include <bitset>
+
 namespace sinew::weights {
 
 /// A skeleton's nodes in the bind pose, parents first.
 struct Skeleton {
     std::vector<glm::vec3> places;
     std::vector<Index> parents;
-    std::vector<Index> joints; ///< The nodes that deform. Weights name a joint by its position here.
+    std::vector<Index> joints; ///< The nodes that deform, in order. Weights name a joint by its position here.
 };
 
 /// A joint's bone, or a flank of it.
@@ -19,6 +21,7 @@ struct Segment {
     glm::vec3 head{0.0F};
     glm::vec3 tail{0.0F};
     std::uint16_t joint = 0;
+    Index parent = none;     ///< The nearest joint above.
     bool open_ended = false; ///< Nothing marks where the bone ends, so `tail` is a guess.
     bool flank = false;      ///< It reaches out from the trunk to where a limb starts.
     bool last = false;       ///< No other bone hangs from it.
@@ -49,8 +52,9 @@ struct Enclosure {
 
     /// For each segment and station, the pieces that have it inside them. None where the bone runs through the air.
     std::vector<std::array<std::vector<std::uint32_t>, stations>> holders;
-    std::vector<bool> holds_bone;     ///< For each piece.
-    std::vector<bool> surrounds_bone; ///< As above, or with the bone through a hole in it, as in a belt.
+    std::vector<std::bitset<stations>> walled; ///< Whether there is surface of any kind all around the station.
+    std::vector<bool> holds_bone;              ///< For each piece.
+    std::vector<bool> surrounds_bone;          ///< As above, or with the bone through a hole in it, as in a belt.
 };
 
 [[nodiscard]] Enclosure find_enclosure(const Surface& surface, const TriangleTree& tree,

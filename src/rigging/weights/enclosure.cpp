@@ -18,12 +18,14 @@ constexpr int rays_to_agree = 9; ///< The rest may escape through holes.
 struct Votes {
     std::vector<std::uint32_t> met;
     std::vector<std::uint32_t> left;
+    int stopped = 0; ///< The rays that met anything.
 };
 
 void cast_vote(const Surface& surface, const TriangleTree& tree, const glm::vec3& from, const glm::vec3& way,
                Votes& votes) {
     std::vector<Crossing> found;
     tree.crossings(from, from + way, found);
+    votes.stopped += found.empty() ? 0 : 1;
     const auto piece_of = [&surface](const Crossing& crossing) { return surface.piece_of_triangle(crossing.triangle); };
     std::sort(found.begin(), found.end(),
               [&](const Crossing& a, const Crossing& b) { return piece_of(a) < piece_of(b); });
@@ -62,7 +64,7 @@ Votes look_around(const Surface& surface, const TriangleTree& tree, const Segmen
         const float angle = 2 * std::numbers::pi_v<float> * (static_cast<float>(ray) + 0.5F) / rays_around;
         cast_vote(surface, tree, from, std::cos(angle) * u + std::sin(angle) * v, votes);
     }
-    return {elected(std::move(votes.met)), elected(std::move(votes.left))};
+    return {elected(std::move(votes.met)), elected(std::move(votes.left)), votes.stopped};
 }
 
 } // namespace
@@ -76,6 +78,7 @@ Enclosure find_enclosure(const Surface& surface, const TriangleTree& tree, std::
     });
     Enclosure enclosure;
     enclosure.holders.resize(bones.size());
+    enclosure.walled.resize(bones.size());
     enclosure.holds_bone.resize(surface.pieces.count);
     enclosure.surrounds_bone.resize(surface.pieces.count);
     for (std::size_t i = 0; i < results.size(); ++i) {
@@ -85,6 +88,7 @@ Enclosure find_enclosure(const Surface& surface, const TriangleTree& tree, std::
         for (const std::uint32_t piece : results[i].left) {
             enclosure.holds_bone[piece] = true;
         }
+        enclosure.walled[i / Enclosure::stations][i % Enclosure::stations] = results[i].stopped >= rays_to_agree;
         enclosure.holders[i / Enclosure::stations][i % Enclosure::stations] = std::move(results[i].left);
     }
     return enclosure;

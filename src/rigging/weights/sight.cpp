@@ -12,6 +12,9 @@ constexpr float heat_stiffness = 4;
 constexpr float nearest_flesh = 5e-4F; ///< A bone counts as no nearer to the skin than this.
 constexpr float tie_share = 1e-3F;     ///< Bones this alike in distance share a vertex, as on the outside of a knee.
 constexpr std::size_t most_tied = 8;
+/// Times the distance to the nearest bone. The back of a pouch faces away from the hip, but is no part of the hand.
+constexpr float furthest_stranger = 2;
+constexpr std::uint32_t no_piece = no_index - 1;
 
 struct Candidate {
     float cost = 0;
@@ -55,6 +58,7 @@ private:
     std::span<const Candidate> nearest_bones(std::uint32_t vertex) {
         const glm::vec3& point = surface_.points[vertex];
         candidates_.clear();
+        nearest_distance_ = std::numeric_limits<float>::infinity();
         float bound = std::numeric_limits<float>::infinity();
         for (std::uint32_t i = 0; i < character_.bones.size(); ++i) {
             const Segment& segment = character_.bones[i];
@@ -66,6 +70,7 @@ private:
             const float distance = std::max(glm::length(out), nearest_flesh);
             const float cosine = glm::dot(out, surface_.normals[vertex]) / distance;
             const float cost = distance / std::clamp((1 + cosine) / 2, 1e-3F, 1.0F);
+            nearest_distance_ = std::min(nearest_distance_, distance);
             bound = std::min(bound, cost * (1 + tie_share));
             if (candidates_.empty() || character_.bones[candidates_.back().segment].joint != segment.joint) {
                 candidates_.push_back({cost, i});
@@ -105,7 +110,8 @@ private:
         }
         const std::vector<std::uint32_t>& around = holders(vertex, segment);
         const bool from_behind = entries == 0 && glm::dot(point - bone, surface_.normals[vertex]) > 0;
-        return from_behind || around.empty() || std::ranges::binary_search(around, piece);
+        const bool close_by = glm::distance(point, bone) < furthest_stranger * nearest_distance_;
+        return std::ranges::binary_search(around, piece) || (close_by && (from_behind || around.empty()));
     }
 
     /// The last crossing that leaves another piece which holds the bone.
@@ -127,21 +133,54 @@ private:
     const Surface& surface_;
     std::span<const std::uint32_t> sole_pieces_;
     std::vector<Candidate> candidates_;
+    float nearest_distance_ = 0; ///< To any bone, in a straight line.
     std::vector<Crossing> crossings_;
     Mixture mixture_;
 };
 
-/// For each segment, the one piece that it may move, or `no_index` for any. An eye's joint lies in a small piece of
-/// its own, inside the head, and must leave the face alone.
+/// For each joint, whether it only carries the character, as a root on the floor does: its bone runs through the open,
+/// or from there up to the hips, and only roots are above it, yet some bone below it is in the body.
+std::vector<bool> find_roots(const Character& character) {
+    constexpr float longest_stray = 0.12F; // A shorter bone that ends in the body is a pelvis that was placed low.
+    struct Below {
+        int children = 0;
+        bool fork = false; ///< A child has several children.
+        bool body = false;
+    };
+    std::vector<Below> below(character.bones.back().joint + 1);
+    for (std::size_t i = character.bones.size(); i-- > 0;) {
+        if (const Segment& bone = character.bones[i]; bone.parent != none && !bone.flank) {
+            Below& parent = below[bone.parent];
+            parent = {parent.children + 1, parent.fork || below[bone.joint].children > 1,
+                      parent.body || below[bone.joint].body || character.enclosure.walled[i].any()};
+        }
+    }
+    std::vector<bool> roots(below.size());
+    for (std::size_t i = 0; i < character.bones.size(); ++i) {
+        const Segment& bone = character.bones[i];
+        const auto& walled = character.enclosure.walled[i];
+        const bool rises = !walled[0] && below[bone.joint].fork && glm::distance(bone.head, bone.tail) > longest_stray;
+        if (!bone.flank && (bone.parent == none || roots[bone.parent])) {
+            roots[bone.joint] = below[bone.joint].body && (walled.none() || rises);
+        }
+    }
+    return roots;
+}
+
+/// For each segment, the one piece that it may move: `no_index` for any, and `no_piece` for a root. An eye's joint lies
+/// in a small piece of its own, inside the head, and must leave the face alone.
 std::vector<std::uint32_t> find_sole_pieces(const Character& character) {
     constexpr float largest_eye = 0.06F;
     const std::vector<float>& sizes = character.surface.piece_sizes;
     const auto is_small = [&sizes](std::uint32_t piece) { return sizes[piece] < largest_eye; };
+    const std::vector<bool> roots = find_roots(character);
     std::vector<std::uint32_t> sole(character.bones.size(), no_index);
     for (std::size_t i = 0; i < sole.size(); ++i) {
         const Segment& segment = character.bones[i];
         const std::vector<std::uint32_t>& around = character.enclosure.holders[i][0];
-        if (segment.last && around.size() > 1 && std::ranges::count_if(around, is_small) == 1) {
+        if (roots[segment.joint]) {
+            sole[i] = no_piece;
+        } else if (segment.last && around.size() > 1 && std::ranges::count_if(around, is_small) == 1) {
             const std::uint32_t piece = *std::ranges::find_if(around, is_small);
             sole[i] = 2 * sizes[piece] > glm::distance(segment.head, segment.tail) ? piece : no_index;
         }

@@ -39,13 +39,14 @@ void fill_by_distance(const Soup& soup, std::span<const Segment> bones, Field& f
     });
 }
 
-/// A piece of which only a part has weights has none. Returns whether any triangle is left with them.
+/// A piece of which only a part has weights has none. Returns whether more than scraps are left with them.
 bool drop_partial_pieces(const Surface& surface, Field& field) {
+    constexpr float largest_scrap = 0.08F;
     bool any = false;
     for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
         const std::span<const std::uint32_t> vertices = surface.piece_vertices[piece];
         if (std::ranges::all_of(vertices, [&](std::uint32_t vertex) { return field[vertex].count > 0; })) {
-            any = any || vertices.size() > 1;
+            any = any || surface.piece_sizes[piece] > largest_scrap;
             continue;
         }
         for (const std::uint32_t vertex : vertices) {
@@ -125,6 +126,10 @@ Solution solve(Soup soup, Skeleton skeleton, const BindOptions& options) {
     bones = fit_bones(bones, surface, tree);
     if (!tree.empty()) {
         solution.report.outside_joints = outside_joints(surface, tree, skeleton);
+    }
+    if (2 * solution.report.outside_joints.size() > skeleton.joints.size()) {
+        solution.report.warnings.emplace_back("most joints lie outside the mesh; unless it is only a part of the "
+                                              "character, check that the skeleton has its place, pose and scale");
     }
     report(options.progress, "binding", 0.4F);
 

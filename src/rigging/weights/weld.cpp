@@ -112,6 +112,40 @@ Merged close_cracks(const Soup& soup) {
     return merge_vertices(soup, copies.labels());
 }
 
+Merged cluster(const Soup& soup, float cell, const std::vector<bool>& spared) {
+    DisjointSets clusters(soup.points.size());
+    for (const Triangle& triangle : soup.triangles) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const std::uint32_t a = triangle[i];
+            const std::uint32_t b = triangle[(i + 1) % 3];
+            if (!spared[a] && !spared[b] && glm::floor(soup.points[a] / cell) == glm::floor(soup.points[b] / cell)) {
+                clusters.join(a, b);
+            }
+        }
+    }
+    return merge_vertices(soup, clusters.labels());
+}
+
+/// The vertices around the places where a proxy has come apart, as a strap narrower than a cell does.
+std::vector<bool> torn_vertices(const Soup& soup, const Merged& proxy) {
+    const Labels pieces = connected_pieces(proxy.soup);
+    std::vector<bool> torn_clusters(proxy.soup.points.size());
+    for (const Triangle& triangle : soup.triangles) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const std::uint32_t a = proxy.vertex_of[triangle[i]];
+            const std::uint32_t b = proxy.vertex_of[triangle[(i + 1) % 3]];
+            if (pieces.of[a] != pieces.of[b]) {
+                torn_clusters[a] = torn_clusters[b] = true;
+            }
+        }
+    }
+    std::vector<bool> torn(soup.points.size());
+    for (std::size_t vertex = 0; vertex < torn.size(); ++vertex) {
+        torn[vertex] = torn_clusters[proxy.vertex_of[vertex]];
+    }
+    return torn;
+}
+
 } // namespace
 
 Merged merge_vertices(const Soup& soup, Labels groups) {
@@ -145,25 +179,18 @@ Merged weld(const Soup& soup) {
 // Vertex clustering (Rossignac and Borrel 1993), but only along edges, so that two fingers in one cell stay two. An
 // error-driven simplifier would serve worse: it takes the rings out of a straight limb, just where weights vary.
 Merged make_proxy(const Soup& soup) {
-    DisjointSets clusters(soup.points.size());
-    if (soup.points.size() > proxy_vertices) {
-        double area = 0;
-        for (const Triangle& triangle : soup.triangles) {
-            area += glm::length(area_vector(soup, triangle));
-        }
-        constexpr double cells_per_square = 1.5; // A surface at a slant meets more cells than one along the grid.
-        const float cell = std::clamp(static_cast<float>(std::sqrt(cells_per_square * area / proxy_vertices)),
-                                      seam_width, widest_proxy_cell);
-        for (const Triangle& triangle : soup.triangles) {
-            for (std::size_t i = 0; i < 3; ++i) {
-                const std::uint32_t next = triangle[(i + 1) % 3];
-                if (glm::floor(soup.points[triangle[i]] / cell) == glm::floor(soup.points[next] / cell)) {
-                    clusters.join(triangle[i], next);
-                }
-            }
-        }
+    if (soup.points.size() <= proxy_vertices) {
+        return merge_vertices(soup, DisjointSets(soup.points.size()).labels());
     }
-    return merge_vertices(soup, clusters.labels());
+    double area = 0;
+    for (const Triangle& triangle : soup.triangles) {
+        area += glm::length(area_vector(soup, triangle));
+    }
+    constexpr double cells_per_square = 1.5; // A surface at a slant meets more cells than one along the grid.
+    const float cell = std::clamp(static_cast<float>(std::sqrt(cells_per_square * area / proxy_vertices)), seam_width,
+                                  widest_proxy_cell);
+    const Merged first_try = cluster(soup, cell, std::vector<bool>(soup.points.size()));
+    return cluster(soup, cell, torn_vertices(soup, first_try));
 }
 
 } // namespace sinew::weights
