@@ -10,5 +10,5 @@ set_source_files_properties(template.cpp TARGET_DIRECTORY sinew_core
     PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 sinew_sources(sinew_core
-    anatomy.cpp arms.cpp body.cpp curve.cpp fingers.cpp fit.cpp legs.cpp markers.cpp pins.cpp ridges.cpp rig.cpp
-    search.cpp skeleton.cpp spine.cpp template.cpp volume.cpp)
+    anatomy.cpp arm_curves.cpp arms.cpp body.cpp bridges.cpp curve.cpp fingers.cpp fit.cpp legs.cpp markers.cpp
+    pins.cpp ridges.cpp rig.cpp search.cpp skeleton.cpp spine.cpp template.cpp volume.cpp)

@@ -11,7 +11,7 @@ namespace {
 
 // Lengths are shares of the template's height.
 constexpr float midline_width = 0.004F;
-constexpr float twin_tolerance = 0.03F;
+constexpr float twin_tolerance = 0.05F;
 constexpr float least_limb = 0.2F;
 constexpr float least_appendage = 0.05F;
 constexpr float highest_foot = 0.12F;
@@ -36,7 +36,21 @@ Chain children_of(const Template& shape, Index parent) {
     return children;
 }
 
-/// A left joint's twin lies at its mirror image, under the same parent or under that parent's twin.
+/// Whether two joints hang from twins, or from one place on the midline. Many skeletons start each limb there with a
+/// joint of its own.
+bool hang_alike(const Template& shape, Index left, Index right) {
+    const Index a = shape.joints[left].parent;
+    const Index b = shape.joints[right].parent;
+    if (a == none || b == none) {
+        return false;
+    }
+    if (on_midline(shape, a) && on_midline(shape, b)) {
+        return glm::distance(shape.rest(a), shape.rest(b)) < 2 * midline_width;
+    }
+    return shape.joints[a].twin == b;
+}
+
+/// A left joint's twin lies at its mirror image.
 void pair_twins(Template& shape) {
     for (Index left = 0; left < joint_count(shape); ++left) {
         const Index parent = shape.joints[left].parent;
@@ -45,12 +59,11 @@ void pair_twins(Template& shape) {
             continue;
         }
         // Below a pair, a lone child matches however the two limbs are posed.
-        const Index other_parent = in_limb ? shape.joints[parent].twin : parent;
         float nearest = in_limb ? 1 : std::min(twin_tolerance, shape.rest(left).x);
         Index twin = none;
-        for (const Index right : children_of(shape, other_parent)) {
+        for (Index right = 0; right < joint_count(shape); ++right) {
             const float distance = glm::distance(mirrored(shape.rest(left)), shape.rest(right));
-            if (right != left && on_midline(shape, right) && distance < nearest) {
+            if (distance < nearest && right != left && on_midline(shape, right) && hang_alike(shape, left, right)) {
                 nearest = distance;
                 twin = right;
             }
@@ -60,6 +73,21 @@ void pair_twins(Template& shape) {
             shape.joints[twin].twin = left;
         }
     }
+}
+
+/// The joints from one to another, through their nearest common ancestor. Only `from` where they have none.
+Chain way_between(const Template& shape, Index from, Index to) {
+    Chain rising{from};
+    Chain falling{to};
+    while (rising.back() != falling.back()) {
+        Chain& later = rising.back() > falling.back() ? rising : falling;
+        if (shape.joints[later.back()].parent == none) {
+            return {from};
+        }
+        later.push_back(shape.joints[later.back()].parent);
+    }
+    rising.insert(rising.end(), falling.rbegin() + 1, falling.rend());
+    return rising;
 }
 
 /// The longest way down from `start` through joints on the midline, or through paired ones, as `start` is.
@@ -177,11 +205,12 @@ void finish_arm(Template& shape, Limb& arm) {
 
 void find_limbs(Template& shape) {
     for (Index i = 0, count = joint_count(shape); i < count; ++i) {
-        const Index anchor = shape.joints[i].parent;
-        if (anchor == none || !on_midline(shape, anchor) || on_midline(shape, i)) {
+        const Index parent = shape.joints[i].parent;
+        if (parent == none || !on_midline(shape, parent) || on_midline(shape, i)) {
             continue;
         }
-        Limb limb{.anchor = anchor, .joints = longest_chain(shape, i)};
+        const Chain across = way_between(shape, parent, shape.joints[shape.joints[i].twin].parent);
+        Limb limb{.anchor = *std::min_element(across.begin(), across.end()), .joints = longest_chain(shape, i)};
         const glm::vec3 tip = shape.rest(limb.joints.back());
         const float length = shape.distances(limb.joints).back();
         const float drop = shape.rest(i).y - tip.y;
@@ -199,20 +228,6 @@ void find_limbs(Template& shape) {
     std::stable_sort(shape.legs.begin(), shape.legs.end(), [&](const Limb& a, const Limb& b) {
         return shape.rest(a.joints.back()).z < shape.rest(b.joints.back()).z;
     });
-}
-
-Chain way_between(const Template& shape, Index from, Index to) {
-    Chain rising{from};
-    Chain falling{to};
-    while (rising.back() != falling.back()) {
-        Chain& later = rising.back() > falling.back() ? rising : falling;
-        if (shape.joints[later.back()].parent == none) {
-            return {from};
-        }
-        later.push_back(shape.joints[later.back()].parent);
-    }
-    rising.insert(rising.end(), falling.rbegin() + 1, falling.rend());
-    return rising;
 }
 
 /// The longest chain on the midline that leaves the trunk at `from` and ends somewhere towards `direction`.

@@ -1,4 +1,5 @@
 // An arm is the branch beside the trunk that is most like one.
+#include "arm_curves.h"
 #include "fit.h"
 
 #include <algorithm>
@@ -6,75 +7,9 @@
 namespace sinew::fitting {
 namespace {
 
-/// From the midline to the skin, or to the crease where an arm lies against the trunk.
-float half_width(const Body& body, glm::vec3 point) {
-    constexpr float crease = 0.4F; // Cells by which the depth must rise again.
-    float least = body.depth(point);
-    float narrowest = 0;
-    for (; body.inside(point); point.x += 0.5F) {
-        const float depth = body.depth(point);
-        if (depth < least) {
-            least = depth;
-            narrowest = point.x;
-        } else if (depth > least + crease && narrowest > 2 * least) {
-            return narrowest;
-        }
-    }
-    return point.x;
-}
-
-/// The trunk's half width under the armpit.
-float chest_width(const Template& shape, const Body& body, const glm::vec3& junction) {
-    const glm::vec3 down = shape.upright ? glm::vec3(0, -1, 0) : glm::vec3(0, 0, -1);
-    std::array<float, 7> widths{};
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-        const float drop = (0.04F + 0.025F * static_cast<float>(i)) * junction.y;
-        widths[i] = half_width(body, glm::vec3(0, junction.y, junction.z) + down * drop);
-    }
-    std::sort(widths.begin(), widths.end());
-    return widths[widths.size() / 2];
-}
-
-/// The shoulder's position on the curve: at the chest's side, and drawn towards its usual share of the arm's reach.
-float find_shoulder(const Template& shape, const Limb& arm, const Body& body, const Curve& curve) {
-    constexpr float trust_in_chest = 0.6F;
-    const float rest = shape.rest(arm.joints.front()).x;
-    const float by_reach =
-        rest / (rest + shape.distances(arm.joints).back()) * (curve.front().x + last_position(curve));
-    const float wanted = glm::mix(by_reach, chest_width(shape, body, curve.front()), trust_in_chest);
-    const float x = std::min(wanted, 0.9F * point_at(curve, 0.4F * last_position(curve)).x);
-    const auto beyond = std::find_if(curve.begin(), curve.end(), [x](const glm::vec3& point) { return point.x >= x; });
-    return static_cast<float>(beyond - curve.begin());
-}
-
-/// Where the hand ends. A curve that is long enough already goes on into a prop, if it turns sharply or has no mirror
-/// image from there on.
-float find_tip(const Body& body, const Curve& curve, float shoulder, float expected) {
-    constexpr float sharp_turn = 55; // Degrees.
-    const float last = last_position(curve);
-    const float shortest = shoulder + 0.8F * expected;
-    const float span = 0.15F * expected;
-    float shared = last;
-    while (shared > shortest && body.depth(mirrored(point_at(curve, shared))) == 0) {
-        shared -= 1;
-    }
-    float tip = shared > shortest ? shared : last;
-    float sharpest = sharp_turn;
-    for (auto i = static_cast<int>(shortest); static_cast<float>(i) + 1.5F * span < last; ++i) {
-        const auto at = static_cast<float>(i);
-        const float turn = angle_between(chord(curve, at - span, at), chord(curve, at, at + span));
-        if (turn > sharpest && at < shared + span) {
-            sharpest = turn;
-            tip = at;
-        }
-    }
-    return tip;
-}
-
-/// A stretch of a branch.
 struct ArmCurve {
     Curve curve{};       ///< From the shoulder to the tip.
-    float thickness = 0; ///< The mean depth of its middle, against its length.
+    float thickness = 0; ///< The mean depth of its middle, against its length. 0 where it is one with the trunk.
     float misfit = 0;
 };
 
@@ -82,7 +17,7 @@ float arm_misfit(const Template& shape, const Limb& arm, const Body& body, const
     const Curve& curve = found.curve;
     const float length = last_position(curve);
     const glm::vec3& rest = shape.rest(arm.joints.front());
-    const float expected = shape.distances(arm.joints).back() * curve.front().y / rest.y;
+    const float expected = expected_length(shape, arm, curve.front().y);
     const glm::vec3 direction = chord(curve, 0, 0.7F * length);
     float flatness = 0; // About 1 for a tube, and 2 for a cape or the brim of a hat.
     float unmatched = 0;
@@ -95,23 +30,17 @@ float arm_misfit(const Template& shape, const Limb& arm, const Body& body, const
     // A T-pose and hanging arms both lie 45 degrees from this.
     const glm::vec3 usual = shape.upright ? glm::vec3(1, -1, 0) : shape.rest(arm.joints[arm.end]) - rest;
     const float stretch = std::log(length / expected);
-    return excess(stretch, -0.15F, 0.4F, 0.22F) + 0.3F * std::abs(stretch - 0.1F) +
-           excess(angle_between(direction, usual), 0, 55, 30) + excess(direction.z, -0.25F, 1, 0.3F) +
+    return excess(stretch, -0.15F, 0.5F, 0.22F) + excess(angle_between(direction, usual), 0, 55, 30) +
+           excess(direction.z, -0.25F, 1, 0.3F) +
            excess(std::log(curve.front().y / (rest.y * body.size.y)), -0.6F, 0.12F, 0.15F) +
            excess(found.thickness, 0.035F, 0.22F, 0.025F) + excess(flatness, 0, 1.45F, 0.3F) + unmatched;
 }
 
 ArmCurve as_arm(const Template& shape, const Limb& arm, const Body& body, const Curve& branch) {
-    constexpr float least_length = 6; // Cells.
-    const float shoulder = find_shoulder(shape, arm, body, branch);
-    const float height = point_at(branch, shoulder).y;
-    const float expected = shape.distances(arm.joints).back() * height / shape.rest(arm.joints.front()).y;
-    if (height < least_length || last_position(branch) - shoulder < least_length) {
+    ArmCurve found{arm_along(shape, arm, body, branch)};
+    if (found.curve.size() < 2) {
         return {};
     }
-    const float tip = std::max(find_tip(body, branch, shoulder, expected), shoulder + least_length);
-    ArmCurve found;
-    found.curve.assign(branch.begin() + static_cast<int>(shoulder), branch.begin() + static_cast<int>(tip) + 1);
     const float length = last_position(found.curve);
     for (const float share : {0.3F, 0.4F, 0.5F, 0.6F}) {
         found.thickness += body.depth(point_at(found.curve, share * length)) / (4 * length);
@@ -120,34 +49,37 @@ ArmCurve as_arm(const Template& shape, const Limb& arm, const Body& body, const 
     return found;
 }
 
-/// The wrist's position: a narrowing near the usual share of the arm. A thick arm has a longer hand.
+/// The wrist's position: near the usual share of the arm, where it widens into a palm. A thick arm has a longer hand.
 float find_wrist(const Body& body, const ArmCurve& arm, float usual_share) {
     constexpr float slim = 0.07F;            // An adult's `thickness`.
-    constexpr float spread = 0.09F;          // Of the arm's length, about the usual share.
     constexpr float clear_narrowing = 0.07F; // Of the radius: worth a move by `spread`.
     const Curve& curve = arm.curve;
     const float length = last_position(curve);
-    const float expected = usual_share - std::clamp(1.5F * (arm.thickness - slim), 0.0F, 0.1F);
-    Curve radii; // In X, to be smoothed as a curve is.
+    const float stylised = std::clamp(1.5F * (arm.thickness - slim), 0.0F, 0.1F);
+    const float expected = usual_share - stylised;
+    const float spread = 0.09F + stylised / 2; // Of the arm's length.
+    Curve radii;                               // In X, to be smoothed as a curve is.
     for (std::size_t i = 0; i < curve.size(); ++i) {
         const auto at = static_cast<float>(i);
         radii.emplace_back(body.section(curve[i], chord(curve, at - 4, at + 4)).radius + 0.1F, 0, 0);
     }
     smooth(radii, 3);
-    const auto widest = [&](float from, float way) {
+    const auto palm = [&](float from) {
         float most = 0;
         for (int k = 0; k <= 8; ++k) {
-            most = std::max(most, point_at(radii, from + way * 0.025F * length * static_cast<float>(k)).x);
+            most = std::max(most, point_at(radii, from + 0.02F * length * static_cast<float>(k)).x);
         }
         return most;
     };
     float wrist = expected * length;
     float best = 0;
-    for (int k = -20; k <= 10; ++k) {
+    for (int k = -30; k <= 10; ++k) {
         const float shift = 0.01F * static_cast<float>(k);
         const float at = std::min(expected + shift, 0.95F) * length;
-        const float narrowing = std::log(std::min(widest(at, -1), widest(at, 1)) / point_at(radii, at).x);
-        if (const float merit = narrowing / clear_narrowing - excess(shift, 0, 0, spread); merit > best) {
+        const float narrowing = std::log(palm(at) / point_at(radii, at).x);
+        const float spreads = std::abs(shift) / spread;
+        const float oddness = spreads < 1 ? spreads * spreads : 2 * spreads - 1;
+        if (const float merit = narrowing / clear_narrowing - oddness; merit > best) {
             best = merit;
             wrist = at;
         }
@@ -160,7 +92,8 @@ FoundLimb arm_joints(const Template& shape, const Limb& arm, const Body& body, c
     const std::vector<float> distances = shape.distances(arm.joints);
     const float length = last_position(curve);
     const float forearm_end = distances[arm.end];
-    const float wrist = find_wrist(body, found, forearm_end / distances.back());
+    const float usual_share = forearm_end / distances.back();
+    const float wrist = found.thickness > 0 ? find_wrist(body, found, usual_share) : usual_share * length;
     FoundLimb limb{.misfit = found.misfit};
     for (const float distance : distances) {
         const float at = distance <= forearm_end
@@ -168,12 +101,9 @@ FoundLimb arm_joints(const Template& shape, const Limb& arm, const Body& body, c
                              : glm::mix(wrist, length, (distance - forearm_end) / (distances.back() - forearm_end));
         limb.joints.push_back(point_at(curve, at));
     }
-    // The ridge sags into the chest, whereas the joint lies on the line of the upper arm.
-    const float clear = 0.22F * wrist;
-    const glm::vec3 in_line = point_at(curve, clear) - clear * chord(curve, clear, 0.55F * wrist);
-    if (body.depth(in_line) > 0.7F * found.thickness * length) {
-        limb.joints.front() = in_line;
-    }
+    // The curve may end in a thumb or in a mitten's corner, whereas the hand's bone runs through the palm.
+    const glm::vec3 onward = chord(curve, 0.85F * wrist, glm::mix(wrist, length, 0.6F));
+    limb.joints.back() = limb.joints[arm.end] + onward * glm::distance(limb.joints[arm.end], limb.joints.back());
     return limb;
 }
 
@@ -194,34 +124,51 @@ float distance_from_pins(const Fit& fit, const Limb& arm, std::size_t side, cons
     return sum / fit.body.size.y;
 }
 
+/// Among the branches that run down one arm, the one that reaches farthest ends in the longest finger.
+float shortfall(const Template& shape, const Limb& arm, const Body& body, const Curve& curve) {
+    constexpr float longest = 1.7F; // Against the template's.
+    const float reach = glm::distance(curve.front(), curve.back()) / expected_length(shape, arm, curve.front().y);
+    const bool in_prop = body.depth(mirrored(point_at(curve, 0.93F * last_position(curve)))) == 0;
+    return longest - std::min(reach, in_prop ? 1.0F : longest);
+}
+
 /// The best branch on a side that is not yet `taken`, which it joins.
 FoundLimb fit_arm(const Fit& fit, const Limb& arm, std::size_t side, const SideBranches& branches,
                   std::vector<Curve>& taken) {
     constexpr float worst_arm = 10;
-    constexpr float pin_weight = 30; // For each height between a marker and the branch.
+    constexpr float fused_misfit = 2.6F; // Of an arm that only the outline shows.
+    constexpr float pin_weight = 30;     // For each height between a marker and the branch.
+    const Template& shape = *fit.shape;
     const Body body = side == 0 ? fit.body : fit.body.reflected();
     const bool positive = body.axes[0].x + body.axes[0].y + body.axes[0].z > 0;
-    ArmCurve best;
+    ArmCurve best{.misfit = worst_arm};
     float least = std::numeric_limits<float>::max();
     for (Curve branch : branches[positive ? 1 : 0]) {
         for (glm::vec3& point : branch) {
             point = body.from_grid(point);
         }
-        ArmCurve found = is_taken(body, branch, taken) ? ArmCurve() : as_arm(*fit.shape, arm, body, branch);
-        if (found.curve.empty() || found.misfit > worst_arm) {
+        ArmCurve found = is_taken(body, branch, taken) ? ArmCurve() : as_arm(shape, arm, body, branch);
+        if (found.curve.empty() || !(found.misfit < worst_arm)) {
             continue;
         }
-        if (const float cost = found.misfit + pin_weight * distance_from_pins(fit, arm, side, found.curve);
-            cost < least) {
+        const float cost = found.misfit + 2 * shortfall(shape, arm, body, found.curve) +
+                           pin_weight * distance_from_pins(fit, arm, side, found.curve);
+        if (cost < least) {
             least = cost;
             best = std::move(found);
+        }
+    }
+    if (best.misfit > fused_misfit && shape.upright) {
+        if (Curve curve = arm_in_outline(shape, arm, body); curve.size() > 1) {
+            best = {.curve = std::move(curve), .misfit = fused_misfit};
         }
     }
     if (best.curve.empty()) {
         return {};
     }
+    best.curve = with_whole_hand(shape, arm, body, best.curve);
     taken.push_back(best.curve);
-    return arm_joints(*fit.shape, arm, body, best);
+    return arm_joints(shape, arm, body, best);
 }
 
 } // namespace
@@ -234,9 +181,8 @@ void fit_arms(Fit& fit, const SideBranches& branches, const LegTraces& legs) {
         const std::array sides{fit_arm(fit, arm, 0, branches, taken[0]), fit_arm(fit, arm, 1, branches, taken[1])};
         const float before = fit.misfit;
         place_pair(fit, arm, sides);
-        const Index wrist = arm.joints[arm.end];
-        if (fit.misfit - before > doubtful_arm && fit.joints[wrist].doubt.empty()) {
-            fit.joints[wrist].doubt = fit.joints[shape.joints[wrist].twin].doubt = "the arm has an unusual shape";
+        if (fit.misfit - before > doubtful_arm) {
+            fit.doubt(arm, 0, arm.end, "the arm lies against the body, or has an unusual shape");
         }
     }
     if (!shape.arms.empty()) { // A head may have any size, so the shoulders tell the body's.

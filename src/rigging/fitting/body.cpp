@@ -1,11 +1,35 @@
 #include "body.h"
 
+#include "platform/fail.h"
 #include "ridges.h"
 
 #include <algorithm>
 
 namespace sinew::fitting {
 namespace {
+
+/// The box around the triangles, less any specks that lie far from the rest.
+Bounds box_of_bulk(std::span<const glm::vec3> corners) {
+    constexpr std::size_t stray_share = 100; // One corner in so many may be a speck's, at either end of an axis.
+    Bounds bulk;
+    std::vector<float> values(corners.size());
+    const auto strays = static_cast<std::ptrdiff_t>(values.size() / stray_share);
+    for (int axis = 0; axis < 3; ++axis) {
+        std::transform(corners.begin(), corners.end(), values.begin(), [axis](const glm::vec3& p) { return p[axis]; });
+        std::nth_element(values.begin(), values.begin() + strays, values.end());
+        bulk.min[axis] = values[strays];
+        std::nth_element(values.begin(), values.end() - 1 - strays, values.end());
+        bulk.max[axis] = values.end()[-1 - strays];
+    }
+    const float slack = glm::length(bulk.size()) / 2;
+    Bounds box;
+    for (const glm::vec3& corner : corners) {
+        if (glm::distance(corner, glm::clamp(corner, bulk.min, bulk.max)) <= slack) {
+            box.add(corner);
+        }
+    }
+    return box;
+}
 
 /// Each run of solid cells along the axis votes for its own middle. The result is twice the winner's position.
 int vote_for_mirror(const Volume& volume, int axis, int stride) {
@@ -93,6 +117,29 @@ Bounds shared_box(const Volume& volume, const Mirror& mirror) {
 
 } // namespace
 
+Volume body_volume(std::span<const glm::vec3> corners) {
+    constexpr float most_cells_along = 176;  // An adult's wrist is then five cells across.
+    constexpr float most_solid_cells = 1e5F; // Bounds the time for a stout body, whose limbs are thick too.
+    constexpr float rough_cells_along = 40;
+    constexpr float widest_gap = 0.06F; // Of the longest side.
+    if (corners.empty()) {
+        fail(ErrorKind::bad_argument, "there are no triangles to fit a skeleton to");
+    }
+    const Bounds box = box_of_bulk(corners);
+    const float longest = std::max({box.size().x, box.size().y, box.size().z});
+    const float farthest = glm::length(glm::max(glm::abs(box.min), glm::abs(box.max)));
+    if (!(longest > 1e-12F && longest < 1e12F && longest > 1e-4F * farthest)) {
+        fail(ErrorKind::failed, "the mesh is too small, too large or too far from the origin to fit a skeleton to");
+    }
+    const Volume rough = voxelise(corners, box, longest / rough_cells_along);
+    const auto solid =
+        static_cast<float>(std::count_if(rough.depths.begin(), rough.depths.end(), [](float d) { return d > 0; }));
+    Volume volume =
+        voxelise(corners, box, std::max(longest / most_cells_along, rough.cell * std::cbrt(solid / most_solid_cells)));
+    bridge_gaps(volume, static_cast<int>(widest_gap * longest / volume.cell));
+    return volume;
+}
+
 std::array<Mirror, 3> find_mirrors(const Volume& volume) {
     std::array mirrors{find_mirror(volume, 0), find_mirror(volume, 1), find_mirror(volume, 2)};
     std::stable_sort(mirrors.begin(), mirrors.end(),
@@ -101,7 +148,18 @@ std::array<Mirror, 3> find_mirrors(const Volume& volume) {
 }
 
 SideBranches find_side_branches(const Volume& volume, const Mirror& mirror) {
-    return {branches_beside(volume, mirror, -1), branches_beside(volume, mirror, 1)};
+    constexpr float same_sides = 0.99F;
+    const std::vector<Curve> positive = branches_beside(volume, mirror, 1);
+    if (mirror.overlap < same_sides) {
+        return {branches_beside(volume, mirror, -1), positive};
+    }
+    std::vector<Curve> negative = positive;
+    for (Curve& curve : negative) {
+        for (glm::vec3& point : curve) {
+            point[mirror.axis] = 2 * mirror.position - point[mirror.axis];
+        }
+    }
+    return {negative, positive};
 }
 
 float Body::reach(const glm::vec3& point, const glm::vec3& direction) const {
@@ -121,6 +179,32 @@ Body Body::reflected() const {
     Body other = *this;
     other.axes[0] = -axes[0];
     return other;
+}
+
+Curve climb(const Body& body, glm::vec3 start, float step) {
+    constexpr int window = 2;        // Cells to either side, which follows a slope of 60 degrees.
+    constexpr float inertia = 0.12F; // The gain in depth that is worth a cell's move.
+    const bool on_mirror = start.x == 0;
+    const int across = on_mirror ? 0 : window;
+    Curve trace{start};
+    for (start.y += step; start.y >= 0 && start.y <= body.size.y; start.y += step) {
+        glm::vec3 best = start;
+        float best_depth = 0;
+        for (int z = -window; z <= window; ++z) {
+            for (int x = -across; x <= across; ++x) {
+                const glm::vec3 point = start + glm::vec3(x, 0, z);
+                const float depth =
+                    (on_mirror ? body.depth(point) : body.half_depth(point)) - inertia * glm::length(glm::vec2(x, z));
+                if (depth > best_depth) {
+                    best_depth = depth;
+                    best = point;
+                }
+            }
+        }
+        start = best;
+        trace.push_back(start);
+    }
+    return trace;
 }
 
 std::vector<Body> stances(const Volume& volume, const Mirror& mirror) {

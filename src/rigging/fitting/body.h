@@ -6,6 +6,10 @@
 
 namespace sinew::fitting {
 
+/// The solid of a whole character, as finely as fitting needs. `corners` holds three points a triangle. Throws where
+/// there are none, or they have no size.
+[[nodiscard]] Volume body_volume(std::span<const glm::vec3> corners);
+
 struct Mirror {
     int axis = 0;
     float position = 0; ///< Along that axis of the grid.
@@ -45,6 +49,9 @@ struct Body {
     /// With left and right swapped, so that code for a left limb fits the right one.
     [[nodiscard]] Body reflected() const;
 };
+
+/// Follows a ridge up from `start`, or down for a `step` of -1, by one cell a point. One on the mirror stays on it.
+[[nodiscard]] Curve climb(const Body& body, glm::vec3 start, float step);
 
 /// The eight ways to stand with that mirror between left and right.
 [[nodiscard]] std::vector<Body> stances(const Volume& volume, const Mirror& mirror);

@@ -47,7 +47,9 @@ std::vector<Finger> find_fingers(const Hand& hand) {
     std::vector<Finger> fingers;
     for (const Curve& branch : branches(hand.volume, cells, least_free)) {
         const glm::vec3 tip = branch.back() - hand.wrist;
-        if (glm::dot(tip, hand.along) < 0.1F * hand_cells || last_position(branch) > 1.6F * hand_cells) {
+        const glm::vec3 room = glm::min(branch.back(), glm::vec3(hand.volume.size) - branch.back());
+        const bool cut_off = std::min({room.x, room.y, room.z}) < 4; // By the volume's side, so some other part.
+        if (cut_off || glm::dot(tip, hand.along) < 0.1F * hand_cells || last_position(branch) > 1.6F * hand_cells) {
             continue;
         }
         Finger finger{centred(hand.volume, branch)};

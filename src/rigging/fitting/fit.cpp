@@ -80,6 +80,14 @@ void Fit::lack(std::string_view part, const Chain& chain) {
     }
 }
 
+void Fit::doubt(const Limb& limb, std::size_t first, std::size_t last, std::string_view cause) {
+    for (std::size_t i = first; i <= last; ++i) {
+        for (const Index joint : {limb.joints[i], shape->joints[limb.joints[i]].twin}) {
+            joints[joint].doubt = joints[joint].doubt.empty() ? cause : joints[joint].doubt;
+        }
+    }
+}
+
 float excess(float value, float low, float high, float unit) {
     const float beyond = (value - std::clamp(value, low, high)) / unit;
     return beyond * beyond;

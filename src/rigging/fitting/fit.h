@@ -41,6 +41,9 @@ struct Fit {
 
     /// Notes that the body lacks a part. Its joints stay where the template's proportions put them.
     void lack(std::string_view part, const Chain& chain);
+
+    /// Notes a doubt about both sides of a limb, from its joint at `first` to the one at `last`.
+    void doubt(const Limb& limb, std::size_t first, std::size_t last, std::string_view cause);
 };
 
 /// 0 for a value from `low` to `high`, and 1 at `unit` beyond either, rising with the square.
@@ -57,9 +60,6 @@ void place_pair(Fit& fit, const Limb& limb, std::array<FoundLimb, 2> sides);
 
 /// For the left side and the right, a line up each leg with a point at each whole height. From back to front.
 using LegTraces = std::array<std::vector<Curve>, 2>;
-
-/// Follows a ridge up from `start`, or down for a `step` of -1, by one cell a point. One on the mirror stays on it.
-[[nodiscard]] Curve climb(const Body& body, glm::vec3 start, float step);
 
 // The steps, in their order.
 [[nodiscard]] LegTraces trace_legs(const Fit& fit);

@@ -82,9 +82,12 @@ struct Crotch {
 
 Crotch find_crotch(const Body& body, const Curve& trace, float ceiling) {
     constexpr float apart = 0.45F; // The depth between the legs, against that in them.
-    constexpr float merged = 0.98F;
+    constexpr float merged = 0.9F;
+    constexpr float pelvis =
+        0.7F; // The most from the parting to the hip, in radii of the leg. A belly may be any size.
     Crotch crotch;
     bool open = true;
+    float highest = ceiling;
     for (const glm::vec3& point : trace) {
         if (point.y > ceiling) {
             break;
@@ -93,9 +96,10 @@ Crotch find_crotch(const Body& body, const Curve& trace, float ceiling) {
         const float within = body.half_depth(point);
         if (between < apart * within) {
             crotch.parting = point.y;
+            highest = point.y + pelvis * within;
             open = true;
         }
-        if (open) {
+        if (open && point.y <= highest) {
             crotch.joined = point.y;
             open = between < merged * within || within == 0;
         }
@@ -118,13 +122,16 @@ float expected_hip(const Fit& fit, const Limb& leg, const Curve& trace) {
     constexpr float slim = 0.09F;      // The waist's depth against the template's height, in an average adult.
     constexpr float shortening = 2.3F; // The share of the leg that is lost for each share of depth beyond that.
     const float hip = fit.shape->rest(leg.joints.front()).y * fit.scale;
-    const float stoutness = fit.body.midline_depth(point_at(trace, 1.15F * hip)) / fit.scale;
-    return hip * std::clamp(1 - shortening * (stoutness - slim), 0.55F, 1.0F);
+    const float stoutness = std::max(fit.body.midline_depth(point_at(trace, 0.95F * hip)),
+                                     fit.body.midline_depth(point_at(trace, 1.15F * hip))) /
+                            fit.scale;
+    return hip * std::clamp(1 - shortening * (stoutness - slim), 0.5F, 1.0F);
 }
 
 struct LegHeights {
     float hip = 0;
     float visible = 0; ///< Below this, the trace is the leg's own.
+    float girdle = 0;  ///< Under a level trunk, the Z of its middle above the leg.
     bool hidden = false;
     float misfit = 0;
 };
@@ -145,19 +152,32 @@ LegHeights upright_heights(const Fit& fit, const Limb& leg, const Curve& trace) 
                       (crotch.parting + 2 > ceiling ? 6.0F : 0.0F)};
 }
 
+/// The trunk's middle that is reached from a point on the mirror by going ever deeper.
+glm::vec3 middle_of_trunk(const Body& body, glm::vec3 point) {
+    constexpr float least_slope = 0.35F; // A trunk itself thickens more slowly.
+    for (int step = 0; step < static_cast<int>(body.size.y); ++step) {
+        const auto rise = [&](const glm::vec3& way) { return (body.depth(point + way) - body.depth(point - way)) / 2; };
+        const glm::vec3 slope(0, rise(upwards), rise({0, 0, 1}));
+        if (body.depth(point) > 1 && glm::length(slope) < least_slope) {
+            break;
+        }
+        point += glm::length(slope) < least_slope ? upwards : glm::normalize(slope);
+    }
+    return point;
+}
+
 LegHeights level_heights(const Fit& fit, const Limb& leg, const Curve& trace) {
-    constexpr float spine_rise = 0.35F; // Above the trunk's middle, in its radii.
     const Body& body = fit.body;
     const Crotch belly = find_belly(body, trace);
-    glm::vec3 middle(0, belly.joined, point_at(trace, belly.parting).z);
-    while (middle.y < body.size.y && body.depth(middle + 2.0F * upwards) > body.depth(middle) + 0.3F) {
-        middle.y += 1;
-    }
-    const float spine = middle.y + spine_rise * body.depth(middle);
+    const glm::vec3 middle = middle_of_trunk(body, {0, belly.joined, point_at(trace, belly.joined).z});
+    // Two thirds of the way up the trunk, unless a neck rises from it.
+    const float above = std::min(body.reach(middle, upwards), 2 * body.depth(middle));
+    const float spine = middle.y + above - (above + body.reach(middle, -upwards)) / 3;
     const float share = fit.shape->rest(leg.joints.front()).y / std::max(fit.shape->rest(leg.anchor).y, 0.1F);
     return {.hip = spine * share,
             .visible = 0.9F * belly.parting,
-            .misfit = excess(belly.parting / std::max(spine, 1.0F), 0.25F, 0.85F, 0.08F) +
+            .girdle = middle.z,
+            .misfit = excess(belly.parting / std::max(spine, 1.0F), 0.2F, 0.85F, 0.06F) +
                       excess(body.depth(middle) / body.size.y, 0.08F, 1, 0.02F)};
 }
 
@@ -208,30 +228,77 @@ float add_foot(const Template& shape, const Limb& leg, const Body& body, float s
     return (ahead - behind) / (ahead + behind);
 }
 
+/// How little of the leg's end lies flat on the floor, from 0 to 1. The top of a head does not.
+float roundness(const Body& body, const Curve& trace) {
+    const glm::vec3 shin = point_at(trace, seed_height * body.size.y);
+    const glm::vec3 sole = point_at(trace, 1);
+    const float length = body.reach(sole, {0, 0, 1}) + body.reach(sole, {0, 0, -1});
+    return 1 - glm::smoothstep(0.5F, 1.0F, length / (body.reach(shin, {0, 0, 1}) + body.reach(shin, {0, 0, -1}) + 1));
+}
+
+/// The middle of the leg at a height. Near the floor the trace strays into the foot, so there the shin goes on
+/// straight.
+glm::vec3 in_leg(const Fit& fit, const Body& body, const Curve& trace, const LegHeights& heights, float height) {
+    const float shin = fit.shape->upright ? std::min(0.085F * body.size.y, 0.45F * heights.hip) : 0.08F * heights.hip;
+    glm::vec3 point = point_at(trace, std::max(height, shin));
+    if (point.y < heights.visible) {
+        const glm::vec3 centre = body.section(point, upwards).centre;
+        point = {body.midline_depth(point) > 0 ? point.x : centre.x, 0, centre.z};
+    }
+    return {point.x, height, point.z};
+}
+
+std::vector<glm::vec3> upright_leg(const Fit& fit, const Limb& leg, const Body& body, const Curve& trace,
+                                   const LegHeights& heights) {
+    constexpr float straightness = 0.7F; // A knee is a hinge, so seen from the front it is nearly in line.
+    const Template& shape = *fit.shape;
+    const float rest_hip = shape.rest(leg.joints.front()).y;
+    const float rest_ankle = shape.rest(leg.joints[leg.end]).y;
+    // Short legs have feet of nearly the usual size.
+    const float ankle_height = std::min(rest_ankle * (heights.hip / rest_hip + body.size.y) / 2, heights.hip / 3);
+    const glm::vec3 ankle = in_leg(fit, body, trace, heights, ankle_height);
+    glm::vec3 hip = in_leg(fit, body, trace, heights, heights.hip);
+    if (!heights.hidden) { // The trace bends into the pelvis.
+        hip = glm::mix(hip, in_leg(fit, body, trace, heights, 0.85F * heights.visible), glm::vec3(0.4F, 0, 0.4F));
+    }
+    std::vector<glm::vec3> joints{hip};
+    for (std::size_t i = 1; i < leg.end; ++i) {
+        const float share = (shape.rest(leg.joints[i]).y - rest_ankle) / std::max(rest_hip - rest_ankle, 1e-3F);
+        const glm::vec3 in_line = glm::mix(ankle, hip, share);
+        const glm::vec3 seen = in_line.y < heights.visible ? in_leg(fit, body, trace, heights, in_line.y) : in_line;
+        joints.emplace_back(glm::mix(seen.x, in_line.x, straightness), seen.y, seen.z);
+    }
+    joints.push_back(ankle);
+    return joints;
+}
+
+/// Within the trunk the leg has the template's shape, and leans towards the trunk's middle.
+std::vector<glm::vec3> level_leg(const Fit& fit, const Limb& leg, const Body& body, const Curve& trace,
+                                 const LegHeights& heights) {
+    constexpr float lean = 0.7F;
+    const Template& shape = *fit.shape;
+    const float scale = std::max(heights.hip, 1.0F) / shape.rest(leg.joints.front()).y;
+    const glm::vec3 entry = in_leg(fit, body, trace, heights, heights.visible);
+    const glm::vec3 rest_entry = rest_at_height(shape, leg, heights.visible / scale);
+    const float drift = heights.girdle - (entry.z + (shape.rest(leg.anchor).z - rest_entry.z) * scale);
+    std::vector<glm::vec3> joints;
+    for (std::size_t i = 0; i <= leg.end; ++i) {
+        const glm::vec3& rest = shape.rest(leg.joints[i]);
+        const float height = rest.y * scale;
+        const float inside = (height - heights.visible) / std::max(heights.hip - heights.visible, 1.0F);
+        joints.push_back(inside <= 0 ? in_leg(fit, body, trace, heights, height)
+                                     : glm::vec3(entry.x, height,
+                                                 entry.z + (rest.z - rest_entry.z) * scale + lean * inside * drift));
+    }
+    return joints;
+}
+
 FoundLimb fit_leg(Fit& fit, const Limb& leg, const Body& body, const Curve& trace, const LegHeights& heights) {
-    constexpr float above_foot = 0.17F;   // Of the hip's height. Lower down, the trace strays into the foot.
     constexpr float foot_evidence = 1.5F; // For a foot that is all ahead of its ankle.
     const Template& shape = *fit.shape;
     const float scale = std::max(heights.hip, 1.0F) / shape.rest(leg.joints.front()).y;
-    const auto on_trace = [&](float height) {
-        const glm::vec3 point = point_at(trace, std::max(height, (shape.upright ? above_foot : 0.08F) * heights.hip));
-        const glm::vec3 centre = point.y < heights.visible ? body.section(point, upwards).centre : point;
-        return glm::vec3(centre.x, height, centre.z);
-    };
-    FoundLimb found{.misfit = heights.misfit};
-    for (std::size_t i = 0; i <= leg.end; ++i) {
-        const glm::vec3& rest = shape.rest(leg.joints[i]);
-        glm::vec3 position = on_trace(rest.y * scale);
-        if (position.y > heights.visible && !shape.upright) {
-            position = on_trace(heights.visible) + (rest - rest_at_height(shape, leg, heights.visible / scale)) * scale;
-            position.y = rest.y * scale;
-        } else if (position.y > heights.visible && i > 0 && i < leg.end) {
-            const glm::vec3 lowest = on_trace(0.8F * heights.visible);
-            position =
-                glm::mix(lowest, found.joints[0], (position.y - lowest.y) / std::max(heights.hip - lowest.y, 1.0F));
-        }
-        found.joints.push_back(position);
-    }
+    FoundLimb found{.joints = (shape.upright ? upright_leg : level_leg)(fit, leg, body, trace, heights),
+                    .misfit = heights.misfit + roundness(body, trace)};
     const float lean = angle_between(found.joints.back() - found.joints.front(),
                                      shape.rest(leg.joints[leg.end]) - shape.rest(leg.joints.front()));
     found.misfit += excess(lean, 0, 20, 12) + (body.depth(point_at(trace, 0.03F * body.size.y)) > 0 ? 0.0F : 2.0F);
@@ -240,32 +307,6 @@ FoundLimb fit_leg(Fit& fit, const Limb& leg, const Body& body, const Curve& trac
 }
 
 } // namespace
-
-Curve climb(const Body& body, glm::vec3 start, float step) {
-    constexpr int window = 2;        // Cells to either side, which follows a slope of 60 degrees.
-    constexpr float inertia = 0.12F; // The gain in depth that is worth a cell's move.
-    const bool on_mirror = start.x == 0;
-    const int across = on_mirror ? 0 : window;
-    Curve trace{start};
-    for (start.y += step; start.y >= 0 && start.y <= body.size.y; start.y += step) {
-        glm::vec3 best = start;
-        float best_depth = 0;
-        for (int z = -window; z <= window; ++z) {
-            for (int x = -across; x <= across; ++x) {
-                const glm::vec3 point = start + glm::vec3(x, 0, z);
-                const float depth =
-                    (on_mirror ? body.depth(point) : body.half_depth(point)) - inertia * glm::length(glm::vec2(x, z));
-                if (depth > best_depth) {
-                    best_depth = depth;
-                    best = point;
-                }
-            }
-        }
-        start = best;
-        trace.push_back(start);
-    }
-    return trace;
-}
 
 LegTraces trace_legs(const Fit& fit) {
     const std::size_t count = fit.shape->legs.size();
@@ -288,8 +329,7 @@ void fit_legs(Fit& fit, const LegTraces& legs) {
                 shape.upright ? upright_heights(view, leg, trace) : level_heights(view, leg, trace);
             sides[side] = fit_leg(fit, leg, view.body, trace, heights);
             if (heights.hidden) {
-                const Index hip = side == 0 ? leg.joints.front() : shape.joints[leg.joints.front()].twin;
-                fit.joints[hip].doubt = "the legs are hidden or joined, so their length comes from proportions";
+                fit.doubt(leg, 0, leg.end - 1, "the legs are hidden or joined, so their length comes from proportions");
             }
         }
         place_pair(fit, leg, sides);

@@ -46,14 +46,16 @@ std::vector<Marker> load_markers(const std::filesystem::path& path) {
     const std::string name = to_utf8(path);
     const JsonDocument document(decode_text(read_file(path)), name);
     const Json root = document.root();
-    if (!root.is_object() || root["format"].text() != marker_format || !root["markers"].is_array()) {
-        fail(ErrorKind::bad_input, R"({}: not a marker file, which has "format": "{}" and a list of "markers")", name,
-             marker_format);
+    if (!root.is_object() || root["format"].text() != marker_format) {
+        fail(ErrorKind::bad_input, R"({}: not a marker file, which has "format": "{}" )", name, marker_format);
     }
     if (const std::size_t version = root["version"].count(); version > marker_version) {
         fail(ErrorKind::unsupported,
              "{}: the marker file has version {}, and this release reads up to {}; update Sinew", name, version,
              marker_version);
+    }
+    if (!root["markers"].is_array()) {
+        root["markers"].fail("must be a list");
     }
     std::vector<Marker> markers;
     for (const Json& entry : root["markers"].items()) {

@@ -12,35 +12,15 @@
 namespace sinew::fitting {
 namespace {
 
-constexpr float most_cells_along = 176; // A wrist is then five cells across.
-constexpr float most_cells = 1e6F;      // Bounds the time for a bulky shape.
-
 // On the scale of `Fit::misfit`.
 constexpr float good_misfit = 2.5F;      // No further mirror is tried.
-constexpr float worst_misfit = 7;        // Beyond this it is no character.
+constexpr float content_pins = 15;       // Markers that disagree less do not ask for one either.
+constexpr float loose_misfit = 4;        // Beyond this the whole result is doubtful.
+constexpr float worst_misfit = 6.2F;     // Beyond this it is no character.
 constexpr float upright_bonus = 0.8F;    // Most files are upright,
 constexpr float facing_bonus = 0.25F;    // and most of those face +Z.
 constexpr float clear_facing = 0.12F;    // With less evidence, front and back are a guess.
 constexpr std::size_t decisive_pins = 4; // So many markers overrule the verdict that it is no character.
-
-Volume body_volume(std::span<const glm::vec3> corners) {
-    Bounds box;
-    for (const glm::vec3& corner : corners) {
-        box.add(corner);
-    }
-    const glm::vec3 size = box.size();
-    const float longest = std::max({size.x, size.y, size.z});
-    if (corners.empty()) {
-        fail(ErrorKind::bad_argument, "there are no triangles to fit a skeleton to");
-    }
-    const float farthest = glm::length(glm::max(glm::abs(box.min), glm::abs(box.max)));
-    if (!(longest > 1e-12F && longest < 1e12F && longest > 1e-4F * farthest)) {
-        fail(ErrorKind::failed, "the mesh is too small, too large or too far from the origin to fit a skeleton to");
-    }
-    const glm::vec3 shares = size / longest;
-    const float cell = longest * std::max(1 / most_cells_along, std::cbrt(shares.x * shares.y * shares.z / most_cells));
-    return voxelise(corners, box, cell);
-}
 
 std::vector<Template> templates_for(const RigOptions& options) {
     std::vector<Template> shapes = options.template_skeleton != nullptr
@@ -126,6 +106,28 @@ float disagreement_with_pins(const Fit& fit) {
     return distance_weight * distance / count + (count >= decisive_pins ? turn_weight * (1 - agreement) : 0);
 }
 
+/// A face takes more vertices than the back of a head. The result is their lead, from -1 to 1.
+float detail_of_face(const Fit& fit, std::span<const glm::vec3> corners) {
+    constexpr std::size_t samples = 4000;
+    const Chain& head = fit.shape->head;
+    if (!fit.shape->upright || head.size() < 2 || !fit.missing.empty()) {
+        return 0;
+    }
+    const glm::vec3 base = fit.at(head[head.size() - 2]);
+    const float height = fit.at(head.back()).y - base.y;
+    const glm::vec3 middle = fit.body.section(base + glm::vec3(0, 0.35F * height, 0), {0, 1, 0}).centre;
+    float lead = 0;
+    float count = 10; // A few vertices tell nothing.
+    for (std::size_t i = 0; i < corners.size(); i += corners.size() / samples + 1) {
+        const glm::vec3 offset = fit.body.from_scene(corners[i]) - middle;
+        if (std::abs(offset.y) < 0.3F * height && std::abs(offset.x) < 0.3F * height) {
+            lead += offset.z > 0 ? 1.0F : -1.0F;
+            count += 1;
+        }
+    }
+    return lead / count;
+}
+
 float cost_of(const Fit& fit) {
     const bool upright = fit.body.axes[1].y > 0;
     const bool as_given = upright && fit.body.axes[2].z > 0;
@@ -133,13 +135,17 @@ float cost_of(const Fit& fit) {
            (as_given ? facing_bonus : 0);
 }
 
-std::optional<Fit> best_fit(const Volume& volume, const std::vector<Template>& shapes, const RigOptions& options) {
-    constexpr float asymmetry_weight = 6; // For a body that has no overlap with its mirror image.
+std::optional<Fit> best_fit(const Volume& volume, std::span<const glm::vec3> corners,
+                            const std::vector<Template>& shapes, const RigOptions& options) {
+    constexpr float asymmetry_weight = 10; // For a body that has no overlap with its mirror image.
+    constexpr float face_evidence = 0.5F;  // For a head with all its vertices in front.
     std::optional<Fit> best;
     float least = std::numeric_limits<float>::max();
     float done = 0.1F;
     for (const Mirror& mirror : find_mirrors(volume)) {
-        if (best && best->misfit < good_misfit && options.markers.size() < decisive_pins) {
+        const float misfit_at_least = asymmetry_weight * (1 - mirror.overlap);
+        const bool settled = best && best->misfit < std::max(good_misfit, misfit_at_least + 1);
+        if (settled && disagreement_with_pins(*best) < content_pins) {
             break;
         }
         report(options.progress, "fitting", done);
@@ -148,7 +154,8 @@ std::optional<Fit> best_fit(const Volume& volume, const std::vector<Template>& s
         for (const Body& body : stances(volume, mirror)) {
             for (const Template& shape : shapes) {
                 Fit fit = fit_template(shape, body, branches, options.markers);
-                fit.misfit += asymmetry_weight * (1 - mirror.overlap);
+                fit.misfit += misfit_at_least;
+                fit.facing += face_evidence * detail_of_face(fit, corners);
                 if (const float cost = cost_of(fit); cost < least) {
                     least = cost;
                     best = std::move(fit);
@@ -177,8 +184,11 @@ FittedSkeleton fit_skeleton(std::span<const glm::vec3> corners, const RigOptions
     report(options.progress, "fitting", 0);
     const Volume volume = body_volume(corners);
     require_near(volume, options.markers);
-    std::optional<Fit> fit = best_fit(volume, shapes, options);
-    if (!fit || (fit->misfit > worst_misfit && options.markers.size() < decisive_pins)) {
+    std::optional<Fit> fit = best_fit(volume, corners, shapes, options);
+    // A user's own template may have any proportions.
+    const bool fits =
+        fit && (options.template_skeleton != nullptr ? fit->missing.empty() : fit->misfit <= worst_misfit);
+    if (!fit || (!fits && options.markers.size() < decisive_pins)) {
         refuse(shapes, fit);
     }
     report(options.progress, "fitting", 0.85F);
@@ -186,6 +196,13 @@ FittedSkeleton fit_skeleton(std::span<const glm::vec3> corners, const RigOptions
     fit_fingers(*fit, corners);
     carry_the_rest(*fit);
     FittedSkeleton result = make_skeleton(*fit, options.markers);
+    if (fit->misfit > loose_misfit && options.markers.size() < decisive_pins) {
+        result.report.warnings.emplace_back("the mesh is only roughly like the template; check every joint");
+    }
+    if (fit->shape->legs.empty() && fit->shape->arms.empty()) {
+        result.report.warnings.emplace_back(
+            "found no pair of limbs in the template, which must be upright and face +Z; only its spine is fitted");
+    }
     if (fit->facing < clear_facing && options.markers.empty()) {
         result.report.warnings.emplace_back(
             "unsure which side is the front; if left and right are swapped, pin one hand or foot with a marker");

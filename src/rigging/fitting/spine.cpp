@@ -46,7 +46,8 @@ void fit_trunk(Fit& fit) {
         const bool anchored = i == 0 || fit.joints[trunk[i]].basis != Basis::none;
         glm::vec3 position = anchored ? fit.at(trunk[i]) : start + span * (distances[i] / distances.back());
         position.x = 0;
-        fit.place(trunk[i], i == 0 ? position : in_trunk(fit, position), Basis::derived);
+        fit.place(trunk[i], i == 0 || (anchored && !shape.upright) ? position : in_trunk(fit, position),
+                  Basis::derived);
         outside += fit.body.depth(position) < 1.5F ? 1.0F : 0.0F;
     }
     fit.misfit += 8 * outside / static_cast<float>(trunk.size());
@@ -66,7 +67,8 @@ void place_collars(Fit& fit) {
                 const glm::vec3 offset = (shape.rest(joint) - shape.rest(root)) * fit.scale;
                 const float share = std::clamp(shape.rest(joint).x / std::max(shape.rest(root).x, 1e-3F), 0.0F, 1.0F);
                 const auto beside = [&](const glm::vec3& at) {
-                    return glm::vec3(at.x * share, at.y + offset.y, at.z + offset.z);
+                    const glm::vec3 wanted(at.x * share, at.y + offset.y, at.z + offset.z);
+                    return fit.body.depth(wanted) > 1 ? wanted : glm::mix(fit.at(limb.anchor), at, share);
                 };
                 fit.place(joint, beside(fit.at(root)), Basis::derived);
                 fit.place(shape.joints[joint].twin, beside(fit.at(shape.joints[root].twin)), Basis::derived);
@@ -172,6 +174,21 @@ void lay_along(Fit& fit, const Chain& chain, const Curve& ridge, float first) {
     }
 }
 
+/// The position on `ridge` just beyond the neck, where the head is clearly thicker than that.
+std::optional<float> base_of_skull(const Body& body, const Curve& ridge) {
+    float swelling = 1.1F;
+    std::optional<float> base;
+    std::size_t neck = ridge.size() / 4; // Before that lies the chest.
+    for (std::size_t i = neck; i < ridge.size(); ++i) {
+        neck = body.depth(ridge[i]) < body.depth(ridge[neck]) ? i : neck;
+        if (const float ratio = body.depth(ridge[i]) / (body.depth(ridge[neck]) + 0.5F); ratio > swelling) {
+            swelling = ratio;
+            base = static_cast<float>(neck + i) / 2;
+        }
+    }
+    return base;
+}
+
 float fit_level_head(Fit& fit) {
     const Template& shape = *fit.shape;
     const Curve ridge = midline_ridge(fit.body, fit.at(shape.trunk.back()), {0, 0, 1});
@@ -181,7 +198,15 @@ float fit_level_head(Fit& fit) {
         return 0;
     }
     const float neck = glm::distance(shape.rest(shape.trunk.back()), shape.rest(shape.head.front()));
-    lay_along(fit, shape.head, ridge, last_position(ridge) * neck / (neck + shape.distances(shape.head).back()));
+    const std::vector<float> distances = shape.distances(shape.head);
+    const float whole = neck + distances.back();
+    const float skull = (neck + distances[distances.size() - std::min<std::size_t>(2, distances.size())]) / whole;
+    const float usual = skull * last_position(ridge);
+    const float found = std::min(usual, base_of_skull(fit.body, ridge).value_or(usual));
+    for (std::size_t i = 0; i + 1 < shape.head.size(); ++i) {
+        fit.place(shape.head[i], point_at(ridge, found * (neck + distances[i]) / (skull * whole)), Basis::derived);
+    }
+    fit.place(shape.head.back(), ridge.back(), Basis::measured);
     return bulk(fit.body, ridge);
 }
 
@@ -221,6 +246,9 @@ void fit_spine(Fit& fit) {
         return;
     }
     if (shape.upright) {
+        // An animal seen from the front can pass for a figure, but for all that lies behind it.
+        const float tail_length = shape.tail.empty() ? 0 : shape.distances(shape.tail).back();
+        fit.misfit += std::min(excess(fit.body.size.z / fit.body.size.y, 0, 0.65F + tail_length, 0.2F), 3.0F);
         fit_upright_head(fit);
     } else {
         const float head = fit_level_head(fit);

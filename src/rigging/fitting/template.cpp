@@ -84,16 +84,20 @@ Template read_template(const TemplateFile& file) {
 void normalise(Template& shape) {
     constexpr float ankle_height = 0.2F; // Of the height, at most.
     Bounds box;
+    std::vector<float> xs;
     for (const TemplateJoint& joint : shape.joints) {
         box.add(joint.rest);
+        xs.push_back(joint.rest.x);
     }
+    std::sort(xs.begin(), xs.end());
+    const float midline = xs[xs.size() / 2];
     const float floor = box.min.y > 0 && box.min.y < ankle_height * box.max.y ? 0 : box.min.y;
     const float height = box.max.y - floor;
     if (!std::isnormal(height) || !(height > 1e-3F * glm::length(box.size()))) {
         fail(ErrorKind::bad_argument, "the template's skeleton has no height; it must stand upright, along +Y");
     }
     for (TemplateJoint& joint : shape.joints) {
-        joint.rest = (joint.rest - glm::vec3(box.centre().x, floor, box.centre().z)) / height;
+        joint.rest = (joint.rest - glm::vec3(midline, floor, box.centre().z)) / height;
     }
 }
 

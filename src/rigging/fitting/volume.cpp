@@ -18,9 +18,10 @@ constexpr float sample_spacing = 0.5F; // Cells. Near enough that no ray slips t
 
 // Of 18 rays. A cell just behind a missing triangle loses five, and one in a right-angled crease nine.
 constexpr int escapes_when_outside = 7;
-// The same for a cell on a line that is free both ways, as in the slit between two thighs. A pair of holes that
-// happen to face each other frees two rays only.
+// The same for a cell that is open along two of the six axis directions, as in the slit between two thighs.
 constexpr int escapes_in_a_slit = 4;
+
+enum : std::uint8_t { outside_cell, solid_cell, slit_cell };
 
 void mark_segment(const Volume& volume, const glm::vec3& from, const glm::vec3& to, Mask& surface) {
     const glm::vec3 last(volume.size - 1);
@@ -44,6 +45,9 @@ void mark_triangle(const Volume& volume, std::array<glm::vec3, 3> p, Mask& surfa
         if (glm::distance(p[0], p[1]) < std::max(glm::distance(p[1], p[2]), glm::distance(p[2], p[0]))) {
             p = {p[1], p[2], p[0]};
         }
+    }
+    if (!(glm::distance(p[0], p[1]) < 8 * glm::length(glm::vec3(volume.size)))) {
+        return; // A spike to a stray vertex.
     }
     const float height = glm::length(glm::cross(unit_or(p[1] - p[0], {1, 0, 0}), p[2] - p[0]));
     const int rows = 1 + static_cast<int>(height / sample_spacing);
@@ -75,31 +79,52 @@ void cast_rays(const Volume& volume, const Mask& surface, int first, int second,
     }
 }
 
+/// Empties the slits that lead outside. The others are where rays through two holes happen to cross, and stay solid.
+void open_slits(const Volume& volume, Mask& cells) {
+    const int plane = volume.size.x * volume.size.y;
+    const std::array steps{1, -1, volume.size.x, -volume.size.x, plane, -plane};
+    std::vector<int> waiting;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (cells[i] == slit_cell) {
+            waiting.push_back(static_cast<int>(i));
+        }
+    }
+    while (!waiting.empty()) {
+        const int cell = waiting.back();
+        waiting.pop_back();
+        if (cells[cell] == slit_cell &&
+            std::any_of(steps.begin(), steps.end(), [&](int step) { return cells[cell + step] == outside_cell; })) {
+            cells[cell] = outside_cell;
+            for (const int step : steps) {
+                waiting.push_back(cell + step);
+            }
+        }
+    }
+}
+
 Mask solid_cells(const Volume& volume, const Mask& surface) {
     const int x = 1;
     const int y = volume.size.x;
     const int z = volume.size.x * volume.size.y;
-    const std::array<std::array<int, 2>, 9> lines{
-        {{x, 0}, {y, 0}, {z, 0}, {y, x}, {y, -x}, {z, x}, {z, -x}, {z, y}, {z, -y}}};
-    const std::size_t count = surface.size();
-    Mask forth(count, 1);
-    Mask back(count, 1);
-    Mask escapes(count, 0);
-    Mask on_free_line(count, 0);
-    for (const auto& [first, second] : lines) {
-        cast_rays(volume, surface, first, second, forth);
-        cast_rays(volume, surface, -first, -second, back);
-        std::transform(escapes.begin(), escapes.end(), forth.begin(), escapes.begin(), std::plus<>());
-        std::transform(escapes.begin(), escapes.end(), back.begin(), escapes.begin(), std::plus<>());
-        for (std::uint8_t *out = on_free_line.data(), *a = forth.data(), *b = back.data(), *end = out + count;
-             out != end; ++out, ++a, ++b) {
-            *out |= *a & *b;
+    Mask lit(surface.size(), 1);
+    const auto count_escapes = [&](std::initializer_list<std::array<int, 2>> lines) {
+        Mask escapes(surface.size(), 0);
+        for (const auto& [first, second] : lines) {
+            for (const int way : {1, -1}) {
+                cast_rays(volume, surface, way * first, way * second, lit);
+                std::transform(escapes.begin(), escapes.end(), lit.begin(), escapes.begin(), std::plus<>());
+            }
         }
-    }
-    std::transform(escapes.begin(), escapes.end(), on_free_line.begin(), escapes.begin(), [](int rays, int free) {
-        return static_cast<std::uint8_t>(rays < (free != 0 ? escapes_in_a_slit : escapes_when_outside));
+        return escapes;
+    };
+    const Mask diagonal = count_escapes({{y, x}, {y, -x}, {z, x}, {z, -x}, {z, y}, {z, -y}});
+    Mask cells = count_escapes({{x, 0}, {y, 0}, {z, 0}});
+    std::transform(cells.begin(), cells.end(), diagonal.begin(), cells.begin(), [](int straight, int slanting) {
+        const bool in_slit = straight >= 2 && straight + slanting >= escapes_in_a_slit;
+        return straight + slanting >= escapes_when_outside ? outside_cell : (in_slit ? slit_cell : solid_cell);
     });
-    return escapes;
+    open_slits(volume, cells);
+    return cells;
 }
 
 /// The exact Euclidean distance transform, one axis at a time, and then a light blur that leaves smooth ridges.
@@ -108,7 +133,7 @@ std::vector<float> depths_of(const Volume& volume, const Mask& solid) {
     std::vector<int> cells;
     std::vector<float> depths(solid.size(), 0.0F);
     for (std::size_t i = 0; i < solid.size(); ++i) {
-        if (solid[i] != 0) {
+        if (solid[i] != outside_cell) {
             cells.push_back(static_cast<int>(i));
             depths[i] = std::numeric_limits<float>::max();
         }

@@ -41,4 +41,7 @@ struct Volume {
 /// any winding. The triangles need not meet, and some may be missing.
 [[nodiscard]] Volume voxelise(std::span<const glm::vec3> corners, const Bounds& box, float cell);
 
+/// Joins loose pieces, such as a robot's limbs, to the rest by threads of up to `widest` (below 255) cells.
+void bridge_gaps(Volume& volume, int widest);
+
 } // namespace sinew::fitting

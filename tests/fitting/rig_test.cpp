@@ -1,0 +1,70 @@
+#include "figures.h"
+#include "support/scratch.h"
+
+#include <sinew/animation.h>
+
+namespace sinew::test {
+namespace {
+
+const Transform on_its_back{{1, 2, 3}, glm::angleAxis(-glm::half_pi<float>(), glm::vec3(1, 0, 0)), glm::vec3(10)};
+
+glm::vec3 joint_position(const Scene& scene, const Pose& pose, std::string_view name) {
+    return translation(local_to_model(scene, pose)[find_node(scene, name)]);
+}
+
+TEST(Rig, TurnsAboutTheOriginAndNeitherMovesNorScales) {
+    const Figure figure = person().transformed(on_its_back);
+    Scene scene = figure.scene();
+    const RigReport report = rig(scene);
+    validate(scene);
+    const glm::vec3 first = figure.corners.front();
+    const glm::vec3 turned = posed(scene, default_pose(scene)).meshes[0].primitives[0].positions[0];
+    EXPECT_LT(glm::distance(turned, glm::vec3(first.x, -first.z, first.y)), 1e-4F);
+    EXPECT_NEAR(report.mirror_x, 1, 1e-3F);
+    ASSERT_EQ(scene.skins.size(), 1U);
+    EXPECT_EQ(scene.skins[0].joints.size(), 22U);
+}
+
+TEST(Rig, SizesAndCentresAndSaysWhereTheMarkersWent) {
+    Scene scene = person().transformed(on_its_back).scene();
+    const RigReport report = rig(scene, {.height = 1.5F, .centre = true});
+    const Bounds box = bounds(scene, default_pose(scene));
+    EXPECT_NEAR(box.min.y, 0, 1e-4F);
+    EXPECT_NEAR(box.max.y, 1.5F, 1e-4F);
+    EXPECT_NEAR(box.centre().x, 0, 1e-3F);
+    EXPECT_NEAR(report.mirror_x, 0, 1e-4F);
+    for (const Marker& marker : report.markers) {
+        const glm::vec3 placed = transform_point(to_affine(report.placement), marker.position);
+        EXPECT_LT(glm::distance(joint_position(scene, default_pose(scene), marker.joint), placed), 1e-4F)
+            << marker.joint;
+        EXPECT_LT(glm::distance(joint_position(scene, bind_pose(scene), marker.joint), placed), 1e-4F) << marker.joint;
+    }
+}
+
+TEST(Rig, ReplacesARigInItsBindPose) {
+    const Figure figure = person();
+    Scene scene = figure.scene();
+    rig(scene);
+    const std::size_t nodes = scene.nodes.size();
+    scene.nodes[find_node(scene, "LeftUpLeg")].local.rotation *= glm::angleAxis(1.5F, glm::vec3(1, 0, 0));
+    const RigReport report = rig(scene);
+    validate(scene);
+    EXPECT_TRUE(matches(report, figure, 0.05F));
+    EXPECT_EQ(scene.skins.size(), 1U);
+    EXPECT_EQ(scene.nodes.size(), nodes);
+}
+
+TEST(Rig, LeavesTheSceneAloneWhenCancelled) {
+    const Figure figure = person().transformed(on_its_back);
+    for (const float stop : {0.0F, 0.35F}) {
+        Scene scene = figure.scene();
+        const Progress progress = [stop](std::string_view, float done) { return done < stop; };
+        EXPECT_THROW(rig(scene, {.height = 2, .progress = progress}), Error);
+        ASSERT_EQ(scene.nodes.size(), 1U);
+        EXPECT_EQ(scene.nodes[0].local, Transform());
+        EXPECT_TRUE(scene.meshes[0].primitives[0].positions == figure.corners);
+    }
+}
+
+} // namespace
+} // namespace sinew::test
