@@ -49,6 +49,16 @@ ArmCurve as_arm(const Template& shape, const Limb& arm, const Body& body, const 
     return found;
 }
 
+/// Whether the curve crosses from one loose piece to another near a position.
+bool near_gap(const Body& body, const Curve& curve, float position) {
+    for (int k = -5; k <= 5; ++k) {
+        if (body.depth(point_at(curve, position + 0.02F * last_position(curve) * static_cast<float>(k))) < 0.6F) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// The wrist's position: near the usual share of the arm, where it widens into a palm. A thick arm has a longer hand.
 float find_wrist(const Body& body, const ArmCurve& arm, float usual_share) {
     constexpr float slim = 0.07F;            // An adult's `thickness`.
@@ -78,6 +88,9 @@ float find_wrist(const Body& body, const ArmCurve& arm, float usual_share) {
         const float at = std::min(expected + shift, 0.95F) * length;
         const float narrowing = std::log(palm(at) / point_at(radii, at).x);
         const float spreads = std::abs(shift) / spread;
+        if (spreads > 1.5F && near_gap(body, curve, at)) {
+            continue; // A robot's elbow.
+        }
         const float oddness = spreads < 1 ? spreads * spreads : 2 * spreads - 1;
         if (const float merit = narrowing / clear_narrowing - oddness; merit > best) {
             best = merit;

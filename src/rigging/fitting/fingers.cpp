@@ -100,7 +100,7 @@ Hand find_hand(const Body& body, const glm::vec3& wrist, const glm::vec3& tip, s
     Bounds box;
     for (const float sign : {-1.0F, 1.0F}) {
         box.add(start + sign * 0.3F * length);
-        box.add(glm::mix(start, end, 0.6F) + sign * 0.6F * length);
+        box.add(glm::mix(start, end, 0.6F) + sign * 0.75F * length);
     }
     Hand hand{.volume = voxelise(corners, box, length / hand_cells), .along = (end - start) / length};
     hand.wrist = hand.volume.from_scene(start);
