@@ -79,8 +79,8 @@ public:
     void drop_weakest(const JointSet& joints) {
         const std::uint16_t weakest = *std::ranges::min_element(joints, {}, [this](auto joint) { return pull(joint); });
         for (VertexWeights* corner : corners_) {
-            const auto dropped = std::ranges::remove(*corner, weakest, &JointWeight::joint);
-            corner->count -= dropped.size();
+            const auto is_weakest = [weakest](const JointWeight& influence) { return influence.joint == weakest; };
+            corner->count = std::remove_if(corner->begin(), corner->end(), is_weakest) - corner->begin();
         }
     }
 

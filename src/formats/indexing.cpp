@@ -177,10 +177,10 @@ void complete_normals(Attributes& attributes, std::span<const Part> parts) {
         }
     });
     std::erase_if(runs, [](const Run& run) { return run.corners.empty(); });
-    const auto unstated =
-        std::ranges::stable_partition(runs, [](const Run& run) { return run.smoothing != smoothing_unstated; });
+    const auto is_stated = [](const Run& run) { return run.smoothing != smoothing_unstated; };
+    const std::span<Run> unstated(std::stable_partition(runs.begin(), runs.end(), is_stated), runs.end());
     if (unstated.size() < runs.size()) {
-        add_group_normals(attributes, {runs.begin(), unstated.begin()});
+        add_group_normals(attributes, std::span(runs).first(runs.size() - unstated.size()));
     }
     // One primitive without any normal is left to `load`, which does the same in less memory.
     if (!unstated.empty() && (parts.size() > 1 || !attributes.normals.empty())) {

@@ -188,15 +188,19 @@ glm::dvec3 blend_layer(const Layer& layer, std::string_view property, const glm:
     return below * kept + own * weight;
 }
 
+template <typename Key>
+Channels channels_with(Channels sorted, Key Channel::*member, Key key) {
+    return {std::ranges::lower_bound(sorted, key, {}, member), std::ranges::upper_bound(sorted, key, {}, member)};
+}
+
 } // namespace
 
 Channels Take::find(const Object& target) const {
-    return std::ranges::equal_range(channels, &target, {}, &Channel::target);
+    return channels_with(channels, &Channel::target, &target);
 }
 
 Channels Take::find(const Object& target, std::string_view property) const {
-    const Channels of_target = find(target);
-    return std::ranges::equal_range(of_target, property, {}, &Channel::property);
+    return channels_with(find(target), &Channel::property, property);
 }
 
 glm::dvec3 Take::blended(Channels of_property, double time, glm::dvec3 value, const EulerOrder& order) const {
