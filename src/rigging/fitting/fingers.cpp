@@ -94,7 +94,9 @@ Hand find_hand(const Body& body, const glm::vec3& wrist, const glm::vec3& tip, s
     const glm::vec3 start = body.to_scene(wrist);
     const glm::vec3 end = body.to_scene(tip);
     const float length = glm::distance(start, end);
-    if (glm::distance(wrist, tip) < 3 || glm::distance(wrist, tip) > body.size.y || !body.inside(wrist)) {
+    constexpr float stump = 0.42F; // The wrist's radius against the hand's length, beyond which no finger has room.
+    const float cells = glm::distance(wrist, tip);
+    if (cells < 3 || cells > body.size.y || !body.inside(wrist) || body.depth(wrist) > stump * cells) {
         return {};
     }
     Bounds box;

@@ -16,7 +16,7 @@ Chain kept_joints(const Fit& fit) {
         const bool needless = joint.spare && has_child[joint.parent] && !fit.joints[i].pin; // Spare ends come last.
         if (fit.joints[i].basis != Basis::absent && !needless) {
             kept.push_back(i);
-            if (joint.parent != none) {
+            if (joint.parent != none && glm::distance(joint.rest, fit.shape->rest(joint.parent)) > 1e-3F) {
                 has_child[joint.parent] = true;
             }
         }

@@ -16,7 +16,11 @@ void place_anchors(Fit& fit) {
         for (const Limb& limb : *limbs) {
             const Index root = limb.joints.front();
             const glm::vec3 between = (fit.at(root) + fit.at(shape.joints[root].twin)) / 2.0F;
-            const glm::vec3 anchor = between + (shape.rest(limb.anchor) - shape.rest(root)) * fit.scale;
+            glm::vec3 anchor = between + (shape.rest(limb.anchor) - shape.rest(root)) * fit.scale;
+            if (shape.upright) { // Some skeletons have their pelvis joint far behind the hips.
+                const float room = fit.body.midline_depth(between) / 2;
+                anchor.z = std::clamp(anchor.z, between.z - room, between.z + room);
+            }
             fit.place(limb.anchor, {0, anchor.y, anchor.z}, Basis::derived);
         }
     }
