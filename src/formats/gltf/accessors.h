@@ -24,10 +24,10 @@ public:
 
     /// `Value` is made of floats: a float, a vector or a matrix. An absent reference gives none.
     template <typename Value>
-    [[nodiscard]] std::vector<Value> values(const Json& reference, std::size_t width = sizeof(Value) / sizeof(float)) {
+    [[nodiscard]] std::vector<Value> values(const Json& reference, std::size_t width = floats_in<Value>) {
         std::vector<Value> out;
         if (reference) {
-            out.resize(checked_layout(reference, width).count * width * sizeof(float) / sizeof(Value));
+            out.resize(checked_layout(reference, width).count * width / floats_in<Value>);
             read_floats(reference, out.data());
         }
         return out;

@@ -20,8 +20,7 @@ public:
 
     /// Each `add` returns the number of a new accessor. `Value` is made of floats, `width` to an element.
     template <typename Value>
-    std::size_t add_floats(const std::vector<Value>& values, Use use,
-                           std::size_t width = sizeof(Value) / sizeof(float)) {
+    std::size_t add_floats(const std::vector<Value>& values, Use use, std::size_t width = floats_in<Value>) {
         return add_accessor(std::as_bytes(std::span(values)), Component::float32, width, use);
     }
 

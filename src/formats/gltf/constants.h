@@ -24,6 +24,10 @@ enum class Mode : std::size_t { points, lines, line_loop, line_strip, triangles,
     return 0;
 }
 
+/// The components of a float, a vector or a matrix.
+template <typename Value>
+inline constexpr std::size_t floats_in = sizeof(Value) / size_of(Component::float32);
+
 /// The accessor type with that many components, or nothing.
 [[nodiscard]] constexpr std::string_view type_name(std::size_t width) {
     constexpr std::array<std::string_view, 5> names{"", "SCALAR", "VEC2", "VEC3", "VEC4"};
