@@ -29,12 +29,8 @@ void run_rig(const RigCall& call, Job& job) {
         skeleton = job.load(call.template_file);
         options.template_skeleton = &skeleton;
     }
-    const bool was_rigged = !scene.skins.empty();
     RigReport report;
     Job::naming(job.input, [&] { report = rig(scene, options); });
-    if (was_rigged) {
-        job.warn("the skeleton that it had is replaced, and the clips that moved it are left out");
-    }
     job.warn(report.warnings);
     job.save(scene);
     if (!call.markers_output.empty()) {
