@@ -33,11 +33,13 @@ struct PluginHostOptions {
     std::function<void(LogLevel level, std::string_view line)> log{};
     /// Loads a copy of each library, so that its file can be rebuilt while it runs.
     bool reloadable = false;
+    /// Libraries, by their `Plugin::path`, that start out disabled. None of their code runs.
+    std::vector<std::filesystem::path> disabled{};
 };
 
 enum class PluginState { active, disabled, refused };
 
-/// One library in a plugin folder. The texts that it gives are empty where it was refused before it could.
+/// One library in a plugin folder. The texts that it gives are empty until it has been able to.
 struct Plugin {
     std::filesystem::path path{};
     std::string name{};

@@ -122,7 +122,10 @@ struct PluginHost::Table {
             if (!missing && std::ranges::count(seen, real) == 0) {
                 seen.push_back(real);
                 for (std::filesystem::path& file : libraries_in(real)) {
-                    start(rows.emplace_back(Row{{.path = std::move(file)}}));
+                    Row& added = rows.emplace_back(Row{{.path = std::move(file), .state = PluginState::disabled}});
+                    if (std::ranges::count(options.disabled, added.plugin.path) == 0) {
+                        start(added);
+                    }
                 }
             }
         }
