@@ -13,7 +13,7 @@ void add_view(Arguments& program) {
     };
     const auto call = std::make_shared<ViewCall>();
     Arguments command = program.subcommand("view", "Opens the viewer");
-    command.add({"FILE", "", "Models to step through; a motion plays on the model before it"}, call->options.files);
+    command.add({"FILE", "", "Models to step through; motions after the first play on it"}, call->options.files);
     command.add({"--settings", "FILE", "Remembers the viewer's settings here, instead of in the user's folder"},
                 call->options.settings);
     call->loader.declare(command);

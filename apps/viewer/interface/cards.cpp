@@ -8,7 +8,7 @@ namespace sinew::viewer {
 namespace {
 
 void draw_welcome(Session& session, Interface& ui) {
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(2), em(1.7F)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(2), em(2)});
     begin_card("welcome", ui.picture.origin + ui.picture.size / 2.0F, {0.5F, 0.5F});
     ImGui::PopStyleVar();
     ImGui::PushFont(ui.fonts.title());
@@ -98,7 +98,7 @@ void draw_cards(Session& session, Interface& ui) {
     }
     if (session.worker.busy()) {
         draw_progress(session.worker, ui);
-    } else if (session.document.path().empty()) {
+    } else if (session.document.path().empty() && !ui.dialog && !ui.help) {
         draw_welcome(session, ui);
     }
     draw_notices(session.notices, ui);

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace sinew::viewer {
 namespace {
 
@@ -38,10 +40,16 @@ void draw_clip_list(Stage& stage) {
     const float rows = std::min(static_cast<float>(clips.size() + 1), 8.5F);
     heading("Clips");
     ImGui::BeginChildFrame(ImGui::GetID("clips"), {0, rows * ImGui::GetTextLineHeightWithSpacing() + em(0.3F)});
+    // The list scrolls to a clip that was chosen elsewhere.
+    int& listed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("current"), none);
+    const bool changed = std::exchange(listed, stage.playback.clip()) != stage.playback.clip();
     for (Index clip = none; clip < static_cast<Index>(clips.size()); ++clip) {
         if (list_row(clip, clip == none ? "Default pose" : name_or(clips[clip].name, "Clip", clip),
                      clip == stage.playback.clip())) {
             stage.play(clip);
+        }
+        if (changed && clip == stage.playback.clip() && !ImGui::IsItemVisible()) {
+            ImGui::SetScrollHereY();
         }
     }
     ImGui::EndChildFrame();

@@ -19,8 +19,9 @@ bool edit_value(PluginVariable& variable) {
     const auto most = static_cast<float>(std::min(variable.most, 1e9));
     constexpr ImGuiSliderFlags clamp = ImGuiSliderFlags_AlwaysClamp;
     if (auto* flag = std::get_if<bool>(&variable.value)) {
-        return ImGui::Checkbox("##value", flag);
+        return ImGui::Checkbox(variable.label.c_str(), flag);
     }
+    label(variable.label);
     if (auto* count = std::get_if<int>(&variable.value)) {
         return slides
                    ? ImGui::SliderInt("##value", count, static_cast<int>(least), static_cast<int>(most), "%d", clamp)
@@ -41,7 +42,6 @@ void draw_plugin_controls(Session& session, Interface& ui, const Plugin& plugin)
         if (variable.plugin == plugin.name) {
             ui.fonts.need(variable.label + variable.help);
             ImGui::PushID(variable.name.c_str());
-            label(variable.label);
             if (edit_value(variable)) {
                 attempt(session, [&] { session.plugins->set_variable(variable.name, variable.value); });
             }

@@ -119,7 +119,9 @@ void draw_rig_panel(Session& session, Interface& ui) {
         draw_fitting(session);
     }
     heading("Weights");
-    draw_binding(session, ui);
+    if (!session.joint_editor) {
+        draw_binding(session, ui);
+    }
     draw_test_pose(session.stage);
     heading("Motion");
     draw_motions(session, ui);

@@ -8,9 +8,9 @@ void apply_theme(float scale) {
     ImGuiStyle& style = ImGui::GetStyle();
     style = ImGuiStyle();
     style.WindowPadding = {12, 10};
-    style.FramePadding = {9, 5};
+    style.FramePadding = {8, 5};
     style.ItemSpacing = {8, 7};
-    style.ItemInnerSpacing = {7, 4};
+    style.ItemInnerSpacing = {5, 4};
     style.CellPadding = {4, 2};
     style.IndentSpacing = 14;
     style.ScrollbarSize = 11;

@@ -1,6 +1,7 @@
 #include "widgets.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sinew::viewer {
 namespace {
@@ -36,7 +37,7 @@ bool begin_dialog(const char* id, const glm::vec2& size) {
     ImGui::SetNextWindowPos(to_imgui(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize(to_imgui(size));
     ImGui::SetNextWindowSizeConstraints({0, 0}, to_imgui(window - em()));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(1.2F), em(1.1F)});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {std::round(em(1.2F)), std::round(em(1.1F))});
     const bool open = ImGui::BeginPopupModal(id, nullptr, fixed_window);
     ImGui::PopStyleVar();
     return open;

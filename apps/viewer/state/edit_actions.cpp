@@ -7,6 +7,8 @@
 namespace sinew::viewer {
 namespace {
 
+constexpr const char* moving_joints = "Move joints";
+
 /// What a job is making.
 struct Draft {
     Scene scene;
@@ -17,6 +19,10 @@ struct Draft {
 using Change = std::function<void(Draft&, const Progress&)>;
 
 void start_edit(Session& session, const std::string& label, Change change, std::function<void()> then = {}) {
+    if (session.joint_editor && session.joint_editor->changed() && label != moving_joints) {
+        session.notices.post(LogLevel::warning, "Bind again to the joints that you dragged, or discard them, first");
+        return;
+    }
     session.worker.start(label, [&session, label, change = std::move(change), then = std::move(then),
                                  current = session.document.current()](const Progress& progress) {
         Draft draft{*current.scene, current};
@@ -45,6 +51,10 @@ void note_joints(Draft& draft, const std::string& heading, const std::vector<Ind
 
 void fit_skeleton(Draft& draft, const RigOptions& options) {
     RigReport report = rig(draft.scene, options);
+    if (!options.markers.empty()) { // Replacing the skeleton is the very purpose of moving its joints.
+        std::erase_if(report.warnings,
+                      [](const std::string& line) { return line.find("skeleton already") != std::string::npos; });
+    }
     draft.revision.notes = report.warnings;
     draft.warnings.insert(draft.warnings.end(), report.warnings.begin(), report.warnings.end());
     draft.revision.fitting = std::make_shared<const RigReport>(std::move(report));
@@ -115,7 +125,7 @@ void rig_model(Session& session) {
         fit_skeleton(draft, options);
         carry_clips_over(draft, progress);
     };
-    start_edit(session, session.joint_editor ? "Move joints" : "Rig", change, [&session] { adjust_joints(session); });
+    start_edit(session, session.joint_editor ? moving_joints : "Rig", change, [&session] { adjust_joints(session); });
 }
 
 void bind_again(Session& session) {
@@ -129,6 +139,7 @@ void bind_again(Session& session) {
 void adjust_joints(Session& session) {
     session.stage.posing = {};
     session.stage.look.overlays.joint = none;
+    session.stage.look.overlays.skeleton = false;
     session.stage.play(none);
     session.joint_editor.emplace(session.document.scene(), *session.document.current().fitting);
 }

@@ -87,7 +87,9 @@ void open_one_of(Session& session, std::vector<std::filesystem::path> files, std
             session.files = files;
             session.watch = watch;
             show_model(session, path, scene);
-            take_following_motions(session);
+            if (index == 0) {
+                take_following_motions(session);
+            }
         });
     });
 }

@@ -5,10 +5,8 @@
 namespace sinew::viewer {
 
 void Orbit::refit() {
-    constexpr float margin = 1.08F; // Room for the buttons that lie over the picture.
     if (framed_ && !subject_.empty()) {
         camera_ = fit(camera_, subject_, aspect_);
-        camera_.distance *= margin;
     }
 }
 

@@ -4,8 +4,6 @@
 
 #include <sinew/files.h>
 
-#include <algorithm>
-
 namespace sinew::viewer {
 namespace {
 
@@ -18,17 +16,13 @@ void show_current_revision(Session& session) {
 
 Session::Session(const ViewerOptions& options, Settings remembered, const NativeWindow& window)
     : settings(std::move(remembered)), load_options(options.load), notices(options.log) {
-    plugins =
-        options.start_plugins({.window = window,
-                               .log = [this](LogLevel level, std::string_view line) { notices.post(level, line); },
-                               .reloadable = true});
-    const std::vector<Plugin> found = plugins->plugins();
-    const std::vector<std::string>& disabled = settings.disabled_plugins;
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        if (std::find(disabled.begin(), disabled.end(), to_utf8(found[i].path)) != disabled.end()) {
-            plugins->disable(i);
-        }
+    PluginHostOptions host{.window = window,
+                           .log = [this](LogLevel level, std::string_view line) { notices.post(level, line); },
+                           .reloadable = true};
+    for (const std::string& path : settings.disabled_plugins) {
+        host.disabled.push_back(to_path(path));
     }
+    plugins = options.start_plugins(std::move(host));
 }
 
 bool can_edit(const Session& session) {

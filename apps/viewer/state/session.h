@@ -21,7 +21,7 @@ struct Question {
 };
 
 struct Session {
-    /// Starts the plugins, and stops those that the settings disable. It opens none of the files.
+    /// Starts the plugins, but for those that the settings disable. It opens none of the files.
     Session(const ViewerOptions& options, Settings remembered, const NativeWindow& window);
 
     Settings settings;

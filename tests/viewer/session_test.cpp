@@ -1,0 +1,169 @@
+// What the viewer does, without its window.
+#include "state/edit_actions.h"
+#include "state/file_actions.h"
+
+#include "support/scratch.h"
+
+#include <sinew/retarget.h>
+
+#include <thread>
+
+namespace sinew::viewer {
+namespace {
+
+constexpr std::string_view one_triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+constexpr std::string_view two_triangles = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 2 4 3\n";
+
+/// The built-in skeleton, with a triangle bound to its first joint and no clips.
+Scene stick_figure() {
+    Scene figure = builtin_motion("idle");
+    figure.clips.clear();
+    Skin skin{.joints = joint_nodes(figure)};
+    const std::vector<Affine> model = local_to_model(figure, default_pose(figure));
+    for (const Index joint : skin.joints) {
+        skin.inverse_binds.push_back(glm::inverse(to_matrix(model[joint])));
+    }
+    figure.skins = {skin};
+    figure.meshes = {{.primitives = {{.indices = {0, 1, 2},
+                                      .positions = {{-0.2F, 0, 0}, {0.2F, 0, 0}, {0, 1.7F, 0}},
+                                      .influences = std::vector<Influences>(3, {.weights = {1, 0, 0, 0}})}}}};
+    figure.nodes.push_back({.name = "Body", .mesh = 0, .skin = 0});
+    return figure;
+}
+
+class ViewerSession : public testing::Test {
+protected:
+    static std::unique_ptr<PluginHost> no_plugins(PluginHostOptions options) {
+        options.folders.clear();
+        return std::make_unique<PluginHost>(std::move(options));
+    }
+
+    void finish_jobs() {
+        while (session.worker.busy()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            attempt(session, [this] { session.worker.finish(); });
+        }
+    }
+
+    void open(std::vector<std::filesystem::path> files) {
+        open_files(session, std::move(files));
+        finish_jobs();
+    }
+
+    void edit() { commit(session, {std::make_shared<const Scene>(session.document.scene()), "Edit"}); }
+
+    [[nodiscard]] std::size_t triangles() const {
+        return session.document.scene().meshes.at(0).primitives.at(0).indices.size() / 3;
+    }
+
+    [[nodiscard]] std::string last_notice() const {
+        const std::vector<Notice> shown = session.notices.shown();
+        return shown.empty() ? "" : shown.back().text;
+    }
+
+    test::Scratch scratch;
+    Session session{{.start_plugins = no_plugins}, {}, {}};
+};
+
+TEST_F(ViewerSession, AFailedLoadShowsItsMessageAndKeepsTheModel) {
+    open({scratch.write("good.obj", one_triangle)});
+    open({scratch.write("bad.obj", "v 0 0 0\nf 1 2 9\n")});
+    EXPECT_EQ(file_name(session.document.path()), "good.obj");
+    EXPECT_TRUE(test::contains(last_notice(), "bad.obj:2"));
+}
+
+TEST_F(ViewerSession, ACancelledJobChangesNothing) {
+    open_files(session, {scratch.write("a.obj", one_triangle)});
+    session.worker.cancel();
+    finish_jobs();
+    EXPECT_TRUE(session.document.path().empty());
+    EXPECT_EQ(last_notice(), "Cancelled");
+}
+
+TEST_F(ViewerSession, AChangedFileReloadsButAsksFirstWhereThatLosesEdits) {
+    const auto save_and_poll = [this](std::string_view text) {
+        scratch.write("a.obj", text);
+        poll_files(session);
+        poll_files(session);
+        finish_jobs();
+    };
+    open({scratch.write("a.obj", one_triangle)});
+    save_and_poll(two_triangles);
+    EXPECT_EQ(triangles(), 2U);
+    edit();
+    save_and_poll(one_triangle);
+    EXPECT_EQ(triangles(), 2U);
+    ASSERT_TRUE(session.question);
+    session.question.value_or(Question{}).proceed();
+    EXPECT_EQ(triangles(), 1U);
+}
+
+TEST_F(ViewerSession, SteppingThroughFilesPassesOverABrokenOne) {
+    open({scratch.write("a.obj", one_triangle), scratch.write("b.obj", "f 1 2 3\n"),
+          scratch.write("c.obj", two_triangles)});
+    for (int press = 0; press < 2; ++press) {
+        open_neighbour(session, 1);
+        finish_jobs();
+    }
+    EXPECT_EQ(file_name(session.document.path()), "c.obj");
+}
+
+TEST_F(ViewerSession, AMotionPlaysOnTheOpenCharacterAndCanBeUndone) {
+    save(stick_figure(), scratch / "figure.glb");
+    save(builtin_motion("walk"), scratch / "walk.glb");
+    open({scratch / "figure.glb", scratch / "walk.glb"});
+    ASSERT_EQ(session.document.scene().clips.size(), 1U) << last_notice();
+    open({scratch / "walk.glb"});
+    EXPECT_EQ(file_name(session.document.path()), "figure.glb");
+    EXPECT_EQ(session.document.scene().clips.at(1).name, "walk 2");
+    EXPECT_EQ(session.stage.playback.clip(), 1);
+    EXPECT_TRUE(advance(session, 0.5F));
+    undo(session);
+    EXPECT_EQ(session.document.scene().clips.size(), 1U);
+    EXPECT_FALSE(advance(session, 0.5F));
+}
+
+TEST_F(ViewerSession, AFailedEditLeavesNoStepToUndo) {
+    open({scratch.write("a.obj", one_triangle)});
+    rig_model(session);
+    finish_jobs();
+    ASSERT_FALSE(session.notices.shown().empty());
+    EXPECT_EQ(session.notices.shown().back().level, LogLevel::error);
+    EXPECT_EQ(session.document.undoable(), nullptr);
+}
+
+TEST_F(ViewerSession, OnlyAnExportThatHoldsTheRigCountsAsSaving) {
+    save(stick_figure(), scratch / "figure.glb");
+    open({scratch / "figure.glb"});
+    edit();
+    export_scene(session, scratch / "surface.obj");
+    finish_jobs();
+    EXPECT_TRUE(session.document.unsaved());
+    export_scene(session, scratch / "figure.glb");
+    finish_jobs();
+    EXPECT_FALSE(session.document.unsaved());
+    poll_files(session);
+    poll_files(session);
+    EXPECT_FALSE(session.worker.busy()) << "its own export is no reason to reload";
+}
+
+TEST_F(ViewerSession, ADisabledPluginIsNotEvenLoadedInTheNextRun) {
+#ifdef _WIN32
+    scratch.write("broken.dll", "no library");
+#else
+    scratch.write("broken.so", "no library");
+#endif
+    const ViewerOptions options{.start_plugins = [this](PluginHostOptions host) {
+        host.folders = {scratch.folder()};
+        return std::make_unique<PluginHost>(std::move(host));
+    }};
+    Session first(options, {}, {});
+    EXPECT_EQ(first.plugins->plugins().at(0).state, PluginState::refused);
+    set_plugin_enabled(first, 0, false);
+    const Session next(options, first.settings, {});
+    EXPECT_EQ(next.plugins->plugins().at(0).state, PluginState::disabled);
+    EXPECT_TRUE(next.notices.shown().empty());
+}
+
+} // namespace
+} // namespace sinew::viewer

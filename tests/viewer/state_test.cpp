@@ -1,0 +1,226 @@
+// The parts of the viewer's state, each on its own.
+#include "state/document.h"
+#include "state/file_watch.h"
+#include "state/joint_editor.h"
+#include "state/settings.h"
+#include "state/stage.h"
+
+#include "support/scratch.h"
+
+#include <sinew/retarget.h>
+
+namespace sinew::viewer {
+namespace {
+
+std::shared_ptr<const Scene> scene_of_bytes(std::size_t bytes) {
+    return std::make_shared<const Scene>(Scene{.images = {{.bytes = std::vector<std::uint8_t>(bytes)}}});
+}
+
+/// One node, which the first clip slides from X = 0 to 2 in two seconds, and the second holds at X = 10.
+Scene slider() {
+    return {.nodes = {{.name = "Slider"}},
+            .clips = {{"Slide", {{.node = 0, .times = {0, 2}, .values = {0, 0, 0, 2, 0, 0}}}},
+                      {"Hold", {{.node = 0, .times = {0, 1}, .values = {10, 0, 0, 10, 0, 0}}}}}};
+}
+
+float slider_x(Playback& playback, const Scene& scene) {
+    Pose pose;
+    playback.sample_into(scene, pose);
+    return pose.locals[0].translation.x;
+}
+
+glm::vec2 in_picture(const Orbit& orbit, const glm::vec3& point) {
+    const glm::vec4 clip = view_projection({.camera = orbit.camera()}, orbit.aspect()) * glm::vec4(point, 1);
+    return glm::vec2(clip) / clip.w;
+}
+
+TEST(Document, IsUnsavedOnlyAwayFromTheSavedRevision) {
+    Document document;
+    document.open("a.glb", scene_of_bytes(1));
+    EXPECT_FALSE(document.unsaved());
+    document.commit({scene_of_bytes(2), "Edit"});
+    EXPECT_TRUE(document.unsaved());
+    document.undo();
+    EXPECT_FALSE(document.unsaved());
+    document.redo();
+    document.mark_saved();
+    EXPECT_FALSE(document.unsaved());
+    document.undo();
+    EXPECT_TRUE(document.unsaved());
+}
+
+TEST(Document, ANewEditDropsWhatCouldBeRedone) {
+    Document document;
+    document.open("a.glb", scene_of_bytes(1));
+    document.commit({scene_of_bytes(2), "First"});
+    document.undo();
+    document.commit({scene_of_bytes(3), "Second"});
+    EXPECT_EQ(document.redoable(), nullptr);
+    document.undo();
+    EXPECT_EQ(document.scene().images[0].bytes.size(), 1U);
+    EXPECT_EQ(document.undoable(), nullptr);
+}
+
+TEST(Document, ForgetsTheOldestPastItsMemoryButKeepsOneUndo) {
+    Document document(100);
+    document.open("a.glb", scene_of_bytes(500));
+    document.commit({scene_of_bytes(600), "First"});
+    document.commit({scene_of_bytes(700), "Second"});
+    document.undo();
+    EXPECT_EQ(document.scene().images[0].bytes.size(), 600U);
+    EXPECT_EQ(document.undoable(), nullptr);
+    EXPECT_TRUE(document.unsaved());
+}
+
+TEST(Playback, LoopsOrStopsAtTheEndAtItsSpeed) {
+    const Scene scene = slider();
+    Playback playback;
+    playback.cut_to(scene, 0);
+    playback.speed = 2;
+    playback.toggle();
+    playback.advance(1.25F);
+    EXPECT_FLOAT_EQ(slider_x(playback, scene), 0.5F);
+    playback.loop = false;
+    playback.advance(5);
+    EXPECT_FLOAT_EQ(slider_x(playback, scene), 2);
+    EXPECT_FALSE(playback.moving());
+    playback.toggle();
+    EXPECT_EQ(playback.time(), 0);
+}
+
+TEST(Playback, StepsByWholeFramesAndWraps) {
+    Playback playback;
+    playback.cut_to(slider(), 0);
+    playback.seek(0.11F);
+    playback.step(1);
+    EXPECT_FLOAT_EQ(playback.time(), 4 / 30.0F);
+    playback.step(-5);
+    EXPECT_FLOAT_EQ(playback.time(), 2);
+}
+
+TEST(Playback, FadesFromThePoseThatWasShown) {
+    const Scene scene = slider();
+    Playback playback;
+    playback.cut_to(scene, 0);
+    playback.seek(1);
+    playback.fade_to(scene, 1);
+    EXPECT_FLOAT_EQ(slider_x(playback, scene), 1);
+    playback.advance(0.15F);
+    EXPECT_NEAR(slider_x(playback, scene), 5.5F, 1e-3F);
+    playback.advance(0.2F);
+    EXPECT_FLOAT_EQ(slider_x(playback, scene), 10);
+}
+
+TEST(Orbit, ZoomKeepsThePointUnderThePointerAndPanFollowsIt) {
+    Orbit orbit;
+    orbit.set_aspect(1.5F);
+    orbit.frame({{-1, 0, -1}, {1, 2, 1}});
+    const glm::vec3 target = orbit.camera().target;
+    const glm::vec3 point = target + orbit.drag_in_scene({0.5F, -0.25F}, target);
+    const glm::vec2 place = in_picture(orbit, point);
+    orbit.zoom(3, place);
+    EXPECT_LT(glm::distance(in_picture(orbit, point), place), 1e-4F);
+    orbit.pan({0.1F, 0.2F});
+    EXPECT_LT(glm::distance(in_picture(orbit, point), place + glm::vec2(0.1F, 0.2F)), 1e-4F);
+}
+
+TEST(Stage, TheTestPoseBendsEveryJointButTheRoot) {
+    Stage stage;
+    stage.open(std::make_shared<const Scene>(builtin_motion("walk")));
+    stage.playback.cut_to(*stage.scene(), none);
+    stage.posing.test_pose = true;
+    stage.update_pose();
+    ASSERT_GT(stage.tree().joints.size(), 15U);
+    for (const Index joint : stage.tree().joints) {
+        const float likeness =
+            glm::dot(stage.pose().locals[joint].rotation, stage.scene()->nodes[joint].local.rotation);
+        EXPECT_EQ(std::abs(likeness) < 0.999F, stage.tree().parents[joint] != none) << joint;
+    }
+}
+
+TEST(Stage, TheClipAndThePickedJointCarryOverByName) {
+    Scene scene = slider();
+    Stage stage;
+    stage.open(std::make_shared<const Scene>(scene));
+    stage.playback.seek(0.5F);
+    stage.look.overlays.joint = 0;
+    std::swap(scene.clips[0], scene.clips[1]);
+    scene.nodes[0].name = "Other";
+    stage.revise(std::make_shared<const Scene>(scene));
+    EXPECT_EQ(stage.playback.clip(), 1);
+    EXPECT_EQ(stage.playback.time(), 0.5F);
+    EXPECT_EQ(stage.look.overlays.joint, none);
+}
+
+TEST(JointEditor, MirrorsTwinsHoldsTheMidlineAndUndoes) {
+    const Scene scene{.nodes = {{"Hips"}, {"LeftLeg", 0}, {"LeftFoot", 1}, {"RightLeg", 0}, {"RightFoot", 3}}};
+    const RigReport fitting{.markers = {{"Hips", {0, 2, 0}},
+                                        {"LeftLeg", {1, 1, 0}},
+                                        {"LeftFoot", {1, 0, 0}},
+                                        {"RightLeg", {-1, 1, 0}},
+                                        {"RightFoot", {-1, 0, 0}}},
+                            .twins = {none, 3, 4, 1, 2},
+                            .placement = {.translation = {0, 0, 5}}};
+    JointEditor editor(scene, fitting);
+    editor.move(0, {1, 1, 0}, false);
+    EXPECT_EQ(editor.markers()[0].position, glm::vec3(0, 3, 5));
+    EXPECT_EQ(editor.markers()[1].position, glm::vec3(1, 1, 5));
+    editor.begin_drag();
+    editor.move(1, {1, 0, 1}, true);
+    EXPECT_EQ(editor.markers()[2].position, glm::vec3(2, 0, 6));
+    EXPECT_EQ(editor.markers()[4].position, glm::vec3(-2, 0, 6));
+    editor.undo();
+    editor.mirrored = false;
+    editor.move(1, {1, 0, 0}, false);
+    EXPECT_EQ(editor.markers()[3].position, glm::vec3(-1, 1, 5));
+}
+
+TEST(FileWatch, ReportsAChangeOnceItHasSettled) {
+    const test::Scratch scratch;
+    FileWatch watch(scratch.write("a.obj", "1"));
+    EXPECT_FALSE(watch.changed());
+    scratch.write("a.obj", "12");
+    EXPECT_FALSE(watch.changed());
+    scratch.write("a.mtl", "123");
+    EXPECT_FALSE(watch.changed());
+    EXPECT_TRUE(watch.changed());
+    EXPECT_FALSE(watch.changed());
+}
+
+TEST(Settings, AFileOfVersionOneOpens) {
+    const test::Scratch scratch;
+    const auto path = scratch.write("viewer.json", R"({"version": 1, "window_width": 900, "window_height": 700,
+        "maximised": true, "interface_scale": 1.5, "sidebar": false, "floor": false, "follow": false, "loop": false,
+        "recent_files": ["/a/é.obj"], "disabled_plugins": ["/p.so"]})");
+    const Settings expected{900, 700, true, 1.5F, false, false, false, false, {"/a/é.obj"}, {"/p.so"}};
+    Warnings warnings;
+    EXPECT_EQ(load_settings(path, warnings), expected);
+    save_settings(expected, scratch / "new/viewer.json");
+    EXPECT_EQ(load_settings(scratch / "new/viewer.json", warnings), expected);
+    EXPECT_TRUE(warnings.empty());
+}
+
+TEST(Settings, ALaterVersionAndUnknownKeysSurvive) {
+    const test::Scratch scratch;
+    const auto path = scratch.write("viewer.json", R"({"version": 7, "theme": "light", "loop": "no", "floor": false})");
+    Warnings warnings;
+    const Settings settings = load_settings(path, warnings);
+    EXPECT_EQ(settings, Settings{.floor = false});
+    EXPECT_TRUE(test::contains(warnings, "\"loop\" has the wrong type"));
+    save_settings(settings, path);
+    EXPECT_TRUE(test::contains(scratch.read("viewer.json"), R"("theme": "light")"));
+    EXPECT_TRUE(test::contains(scratch.read("viewer.json"), R"("version": 7)"));
+}
+
+TEST(Settings, ADamagedFileGivesTheDefaultsAndIsKept) {
+    const test::Scratch scratch;
+    const auto path = scratch.write("viewer.json", "{\"loop\": fal");
+    Warnings warnings;
+    EXPECT_EQ(load_settings(path, warnings), Settings{});
+    EXPECT_TRUE(test::contains(warnings, "not a JSON object"));
+    save_settings({}, path);
+    EXPECT_EQ(scratch.read("viewer.json.bak"), "{\"loop\": fal");
+}
+
+} // namespace
+} // namespace sinew::viewer
