@@ -24,7 +24,7 @@ private:
         Index image = none; ///< In `found_`.
         bool is_inverted = false;
 
-        auto operator<=>(const Plane&) const = default;
+        auto operator<=>(const Plane&) const = default; // NOLINT(modernize-use-nullptr): it compares with 0.
     };
 
     /// Its image is in `found_`.

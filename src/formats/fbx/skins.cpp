@@ -178,6 +178,7 @@ Weighting read_weighting(const Source& source, const Hierarchy& hierarchy, const
     return weighting;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is changed through the bindings.
 Skin add_influences(Weighting weighting, const Binding& binding, const Model& model, Surface& surface) {
     auto& [skin, points, largest_loss] = weighting;
     const auto own_joint = static_cast<std::uint16_t>(std::ranges::find(skin.joints, model.node) - skin.joints.begin());
