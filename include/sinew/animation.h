@@ -49,7 +49,7 @@ void make_palette(const Skin& skin, std::span<const Affine> model, std::span<Aff
 /// scene's space, and no skin, morph target or clip.
 [[nodiscard]] Scene posed(const Scene& scene, const Pose& pose);
 
-/// The box around the vertices in `pose`, or around the nodes where there is no mesh.
+/// The box around the vertices in `pose`, or around the skeleton where there is no mesh.
 [[nodiscard]] Bounds bounds(const Scene& scene, const Pose& pose);
 
 /// How far a clip may move when keys are dropped. Each bound holds for one node, against its parent.

@@ -48,9 +48,9 @@ struct RigReport {
 /// The names of the built-in templates: "humanoid" and "quadruped".
 [[nodiscard]] std::vector<std::string> rig_templates();
 
-/// Fits a skeleton to the surface in its default pose, turns the scene about the origin until it is upright and faces
-/// +Z, and calls `bind`, which replaces any skin. Throws `failed` where no template fits, and `bad_argument` for an
-/// unknown template or marker. After any `Error`, `scene` is as it was.
+/// Fits a skeleton to the surface (in its bind pose, if it has a skin), turns the scene about the origin until it is
+/// upright and faces +Z, and calls `bind`, which replaces any skin. Throws `failed` where no template fits, and
+/// `bad_argument` for an unknown template or marker. After any `Error`, `scene` is as it was.
 RigReport rig(Scene& scene, const RigOptions& options = {});
 
 /// Reads a marker file of this or any earlier release. Throws `bad_input`, or `unsupported` for a later version.

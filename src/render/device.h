@@ -56,7 +56,7 @@ struct Sampler {
     Wrap wrap_u = Wrap::clamp;
     Wrap wrap_v = Wrap::clamp;
 
-    auto operator<=>(const Sampler&) const = default;
+    auto operator<=>(const Sampler&) const = default; // NOLINT(modernize-use-nullptr): it compares with 0.
 };
 
 struct Binding {
