@@ -8,4 +8,4 @@ target_link_libraries(viewer_test PRIVATE sinew_viewer)
 add_test(NAME viewer_end_to_end
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end $<TARGET_FILE:sinew_samples> $<TARGET_FILE:sinew>
             ${CMAKE_CROSSCOMPILING_EMULATOR})
-set_tests_properties(viewer_end_to_end PROPERTIES TIMEOUT 1200)
+set_tests_properties(viewer_end_to_end PROPERTIES TIMEOUT 1200 RUN_SERIAL ON)

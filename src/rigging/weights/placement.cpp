@@ -21,7 +21,7 @@ std::vector<glm::vec3> sample_of(std::span<const glm::vec3> points) {
 }
 
 float quantile(std::vector<float> values, double share) {
-    const auto at = values.begin() + static_cast<std::ptrdiff_t>(0.5 + share * static_cast<double>(values.size() - 1));
+    const auto at = values.begin() + std::llround(share * static_cast<double>(values.size() - 1));
     std::nth_element(values.begin(), at, values.end());
     return *at;
 }
