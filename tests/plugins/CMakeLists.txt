@@ -5,6 +5,8 @@ target_link_libraries(plugins_test PRIVATE Sinew::plugins)
 target_compile_definitions(plugins_test PRIVATE
     TEST_LIBRARIES="${folder}" SHIPPED_PLUGINS="${PROJECT_BINARY_DIR}/bin/plugins" EXAMPLE_PLUGIN="$<TARGET_FILE:grow>")
 add_dependencies(plugins_test sinew sinew_shipped_plugins grow)
+# glibc counts the freed blocks in its per-thread caches as in use, which would pass for a leak.
+set_tests_properties(plugins_test PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 if(NOT CMAKE_CROSSCOMPILING)
     target_compile_definitions(plugins_test PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
 endif()

@@ -30,7 +30,8 @@ public:
     /// Joints `name`1, `name`2 and so on, at all of `points` but the last.
     std::string chain(const std::string& name, std::string parent, const std::vector<glm::vec3>& points) {
         for (std::size_t i = 0; i + 1 < points.size(); ++i) {
-            parent = add(name + std::to_string(i + 1), parent, points[i], points[i + 1]);
+            const std::string numbered = name + std::to_string(i + 1);
+            parent = add(numbered, parent, points[i], points[i + 1]);
         }
         return parent;
     }

@@ -3,6 +3,7 @@
 #include "platform/fail.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sinew::weights {
 namespace {
