@@ -30,6 +30,7 @@ void add_pixel(Picture& picture, const glm::vec3& colour) {
 
 Surface bake(const std::string& name, int side, const std::function<Texel(const glm::vec2&)>& pattern) {
     std::vector<Texel> texels;
+    texels.reserve(static_cast<std::size_t>(side) * side);
     for (int i = 0; i < side * side; ++i) {
         texels.push_back(pattern(glm::vec2(i % side, i / side) / static_cast<float>(side)));
     }

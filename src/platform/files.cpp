@@ -11,6 +11,7 @@
 #include <utility>
 
 #ifdef _WIN32
+#include <io.h>
 #include <windows.h>
 #else
 #include <unistd.h>
@@ -40,8 +41,15 @@ std::string errno_text() {
 
 #ifdef _WIN32
 
+/// Windows deletes an open file only if it was opened to allow that, which `_wfopen` does not do.
 std::FILE* create_new(const fs::path& path) {
-    return _wfopen(path.c_str(), L"wb");
+    HANDLE handle = CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_DELETE, nullptr, CREATE_NEW,
+                                FILE_ATTRIBUTE_NORMAL, nullptr);
+    if (handle == INVALID_HANDLE_VALUE) {
+        errno = GetLastError() == ERROR_PATH_NOT_FOUND ? ENOENT : EACCES;
+        return nullptr;
+    }
+    return _fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(handle), 0), "wb");
 }
 
 void remove_now(NativeName name) {

@@ -37,6 +37,7 @@ TEST(OutputFile, DiscardAllRemovesWhatIsUnfinished) {
     file.write("half");
     EXPECT_EQ(entries(folder), 1);
     OutputFile::discard_all();
+    file.close(); // As the program's end would. Windows lists a deleted file until then.
     EXPECT_EQ(entries(folder), 0);
 }
 
