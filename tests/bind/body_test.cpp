@@ -94,6 +94,7 @@ TEST(BindBody, ADenseMeshGetsSmoothWeightsFromItsProxy) {
 
 TEST(BindBody, PruningLeavesNoStep) {
     std::vector<Bone> chain; // Bones far shorter than the limb is thick, so that many reach each vertex.
+    chain.reserve(21);
     for (Index joint = 0; joint < 21; ++joint) {
         chain.push_back({joint - 1, {0, 0.1F * static_cast<float>(joint), 0}, joint < 20});
     }

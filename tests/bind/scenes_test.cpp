@@ -87,6 +87,7 @@ TEST(BindScene, BindingAgainKeepsTheDefaultPoseAndProps) {
 
 TEST(BindScene, GivesTheSameWeightsOnAnyNumberOfThreads) {
     std::vector<Bone> chain;
+    chain.reserve(40);
     for (Index joint = 0; joint < 40; ++joint) {
         chain.push_back({joint - 1, {0, 0.05F * static_cast<float>(joint), 0}});
     }
