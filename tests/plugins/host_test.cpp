@@ -217,8 +217,9 @@ Holdings holdings() {
     }
     DWORD size = 0;
     HMODULE first = nullptr;
-    K32EnumProcessModules(GetCurrentProcess(), &first, sizeof first, &size);
-    held.libraries = size / sizeof first;
+    constexpr DWORD module_size = sizeof(void*);
+    K32EnumProcessModules(GetCurrentProcess(), &first, module_size, &size);
+    held.libraries = size / module_size;
     constexpr std::uintptr_t handle_step = 4;
     for (std::uintptr_t handle = handle_step; handle < 2000 * handle_step; handle += handle_step) {
         DWORD flags = 0;
