@@ -90,7 +90,7 @@ void run_bind(const BindCall& call, Job& job) {
 
 void add_bind(Arguments& program) {
     const auto call = std::make_shared<BindCall>();
-    Arguments arguments = program.subcommand("bind", "Give a mesh skin weights for a skeleton");
+    Arguments arguments = program.subcommand("bind", "Gives a mesh skin weights for a skeleton");
     call->batch.declare(arguments, {"MESH", "", "The mesh to bind", true}, "glb");
     arguments.add({"--skeleton", "FILE", "The skeleton: glTF, FBX or BVH. Without it, the mesh's own"}, call->skeleton);
     arguments.add({"--from", "BODY", "Takes skeleton and weights from a skinned character, for a garment"}, call->body);
