@@ -19,6 +19,17 @@ function(sinew_configure target)
     endif()
 endfunction()
 
+# A library that other projects link as Sinew::`name`, into a program or a shared library of their own.
+function(sinew_library name)
+    add_library(sinew_${name} STATIC)
+    add_library(Sinew::${name} ALIAS sinew_${name})
+    sinew_configure(sinew_${name})
+    set_target_properties(sinew_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    if(NOT WIN32) # Or position-independent code would not be inlined.
+        target_compile_options(sinew_${name} PRIVATE -fno-semantic-interposition)
+    endif()
+endfunction()
+
 # Adds files of the current folder to a target. They are compiled as one unit, so the names in their anonymous
 # namespaces must differ. A file that cannot share a unit is added with plain target_sources().
 function(sinew_sources target)

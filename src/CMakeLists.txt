@@ -1,6 +1,4 @@
-add_library(sinew_core STATIC)
-add_library(Sinew::core ALIAS sinew_core)
-sinew_configure(sinew_core)
+sinew_library(core)
 target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_include_directories(sinew_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(sinew_core PRIVATE SINEW_VERSION="${PROJECT_VERSION}")

@@ -38,8 +38,8 @@ void blend_additive(Pose& pose, const Pose& layer, const Pose& reference, float 
 /// A mask that is 1 for `root` and all below it, and 0 elsewhere.
 [[nodiscard]] std::vector<float> branch_mask(const Scene& scene, Index root);
 
-/// Each node's transform in the scene's space. `model` holds one entry a node.
-void local_to_model(const Scene& scene, const Pose& pose, std::span<Affine> model);
+/// Each node's transform in the scene's space, followed by `placement`. `model` holds one entry a node.
+void local_to_model(const Scene& scene, const Pose& pose, std::span<Affine> model, const Affine& placement = {});
 [[nodiscard]] std::vector<Affine> local_to_model(const Scene& scene, const Pose& pose);
 
 /// Each joint's transform from the bind pose to `model`. `palette` holds one entry a joint of `skin`.

@@ -13,6 +13,8 @@ struct ID3D11DeviceContext;
 
 namespace sinew {
 
+class Crowd;
+
 /// `automatic` is Direct3D 11 on Windows and OpenGL elsewhere.
 enum class Backend { automatic, opengl, d3d11 };
 
@@ -106,6 +108,10 @@ public:
     /// Draws the scene in `pose`. A window's whole back buffer is filled and left bound, so that an interface can be
     /// drawn on top. Afterwards the caller may change any state of the device.
     void draw(const Pose& pose, const Shot& shot);
+
+    /// The same for every member of a crowd of the scene, instanced from one palette texture. Skinning is always
+    /// `indexed`, there is no skeleton or normals overlay, and blended surfaces are not sorted from member to member.
+    void draw(const Crowd& crowd, const Shot& shot);
 
     /// The last frame drawn. In a window that includes what was drawn on top, and must come before `present`.
     [[nodiscard]] Picture read_pixels();

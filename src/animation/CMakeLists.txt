@@ -1,8 +1,10 @@
 sinew_sources(sinew_core
-    blending.cpp dual_quaternions.cpp hierarchy.cpp key_reduction.cpp morphing.cpp partition.cpp sampling.cpp
-    skin_scalar.cpp skin_splitting.cpp surface.cpp)
+    blending.cpp crowd.cpp dual_quaternions.cpp hierarchy.cpp key_reduction.cpp morphing.cpp partition.cpp
+    prepared_clip.cpp prepared_mesh.cpp sampling.cpp skin_scalar.cpp skin_splitting.cpp surface.cpp)
 
-# The kernel works on eight lanes at most, so AVX-512 would add nothing but build time.
-target_sources(sinew_core PRIVATE skin_simd.cpp)
-set_source_files_properties(skin_simd.cpp TARGET_DIRECTORY sinew_core PROPERTIES
-    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL)")
+# The kernels work on 8 lanes at most, so AVX-512 would add nothing but build time. Their count must be fixed, which
+# rules out SVE and RISC-V's vectors.
+set(unused "HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+target_sources(sinew_core PRIVATE pose_simd.cpp skin_simd.cpp)
+set_source_files_properties(pose_simd.cpp skin_simd.cpp TARGET_DIRECTORY sinew_core PROPERTIES
+    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${unused})")

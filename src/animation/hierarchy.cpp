@@ -1,5 +1,3 @@
-#include "platform/fail.h"
-
 #include <sinew/animation.h>
 
 #include <glm/matrix.hpp>
@@ -64,30 +62,10 @@ bool has_bind_pose(const Scene& scene, Index skin) {
 
 } // namespace
 
-void local_to_model(const Scene& scene, const Pose& pose, std::span<Affine> model) {
-    if (pose.locals.size() != scene.nodes.size() || model.size() != scene.nodes.size()) {
-        fail(ErrorKind::bad_argument, "a scene of {} nodes needs a pose and a buffer of as many", scene.nodes.size());
-    }
-    for (std::size_t node = 0; node < model.size(); ++node) {
-        const Affine local = to_affine(pose.locals[node]);
-        const Index parent = scene.nodes[node].parent;
-        model[node] = parent == none ? local : model[parent] * local;
-    }
-}
-
 std::vector<Affine> local_to_model(const Scene& scene, const Pose& pose) {
     std::vector<Affine> model(scene.nodes.size());
     local_to_model(scene, pose, model);
     return model;
-}
-
-void make_palette(const Skin& skin, std::span<const Affine> model, std::span<Affine> palette) {
-    if (palette.size() != skin.joints.size()) {
-        fail(ErrorKind::bad_argument, "a skin of {} joints needs a palette of as many", skin.joints.size());
-    }
-    for (std::size_t joint = 0; joint < palette.size(); ++joint) {
-        palette[joint] = model[skin.joints[joint]] * to_affine(skin.inverse_binds[joint]);
-    }
 }
 
 Pose bind_pose(const Scene& scene) {

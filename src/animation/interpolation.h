@@ -1,7 +1,7 @@
 // The value of one track at one time, as glTF defines it.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/animation.h>
 
 namespace sinew {
 
@@ -10,5 +10,9 @@ namespace sinew {
 
 /// Writes one value of the track to `out`, which is as wide as that. `time` clamps.
 void sample_track(const Track& track, float time, std::span<float> out);
+
+/// Sets the property that the track drives, which for a `Transform` may not be morph weights.
+void sample_track(const Track& track, float time, Transform& local);
+void sample_track(const Track& track, float time, Pose& pose);
 
 } // namespace sinew

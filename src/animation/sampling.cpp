@@ -69,6 +69,25 @@ void sample_track(const Track& track, float time, std::span<float> out) {
     }
 }
 
+void sample_track(const Track& track, float time, Transform& local) {
+    std::array<float, 4> value{};
+    if (track.property == Property::rotation) {
+        sample_track(track, time, value);
+        local.rotation = read_quat(value.data());
+    } else {
+        sample_track(track, time, std::span(value).first(3));
+        (track.property == Property::scale ? local.scale : local.translation) = read_vec3(value.data());
+    }
+}
+
+void sample_track(const Track& track, float time, Pose& pose) {
+    if (track.property == Property::morph_weights) {
+        sample_track(track, time, pose.morph_weights[track.node]);
+    } else {
+        sample_track(track, time, pose.locals[track.node]);
+    }
+}
+
 Pose default_pose(const Scene& scene) {
     Pose pose;
     reset_to_default(scene, pose);
@@ -77,18 +96,8 @@ Pose default_pose(const Scene& scene) {
 
 void sample(const Scene& scene, const Clip& clip, float time, Pose& pose) {
     reset_to_default(scene, pose);
-    std::array<float, 4> value{};
     for (const Track& track : clip.tracks) {
-        Transform& local = pose.locals[track.node];
-        if (track.property == Property::morph_weights) {
-            sample_track(track, time, pose.morph_weights[track.node]);
-        } else if (track.property == Property::rotation) {
-            sample_track(track, time, value);
-            local.rotation = read_quat(value.data());
-        } else {
-            sample_track(track, time, std::span(value).first(3));
-            (track.property == Property::scale ? local.scale : local.translation) = read_vec3(value.data());
-        }
+        sample_track(track, time, pose);
     }
 }
 

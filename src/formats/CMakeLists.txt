@@ -1,5 +1,5 @@
 sinew_sources(sinew_core
-    channels.cpp indexing.cpp json.cpp load_save.cpp numbers.cpp polygons.cpp surface.cpp table.cpp text.cpp
+    channels.cpp indexing.cpp load_save.cpp numbers.cpp polygons.cpp surface.cpp table.cpp text.cpp
     textures.cpp)
 
 foreach(format obj gltf fbx bvh ply stl)

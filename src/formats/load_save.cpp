@@ -83,7 +83,7 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
     if (size == 0) {
         fail(ErrorKind::bad_input, "{}: the file is empty", to_utf8(path));
     }
-    report(options.progress, "Reading", 0);
+    report(options.progress, "reading", 0);
     Scene scene = format.read(path, options);
     make_text_utf8(scene);
     validate_naming(scene, path);
@@ -101,7 +101,7 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
         rescale(scene, *options.scale);
         validate_naming(scene, path); // A length may have overflowed.
     }
-    report(options.progress, "Reading", 1);
+    report(options.progress, "reading", 1);
     return scene;
 }
 

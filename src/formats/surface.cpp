@@ -1,6 +1,7 @@
 #include "formats/surface.h"
 
 #include "platform/fail.h"
+#include "scene/srgb.h"
 
 #include <sinew/animation.h>
 #include <sinew/files.h>
@@ -72,16 +73,12 @@ void drop_colours_under_textures(Scene& scene, std::string_view file_name) {
 }
 
 glm::vec4 colour_from_srgb(const glm::vec4& srgb) {
-    const auto linear = [](float value) {
-        return within_unit(value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F));
-    };
+    const auto linear = [](float value) { return within_unit(linear_from_srgb(value)); };
     return {linear(srgb.x), linear(srgb.y), linear(srgb.z), within_unit(srgb.w)};
 }
 
 glm::vec4 colour_to_srgb(const glm::vec4& linear) {
-    const auto srgb = [](float value) {
-        return within_unit(value <= 0.0031308F ? value * 12.92F : 1 + 1.055F * (std::pow(value, 1 / 2.4F) - 1));
-    };
+    const auto srgb = [](float value) { return within_unit(srgb_from_linear(value)); };
     return {srgb(linear.x), srgb(linear.y), srgb(linear.z), within_unit(linear.w)};
 }
 

@@ -3,6 +3,7 @@
 #include "platform/fail.h"
 #include "platform/input_file.h"
 #include "platform/limits.h"
+#include "platform/parallel.h"
 #include "platform/unicode.h"
 #include "scene/image_probe.h"
 
@@ -181,10 +182,8 @@ Index TextureLoader::load(std::string_view spelled, std::string_view place) {
 
 Index TextureLoader::embed(Image image, std::string_view place) {
     try {
-        // A PNG or JPEG header is proof enough of what the file is; its pixels are decoded when they are drawn.
-        const ImageHeader header = probe_image(image.bytes);
-        const bool in_limits = header.width > 0 && std::max(header.width, header.height) <= limits::picture_side;
-        if (!in_limits || !(is_png(image.bytes) || is_jpeg(image.bytes))) {
+        // The pixels of a PNG or JPEG are decoded only when they are drawn or written, which keeps loading quick.
+        if (!within_limits(probe_image(image.bytes)) || !(is_png(image.bytes) || is_jpeg(image.bytes))) {
             image.bytes = encode_png(decode(image));
         }
     } catch (const Error& error) {
@@ -193,6 +192,32 @@ Index TextureLoader::embed(Image image, std::string_view place) {
     }
     scene_.images.push_back(std::move(image));
     return static_cast<Index>(scene_.images.size() - 1);
+}
+
+std::optional<Scene> without_damaged_images(const Scene& scene, Warnings& warnings) {
+    std::vector<Index> places(scene.images.size());
+    parallel_for(places.size(), 1,
+                 [&](std::size_t i, std::size_t) { places[i] = decodes(scene.images[i].bytes) ? 0 : none; });
+    if (std::ranges::count(places, none) == 0) {
+        return std::nullopt;
+    }
+    Scene sound = scene;
+    sound.images.clear();
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        if (places[i] == none) {
+            warnings.push_back(fmt::format("image \"{}\" is damaged, and is left out", scene.images[i].name));
+        } else {
+            places[i] = static_cast<Index>(sound.images.size());
+            sound.images.push_back(scene.images[i]);
+        }
+    }
+    for (Material& material : sound.materials) {
+        for (const auto slot : material_textures) {
+            Index& image = (material.*slot).image;
+            image = image == none ? none : places[image];
+        }
+    }
+    return sound;
 }
 
 std::vector<std::string> image_file_names(const Scene& scene, const fs::path& model) {

@@ -55,6 +55,9 @@ private:
 /// Decodes %20 and its like.
 [[nodiscard]] std::string percent_decoded(std::string_view text);
 
+/// A copy of `scene` without the images that do not decode, each named in `warnings`; or nothing where all do.
+[[nodiscard]] std::optional<Scene> without_damaged_images(const Scene& scene, Warnings& warnings);
+
 /// A name for each of the scene's images, as a file beside `model`. The names are distinct, start with the model's
 /// own, and hold only letters, digits, dots, dashes and underscores.
 [[nodiscard]] std::vector<std::string> image_file_names(const Scene& scene, const std::filesystem::path& model);

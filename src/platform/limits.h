@@ -7,6 +7,7 @@
 namespace sinew::limits {
 
 inline constexpr std::uint64_t whole_file_bytes = 4ULL << 30U; ///< Of a file that is read into memory at once.
+inline constexpr std::uint64_t stored_file_bytes = 16U << 20U; ///< Of a marker file or a joint map.
 inline constexpr std::size_t nesting = 256;                    ///< Of a file's syntax: brackets, braces, records.
 inline constexpr std::size_t nodes = 1U << 22U;
 inline constexpr std::size_t joints = 1U << 16U;   ///< In one skin, since an influence holds 16 bits.

@@ -1,6 +1,4 @@
-add_library(sinew_plugins STATIC)
-add_library(Sinew::plugins ALIAS sinew_plugins)
-sinew_configure(sinew_plugins)
+sinew_library(plugins)
 target_include_directories(sinew_plugins PRIVATE ..)
 target_compile_definitions(sinew_plugins PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew_plugins PUBLIC Sinew::core PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})

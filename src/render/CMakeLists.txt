@@ -1,8 +1,6 @@
 find_package(GIF REQUIRED)
 
-add_library(sinew_render STATIC)
-add_library(Sinew::render ALIAS sinew_render)
-sinew_configure(sinew_render)
+sinew_library(render)
 target_include_directories(sinew_render PRIVATE ..)
 target_link_libraries(sinew_render PUBLIC Sinew::core PRIVATE fmt::fmt GIF::GIF)
 sinew_sources(sinew_render

@@ -1,5 +1,7 @@
 #include "render/casting.h"
 
+#include "platform/fail.h"
+
 #include <algorithm>
 
 namespace sinew::drawing {
@@ -14,7 +16,7 @@ constexpr glm::vec4 wire_colour{0.004F, 0.006F, 0.012F, 0.75F};
 
 Draw caster_of(Draw draw, const Material& material) {
     constexpr Program placing =
-        feature::palette | feature::geometry_blend | feature::eight_influences | feature::strokes;
+        feature::palette | feature::geometry_blend | feature::eight_influences | feature::strokes | feature::instanced;
     const Program cutting = material.alpha_mode == AlphaMode::opaque ? 0 : feature::base_map | feature::vertex_colours;
     draw.program = (draw.program & (placing | cutting)) | feature::heights;
     draw.faces = Faces::any;
@@ -63,18 +65,7 @@ Casting::Casting(Device& device, const Scene& scene, Warnings& warnings)
 
 Cast Casting::cast(const StagedShot& shot, const Look& look, int height) {
     const std::vector<Piece> pieces = figure_.pieces(deformer_, look.skinning, *warnings_);
-    Cast cast;
-    add_surfaces(cast, pieces, shot, look);
-    if (look.overlays.wireframe) {
-        constexpr float pulled_pixels = 2.5F; // Enough for a line to win over the slope of its own triangles.
-        const float pull = pulled_pixels * 2 * shot.slope.y / static_cast<float>(height) *
-                           (shot.camera.orthographic ? shot.camera.distance : 1.0F);
-        for (const Piece& piece : pieces) {
-            if (piece.part->source_topology == Topology::triangles) {
-                cast.visible.push_back(wireframe_of(*device_, piece, pull));
-            }
-        }
-    }
+    Cast cast = surfaces(pieces, shot, look, height);
     if (look.overlays.normals) {
         Draw draw = normal_buffers_.draw(*device_, normal_lines(deformer_, normal_length * shot.radius));
         draw.fill = Fill::lines;
@@ -88,6 +79,31 @@ Cast Casting::cast(const StagedShot& shot, const Look& look, int height) {
     }
     if (look.overlays.skeleton || pieces.empty()) {
         add_bones(cast, look, pieces.empty());
+    }
+    return cast;
+}
+
+Cast Casting::cast(const Crowd& crowd, const StagedShot& shot, const Look& look, int height) {
+    if (&crowd.scene() != scene_) {
+        fail(ErrorKind::bad_argument, "the crowd is not of the renderer's scene");
+    }
+    const Pose pose = default_pose(*scene_);
+    deformer_.set_pose(pose);
+    return surfaces(figure_.pieces(deformer_, crowd), shot, look, height);
+}
+
+Cast Casting::surfaces(std::span<const Piece> pieces, const StagedShot& shot, const Look& look, int height) {
+    Cast cast;
+    add_surfaces(cast, pieces, shot, look);
+    if (look.overlays.wireframe) {
+        constexpr float pulled_pixels = 2.5F; // Enough for a line to win over the slope of its own triangles.
+        const float pull = pulled_pixels * 2 * shot.slope.y / static_cast<float>(height) *
+                           (shot.camera.orthographic ? shot.camera.distance : 1.0F);
+        for (const Piece& piece : pieces) {
+            if (piece.part->source_topology == Topology::triangles) {
+                cast.visible.push_back(wireframe_of(*device_, piece, pull));
+            }
+        }
     }
     return cast;
 }

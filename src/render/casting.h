@@ -18,6 +18,7 @@ public:
 
     /// The draws of the deformer's pose, which last until the next call. `height` is the picture's, in pixels.
     [[nodiscard]] Cast cast(const StagedShot& shot, const Look& look, int height);
+    [[nodiscard]] Cast cast(const Crowd& crowd, const StagedShot& shot, const Look& look, int height);
 
 private:
     struct MarkingBuffers {
@@ -35,6 +36,7 @@ private:
 
     [[nodiscard]] Draw dressed(const Piece& piece, const Material& material, const Look& look);
     void add_surfaces(Cast& cast, std::span<const Piece> pieces, const StagedShot& shot, const Look& look);
+    [[nodiscard]] Cast surfaces(std::span<const Piece> pieces, const StagedShot& shot, const Look& look, int height);
     void add_bones(Cast& cast, const Look& look, bool alone);
 
     Device* device_;

@@ -26,7 +26,7 @@ static_assert(sizeof(PassConstants) == 30 * sizeof(glm::vec4));
 
 struct DrawConstants {
     std::array<Affine, 4> matrices{}; ///< A rigid mesh's transform, or the four of geometry blending.
-    float palette_start = 0.0F;       ///< The skin's first texel. Instances of a crowd would each add a stride to it.
+    float palette_start = 0.0F;       ///< The skin's first texel, to which each instance adds its own offset.
     float texels_per_joint = 0.0F;
     float pull = 0.0F;   ///< The share of the way to the camera by which vertices move, to win the depth test.
     float facing = 1.0F; ///< -1 for back faces, where a back end must say so.

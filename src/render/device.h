@@ -77,6 +77,7 @@ struct Draw {
     std::array<const GpuBuffer*, stream::count> streams{}; ///< At least those that the program reads.
     const GpuBuffer* indices = nullptr;                    ///< 32 bits each; without them, the vertices in order.
     std::size_t count = 0;
+    std::size_t instances = 1;
     Fill fill = Fill::triangles;
     Faces faces = Faces::any;
     bool mirrored = false; ///< Front faces run clockwise.

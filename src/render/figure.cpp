@@ -63,7 +63,7 @@ std::vector<Piece> Figure::pieces(Deformer& deformer, SkinningMode mode, Warning
             continue;
         }
         const bool skinned = node.skin != none;
-        MeshParts& parts = meshes_.try_emplace(node.mesh, *scene_, scene_->meshes[node.mesh]).first->second;
+        MeshParts& parts = parts_of(node.mesh);
         for (Part& part : skinned&& mode == SkinningMode::geometry ? parts.batches(warnings) : parts.whole()) {
             Piece& piece = result.emplace_back(placed_rigidly(deformer, index, part));
             deform(deformer, skinned && mode == SkinningMode::cpu, piece);
@@ -73,6 +73,39 @@ std::vector<Piece> Figure::pieces(Deformer& deformer, SkinningMode mode, Warning
         }
     }
     return result;
+}
+
+std::vector<Piece> Figure::pieces(Deformer& deformer, const Crowd& crowd) {
+    constexpr std::size_t texels_per_matrix = 3;
+    if (crowd.matrices().empty()) {
+        return {};
+    }
+    const glm::vec4* rows = crowd.matrices().front().rows.data();
+    texels_.assign(rows, rows + texels_per_matrix * crowd.matrices().size());
+    upload_texels();
+    std::vector<float> offsets(crowd.size());
+    for (std::size_t member = 0; member < offsets.size(); ++member) {
+        offsets[member] = static_cast<float>(texels_per_matrix * crowd.stride() * member);
+    }
+    palette_offsets_.fill(*device_, offsets);
+
+    std::vector<Piece> result;
+    for (Index index = 0; index < std::ssize(scene_->nodes); ++index) {
+        const Node& node = scene_->nodes[index];
+        for (Part& part : node.mesh == none ? std::span<Part>() : parts_of(node.mesh).whole()) {
+            Piece& piece = result.emplace_back(placed_rigidly(deformer, index, part));
+            deform(deformer, false, piece);
+            use_palette(texels_per_matrix * crowd.first_matrix(index), node.skin == none ? 0 : feature::indexed, piece);
+            piece.draw.program |= feature::instanced;
+            piece.draw.streams[stream::palette_offsets] = palette_offsets_.get();
+            piece.draw.instances = crowd.size();
+        }
+    }
+    return result;
+}
+
+MeshParts& Figure::parts_of(Index mesh) {
+    return meshes_.try_emplace(mesh, *scene_, scene_->meshes[mesh]).first->second;
 }
 
 void Figure::upload_palettes(const Deformer& deformer, SkinningMode mode) {
@@ -90,9 +123,14 @@ void Figure::upload_palettes(const Deformer& deformer, SkinningMode mode) {
             }
         }
     }
+    upload_texels();
+}
+
+void Figure::upload_texels() {
     const std::size_t rows = (texels_.size() + palette_width - 1) / palette_width;
     if (rows > largest_side) {
-        fail(ErrorKind::limit, "the skins have too many joints in all for one palette texture; use CPU skinning");
+        fail(ErrorKind::limit, "the palettes need {} texels, past the limit of {} in one texture", texels_.size(),
+             palette_width * largest_side);
     }
     texels_.resize(rows * palette_width);
     const TextureShape shape{PixelFormat::rgba32f, palette_width, static_cast<int>(rows)};
@@ -133,12 +171,17 @@ void Figure::set_skinning(const Deformer& deformer, SkinningMode mode, Piece& pi
         }
         return;
     }
-    const bool dual = mode == SkinningMode::dual_quaternion;
-    draw.program |= dual ? feature::dual_quaternion : feature::indexed;
-    draw.program |= piece.part->primitive->extra_influences.empty() ? 0 : feature::eight_influences;
+    use_palette(palette_starts_[skin], mode == SkinningMode::indexed ? feature::indexed : feature::dual_quaternion,
+                piece);
+}
+
+void Figure::use_palette(std::size_t first_texel, Program skinning, Piece& piece) const {
+    Draw& draw = piece.draw;
+    draw.program |= skinning;
+    draw.program |= skinning == 0 || piece.part->primitive->extra_influences.empty() ? 0 : feature::eight_influences;
     draw.textures[slot::palette].texture = palette_.get();
-    draw.constants.palette_start = static_cast<float>(palette_starts_[skin]);
-    draw.constants.texels_per_joint = dual ? 5 : 3;
+    draw.constants.palette_start = static_cast<float>(first_texel);
+    draw.constants.texels_per_joint = skinning == feature::dual_quaternion ? 5 : 3;
 }
 
 } // namespace sinew::drawing

@@ -4,6 +4,8 @@
 #include "render/deformer.h"
 #include "render/parts.h"
 
+#include <sinew/crowd.h>
+
 #include <map>
 
 namespace sinew::drawing {
@@ -23,6 +25,9 @@ public:
     /// Uploads what the deformer's pose needs. The pieces last until the next call.
     [[nodiscard]] std::vector<Piece> pieces(Deformer& deformer, SkinningMode mode, Warnings& warnings);
 
+    /// The same for a crowd, with one instance a member. The deformer's pose gives only morph weights and winding.
+    [[nodiscard]] std::vector<Piece> pieces(Deformer& deformer, const Crowd& crowd);
+
 private:
     /// The vertices of a piece that the CPU morphed or skinned.
     struct Deformed {
@@ -33,7 +38,10 @@ private:
     };
 
     void upload_palettes(const Deformer& deformer, SkinningMode mode);
+    void upload_texels();
+    [[nodiscard]] MeshParts& parts_of(Index mesh);
     void deform(Deformer& deformer, bool skinned, Piece& piece);
+    void use_palette(std::size_t first_texel, Program skinning, Piece& piece) const;
     void set_skinning(const Deformer& deformer, SkinningMode mode, Piece& piece) const;
 
     Device* device_;
@@ -43,6 +51,7 @@ private:
     std::vector<std::size_t> palette_starts_; ///< Each skin's first texel.
     std::vector<glm::vec4> texels_;
     std::unique_ptr<GpuTexture> palette_;
+    BufferSlot palette_offsets_;
 };
 
 } // namespace sinew::drawing

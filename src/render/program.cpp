@@ -12,11 +12,12 @@ namespace sinew::drawing {
 static_assert(sizeof(Influences) == 24 && offsetof(Influences, weights) == 8, "`stream_layouts` relies on this");
 
 std::string shader_source(Program program, ShaderStage stage, const char* prelude) {
-    constexpr std::array<std::pair<const char*, Program>, 17> macros{{
+    constexpr std::array<std::pair<const char*, Program>, 18> macros{{
         {"INDEXED", feature::indexed},
         {"DUAL_QUATERNION", feature::dual_quaternion},
         {"GEOMETRY_BLEND", feature::geometry_blend},
         {"EIGHT_INFLUENCES", feature::eight_influences},
+        {"INSTANCED", feature::instanced},
         {"STROKES", feature::strokes},
         {"VERTEX_COLOURS", feature::vertex_colours},
         {"HEAT_MAP", feature::heat_map},

@@ -28,6 +28,7 @@ inline constexpr Program heights = 1U << 12U; ///< Draws the shadows' casters.
 inline constexpr Program gather = 1U << 13U;
 inline constexpr Program blur = 1U << 14U;
 inline constexpr Program finish = 1U << 15U;
+inline constexpr Program instanced = 1U << 16U; ///< Without skinning, the one matrix comes from the palette too.
 
 inline constexpr Program palette = indexed | dual_quaternion;
 inline constexpr Program textured = base_map | surface_maps | normal_map;
@@ -48,6 +49,7 @@ enum : std::size_t {
     extra_joints,
     extra_weights,
     blend_weights,
+    palette_offsets, ///< One value an instance, and not a vertex: its first texel.
     count
 };
 } // namespace stream
@@ -72,6 +74,7 @@ inline constexpr std::array<StreamLayout, stream::count> stream_layouts{{
     {feature::eight_influences, 4, 24, 0, true},
     {feature::eight_influences, 4, 24, 8},
     {feature::geometry_blend, 4, 16},
+    {feature::instanced, 1, 4},
 }};
 
 [[nodiscard]] inline bool reads(Program program, std::size_t index) {

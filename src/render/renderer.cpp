@@ -34,6 +34,11 @@ struct Renderer::State {
         return *device;
     }
 
+    [[nodiscard]] drawing::StagedShot staged(Shot shot, const std::function<Bounds()>& own_bounds) const {
+        shot.stage = shot.stage.empty() ? own_bounds() : shot.stage;
+        return drawing::staged(shot, static_cast<float>(size.x) / static_cast<float>(size.y));
+    }
+
     std::unique_ptr<drawing::Device> device;
     drawing::Studio studio;
     glm::ivec2 size{0};
@@ -69,15 +74,23 @@ void Renderer::draw(const Pose& pose, const Shot& shot) {
     drawing::Device& device = state_->active();
     std::optional<drawing::Casting>& casting = state_->casting;
     const glm::ivec2 size = state_->size;
-    Shot bounded = shot;
     if (casting) {
         casting->deformer().set_pose(pose, shot.look.skinning == SkinningMode::dual_quaternion);
-        bounded.stage = shot.stage.empty() ? casting->deformer().bounds() : shot.stage;
     }
     const drawing::StagedShot staged =
-        drawing::staged(bounded, static_cast<float>(size.x) / static_cast<float>(size.y));
+        state_->staged(shot, [&casting] { return casting ? casting->deformer().bounds() : Bounds(); });
     drawing::Cast cast = casting ? casting->cast(staged, shot.look, size.y) : drawing::Cast();
     device.draw(state_->studio.frame(std::move(cast), staged, shot.look, size));
+}
+
+void Renderer::draw(const Crowd& crowd, const Shot& shot) {
+    drawing::Device& device = state_->active();
+    if (!state_->casting) {
+        fail(ErrorKind::bad_argument, "the renderer needs the crowd's scene before it can draw the crowd");
+    }
+    const drawing::StagedShot staged = state_->staged(shot, [&crowd] { return crowd.bounds(); });
+    drawing::Cast cast = state_->casting->cast(crowd, staged, shot.look, state_->size.y);
+    device.draw(state_->studio.frame(std::move(cast), staged, shot.look, state_->size));
 }
 
 Picture Renderer::read_pixels() {

@@ -1,6 +1,6 @@
 #include "render/studio.h"
 
-#include "render/srgb.h"
+#include "scene/srgb.h"
 
 #include <algorithm>
 #include <cmath>

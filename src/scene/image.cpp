@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <memory>
 
@@ -19,6 +20,19 @@ constexpr std::array<std::uint8_t, 8> png_signature{0x89, 'P', 'N', 'G', '\r', '
 
 int stb_length(std::span<const std::uint8_t> bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+}
+
+using StbPixels = std::unique_ptr<stbi_uc, decltype(&stbi_image_free)>;
+
+/// Null where the file is damaged. With 0 `channels`, the pixels have the file's own.
+StbPixels load_pixels(std::span<const std::uint8_t> bytes, int& width, int& height, int channels) {
+    errno = 0;
+    StbPixels pixels(stbi_load_from_memory(bytes.data(), stb_length(bytes), &width, &height, nullptr, channels),
+                     stbi_image_free);
+    if (!pixels && errno == ENOMEM) {
+        throw std::bad_alloc();
+    }
+    return pixels;
 }
 
 void append_big_endian(std::vector<std::uint8_t>& out, std::size_t value) {
@@ -73,20 +87,27 @@ ImageHeader probe_image(std::span<const std::uint8_t> bytes) {
     return known && header.width > 0 && header.height > 0 ? header : ImageHeader{};
 }
 
+bool within_limits(const ImageHeader& header) {
+    return header.width > 0 && std::max(header.width, header.height) <= limits::picture_side &&
+           static_cast<std::size_t>(header.width) * header.height <= limits::picture_pixels;
+}
+
+bool decodes(std::span<const std::uint8_t> bytes) {
+    ImageHeader header = probe_image(bytes);
+    return within_limits(header) && load_pixels(bytes, header.width, header.height, 0) != nullptr;
+}
+
 Picture decode(const Image& image) {
     const ImageHeader header = probe_image(image.bytes);
     if (header.width == 0) {
         fail(ErrorKind::bad_input, "image \"{}\" is not PNG, JPEG, TGA, BMP, GIF, PSD or PNM", image.name);
     }
-    if (std::max(header.width, header.height) > limits::picture_side ||
-        static_cast<std::size_t>(header.width) * header.height > limits::picture_pixels) {
+    if (!within_limits(header)) {
         fail(ErrorKind::limit, "image \"{}\" is {} x {}, past the limit of {} a side and {} million pixels", image.name,
              header.width, header.height, limits::picture_side, limits::picture_pixels / 1'000'000);
     }
     Picture picture;
-    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-        stbi_load_from_memory(image.bytes.data(), stb_length(image.bytes), &picture.width, &picture.height, nullptr, 4),
-        stbi_image_free);
+    const StbPixels pixels = load_pixels(image.bytes, picture.width, picture.height, 4);
     if (!pixels) {
         fail(ErrorKind::bad_input, "image \"{}\" is damaged", image.name);
     }

@@ -1,4 +1,4 @@
-// Telling what an image file is without decoding it.
+// Telling what an image file is without keeping its pixels.
 #pragma once
 
 #include <cstdint>
@@ -16,5 +16,11 @@ struct ImageHeader {
 };
 
 [[nodiscard]] ImageHeader probe_image(std::span<const std::uint8_t> bytes);
+
+/// Whether `decode` would give a picture.
+[[nodiscard]] bool decodes(std::span<const std::uint8_t> bytes);
+
+/// Whether `decode` takes a picture of that size.
+[[nodiscard]] bool within_limits(const ImageHeader& header);
 
 } // namespace sinew

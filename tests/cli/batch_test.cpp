@@ -1,4 +1,4 @@
-#include "formats/json.h"
+#include "platform/json.h"
 #include "support/scratch.h"
 
 #include <sinew/formats.h>

@@ -1,9 +1,13 @@
+sinew_test(replay_test exercise.cpp replay_test.cpp ../fitting/figures.cpp)
+target_compile_definitions(replay_test PRIVATE SINEW_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
+
 # Every test build compiles the target. scripts/fuzz links it with libFuzzer, which only Clang has.
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-    add_executable(reader_fuzzer reader_fuzzer.cpp)
-    target_link_options(reader_fuzzer PRIVATE -fsanitize=fuzzer)
+    add_executable(fuzzer fuzzer.cpp exercise.cpp ../fitting/figures.cpp)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
-    add_library(reader_fuzzer OBJECT reader_fuzzer.cpp)
+    add_library(fuzzer OBJECT fuzzer.cpp)
 endif()
-sinew_configure(reader_fuzzer)
-target_link_libraries(reader_fuzzer PRIVATE Sinew::core)
+sinew_configure(fuzzer)
+target_include_directories(fuzzer PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzzer PRIVATE Sinew::core GTest::gtest)

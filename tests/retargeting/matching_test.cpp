@@ -153,15 +153,15 @@ TEST(JointMaps, VersionOneOpensForEver) {
 TEST(JointMaps, BadFilesAreRefusedWithTheirCause) {
     const Scratch scratch;
     const std::string start = R"({"format": "sinew-joint-map", "version": )";
-    for (const auto& [text, cause] :
-         std::vector<std::pair<std::string, std::string>>{{"", "map.json:1: not valid JSON"},
-                                                          {"{\n\n,", "map.json:3: not valid JSON"},
-                                                          {"[]", "not a joint map"},
-                                                          {std::string(9999, '['), "nested"},
-                                                          {start + "1e999}", "out of range"},
-                                                          {start + "1}", "a list of \"joints\""},
-                                                          {start + "2, \"joints\": []}", "needs a later Sinew"},
-                                                          {start + "1, \"joints\": [{\"role\": 4}]}", "entry 1"}}) {
+    for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"", "map.json:1: not valid JSON"},
+             {"{\n\n,", "map.json:3: not valid JSON"},
+             {"[]", "not a joint map"},
+             {std::string(9999, '['), "nests deeper"},
+             {start + "1e999}", "number overflow"},
+             {start + "1}", "joints: must be a list"},
+             {start + "2, \"joints\": []}", "update Sinew"},
+             {start + "1, \"joints\": [{\"role\": 4}]}", "joints[0].role: is not text"}}) {
         const auto file = scratch.write("map.json", text);
         EXPECT_TRUE(contains(error_of([&] { (void)load_joint_map(file); }), cause));
     }

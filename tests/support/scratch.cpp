@@ -13,11 +13,32 @@ namespace sinew::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// Copies the small files in `from` for scripts/fuzz, into a folder for each extension.
+void keep_as_seeds(const fs::path& from, const fs::path& seeds) {
+    constexpr std::uintmax_t largest = 1U << 16U;
+    std::error_code error;
+    for (fs::recursive_directory_iterator file(from, error), end; !error && file != end; file.increment(error)) {
+        std::error_code ignored;
+        if (file->is_regular_file(ignored) && file->file_size(ignored) <= largest && file->path().has_extension()) {
+            const fs::path folder = seeds / to_path(to_utf8(file->path().extension()).substr(1));
+            fs::create_directories(folder, ignored);
+            fs::copy_file(file->path(), folder / fmt::format("{:08x}", std::random_device()()), ignored);
+        }
+    }
+}
+
+} // namespace
+
 Scratch::Scratch() : folder_(fs::temp_directory_path() / fmt::format("sinew-test-{:08x}", std::random_device()())) {
     fs::create_directory(folder_);
 }
 
 Scratch::~Scratch() {
+    if (const char* seeds = std::getenv("SINEW_SEEDS")) {
+        keep_as_seeds(folder_, to_path(seeds));
+    }
     std::error_code ignored;
     fs::remove_all(folder_, ignored);
 }
@@ -29,6 +50,9 @@ fs::path Scratch::operator/(std::string_view name) const {
 fs::path Scratch::write(std::string_view name, std::string_view content) const {
     fs::path path = *this / name;
     fs::create_directories(path.parent_path());
+    if (const char* seeds = std::getenv("SINEW_SEEDS"); seeds != nullptr && fs::exists(path)) {
+        keep_as_seeds(path.parent_path(), to_path(seeds));
+    }
     write_file(path, content);
     return path;
 }
@@ -61,6 +85,9 @@ testing::AssertionResult contains(const Warnings& warnings, std::string_view par
 }
 
 fs::path shared(std::string_view name) {
+    if (std::getenv("SINEW_SEEDS") != nullptr) {
+        return "absent"; // A finding is committed, so no seed may come from there.
+    }
     return to_path(SINEW_SHARED) / to_path(name);
 }
 

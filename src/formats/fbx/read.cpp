@@ -69,12 +69,12 @@ void check_sections(const Document& document) {
 
 Scene convert(const Source& source, const std::filesystem::path& path, const Progress& progress) {
     Scene scene;
-    report(progress, "Reading", 0.2F);
+    report(progress, "reading", 0.2F);
     const std::vector<Take> takes = read_takes(source);
     const Hierarchy hierarchy = read_hierarchy(source, takes, scene);
-    report(progress, "Reading", 0.4F);
+    report(progress, "reading", 0.4F);
     const std::vector<Deformation> deformations = add_meshes(source, hierarchy, path, scene);
-    report(progress, "Reading", 0.7F);
+    report(progress, "reading", 0.7F);
     Warnings warnings = add_clips(source, hierarchy, deformations, takes, scene);
     if (const std::string unread = list_unread(source, hierarchy); !unread.empty()) {
         warnings.push_back("left out " + unread);

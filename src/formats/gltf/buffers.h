@@ -1,7 +1,7 @@
 // The bytes of a glTF file: its container, its buffers and their views.
 #pragma once
 
-#include "formats/json.h"
+#include "platform/json.h"
 
 #include <sinew/formats.h>
 

@@ -92,9 +92,9 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     name_what_is_left_out(file);
     file.scene.copyright = file.root["asset"]["copyright"].text();
     read_materials(file);
-    report(options.progress, "Reading", 0.3F);
+    report(options.progress, "reading", 0.3F);
     read_meshes(file);
-    report(options.progress, "Reading", 0.7F);
+    report(options.progress, "reading", 0.7F);
     read_nodes_and_skins(file);
     read_clips(file);
     return std::move(file.scene);

@@ -98,7 +98,7 @@ std::vector<ParsedChunk> parse_chunks(const Source& source, std::string_view fil
                 next = parsed.size();
             }
             if (std::this_thread::get_id() == caller) {
-                report(progress, "Reading", 0.6F * static_cast<float>(i) / static_cast<float>(parsed.size()));
+                report(progress, "reading", 0.6F * static_cast<float>(i) / static_cast<float>(parsed.size()));
             }
         }
     };

@@ -212,7 +212,7 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     }
     settle_colours(document);
     complete_normals(document, outline.parts);
-    report(options.progress, "Reading", 0.7F);
+    report(options.progress, "reading", 0.7F);
 
     const std::vector<Part>& parts = outline.parts;
     std::vector<Primitive> primitives(parts.size());

@@ -241,7 +241,7 @@ private:
         write(draw_constants_.Get(), constants);
         context_->RSSetState(states_.rasteriser(faces, draw.mirrored, draw.fill == Fill::wireframe));
         if (draw.indices != nullptr) {
-            context_->DrawIndexed(static_cast<UINT>(draw.count), 0, 0);
+            context_->DrawIndexedInstanced(static_cast<UINT>(draw.count), static_cast<UINT>(draw.instances), 0, 0, 0);
         } else {
             context_->Draw(static_cast<UINT>(draw.count), 0);
         }

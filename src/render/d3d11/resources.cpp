@@ -26,8 +26,9 @@ ComPtr<ID3DBlob> compile(Program program, ShaderStage stage) {
 }
 
 DXGI_FORMAT element_format(const StreamLayout& layout) {
-    constexpr std::array floats{DXGI_FORMAT_R32G32_FLOAT, DXGI_FORMAT_R32G32B32_FLOAT, DXGI_FORMAT_R32G32B32A32_FLOAT};
-    return layout.shorts ? DXGI_FORMAT_R16G16B16A16_UNORM : floats[layout.components - 2];
+    constexpr std::array floats{DXGI_FORMAT_R32_FLOAT, DXGI_FORMAT_R32G32_FLOAT, DXGI_FORMAT_R32G32B32_FLOAT,
+                                DXGI_FORMAT_R32G32B32A32_FLOAT};
+    return layout.shorts ? DXGI_FORMAT_R16G16B16A16_UNORM : floats[layout.components - 1];
 }
 
 } // namespace
@@ -111,8 +112,11 @@ Shaders::Shaders(ID3D11Device& device, Program program) {
     std::vector<D3D11_INPUT_ELEMENT_DESC> elements;
     for (UINT index = 0; index < stream::count; ++index) {
         if (reads(program, index)) {
+            const bool per_instance = index == stream::palette_offsets;
             elements.push_back({"ATTRIBUTE", index, element_format(stream_layouts[index]), index,
-                                static_cast<UINT>(stream_layouts[index].offset), D3D11_INPUT_PER_VERTEX_DATA, 0});
+                                static_cast<UINT>(stream_layouts[index].offset),
+                                per_instance ? D3D11_INPUT_PER_INSTANCE_DATA : D3D11_INPUT_PER_VERTEX_DATA,
+                                per_instance ? 1U : 0U});
         }
     }
     check(device.CreateInputLayout(elements.data(), static_cast<UINT>(elements.size()), vertex_code->GetBufferPointer(),

@@ -56,6 +56,7 @@ void bind_streams(const Draw& draw) {
         }
         const StreamLayout& layout = stream_layouts[index];
         glEnableVertexAttribArray(index);
+        glVertexAttribDivisor(index, index == stream::palette_offsets ? 1 : 0);
         glBindBuffer(GL_ARRAY_BUFFER, static_cast<const Buffer*>(draw.streams[index])->name);
         glVertexAttribPointer(index, layout.components, layout.shorts ? GL_UNSIGNED_SHORT : GL_FLOAT,
                               layout.shorts ? GL_TRUE : GL_FALSE, layout.stride,
@@ -197,7 +198,8 @@ private:
         const GLenum mode = draw.fill == Fill::lines ? GL_LINES : GL_TRIANGLES;
         if (draw.indices != nullptr) {
             glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, static_cast<const Buffer*>(draw.indices)->name);
-            glDrawElements(mode, static_cast<GLsizei>(draw.count), GL_UNSIGNED_INT, nullptr);
+            glDrawElementsInstanced(mode, static_cast<GLsizei>(draw.count), GL_UNSIGNED_INT, nullptr,
+                                    static_cast<GLsizei>(draw.instances));
         } else {
             glDrawArrays(mode, 0, static_cast<GLsizei>(draw.count));
         }

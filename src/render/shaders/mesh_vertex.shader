@@ -1,12 +1,12 @@
 // Places a vertex: by its node, or by one of the three kinds of skinning. Each kind ends in the rows of one matrix.
-#if INDEXED || DUAL_QUATERNION
+#if INDEXED || DUAL_QUATERNION || INSTANCED
 TEXTURE(palette_map, palette_sampler, t6, s6)
 #endif
 
 // There are no functions or loops to be had, so these add `joint` with `weight` wherever they stand.
 #define FIND_JOINT \
-    texel = placement.x + floor(joint * 65535.0 + 0.5) * placement.y; \
-    texel_y = floor((texel + 0.5) / PALETTE_WIDTH); \
+    texel = first_texel + floor(joint * 65535.0 + 0.5) * placement.y; \
+    texel_y = floor((texel + 1.5) / PALETTE_WIDTH); \
     texel_x = texel - texel_y * PALETTE_WIDTH + 0.5;
 #define ADD_ROWS \
     row_x += weight * LOAD(palette_map, texel_x, texel_y); \
@@ -48,14 +48,23 @@ VERTEX_INPUTS
 #if GEOMETRY_BLEND
     ATTRIBUTE(float4, a_blend, 10, ATTRIBUTE10)
 #endif
+#if INSTANCED
+    ATTRIBUTE(float, a_palette_offset, 11, ATTRIBUTE11)
+#endif
 VERTEX_BEGIN
-#if INDEXED || DUAL_QUATERNION
+#if INDEXED || DUAL_QUATERNION || INSTANCED
     float4 row_x = float4(0.0, 0.0, 0.0, 0.0);
     float4 row_y = row_x;
     float4 row_z = row_x;
     float texel;
     float texel_x;
     float texel_y;
+    float first_texel = placement.x;
+#endif
+#if INSTANCED
+    first_texel += a_palette_offset;
+#endif
+#if INDEXED || DUAL_QUATERNION
     float joint = a_joints.x;
     float weight = a_weights.x;
 #if DUAL_QUATERNION
@@ -75,6 +84,10 @@ VERTEX_BEGIN
     joint = a_extra_joints.z; weight = a_extra_weights.z; ADD_JOINT
     joint = a_extra_joints.w; weight = a_extra_weights.w; ADD_JOINT
 #endif
+#elif INSTANCED
+    float joint = 0.0;
+    float weight = 1.0;
+    ADD_JOINT
 #elif GEOMETRY_BLEND
     float4 row_x = a_blend.x * matrix0_x + a_blend.y * matrix1_x + a_blend.z * matrix2_x + a_blend.w * matrix3_x;
     float4 row_y = a_blend.x * matrix0_y + a_blend.y * matrix1_y + a_blend.z * matrix2_y + a_blend.w * matrix3_y;

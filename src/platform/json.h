@@ -2,11 +2,14 @@
 // value's place, such as "hero.gltf: nodes[3].mesh: ...".
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/error.h>
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <cstdint>
+#include <filesystem>
 #include <memory>
+#include <span>
 
 namespace sinew {
 
@@ -33,9 +36,9 @@ public:
     [[nodiscard]] std::size_t count() const;
     [[nodiscard]] std::size_t count(std::size_t fallback) const { return *this ? count() : fallback; }
 
-    /// A position in the array `of`.
-    [[nodiscard]] Index index(const Json& of) const;
-    [[nodiscard]] Index optional_index(const Json& of) const { return *this ? index(of) : none; }
+    /// A position in the array `of`. An optional one that is absent is -1.
+    [[nodiscard]] std::int32_t index(const Json& of) const;
+    [[nodiscard]] std::int32_t optional_index(const Json& of) const { return *this ? index(of) : -1; }
 
     [[nodiscard]] float number(float fallback) const;
     [[nodiscard]] bool boolean(bool fallback) const;
@@ -74,5 +77,22 @@ private:
     std::string name_;
     std::unique_ptr<nlohmann::json> root_;
 };
+
+/// One of the kinds of file that users store with Sinew. Each is an object with a "format" and a "version".
+struct StoredFormat {
+    std::string_view noun; ///< For messages, such as "marker file".
+    std::string_view tag;  ///< The value of "format".
+    std::size_t version;   ///< The latest.
+};
+
+/// Opens a file of that format, in any version up to the latest.
+[[nodiscard]] std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, const StoredFormat& format);
+
+/// The text of a file of that format, whose one other member is the list `key`. Each of `entries` is JSON.
+[[nodiscard]] std::string stored_text(const StoredFormat& format, std::string_view key,
+                                      std::span<const std::string> entries);
+
+/// `text` as a JSON string, with its quotes.
+[[nodiscard]] std::string json_string(std::string_view text);
 
 } // namespace sinew

@@ -1,8 +1,11 @@
-#include "formats/json.h"
+#include "platform/json.h"
 
 #include "platform/fail.h"
+#include "platform/input_file.h"
 #include "platform/limits.h"
 #include "platform/unicode.h"
+
+#include <sinew/files.h>
 
 #include <nlohmann/json.hpp>
 
@@ -149,12 +152,12 @@ std::size_t Json::count() const {
     return static_cast<std::size_t>(number);
 }
 
-Index Json::index(const Json& of) const {
+std::int32_t Json::index(const Json& of) const {
     if (count() >= of.size()) {
         fail(fmt::format("is {}, but the file has only {} {}", count(), of.size(),
                          of.key_ != nullptr ? of.key_ : "items"));
     }
-    return static_cast<Index>(count());
+    return static_cast<std::int32_t>(count());
 }
 
 float Json::number(float fallback) const {
@@ -198,6 +201,39 @@ std::string Json::place() const {
 
 void Json::fail(std::string_view cause, ErrorKind kind) const {
     sinew::fail(kind, "{}: {}", place(), cause);
+}
+
+std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, const StoredFormat& format) {
+    const std::string name = to_utf8(path);
+    if (InputFile(path).size() > limits::stored_file_bytes) {
+        fail(ErrorKind::limit, "{}: is larger than the limit of {} MB for a {}", name, limits::stored_file_bytes >> 20U,
+             format.noun);
+    }
+    auto document = std::make_unique<JsonDocument>(decode_text(read_file(path)), name);
+    const Json root = document->root();
+    if (!root.is_object() || !root["format"].is_text() || root["format"].text() != format.tag) {
+        fail(ErrorKind::bad_input, R"({}: not a {}: it lacks "format": "{}")", name, format.noun, format.tag);
+    }
+    if (const std::size_t version = root["version"].count(); version == 0) {
+        root["version"].fail("must be 1 or more");
+    } else if (version > format.version) {
+        fail(ErrorKind::unsupported, "{}: the {} has version {}, and this release reads up to {}; update Sinew", name,
+             format.noun, version, format.version);
+    }
+    return document;
+}
+
+std::string stored_text(const StoredFormat& format, std::string_view key, std::span<const std::string> entries) {
+    std::string text =
+        fmt::format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"{}\": [", format.tag, format.version, key);
+    for (const std::string& entry : entries) {
+        text += (&entry == entries.data() ? "\n    " : ",\n    ") + entry;
+    }
+    return text + "\n  ]\n}\n";
+}
+
+std::string json_string(std::string_view text) {
+    return nlohmann::json(valid_utf8(text)).dump();
 }
 
 } // namespace sinew

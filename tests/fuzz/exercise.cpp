@@ -1,0 +1,114 @@
+#include "fuzz/exercise.h"
+
+#include "fitting/figures.h"
+
+#include <sinew/animation.h>
+#include <sinew/files.h>
+#include <sinew/formats.h>
+#include <sinew/retarget.h>
+#include <sinew/rig.h>
+
+namespace sinew::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whether `work` ran without being refused.
+template <typename Work>
+bool accepted(const Work& work) {
+    try {
+        work();
+    } catch (const Error&) {
+        return false;
+    }
+    return true;
+}
+
+void pose_and_write(const Scene& scene, const fs::path& input) {
+    Pose pose = bind_pose(scene);
+    if (!scene.clips.empty()) {
+        sample(scene, scene.clips.back(), 0.4F * duration(scene.clips.back()), pose);
+    }
+    (void)bounds(scene, pose);
+
+    constexpr std::array outputs{"out.glb", "out.obj", "out.fbx", "out.bvh", "out.gltf", "out.ply", "out.stl"};
+    const std::uintmax_t pick = fs::file_size(input);
+    const fs::path output = input.parent_path() / outputs[pick % outputs.size()];
+    if (accepted([&] { save(scene, output, {.compress = pick % 2 == 0}); })) {
+        (void)load(output);
+    }
+}
+
+void exercise_model(const fs::path& model, const fs::path& input) {
+    Scene scene;
+    if (accepted([&] { scene = load(model); })) {
+        pose_and_write(scene, input);
+    }
+}
+
+void exercise_materials(const fs::path& input) {
+    const fs::path folder = input.parent_path();
+    if (!fs::exists(folder / "a.png")) {
+        write_file(folder / "a.png", encode_png({2, 1, {255, 0, 0, 255, 0, 90, 200, 100}}));
+    }
+    std::string user = "mtllib " + to_utf8(input.filename()) + "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n";
+    for (const char* material : {"a", "b", "m"}) {
+        user += std::string("usemtl ") + material + "\nf 1/1 2/1 3/1\n";
+    }
+    write_file(folder / "user.obj", user);
+    exercise_model(folder / "user.obj", input);
+}
+
+void exercise_markers(const fs::path& input) {
+    RigOptions options{.template_name = "humanoid"};
+    if (!accepted([&] { options.markers = load_markers(input); })) {
+        return;
+    }
+    const fs::path copy = input.parent_path() / "out.json";
+    save_markers(options.markers, copy);
+    if (load_markers(copy) != options.markers) {
+        throw std::logic_error("the markers changed on their way through a file");
+    }
+    static const Scene bare = person().scene();
+    Scene scene = bare;
+    // Without a marker, every input would repeat one slow fit.
+    if (!options.markers.empty() && accepted([&] { rig(scene, options); })) {
+        validate(scene);
+        pose_and_write(scene, input);
+    }
+}
+
+void exercise_joint_map(const fs::path& input) {
+    RetargetOptions options{.trim_end = 0.1F};
+    if (!accepted([&] { options.map = load_joint_map(input); })) {
+        return;
+    }
+    const fs::path copy = input.parent_path() / "out.json";
+    save_joint_map(options.map, copy);
+    if (load_joint_map(copy) != options.map) {
+        throw std::logic_error("the joint map changed on its way through a file");
+    }
+    static const Scene walk = builtin_motion("walk");
+    static const Scene idle = builtin_motion("idle");
+    Scene character = idle;
+    if (accepted([&] { character.clips = {retarget(walk, character, options)}; })) {
+        validate(character);
+        pose_and_write(character, input);
+    }
+}
+
+} // namespace
+
+void exercise(const fs::path& input) {
+    if (input.extension() == ".mtl") {
+        exercise_materials(input);
+    } else if (input.extension() == ".markers") {
+        exercise_markers(input);
+    } else if (input.extension() == ".map") {
+        exercise_joint_map(input);
+    } else {
+        exercise_model(input, input);
+    }
+}
+
+} // namespace sinew::test
