@@ -3,13 +3,14 @@ project(Sinew VERSION 0.1.0 DESCRIPTION "Opens, rigs, animates and draws charact
 
 option(SINEW_RENDER "Build the renderer" ON)
 option(SINEW_APPS "Build the command, its viewer, the plugins and the samples" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_INSTALL "Add the install rules and the packages" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests and the examples" OFF)
 option(SINEW_BENCHMARKS "Build the benchmarks" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 option(SINEW_UNITY "Compile each folder as one unit, which is several times quicker from scratch" ON)
 
 if(PROJECT_IS_TOP_LEVEL)
-    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>) # $<1:...> keeps Visual Studio from adding Release/.
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
@@ -25,6 +26,9 @@ if(SINEW_APPS)
     add_subdirectory(apps)
     add_subdirectory(plugins)
     add_subdirectory(samples)
+endif()
+if(SINEW_INSTALL)
+    add_subdirectory(packaging)
 endif()
 if(SINEW_TESTS)
     add_subdirectory(tests)

@@ -1,5 +1,8 @@
 add_library(sinew_ratio STATIC ratio.cpp)
 sinew_configure(sinew_ratio)
+if(UNIX)
+    target_sources(sinew_ratio PRIVATE process.cpp)
+endif()
 target_include_directories(sinew_ratio PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(sinew_ratio PUBLIC Sinew::core fmt::fmt)
 

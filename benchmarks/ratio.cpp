@@ -38,7 +38,7 @@ void compare(std::string_view work, std::string_view baseline_name, double targe
         mine = std::min(mine, least_seconds(1, ours));
     }
     print_row(work, fmt::format("{}, {}", baseline_name, time_text(theirs)), time_text(mine),
-              fmt::format("{:.1f}x", theirs / mine), fmt::format("{:g}x", target));
+              fmt::format("{:.1f}x", theirs / mine), target > 0 ? fmt::format("{:g}x", target) : "");
 }
 
 void print_row(std::string_view work, std::string_view baseline, std::string_view ours, std::string_view result,

@@ -11,7 +11,8 @@ using Work = std::function<void()>;
 /// The least time, in seconds, of `rounds` runs.
 [[nodiscard]] double least_seconds(int rounds, const Work& work);
 
-/// Runs the two in turns, so that both meet the same load, and prints the ratio of their least times.
+/// Runs the two in turns, so that both meet the same load, and prints the ratio of their least times. A
+/// `target` of 0 is none.
 void compare(std::string_view work, std::string_view baseline_name, double target, int rounds, const Work& baseline,
              const Work& ours);
 

@@ -2,6 +2,14 @@
 include_guard(GLOBAL)
 
 find_package(glfw3 REQUIRED)
+if(VCPKG_INSTALLED_DIR) # Its one library holds the back ends that vcpkg.json asks for.
+    find_package(imgui CONFIG REQUIRED)
+    add_library(sinew_imgui INTERFACE)
+    target_compile_definitions(sinew_imgui INTERFACE GLFW_INCLUDE_NONE)
+    target_link_libraries(sinew_imgui INTERFACE imgui::imgui glfw d3d11 dxgi d3dcompiler imm32)
+    return()
+endif()
+
 find_path(IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
 find_library(IMGUI_LIBRARY imgui REQUIRED)
 

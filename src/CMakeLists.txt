@@ -4,8 +4,8 @@ target_include_directories(sinew_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(sinew_core PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew_core
     PUBLIC glm::glm
-    PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Eigen3::Eigen
-            meshoptimizer::meshoptimizer)
+    PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy meshoptimizer::meshoptimizer
+            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 add_subdirectory(platform)
 add_subdirectory(scene)

@@ -1,6 +1,7 @@
 #include "batch_plan.h"
 
 #include "arguments.h"
+#include "letter_case.h"
 
 #include <sinew/files.h>
 
@@ -14,11 +15,6 @@ namespace sinew::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string folded(std::string text) {
-    std::ranges::transform(text, text.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-    return text;
-}
 
 std::set<std::string> readable_extensions(std::span<const Format> extra_formats) {
     std::set<std::string> extensions;
@@ -72,10 +68,6 @@ void refuse_clashes(const std::vector<PlannedFile>& plan) {
 }
 
 } // namespace
-
-std::string extension_of(const fs::path& path) {
-    return folded(to_utf8(path.extension()));
-}
 
 std::vector<PlannedFile> plan_batch(std::span<const fs::path> inputs, const fs::path& folder,
                                     const std::string& extension, std::span<const Format> extra_formats) {

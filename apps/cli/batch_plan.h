@@ -20,7 +20,4 @@ struct PlannedFile {
 /// Whether the output exists, and is no older than its input or any of `dependencies`.
 [[nodiscard]] bool up_to_date(const PlannedFile& file, std::span<const std::filesystem::path> dependencies);
 
-/// With the dot, and with A to Z in lower case.
-[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
-
 } // namespace sinew::cli

@@ -1,6 +1,6 @@
 #include "batch.h"
-#include "batch_plan.h"
 #include "commands.h"
+#include "letter_case.h"
 
 #include <sinew/animation.h>
 #include <sinew/skinning.h>

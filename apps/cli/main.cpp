@@ -58,6 +58,9 @@ std::vector<std::string> prepare_process(int /*count*/, char** /*words*/) {
 
 std::vector<std::string> prepare_process(int count, char** words) {
     std::signal(SIGXFSZ, SIG_IGN); // A write past the file size limit then fails like one to a full disk.
+    if (std::signal(SIGHUP, stop_without_litter) == SIG_IGN) { // As under nohup.
+        std::signal(SIGHUP, SIG_IGN);
+    }
     return {words + 1, words + count};
 }
 

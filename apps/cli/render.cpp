@@ -1,6 +1,7 @@
 // sinew render: a picture or a loop, with no window.
 #include "batch.h"
 #include "commands.h"
+#include "letter_case.h"
 
 #include <sinew/files.h>
 #include <sinew/render.h>
@@ -22,13 +23,6 @@ struct RenderCall {
     std::vector<std::string> shown;
 };
 
-std::string in_lower_case(std::string text) {
-    for (char& letter : text) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return text;
-}
-
 void parse_size(const std::string& text, RenderOptions& options) {
     constexpr int largest_side = 8192;
     const std::size_t cross = text.find_first_of("xX");
@@ -49,7 +43,7 @@ glm::vec4 parse_colour(const std::string& text) {
                                                                                    {"yellow", "ff0"},
                                                                                    {"cyan", "0ff"},
                                                                                    {"magenta", "f0f"}}};
-    std::string digits = in_lower_case(text.substr(text.starts_with('#') ? 1 : 0));
+    std::string digits = folded(text.substr(text.starts_with('#') ? 1 : 0));
     for (const auto& [name, value] : names) {
         digits = digits == name ? value : digits;
     }
@@ -98,7 +92,7 @@ Index find_joint(const Scene& scene, const std::string& name) {
     std::string listed;
     for (std::size_t i = 0; i < joints.size(); ++i) {
         const std::string& full = scene.nodes[joints[i]].name;
-        if (in_lower_case(full.substr(full.rfind(':') + 1)) == in_lower_case(name)) {
+        if (folded(full.substr(full.rfind(':') + 1)) == folded(name)) {
             return joints[i];
         }
         listed += i < most_listed ? full + ", " : "";
@@ -131,7 +125,7 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
 }
 
 void render_one(const RenderCall& call, Job& job) {
-    const std::string extension = in_lower_case(to_utf8(job.output.extension()));
+    const std::string extension = extension_of(job.output);
     if (extension != ".png" && extension != ".gif") {
         throw UsageError(fmt::format("{}: render writes .png or .gif", to_utf8(job.output)));
     }

@@ -1,33 +1,16 @@
 // obj_benchmark SCRATCH SHARED: reads the large OBJ from the page cache, against tinyobjloader.
 #include "formats/obj/document.h"
-#include "ratio.h"
+#include "process.h"
 
 #include <sinew/formats.h>
 
 #include <fmt/core.h>
 #include <tiny_obj_loader.h>
 
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 namespace {
 
 namespace fs = std::filesystem;
 using namespace sinew;
-
-/// Runs `work` in a process of its own, and returns that process's peak memory in megabytes.
-double peak_megabytes(const bench::Work& work) {
-    const pid_t child = fork();
-    if (child == 0) {
-        work();
-        _exit(0);
-    }
-    int status = -1;
-    rusage usage{};
-    bench::require(child > 0 && wait4(child, &status, 0, &usage) == child && status == 0, "a child process failed");
-    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-}
 
 struct Baseline {
     tinyobj::attrib_t attributes;
@@ -90,18 +73,15 @@ int main(int count, char** arguments) {
         return 0;
     }
     if (!fs::exists(model)) {
-        peak_megabytes([&] {
-            execl(maker.c_str(), maker.c_str(), model.c_str(), static_cast<char*>(nullptr));
-            _exit(1);
-        });
+        bench::require(bench::run_command({maker, model}).status == 0, "the OBJ could not be made");
     }
     const bench::Work theirs = [&] { const Baseline baseline(model); };
     const bench::Work parse = [&] { const obj::Document document = obj::parse(model); };
     const bench::Work whole = [&] { const Scene scene = load(model); };
 
     // First, while this process is still small.
-    const double their_memory = peak_megabytes(theirs);
-    const double our_memory = peak_megabytes(parse);
+    const double their_memory = bench::run_apart(theirs).megabytes;
+    const double our_memory = bench::run_apart(parse).megabytes;
     require_same_corners(model);
 
     constexpr int rounds = 5;

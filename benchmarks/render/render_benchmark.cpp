@@ -1,5 +1,5 @@
 // From the command to a 512 x 512 PNG, against F3D. Both run once first, so that Mesa has cached their shaders.
-#include "ratio.h"
+#include "process.h"
 
 #include "platform/input_file.h"
 
@@ -8,8 +8,6 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace {
@@ -20,16 +18,7 @@ using namespace sinew;
 constexpr int side = 512;
 
 bool succeeds(std::vector<std::string> words) {
-    std::vector<char*> pointers;
-    pointers.reserve(words.size() + 1);
-    for (std::string& word : words) {
-        pointers.push_back(word.data());
-    }
-    pointers.push_back(nullptr);
-    pid_t child = 0;
-    int status = 0;
-    return posix_spawnp(&child, pointers[0], nullptr, nullptr, pointers.data(), environ) == 0 &&
-           waitpid(child, &status, 0) == child && status == 0;
+    return bench::run_command(std::move(words)).status == 0;
 }
 
 void compare_commands(std::string_view work, double target, const fs::path& model, const fs::path& scratch) {

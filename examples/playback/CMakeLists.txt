@@ -1,7 +1,9 @@
+cmake_minimum_required(VERSION 3.25)
+project(Playback LANGUAGES CXX)
+
+if(NOT TARGET Sinew::core)
+    find_package(Sinew REQUIRED COMPONENTS core)
+endif()
+
 add_executable(playback playback.cpp)
 target_link_libraries(playback PRIVATE Sinew::core)
-
-if(TARGET samples)
-    add_test(NAME playback_example COMMAND playback ${PROJECT_BINARY_DIR}/samples/hero.glb Walk Wave)
-    set_tests_properties(playback_example PROPERTIES PASS_REGULAR_EXPRESSION "1.0 s: vertex 0 is at -?[0-9]")
-endif()

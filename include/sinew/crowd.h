@@ -14,7 +14,7 @@ struct CrowdMember {
     float next_time = 0.0F;
 };
 
-/// The matrices of every member, in one array that is ready for a GPU. `Renderer::draw` takes it as it is. Morph
+/// The matrices of every member, in one array that is ready for a GPU. `Renderer::draw_crowd` takes it as it is. Morph
 /// targets are not played.
 class Crowd {
 public:

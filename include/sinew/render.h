@@ -111,7 +111,7 @@ public:
 
     /// The same for every member of a crowd of the scene, instanced from one palette texture. Skinning is always
     /// `indexed`, there is no skeleton or normals overlay, and blended surfaces are not sorted from member to member.
-    void draw(const Crowd& crowd, const Shot& shot);
+    void draw_crowd(const Crowd& crowd, const Shot& shot);
 
     /// The last frame drawn. In a window that includes what was drawn on top, and must come before `present`.
     [[nodiscard]] Picture read_pixels();

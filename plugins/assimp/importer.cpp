@@ -93,7 +93,7 @@ bool import_model(void* /*context*/, SinewJob* job, const char* path) try {
         if (std::chrono::steady_clock::now() > deadline) {
             return host->fail(job, ("Assimp gave no answer in " + std::to_string(time_limit) + " s").c_str());
         }
-        return host->progress(job, "Reading", 0);
+        return host->progress(job, "reading", 0);
     });
     for (Builder builder(job, records); builder.next();) {
     }

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace sinew {
@@ -19,7 +20,9 @@ std::size_t line_at(std::string_view text, std::size_t offset) {
     return 1 + std::ranges::count(text.substr(0, offset), '\n');
 }
 
-void check_nesting(std::string_view text, const std::string& name) {
+/// One quick pass, before any memory is taken for the values.
+void check_limits(std::string_view text, const std::string& name) {
+    std::array<std::size_t, limits::nesting + 1> commas{};
     std::size_t depth = 0;
     bool quoted = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -33,7 +36,10 @@ void check_nesting(std::string_view text, const std::string& name) {
             fail(ErrorKind::limit, "{}:{}: nests deeper than the limit of {}", name, line_at(text, at),
                  limits::nesting);
         } else if ((c == ']' || c == '}') && depth > 0) {
-            --depth;
+            commas[depth--] = 0;
+        } else if (c == ',' && ++commas[depth] >= limits::json_items) {
+            fail(ErrorKind::limit, "{}:{}: a list has more items than the limit of {}", name, line_at(text, at),
+                 limits::json_items);
         }
     }
 }
@@ -67,7 +73,7 @@ std::string_view parse_cause(std::string_view message) {
 
 JsonDocument::JsonDocument(std::string_view text, std::string name) : name_(std::move(name)) {
     const std::string utf8 = valid_utf8(text);
-    check_nesting(utf8, name_);
+    check_limits(utf8, name_);
     try {
         root_ = std::make_unique<nlohmann::json>(nlohmann::json::parse(utf8, nullptr, true, true));
     } catch (const nlohmann::json::parse_error& error) {

@@ -83,7 +83,7 @@ void Renderer::draw(const Pose& pose, const Shot& shot) {
     device.draw(state_->studio.frame(std::move(cast), staged, shot.look, size));
 }
 
-void Renderer::draw(const Crowd& crowd, const Shot& shot) {
+void Renderer::draw_crowd(const Crowd& crowd, const Shot& shot) {
     drawing::Device& device = state_->active();
     if (!state_->casting) {
         fail(ErrorKind::bad_argument, "the renderer needs the crowd's scene before it can draw the crowd");

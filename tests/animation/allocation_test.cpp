@@ -1,7 +1,6 @@
 #include "support/scenes.h"
 
-#include <sinew/animation.h>
-#include <sinew/skinning.h>
+#include <sinew/prepared.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -43,18 +42,22 @@ TEST(Playback, AFrameAllocatesNothing) {
     std::vector<Affine> model(scene.nodes.size());
     std::vector<Affine> palette(5);
     Primitive out = tube;
+    const PreparedClip clip(scene, scene.clips[0]);
+    const PreparedMesh mesh(skinned_mesh(tube));
 
     const std::size_t before = allocations;
     ASSERT_GT(before, at_start);
     for (const float time : {0.3F, 7.9F, -1.2F}) {
         sample(scene, scene.clips[0], looped(time, 1), pose);
         sample(scene, scene.clips[0], time, other);
+        sample(clip, time, other);
         blend(pose, other, 0.5F, mask);
         blend_additive(pose, other, rest, 0.5F);
         local_to_model(scene, pose, model);
         make_palette(scene.skins[0], model, palette);
         morph(tube, pose.morph_weights[0], {out.positions, out.normals, out.tangents});
         skin(skinned_mesh(tube), palette, {out.positions, out.normals, out.tangents});
+        skin(mesh, palette, {out.positions, out.normals, out.tangents});
     }
     EXPECT_EQ(allocations, before);
 }

@@ -1,2 +1,13 @@
 sinew_test(cli_test batch_test.cpp convert_test.cpp)
 add_dependencies(cli_test sinew)
+
+# glibc keeps the path of a locale for ever, which the leak sanitizer would report.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES fsanitize)
+    sinew_sources(cli_test locale_test.cpp)
+endif()
+
+if(TARGET samples AND UNIX)
+    add_test(NAME hazards_end_to_end COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hazards ${PROJECT_BINARY_DIR})
+    add_test(NAME several_machines_end_to_end
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/several_machines ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+endif()

@@ -4,6 +4,7 @@ endif()
 find_package(GIF REQUIRED)
 
 sinew_test(render_test
-    backends_test.cpp camera_test.cpp command_test.cpp gif_test.cpp scenes.cpp skinning_test.cpp surfaces_test.cpp)
+    backends_test.cpp camera_test.cpp command_test.cpp crowd_test.cpp gif_test.cpp scenes.cpp skinning_test.cpp
+    surfaces_test.cpp)
 target_link_libraries(render_test PRIVATE Sinew::render GIF::GIF)
 add_dependencies(render_test sinew)

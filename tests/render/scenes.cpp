@@ -137,6 +137,10 @@ RenderOptions small_view(View view) {
     return {.width = 96, .height = 96, .view = view, .look = {.background = nothing}};
 }
 
+Renderer& shared_renderer() {
+    return shared_device->renderer ? *shared_device->renderer : shared_device->renderer.emplace();
+}
+
 Picture drawn(const Scene& scene, const RenderOptions& options, Warnings* warnings) {
     Pose pose = default_pose(scene);
     if (options.clip != none) {
@@ -150,7 +154,7 @@ Picture drawn(const Scene& scene, const RenderOptions& options, Warnings* warnin
     Shot shot{framing.camera(), framing.bounds(), options.look};
     shot.look.floor = shot.look.floor && options.view == View::three_quarter;
 
-    Renderer& renderer = shared_device->renderer ? *shared_device->renderer : shared_device->renderer.emplace();
+    Renderer& renderer = shared_renderer();
     renderer.resize(options.width, options.height);
     renderer.set_scene(scene);
     renderer.draw(pose, shot);

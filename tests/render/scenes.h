@@ -31,7 +31,10 @@ Primitive& add_square(Scene& scene, const Material& material, const Transform& p
 /// A small picture with a clear background.
 [[nodiscard]] RenderOptions small_view(View view = View::front);
 
-/// As `render`, but on one device that all tests share. Under Wine, a new device takes a second.
+/// The one device that all tests share. Under Wine, a new device takes a second.
+[[nodiscard]] Renderer& shared_renderer();
+
+/// As `render`, but on that device.
 [[nodiscard]] Picture drawn(const Scene& scene, const RenderOptions& options, Warnings* warnings = nullptr);
 
 /// The pixel at these shares of the width and height from the top left, with channels from 0 to 1.

@@ -1,5 +1,6 @@
 #include "file_dialog.h"
 
+#include "letter_case.h"
 #include "widgets.h"
 
 #include "state/file_actions.h"
@@ -35,14 +36,12 @@ std::string size_in_words(std::uintmax_t bytes) {
 }
 
 bool before_ignoring_case(const std::string& a, const std::string& b) {
-    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
-        return std::tolower(x) < std::tolower(y);
-    });
+    return folded(a) < folded(b);
 }
 
 bool has_extension(const FileRequest& request, const std::filesystem::path& path) {
     const std::vector<std::string>& known = request.extensions;
-    return std::find(known.begin(), known.end(), lower_case_extension(path)) != known.end();
+    return std::find(known.begin(), known.end(), extension_of(path)) != known.end();
 }
 
 void draw_folder_icon(const glm::vec2& place) {
@@ -101,7 +100,7 @@ void FileDialog::accept() {
     if (!request_.saving && !exists) {
         problem_ = "There is no such file.";
     } else if (request_.saving && !has_extension(request_, path)) {
-        problem_ = "Cannot write " + lower_case_extension(path) + " files.";
+        problem_ = "Cannot write " + extension_of(path) + " files.";
     } else if (request_.saving && exists && replacing_ != path) {
         problem_ = file_name(path) + " exists. Replace it?";
         replacing_ = path;
@@ -193,7 +192,7 @@ void FileDialog::draw_name() {
     }
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    if (ImGui::BeginCombo("##format", lower_case_extension(to_path(request_.name)).c_str())) {
+    if (ImGui::BeginCombo("##format", extension_of(to_path(request_.name)).c_str())) {
         for (const std::string& extension : request_.extensions) {
             if (ImGui::Selectable(extension.c_str())) {
                 request_.name = to_utf8(to_path(request_.name).replace_extension(extension));

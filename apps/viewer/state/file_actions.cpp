@@ -1,6 +1,7 @@
 #include "file_actions.h"
 
 #include "edit_actions.h"
+#include "letter_case.h"
 
 #include <sinew/files.h>
 
@@ -100,14 +101,6 @@ std::string file_name(const std::filesystem::path& path) {
     return to_utf8(path.filename());
 }
 
-std::string lower_case_extension(const std::filesystem::path& path) {
-    std::string extension = to_utf8(path.extension());
-    for (char& letter : extension) {
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
-    return extension;
-}
-
 void open_files(Session& session, std::vector<std::filesystem::path> files) {
     for (std::filesystem::path& file : files) {
         file = std::filesystem::absolute(file).lexically_normal();
@@ -156,7 +149,7 @@ void bind_to_file(Session& session, const std::filesystem::path& path) {
 void export_scene(Session& session, const std::filesystem::path& path, std::function<void()> then) {
     const auto finish = [&session, path, then = std::move(then)](const Warnings& warnings) {
         const Scene& scene = session.document.scene();
-        const std::string extension = lower_case_extension(path);
+        const std::string extension = extension_of(path);
         const bool holds_rig =
             extension == ".glb" || extension == ".gltf" || (scene.skins.empty() && scene.clips.empty());
         if (holds_rig) {

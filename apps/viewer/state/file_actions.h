@@ -29,7 +29,4 @@ void export_scene(Session& session, const std::filesystem::path& path, std::func
 
 [[nodiscard]] std::string file_name(const std::filesystem::path& path);
 
-/// With its dot.
-[[nodiscard]] std::string lower_case_extension(const std::filesystem::path& path);
-
 } // namespace sinew::viewer

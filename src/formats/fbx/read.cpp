@@ -65,6 +65,12 @@ void check_sections(const Document& document) {
     if (!root["Objects"].exists() || (root["Objects"]["Model"].exists() && !root["Connections"].exists())) {
         throw Fault(0, "has no Objects or no Connections, so it is cut short or is no FBX file");
     }
+    std::size_t models = 0;
+    for (const Record& object : root["Objects"]) {
+        if (object.name() == "Model" && ++models > limits::nodes) {
+            throw Fault(0, fmt::format("has more models than the limit of {}", limits::nodes), ErrorKind::limit);
+        }
+    }
 }
 
 Scene convert(const Source& source, const std::filesystem::path& path, const Progress& progress) {

@@ -3,6 +3,7 @@
 #include "formats/gltf/import.h"
 #include "platform/fail.h"
 #include "platform/input_file.h"
+#include "platform/limits.h"
 #include "platform/unicode.h"
 
 #include <sinew/files.h>
@@ -28,6 +29,18 @@ void check_version(const Json& root) {
     const Json version = root["asset"]["version"];
     if (!version.is_text() || !version.text().starts_with('2')) {
         version.fail("is not 2.0, the only version of glTF that is read", ErrorKind::unsupported);
+    }
+}
+
+void check_counts(const Json& root) {
+    const auto check = [](const Json& list, std::size_t limit) {
+        if (list.size() > limit) {
+            list.fail(fmt::format("has {} items, more than the limit of {}", list.size(), limit), ErrorKind::limit);
+        }
+    };
+    check(root["nodes"], limits::nodes);
+    for (const Json& skin : root["skins"].items()) {
+        check(skin["joints"], limits::joints);
     }
 }
 
@@ -86,6 +99,7 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     }
     const JsonDocument document(text, name);
     check_version(document.root());
+    check_counts(document.root());
 
     Import file(document.root(), container, path, options);
     check_extensions(file);

@@ -1,0 +1,6 @@
+if(UNIX AND TARGET sinew)
+    sinew_benchmark(limits_benchmark limits_benchmark.cpp ${PROJECT_SOURCE_DIR}/tests/limits/excesses.cpp)
+    target_include_directories(limits_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(limits_benchmark PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
+    add_dependencies(limits_benchmark sinew)
+endif()

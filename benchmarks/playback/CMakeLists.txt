@@ -1,0 +1,1 @@
+sinew_benchmark(playback_benchmark main.cpp sampling.cpp skinning.cpp)

@@ -1,0 +1,4 @@
+if(SINEW_APPS AND CMAKE_HOST_UNIX)
+    add_test(NAME examples_end_to_end
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/end_to_end ${PROJECT_BINARY_DIR} ${CMAKE_CROSSCOMPILING_EMULATOR})
+endif()
