@@ -23,7 +23,7 @@ std::vector<std::string> written_twice() {
         save(load(folder / name), folder / name);
         files.push_back(folder.read(name));
     }
-    save_markers({{"Hips", {1234.5F, 0.25F, 0}}}, folder / "markers.json");
+    save_markers(std::vector<Marker>{{"Hips", {1234.5F, 0.25F, 0}}}, folder / "markers.json");
     save_markers(load_markers(folder / "markers.json"), folder / "markers.json");
     files.insert(files.end(), {folder.read("I.mtl"), folder.read("markers.json")});
     return files;
@@ -33,10 +33,10 @@ std::vector<std::string> written_twice() {
 TEST(Locale, TurkishChangesNoByte) {
     const std::vector<std::string> wanted = written_twice();
     const Scratch locales;
-    const std::string compile = "localedef -i tr_TR -f ISO-8859-9 '" + (locales / "turkish").string() + "'";
+    const std::string compile = "localedef -i tr_TR -f ISO-8859-9 '" + (locales / "tr_TR").string() + "'";
     ASSERT_EQ(std::system(compile.c_str()), 0) << "this needs the package locales";
     setenv("LOCPATH", locales.folder().c_str(), 1);
-    std::locale::global(std::locale("turkish"));
+    std::locale::global(std::locale("tr_TR"));
     const std::string half = std::to_string(0.5);
     const std::vector<std::string> found = written_twice();
     std::locale::global(std::locale::classic());

@@ -88,10 +88,11 @@ TEST(ObjWriter, NamesWhatItLeavesOutAndFailsWithoutLitter) {
     scene.clips.push_back({"slide", {{0, Property::translation, Interpolation::linear, {0}, {1, 0, 0}}}});
     EXPECT_TRUE(contains(save(scene, scratch / "out.obj"), "left out: clips"));
 
-    const Scratch empty;
     scene.images[0].bytes.resize(40);
     scene.materials[0].alpha_mode = AlphaMode::blend;
-    EXPECT_TRUE(contains(error_of([&] { save(scene, empty / "out.obj"); }), "tiles.png"));
+    EXPECT_TRUE(contains(save(scene, scratch / "out.obj"), "is damaged"));
+
+    const Scratch empty;
     EXPECT_TRUE(contains(error_of([&] { save({.nodes = {{}}}, empty / "out.obj"); }), "only meshes"));
     EXPECT_TRUE(std::filesystem::is_empty(empty.folder()));
 }
