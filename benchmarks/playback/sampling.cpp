@@ -60,7 +60,7 @@ glm::quat slerped(const Track& track, float time) {
 }
 
 /// The baseline.
-void pose_with_glm(const Scene& scene, float time, std::vector<glm::mat4>& model) {
+[[gnu::flatten]] void pose_with_glm(const Scene& scene, float time, std::vector<glm::mat4>& model) {
     for (std::size_t joint = 0; joint < model.size(); ++joint) {
         const Track* tracks = &scene.clips[0].tracks[3 * joint];
         glm::mat4 local = glm::scale(glm::mat4_cast(slerped(tracks[1], time)), mixed(tracks[2], time));

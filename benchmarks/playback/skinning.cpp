@@ -29,8 +29,9 @@ Primitive skinned_cloud(bool like_a_body, Dice& dice) {
     return cloud;
 }
 
-/// The baseline. It leaves the normals at whatever length they come out.
-void skin_with_glm(const Primitive& in, const std::vector<glm::mat4>& palette, Primitive& out) {
+/// The baseline. It leaves the normals at whatever length they come out. Unless it is told to inline GLM's
+/// operators, GCC makes it several times slower, which would flatter Sinew.
+[[gnu::flatten]] void skin_with_glm(const Primitive& in, const std::vector<glm::mat4>& palette, Primitive& out) {
     for (std::size_t i = 0; i < in.positions.size(); ++i) {
         const auto& [joints, weights] = in.influences[i];
         const glm::mat4 sum = palette[joints[0]] * weights[0] + palette[joints[1]] * weights[1] +

@@ -132,7 +132,7 @@ void compare_formats(std::string_view things, Scene (*make)(int), int count, con
 int main(int count, char** arguments) {
     bench::require(count == 3, "usage: scaling_benchmark SCRATCH SHARED");
     const fs::path scratch = arguments[1];
-    compare_formats("joints", with_joints, 6'000, scratch, {".glb", ".fbx", ".bvh"});
+    compare_formats("joints", with_joints, 4'000, scratch, {".glb", ".fbx", ".bvh"});
     compare_formats("keys", with_keys, 500'000, scratch, {".glb", ".fbx", ".bvh"});
     compare_formats("nodes", with_nodes, 10'000, scratch, {".glb", ".fbx", ".obj"});
     compare_formats("materials", with_materials, 10'000, scratch, {".glb", ".fbx", ".obj"});

@@ -144,12 +144,22 @@ HWY_INLINE void lanes_to_affines(const Transform* locals, Affine* out) {
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE void multiply(const Affine& a, const Affine& b, Affine& out) {
-    out = a * b;
+using Rows = Affine;
+
+HWY_INLINE Rows load_rows(const Affine& matrix) {
+    return matrix;
 }
 
-HWY_INLINE void multiply(const Affine& a, const glm::mat4& b, Affine& out) {
-    out = a * to_affine(b);
+HWY_INLINE Rows load_rows(const glm::mat4& matrix) {
+    return to_affine(matrix);
+}
+
+HWY_INLINE void store_rows(const Rows& rows, Affine& out) {
+    out = rows;
+}
+
+HWY_INLINE Rows product(const Rows& a, const Rows& b) {
+    return a * b;
 }
 
 #else
@@ -157,29 +167,37 @@ HWY_INLINE void multiply(const Affine& a, const glm::mat4& b, Affine& out) {
 constexpr hn::CappedTag<float, 4> row_tag;
 using Row = hn::Vec<decltype(row_tag)>;
 
-HWY_INLINE void multiply(const Affine& a, Row x, Row y, Row z, Affine& out) {
-    HWY_UNROLL(3)
-    for (std::size_t i = 0; i < 3; ++i) {
-        const Row row = hn::LoadU(row_tag, &a.rows[i].x);
-        const Row moved = hn::IfThenZeroElse(hn::FirstN(row_tag, 3), row);
-        const Row sum = hn::MulAdd(hn::Broadcast<1>(row), y, hn::MulAdd(hn::Broadcast<0>(row), x, moved));
-        hn::StoreU(hn::MulAdd(hn::Broadcast<2>(row), z, sum), row_tag, &out.rows[i].x);
-    }
+/// An `Affine` in registers.
+struct Rows {
+    Row x, y, z;
+};
+
+HWY_INLINE Rows load_rows(const Affine& matrix) {
+    return {hn::LoadU(row_tag, &matrix.rows[0].x), hn::LoadU(row_tag, &matrix.rows[1].x),
+            hn::LoadU(row_tag, &matrix.rows[2].x)};
 }
 
-/// `out` may be `b`.
-HWY_INLINE void multiply(const Affine& a, const Affine& b, Affine& out) {
-    multiply(a, hn::LoadU(row_tag, &b.rows[0].x), hn::LoadU(row_tag, &b.rows[1].x), hn::LoadU(row_tag, &b.rows[2].x),
-             out);
+HWY_INLINE Rows load_rows(const glm::mat4& matrix) {
+    Rows rows;
+    Row last;
+    hn::LoadInterleaved4(row_tag, &matrix[0].x, rows.x, rows.y, rows.z, last);
+    return rows;
 }
 
-HWY_INLINE void multiply(const Affine& a, const glm::mat4& b, Affine& out) {
-    Row x;
-    Row y;
-    Row z;
-    Row w;
-    hn::LoadInterleaved4(row_tag, &b[0].x, x, y, z, w);
-    multiply(a, x, y, z, out);
+HWY_INLINE void store_rows(const Rows& rows, Affine& out) {
+    hn::StoreU(rows.x, row_tag, &out.rows[0].x);
+    hn::StoreU(rows.y, row_tag, &out.rows[1].x);
+    hn::StoreU(rows.z, row_tag, &out.rows[2].x);
+}
+
+HWY_INLINE Row product(Row row, const Rows& b) {
+    const Row moved = hn::IfThenZeroElse(hn::FirstN(row_tag, 3), row);
+    const Row sum = hn::MulAdd(hn::Broadcast<1>(row), b.y, hn::MulAdd(hn::Broadcast<0>(row), b.x, moved));
+    return hn::MulAdd(hn::Broadcast<2>(row), b.z, sum);
+}
+
+HWY_INLINE Rows product(const Rows& a, const Rows& b) {
+    return {product(a.x, b), product(a.y, b), product(a.z, b)};
 }
 
 #endif
@@ -197,9 +215,14 @@ void model_kernel(std::span<const Node> nodes, const Transform* locals, const Af
         const std::size_t first = std::min(next, count - lanes); // The last lanes overlap those before.
         lanes_to_affines(locals + first, model + first);
     }
-    for (std::size_t node = 0; node < count; ++node) {
-        const Index parent = nodes[node].parent;
-        multiply(parent == none ? placement : model[parent], model[node], model[node]);
+    // A parent is mostly the node before, whose matrix is still in registers.
+    Rows matrix = load_rows(placement);
+    for (Index node = 0; node < std::ssize(nodes); ++node) {
+        if (const Index parent = nodes[node].parent; parent != node - 1) {
+            matrix = load_rows(parent == none ? placement : model[parent]);
+        }
+        matrix = product(matrix, load_rows(model[node]));
+        store_rows(matrix, model[node]);
     }
 }
 
@@ -207,7 +230,7 @@ void palette_kernel(const Skin& skin, const Affine* model, std::span<Affine> pal
     const Index* joints = skin.joints.data();
     const glm::mat4* inverse_binds = skin.inverse_binds.data();
     for (std::size_t joint = 0; joint < palette.size(); ++joint) {
-        multiply(model[joints[joint]], inverse_binds[joint], palette[joint]);
+        store_rows(product(load_rows(model[joints[joint]]), load_rows(inverse_binds[joint])), palette[joint]);
     }
 }
 

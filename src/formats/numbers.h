@@ -7,6 +7,9 @@
 
 namespace sinew {
 
+/// A scene's numbers are finite, but posing it or changing its unit for a file can overflow.
+inline constexpr const char* overflow_message = "a position or a transform would be past the range of a float";
+
 /// Reads the number that starts at `text` and returns its end, or null where there is none. No blank is skipped.
 /// It takes a sign, ".5", "5.", an exponent, and NaN and infinity as any C library prints them ("-1.#IND00").
 /// What is too large for the type becomes infinity, so the caller checks that a value is finite.

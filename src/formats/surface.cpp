@@ -1,6 +1,8 @@
 #include "formats/surface.h"
 
+#include "formats/numbers.h"
 #include "platform/fail.h"
+#include "scene/geometry.h"
 #include "scene/srgb.h"
 
 #include <sinew/animation.h>
@@ -32,6 +34,13 @@ Scene surface_to_write(const Scene& scene, const std::filesystem::path& path, st
         morphs = morphs || !mesh.morph_names.empty();
         for (const Primitive& primitive : mesh.primitives) {
             second_texcoords = second_texcoords || !primitive.texcoords[1].empty();
+        }
+    }
+    for (const Mesh& mesh : surface.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            if (!std::ranges::all_of(primitive.positions, [](const glm::vec3& p) { return is_finite(p); })) {
+                fail(ErrorKind::limit, "{}: {}", to_utf8(path), overflow_message);
+            }
         }
     }
     std::string lost;

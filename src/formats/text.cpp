@@ -175,6 +175,9 @@ Writer& Writer::operator<<(std::size_t number) {
 }
 
 Writer& Writer::operator<<(float number) {
+    if (!std::isfinite(number)) {
+        fail(ErrorKind::limit, "{}: {}", to_utf8(path_), overflow_message);
+    }
     std::array<char, 64> digits{};
     const float unsigned_zero = number + 0.0F;
     const char* end = std::to_chars(&digits.front(), &digits.back(), unsigned_zero, std::chars_format::fixed).ptr;

@@ -75,17 +75,18 @@ private:
 /// Gathers short pieces for an `OutputFile`.
 class Writer {
 public:
-    explicit Writer(const std::filesystem::path& path) : file_(path) {}
+    explicit Writer(const std::filesystem::path& path) : path_(path), file_(path) {}
 
     Writer& operator<<(std::string_view text);
     Writer& operator<<(std::size_t number);
-    /// The fewest digits that read back as the same float, with no exponent.
+    /// The fewest digits that read back as the same float, with no exponent. Throws `limit` unless it is finite.
     Writer& operator<<(float number);
 
     void close();
     void commit();
 
 private:
+    std::filesystem::path path_;
     OutputFile file_;
     std::string pending_;
 };

@@ -22,6 +22,44 @@ int stb_length(std::span<const std::uint8_t> bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
 }
 
+/// Whether each of a JPEG's Huffman tables has at most the 256 codes that ITU T.81, B.2.4.2 allows.
+bool huffman_tables_fit(std::span<const std::uint8_t> jpeg) {
+    const auto byte = [jpeg](std::size_t at) -> std::size_t { return at < jpeg.size() ? jpeg[at] : 0; };
+    for (std::size_t at = 0; at < jpeg.size();) {
+        const std::size_t marker = jpeg[at++] == 0xFF ? byte(at) : 0;
+        if (marker == 0xD9) { // The end of the image.
+            break;
+        }
+        if (marker == 0 || marker == 0xFF || (marker >= 0xD0 && marker <= 0xD8)) { // These start no segment.
+            continue;
+        }
+        const std::size_t end = at + 1 + (byte(at + 1) << 8U) + byte(at + 2);
+        for (std::size_t table = at + 3; marker == 0xC4 && table < end;) {
+            std::size_t codes = 0;
+            for (std::size_t length = 1; length <= 16; ++length) {
+                codes += byte(table + length);
+            }
+            if (codes > 256) {
+                return false;
+            }
+            table += 17 + codes;
+        }
+        at = end;
+    }
+    return true;
+}
+
+/// stb_image 2.27 goes past the end of its buffers on a 16-bit PNM, and on a JPEG with too many codes.
+bool is_safe_for_stb(std::span<const std::uint8_t> bytes) {
+    if (bytes.size() < 2) {
+        return false;
+    }
+    if (bytes[0] == 'P') {
+        return stbi_is_16_bit_from_memory(bytes.data(), stb_length(bytes)) == 0;
+    }
+    return bytes[0] != 0xFF || huffman_tables_fit(bytes);
+}
+
 using StbPixels = std::unique_ptr<stbi_uc, decltype(&stbi_image_free)>;
 
 /// Null where the file is damaged. With 0 `channels`, the pixels have the file's own.
@@ -81,8 +119,8 @@ bool is_jpeg(std::span<const std::uint8_t> bytes) {
 
 ImageHeader probe_image(std::span<const std::uint8_t> bytes) {
     ImageHeader header;
-    const bool known = !bytes.empty() && stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width,
-                                                               &header.height, &header.channels) != 0;
+    const bool known = is_safe_for_stb(bytes) && stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width,
+                                                                       &header.height, &header.channels) != 0;
     header.height = header.height == INT_MIN ? 0 : std::abs(header.height); // A BMP that is stored top down.
     return known && header.width > 0 && header.height > 0 ? header : ImageHeader{};
 }
@@ -100,7 +138,7 @@ bool decodes(std::span<const std::uint8_t> bytes) {
 Picture decode(const Image& image) {
     const ImageHeader header = probe_image(image.bytes);
     if (header.width == 0) {
-        fail(ErrorKind::bad_input, "image \"{}\" is not PNG, JPEG, TGA, BMP, GIF, PSD or PNM", image.name);
+        fail(ErrorKind::bad_input, "image \"{}\" is not PNG, JPEG, TGA, BMP, GIF, PSD or 8-bit PNM", image.name);
     }
     if (!within_limits(header)) {
         fail(ErrorKind::limit, "image \"{}\" is {} x {}, past the limit of {} a side and {} million pixels", image.name,

@@ -1,10 +1,12 @@
 #include "fuzz/exercise.h"
 
 #include "fitting/figures.h"
+#include "platform/input_file.h"
 
 #include <sinew/animation.h>
 #include <sinew/files.h>
 #include <sinew/formats.h>
+#include <sinew/image.h>
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
 
@@ -34,8 +36,16 @@ void pose_and_write(const Scene& scene, const fs::path& input) {
     constexpr std::array outputs{"out.glb", "out.obj", "out.fbx", "out.bvh", "out.gltf", "out.ply", "out.stl"};
     const std::uintmax_t pick = fs::file_size(input);
     const fs::path output = input.parent_path() / outputs[pick % outputs.size()];
-    if (accepted([&] { save(scene, output, {.compress = pick % 2 == 0}); })) {
+    if (!accepted([&] { save(scene, output, {.compress = pick % 2 == 0}); })) {
+        return;
+    }
+    try {
         (void)load(output);
+    } catch (const Error& error) {
+        // Numbers near a float's largest may be written well, and yet overflow in the reader's products.
+        if (std::string_view(error.what()).find(" finite") == std::string_view::npos) {
+            throw;
+        }
     }
 }
 
@@ -71,8 +81,8 @@ void exercise_markers(const fs::path& input) {
     }
     static const Scene bare = person().scene();
     Scene scene = bare;
-    // Without a marker, every input would repeat one slow fit.
-    if (!options.markers.empty() && accepted([&] { rig(scene, options); })) {
+    // A fit takes as long as a thousand readings, so most inputs go without.
+    if (!options.markers.empty() && fs::file_size(input) % 16 == 0 && accepted([&] { rig(scene, options); })) {
         validate(scene);
         pose_and_write(scene, input);
     }
@@ -106,6 +116,8 @@ void exercise(const fs::path& input) {
         exercise_markers(input);
     } else if (input.extension() == ".map") {
         exercise_joint_map(input);
+    } else if (input.extension() == ".image") {
+        accepted([&] { (void)decode({.bytes = read_file(input)}); });
     } else {
         exercise_model(input, input);
     }

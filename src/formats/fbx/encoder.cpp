@@ -1,9 +1,12 @@
 #include "formats/fbx/encoder.h"
 
 #include "formats/fbx/document.h"
+#include "formats/numbers.h"
 
 #include <zlib.h>
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace sinew::fbx {
@@ -21,6 +24,14 @@ std::uint32_t checked_length(std::size_t length) {
         throw Fault(0, "would be larger than the 4 GiB that FBX 7400 can address", ErrorKind::limit);
     }
     return static_cast<std::uint32_t>(length);
+}
+
+/// Sinew, like most programs, reads them back as floats.
+template <typename Number>
+void check_range(std::span<const Number> numbers) {
+    if (!std::ranges::all_of(numbers, [](Number n) { return std::abs(n) <= std::numeric_limits<float>::max(); })) {
+        throw Fault(0, overflow_message, ErrorKind::limit);
+    }
 }
 
 /// Autodesk's library checks the footer's code against the file's id and creation time by an unpublished rule. This is
@@ -77,6 +88,7 @@ void Element::put(std::int64_t value) {
 }
 
 void Element::put(double value) {
+    check_range<double>({&value, 1});
     begin_value('D');
     append_plain(values_, value);
 }
@@ -102,10 +114,12 @@ void Element::put(const std::vector<std::int64_t>& array) {
 }
 
 void Element::put(const std::vector<float>& array) {
+    check_range<float>(array);
     put_array('f', array.data(), array.size());
 }
 
 void Element::put(const std::vector<double>& array) {
+    check_range<double>(array);
     put_array('d', array.data(), array.size());
 }
 

@@ -11,7 +11,9 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <tuple>
+#include <unordered_map>
 
 namespace sinew::obj {
 namespace {
@@ -31,7 +33,8 @@ public:
     [[nodiscard]] std::string name(Index number) const { return std::string(number == none ? "" : names_[number]); }
 
 private:
-    std::map<std::string_view, Index> numbers_;
+    std::pmr::monotonic_buffer_resource memory_;
+    std::pmr::unordered_map<std::string_view, Index> numbers_{&memory_};
     std::vector<std::string_view> names_;
 };
 
@@ -63,11 +66,11 @@ public:
 
     void add_run(Topology topology, std::span<Corner> corners, std::uint32_t size) {
         if (part_ == none || parts[part_].topology != topology) {
-            const auto [entry, is_new] = parts_.try_emplace({object_, group_, material_name_, topology}, parts.size());
-            if (is_new) {
+            // Names are numbered as they come, so a new part mostly sorts last.
+            part_ = parts_.try_emplace(parts_.end(), {object_, group_, material_name_, topology}, parts.size())->second;
+            if (part_ == std::ssize(parts)) {
                 parts.push_back({topology, current_mesh(), current_material()});
             }
-            part_ = entry->second;
         }
         group_is_used_ = true;
         parts[part_].runs.push_back({corners, size, smoothing_});
@@ -99,14 +102,14 @@ private:
     }
 
     Index current_mesh() {
-        const auto [entry, is_new] = meshes_.try_emplace({object_, group_}, groups.size());
-        if (is_new) {
+        const Index mesh = meshes_.try_emplace(meshes_.end(), {object_, group_}, groups.size())->second;
+        if (mesh == std::ssize(groups)) {
             groups.push_back({object_, group_});
         }
         if (parts.size() >= limits::nodes) {
             fail(ErrorKind::limit, "{}: has more groups than the limit of {}", file_name_, limits::nodes);
         }
-        return entry->second;
+        return mesh;
     }
 
     Index current_material() {
@@ -128,8 +131,9 @@ private:
     Reference material_{};
     std::uint32_t smoothing_ = indexing::smoothing_unstated;
     Index part_ = none;
-    std::map<std::tuple<Index, Index, Index, Topology>, Index> parts_;
-    std::map<std::pair<Index, Index>, Index> meshes_;
+    std::pmr::monotonic_buffer_resource memory_;
+    std::pmr::map<std::tuple<Index, Index, Index, Topology>, Index> parts_{&memory_};
+    std::pmr::map<std::pair<Index, Index>, Index> meshes_{&memory_};
     std::map<Index, Index> materials_;
 };
 
