@@ -25,6 +25,20 @@ TEST(Images, HugeDimensionsAreRefusedBeforeDecoding) {
     EXPECT_TRUE(contains(error_of([&] { (void)decode({"wide", {header.begin(), header.end()}}); }), "past the limit"));
 }
 
+TEST(Images, AJpegWithTooManyHuffmanCodesIsNeverDecoded) {
+    const auto width_with = [](std::uint8_t codes_of_15_bits) {
+        const int codes = codes_of_15_bits + 200;
+        std::vector<std::uint8_t> jpeg{0xFF, 0xD8, 0xFF, 0xC0, 0, 11, 8, 0, 1, 0, 7, 1, 1, 0x11, 0, 0xFF, 0xC4, 1};
+        jpeg.push_back(static_cast<std::uint8_t>(19 + codes));
+        jpeg.resize(jpeg.size() + 15);
+        jpeg.insert(jpeg.end(), {codes_of_15_bits, 200});
+        jpeg.resize(jpeg.size() + codes);
+        return probe_image(jpeg).width;
+    };
+    EXPECT_EQ(width_with(56), 7);
+    EXPECT_EQ(width_with(57), 0);
+}
+
 TEST(FileFinder, FindsAFileHoweverItsPathWasSpelled) {
     const Scratch folder;
     const auto wanted = folder.write("pack/Textures/Old Oak.png", png_text());

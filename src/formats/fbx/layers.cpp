@@ -34,8 +34,13 @@ public:
             return true;
         }
         attribute.element = &element;
+        const bool is_direct = element["ReferenceInformationType"].value().text() == "Direct";
+        if (values == "Colors") {
+            add_colours(element[values], is_direct ? no_record : element[indices], attribute);
+            return true;
+        }
         add(element[values], attribute.values);
-        if (values.empty() || element["ReferenceInformationType"].value().text() != "Direct") {
+        if (values.empty() || !is_direct) {
             add(element[indices], attribute.indices);
         }
         return true;
@@ -57,6 +62,18 @@ private:
         std::size_t bytes;
         std::function<void()> run;
     };
+
+    /// Exporters often add a set that is all white, of which it does not matter which corner has which item.
+    void add_colours(const Record& values, const Record& indices, Attribute& colours) {
+        reads_.push_back({std::size_t{values.size} + indices.size, [&values, &indices, &colours] {
+                              read_numbers(values, colours.values);
+                              if (std::ranges::count(colours.values, 1.0F) == std::ssize(colours.values)) {
+                                  colours.mapping = Corner::all_same;
+                              } else {
+                                  read_numbers(indices, colours.indices);
+                              }
+                          }});
+    }
 
     std::vector<Read> reads_;
 };
