@@ -153,7 +153,9 @@ TEST(Overlays, ASkeletonWithNoMeshIsDrawnAsBones) {
     Scene scene = bending_tube(4, 1);
     scene.nodes.pop_back();
     scene.clips.clear();
-    EXPECT_GT(covered(drawn(scene, small_view())).size().y, 0.8F);
+    RenderOptions options = small_view();
+    options.width = options.height = 384; // Any smaller, and the last bone's tip falls between a GPU's samples.
+    EXPECT_GT(covered(drawn(scene, options)).size().y, 0.8F);
 }
 
 TEST(Overlays, TheWireframeShowsEdgesAndNormalsStickOut) {
