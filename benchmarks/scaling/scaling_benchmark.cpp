@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace sinew;
 
-/// A wavy sheet of quads with texture coordinates and normals, 1,000 wide. A row takes about 160 kB.
+/// A wavy sheet of quads with texture coordinates and normals, 1,000 wide. A row takes about 140 kB.
 void write_sheet(int rows, const fs::path& path) {
     constexpr int columns = 1000;
     OutputFile file(path);
@@ -138,7 +138,7 @@ int main(int count, char** arguments) {
     compare_formats("materials", with_materials, 10'000, scratch, {".glb", ".fbx", ".obj"});
 
     const fs::path sheet = scratch / "sheet.obj";
-    compare_sizes("Load a 1 GB OBJ", [&](int times) { write_sheet(680 * times, sheet); },
+    compare_sizes("Load a 1 GB OBJ", [&](int times) { write_sheet(702 * times, sheet); },
                   {SINEW_PROGRAM, "info", sheet});
     bench::require(fs::file_size(sheet) >= 1'000'000'000, "the sheet is too small");
     fs::remove(sheet);

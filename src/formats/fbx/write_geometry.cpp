@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace sinew::fbx {
 namespace {
@@ -69,16 +70,17 @@ private:
 
 GeometryWriter::GeometryWriter(const Mesh& mesh) : mesh_(mesh) {
     std::vector<glm::vec3> positions;
+    std::map<Index, std::int32_t> slot_of;
     for (const Primitive& primitive : mesh.primitives) {
         if (primitive.topology != Topology::triangles) {
             continue;
         }
         primitives_.push_back(&primitive);
-        const auto slot = std::ranges::find(materials_, primitive.material) - materials_.begin();
-        if (slot == std::ssize(materials_)) {
+        const auto [slot, is_new] = slot_of.try_emplace(primitive.material, materials_.size());
+        if (is_new) {
             materials_.push_back(primitive.material);
         }
-        slots_.insert(slots_.end(), primitive.indices.size() / 3, static_cast<std::int32_t>(slot));
+        slots_.insert(slots_.end(), primitive.indices.size() / 3, slot->second);
         for (const std::uint32_t index : primitive.indices) {
             corners_.push_back(static_cast<std::int32_t>(vertices_.size() + index));
         }

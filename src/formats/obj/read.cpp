@@ -10,10 +10,10 @@
 #include "platform/parallel.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <memory_resource>
 #include <tuple>
-#include <unordered_map>
 
 namespace sinew::obj {
 namespace {
@@ -23,20 +23,53 @@ using indexing::Part;
 /// Numbers names in the order of their first use.
 class Names {
 public:
-    Index number(std::string_view name) {
-        const auto [entry, is_new] = numbers_.try_emplace(name, static_cast<Index>(names_.size()));
-        if (is_new) {
-            names_.push_back(name);
+    explicit Names(std::size_t most) : table_(std::bit_ceil(most + most / 2 + 1)) { names_.reserve(most); }
+
+    /// One for each statement. They are looked up in a loop of their own, in which the cache misses overlap.
+    std::vector<Index> number(const Chunk& chunk) {
+        std::vector<Index> numbers(chunk.statements.size(), none);
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            const std::string_view name = chunk.statements[i].count == 0 ? chunk.name(chunk.statements[i]) : "";
+            if (!name.empty() && name != "(null)") {
+                numbers[i] = number(name);
+            }
         }
-        return entry->second;
+        return numbers;
     }
     [[nodiscard]] std::string name(Index number) const { return std::string(number == none ? "" : names_[number]); }
 
 private:
-    std::pmr::monotonic_buffer_resource memory_;
-    std::pmr::unordered_map<std::string_view, Index> numbers_{&memory_};
+    struct Slot {
+        std::uint32_t hash = 0;
+        Index number = none;
+    };
+
+    Index number(std::string_view name) {
+        const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+        for (std::size_t place = hash;; ++place) {
+            Slot& slot = table_[place & (table_.size() - 1)];
+            if (slot.number == none) {
+                slot = {hash, static_cast<Index>(names_.size())};
+                names_.push_back(name);
+                return slot.number;
+            }
+            if (slot.hash == hash && names_[slot.number] == name) {
+                return slot.number;
+            }
+        }
+    }
+
+    std::vector<Slot> table_; ///< Open addressing, as a million names in linked nodes take most of a second.
     std::vector<std::string_view> names_;
 };
+
+std::size_t count_names(const Document& document) {
+    std::size_t count = 0;
+    for (const Chunk& chunk : document.chunks) {
+        count += std::ranges::count(chunk.statements, 0U, &Statement::count);
+    }
+    return count;
+}
 
 struct Group {
     Index object;
@@ -46,13 +79,16 @@ struct Group {
 /// Follows the statements that set state, and sorts the elements by it.
 class Outline {
 public:
-    explicit Outline(Document& document) : file_name_(document.file_name) {
+    Outline(Document& document, std::size_t name_count) : names(name_count), file_name_(document.file_name) {
+        groups.reserve(std::min<std::size_t>(name_count, limits::nodes));
+        parts.reserve(groups.capacity());
         for (Chunk& chunk : document.chunks) {
-            for (const Statement& statement : chunk.statements) {
-                if (statement.count > 0) {
+            const std::vector<Index> numbers = names.number(chunk);
+            for (std::size_t i = 0; i < numbers.size(); ++i) {
+                if (const Statement& statement = chunk.statements[i]; statement.count > 0) {
                     add_run(static_cast<Topology>(statement.keyword), chunk.corners_of(statement), statement.size);
                 } else {
-                    set(statement.keyword, {chunk.name(statement), chunk.first_line + statement.line});
+                    set(statement.keyword, numbers[i], {chunk.name(statement), chunk.first_line + statement.line});
                 }
             }
         }
@@ -67,9 +103,11 @@ public:
     void add_run(Topology topology, std::span<Corner> corners, std::uint32_t size) {
         if (part_ == none || parts[part_].topology != topology) {
             // Names are numbered as they come, so a new part mostly sorts last.
-            part_ = parts_.try_emplace(parts_.end(), {object_, group_, material_name_, topology}, parts.size())->second;
+            const auto entry =
+                parts_.try_emplace(parts_.end(), {object_, group_, material_name_, topology}, parts.size());
+            part_ = entry->second;
             if (part_ == std::ssize(parts)) {
-                parts.push_back({topology, current_mesh(), current_material()});
+                parts.push_back({topology, mesh_of(entry), current_material()});
             }
         }
         group_is_used_ = true;
@@ -77,8 +115,9 @@ public:
     }
 
 private:
-    void set(Keyword keyword, const Reference& value) {
-        const Index name = value.name.empty() || value.name == "(null)" ? none : names.number(value.name);
+    using Parts = std::pmr::map<std::tuple<Index, Index, Index, Topology>, Index>;
+
+    void set(Keyword keyword, Index name, const Reference& value) {
         switch (keyword) {
         case Keyword::object:
             group_ = group_is_used_ ? none : group_;
@@ -101,15 +140,20 @@ private:
         part_ = none;
     }
 
-    Index current_mesh() {
-        const Index mesh = meshes_.try_emplace(meshes_.end(), {object_, group_}, groups.size())->second;
-        if (mesh == std::ssize(groups)) {
-            groups.push_back({object_, group_});
-        }
+    /// The parts of one mesh sort together, so a new part's neighbours tell whether its mesh is new too.
+    Index mesh_of(Parts::iterator part) {
         if (parts.size() >= limits::nodes) {
             fail(ErrorKind::limit, "{}: has more groups than the limit of {}", file_name_, limits::nodes);
         }
-        return mesh;
+        const auto last = std::prev(parts_.end());
+        for (const auto other :
+             {part == parts_.begin() ? part : std::prev(part), part == last ? part : std::next(part)}) {
+            if (other != part && std::get<0>(other->first) == object_ && std::get<1>(other->first) == group_) {
+                return parts[other->second].mesh;
+            }
+        }
+        groups.push_back({object_, group_});
+        return static_cast<Index>(groups.size() - 1);
     }
 
     Index current_material() {
@@ -132,8 +176,7 @@ private:
     std::uint32_t smoothing_ = indexing::smoothing_unstated;
     Index part_ = none;
     std::pmr::monotonic_buffer_resource memory_;
-    std::pmr::map<std::tuple<Index, Index, Index, Topology>, Index> parts_{&memory_};
-    std::pmr::map<std::pair<Index, Index>, Index> meshes_{&memory_};
+    Parts parts_{&memory_};
     std::map<Index, Index> materials_;
 };
 
@@ -208,7 +251,7 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
                   static_cast<Topology>(Keyword::line) == Topology::lines &&
                   static_cast<Topology>(Keyword::point) == Topology::points);
     Document document = parse(path, options.progress);
-    Outline outline(document);
+    Outline outline(document, count_names(document));
     std::vector<Corner> cloud;
     if (outline.parts.empty()) {
         cloud = point_cloud(document);
