@@ -51,7 +51,8 @@ int main(int count, char** arguments) {
     }
     // F3D needs a display, whose start must not count against it.
     if (std::getenv("DISPLAY") == nullptr) {
-        return succeeds({"xvfb-run", "--auto-servernum", arguments[0], scratch, shared}) ? 0 : 1;
+        execlp("xvfb-run", "xvfb-run", "--auto-servernum", arguments[0], arguments[1], arguments[2], nullptr);
+        bench::require(false, "xvfb-run must start");
     }
     compare_commands("From command to PNG, small model", 1.3, spot, scratch);
     const fs::path big = scratch / "big.obj";
