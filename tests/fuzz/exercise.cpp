@@ -36,6 +36,10 @@ void pose_and_write(const Scene& scene, const fs::path& input) {
     constexpr std::array outputs{"out.glb", "out.obj", "out.fbx", "out.bvh", "out.gltf", "out.ply", "out.stl"};
     const std::uintmax_t pick = fs::file_size(input);
     const fs::path output = input.parent_path() / outputs[pick % outputs.size()];
+    // BVH spells out every frame, and hours of them take the sanitizers long enough to pass for a hang.
+    if (output.extension() == ".bvh" && !scene.clips.empty() && duration(scene.clips.front()) > 300) {
+        return;
+    }
     if (!accepted([&] { save(scene, output, {.compress = pick % 2 == 0}); })) {
         return;
     }

@@ -166,6 +166,17 @@ TEST(BvhWriter, KeepsTheFramesOfALongTake) {
     EXPECT_TRUE(contains(scratch.read("out.bvh").substr(0, 300), "Frames: 20000\n"));
 }
 
+TEST(BvhWriter, RefusesToSpreadTwoKeysOverHoursOfManyJoints) {
+    std::string take = "ROOT a { CHANNELS 1 Xrotation ";
+    for (int joint = 0; joint < 100; ++joint) {
+        take += "JOINT j" + std::to_string(joint) + " { OFFSET 0 1 0 CHANNELS 0 } ";
+    }
+    const Scene scene = load_take(take + "} MOTION Frames: 2 Frame Time: 20000\n0\n5\n");
+    const Scratch scratch;
+    EXPECT_TRUE(contains(error_of([&] { save(scene, scratch / "out.bvh"); }), "600001 frames of 101 nodes"));
+    EXPECT_FALSE(std::filesystem::exists(scratch / "out.bvh"));
+}
+
 TEST(BvhWriter, KeepsTheFramesOfATakeThroughGimbalLock) {
     const Scratch scratch;
     save(load_text("m.bvh", replaced(arm_take, "0.5", "0.01")), scratch / "out.bvh");

@@ -102,6 +102,20 @@ Timing choose_timing(const Clip& clip, const std::filesystem::path& path) {
     return {static_cast<std::size_t>(steps) + 1, length / steps};
 }
 
+/// Every frame holds every joint, so a few keys far apart could otherwise fill a disk.
+void check_size(const Scene& scene, const Clip& clip, const Timing& timing, const std::filesystem::path& path) {
+    constexpr std::uint64_t free_samples = 1U << 25U;
+    constexpr std::uint64_t samples_a_key = 16;
+    std::uint64_t most_samples = free_samples;
+    for (const Track& track : clip.tracks) {
+        most_samples += samples_a_key * track.times.size();
+    }
+    if (std::uint64_t{timing.frames} * scene.nodes.size() > most_samples) {
+        fail(ErrorKind::limit, "{}: {} frames of {} nodes are more than the limit of {} together; shorten the clip",
+             to_utf8(path), timing.frames, scene.nodes.size(), most_samples);
+    }
+}
+
 /// Calls `visit` with each bone's offset from its parent, and its turn against its parent, frame after frame.
 void play(const Scene& scene, const Clip& clip, const Timing& timing, std::span<const Bone> bones,
           const std::function<void(std::size_t, const glm::vec3&, const glm::quat&)>& visit) {
@@ -206,6 +220,7 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
     const Clip still;
     const Clip& clip = scene.clips.empty() ? still : scene.clips.front();
     const Timing timing = choose_timing(clip, path);
+    check_size(scene, clip, timing, path);
 
     float longest_bone = 0;
     for (const Bone& bone : bones) {
