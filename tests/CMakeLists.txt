@@ -16,7 +16,7 @@ function(sinew_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
 list(TRANSFORM folders REPLACE /CMakeLists.txt$ "")
 list(FILTER folders EXCLUDE REGEX /support$)
 foreach(folder IN LISTS folders)

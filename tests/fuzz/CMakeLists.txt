@@ -1,9 +1,9 @@
-sinew_test(replay_test exercise.cpp replay_test.cpp ../fitting/figures.cpp)
+sinew_test(replay_test exercise.cpp replay_test.cpp ../rigging/fitting/figures.cpp)
 target_compile_definitions(replay_test PRIVATE SINEW_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
 
 # Every test build compiles the target. scripts/fuzz links it with libFuzzer, which only Clang has.
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-    add_executable(fuzzer fuzzer.cpp exercise.cpp ../fitting/figures.cpp)
+    add_executable(fuzzer fuzzer.cpp exercise.cpp ../rigging/fitting/figures.cpp)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
     add_library(fuzzer OBJECT fuzzer.cpp)

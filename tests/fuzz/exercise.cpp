@@ -1,6 +1,6 @@
 #include "fuzz/exercise.h"
 
-#include "fitting/figures.h"
+#include "rigging/fitting/figures.h"
 #include "platform/input_file.h"
 
 #include <sinew/animation.h>

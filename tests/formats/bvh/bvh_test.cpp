@@ -1,4 +1,4 @@
-#include "models.h"
+#include "formats/models.h"
 
 #include <sinew/animation.h>
 

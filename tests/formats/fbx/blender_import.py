@@ -1,6 +1,6 @@
 """Writes each model as FBX, imports it into Blender, and compares Blender's posed surface with Sinew's.
 
-    blender -b --factory-startup --python-exit-code 1 -P tests/fbx/blender_import.py -- SINEW MODEL...
+    blender -b --factory-startup --python-exit-code 1 -P tests/formats/fbx/blender_import.py -- SINEW MODEL...
 """
 
 import json

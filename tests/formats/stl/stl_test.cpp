@@ -1,4 +1,4 @@
-#include "models.h"
+#include "formats/models.h"
 
 namespace sinew::test {
 namespace {
