@@ -6,7 +6,7 @@
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include <sinew/files.h>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -5,7 +5,7 @@
 
 #include <sinew/files.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

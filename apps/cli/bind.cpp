@@ -4,7 +4,7 @@
 #include <sinew/bind.h>
 #include <sinew/files.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <sinew/animation.h>
 #include <sinew/skinning.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <sinew/files.h>
 #include <sinew/render.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

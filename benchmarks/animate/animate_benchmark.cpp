@@ -5,7 +5,7 @@
 #include <sinew/formats.h>
 #include <sinew/retarget.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -3,7 +3,7 @@
 
 #include <sinew/formats.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sys/resource.h>
 

@@ -7,7 +7,7 @@
 
 #include <assimp/Importer.hpp>
 #include <assimp/scene.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

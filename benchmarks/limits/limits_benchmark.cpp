@@ -2,7 +2,7 @@
 #include "limits/excesses.h"
 #include "process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

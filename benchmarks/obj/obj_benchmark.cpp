@@ -4,7 +4,7 @@
 
 #include <sinew/formats.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiny_obj_loader.h>
 
 namespace {

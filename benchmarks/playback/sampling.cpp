@@ -4,7 +4,7 @@
 
 #include <sinew/crowd.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>

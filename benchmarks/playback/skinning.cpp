@@ -3,7 +3,7 @@
 
 #include <sinew/prepared.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

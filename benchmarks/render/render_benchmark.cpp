@@ -5,7 +5,7 @@
 
 #include <sinew/image.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <unistd.h>

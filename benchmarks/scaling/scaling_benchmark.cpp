@@ -5,7 +5,7 @@
 #include <sinew/files.h>
 #include <sinew/formats.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

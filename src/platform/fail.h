@@ -3,7 +3,7 @@
 
 #include <sinew/error.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sinew {
 

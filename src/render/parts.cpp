@@ -3,7 +3,7 @@
 #include "render/materials.h"
 #include "scene/geometry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <sinew/files.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sinew::test {
 namespace {

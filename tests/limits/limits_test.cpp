@@ -1,7 +1,7 @@
 #include "excesses.h"
 #include "support/scratch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

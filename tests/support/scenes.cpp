@@ -5,7 +5,7 @@
 
 #include <sinew/animation.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 
 #include <sinew/files.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Materials and their textures.
 #include "interface.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sinew::viewer {
 namespace {

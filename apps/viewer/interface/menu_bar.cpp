@@ -1,7 +1,7 @@
 #include "commands.h"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sinew::viewer {
 namespace {

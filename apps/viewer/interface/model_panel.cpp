@@ -3,7 +3,7 @@
 
 #include "state/file_actions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 // The bar of playback controls.
 #include "interface.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sinew::viewer {
 namespace {

@@ -1,6 +1,6 @@
 #include "system_fonts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>

@@ -2,7 +2,7 @@
 #include "formats/fbx/document.h"
 #include "platform/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

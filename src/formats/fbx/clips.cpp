@@ -4,7 +4,7 @@
 #include "platform/parallel.h"
 #include "scene/keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 // The two ways that keys are stored: parallel arrays, and the mixed list of version 6100.
 #include "formats/fbx/curves.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

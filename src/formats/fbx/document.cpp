@@ -2,7 +2,7 @@
 
 #include "formats/fbx/inflate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -4,7 +4,7 @@
 #include "formats/surface.h"
 #include "scene/geometry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/matrix.hpp>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "platform/limits.h"
 #include "platform/parallel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

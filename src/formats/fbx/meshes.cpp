@@ -6,7 +6,7 @@
 
 #include <sinew/files.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "formats/fbx/models.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "formats/fbx/objects.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/matrix.hpp>
 
 #include <array>

@@ -3,7 +3,7 @@
 #include "formats/fbx/takes.h"
 #include "scene/geometry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -2,7 +2,7 @@
 
 #include "platform/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 

@@ -4,7 +4,7 @@
 #include "formats/fbx/writer.h"
 #include "scene/keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

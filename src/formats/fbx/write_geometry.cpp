@@ -4,7 +4,7 @@
 #include "scene/geometry.h"
 #include "scene/influences.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

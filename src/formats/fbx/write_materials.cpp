@@ -3,7 +3,7 @@
 #include "formats/fbx/writer.h"
 #include "formats/textures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <sinew/animation.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 

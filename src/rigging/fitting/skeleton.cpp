@@ -1,6 +1,6 @@
 #include "skeleton.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sinew::test {
 namespace {
