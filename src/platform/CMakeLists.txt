@@ -1,1 +1,1 @@
-sinew_sources(sinew_core fail.cpp files.cpp input_file.cpp json.cpp parallel.cpp unicode.cpp)
+sinew_sources(sinew_core fail.cpp files.cpp input_file.cpp json.cpp parallel.cpp unicode.cpp warnings.cpp)

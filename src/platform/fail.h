@@ -1,7 +1,7 @@
-// Throwing an `Error` with a formatted message.
+// Throwing an `Error`, or adding a warning, with a formatted message.
 #pragma once
 
-#include <sinew/error.h>
+#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -13,6 +13,11 @@ namespace sinew {
 template <typename... Arguments>
 [[noreturn]] void fail(ErrorKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     throw_error(kind, format, fmt::make_format_args(arguments...));
+}
+
+template <typename... Arguments>
+void warn(Warnings& warnings, WarningKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    warnings.push_back(warning(kind, fmt::vformat(format, fmt::make_format_args(arguments...))));
 }
 
 /// Calls `progress` where there is one, and throws `cancelled` where it says to stop.
