@@ -8,6 +8,7 @@ option(SINEW_TESTS "Build the tests and the examples" OFF)
 option(SINEW_BENCHMARKS "Build the benchmarks" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 option(SINEW_UNITY "Compile each folder as one unit, which is several times quicker from scratch" ON)
+set(SINEW_APART "" CACHE STRING "A pattern for the folders whose files are compiled one by one, while you edit them")
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>) # $<1:...> keeps Visual Studio from adding Release/.

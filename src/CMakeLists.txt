@@ -8,6 +8,7 @@ target_link_libraries(sinew_core
             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 add_subdirectory(platform)
+add_subdirectory(geometry)
 add_subdirectory(scene)
 add_subdirectory(animation)
 add_subdirectory(formats)

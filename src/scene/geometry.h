@@ -1,6 +1,8 @@
 // Operations on one primitive's vertices.
 #pragma once
 
+#include "geometry/directions.h"
+
 #include <sinew/scene.h>
 
 #include <cmath>
@@ -14,17 +16,6 @@ inline constexpr float default_crease_angle = 1.0472F;
 /// The corners of one triangle, line or point.
 [[nodiscard]] inline std::size_t corner_count(Topology topology) {
     return topology == Topology::triangles ? 3 : (topology == Topology::lines ? 2 : 1);
-}
-
-/// `vector` at unit length, or `fallback` where it has no usable direction.
-[[nodiscard]] inline glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) {
-    const double length = glm::length(glm::dvec3(vector));
-    return length > 0 && std::isfinite(length) ? glm::vec3(glm::dvec3(vector) / length) : fallback;
-}
-
-/// Some unit vector at right angles to a unit vector.
-[[nodiscard]] inline glm::vec3 perpendicular(const glm::vec3& unit) {
-    return unit_or(glm::cross(unit, std::abs(unit.x) < 0.9F ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0)), {1, 0, 0});
 }
 
 /// A primitive whose vertex i is `source`'s vertex `vertices[i]`, in every array. It has no indices yet.

@@ -1,7 +1,7 @@
 // The figure that performs the built-in motions: an adult of 1.75 m, posed by a few angles and its ankles' places.
 #pragma once
 
-#include "rotations.h"
+#include "geometry/rotations.h"
 
 #include <functional>
 

@@ -1,8 +1,8 @@
 // The joints of a scene that shape its body, in one pose.
 #pragma once
 
+#include "geometry/rotations.h"
 #include "joint_names.h"
-#include "rotations.h"
 
 #include <sinew/scene.h>
 

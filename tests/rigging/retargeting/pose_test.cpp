@@ -1,6 +1,6 @@
 #include "bodies.h"
 
-#include "rigging/retargeting/rotations.h"
+#include "geometry/rotations.h"
 
 namespace sinew::test {
 namespace {
@@ -77,7 +77,7 @@ TEST(Pose, AWristsTwistIsSharedAlongTheForearm) {
     const Scene motion = holding(biped(), "LeftHand", -120, x_axis);
     const auto twist = [&](const Scene& body, const std::string& joint) {
         const Clip clip = retarget(motion, body);
-        return glm::degrees(retargeting::twist_angle(Moment(body, clip, 0).turn(joint), x_axis));
+        return glm::degrees(twist_angle(Moment(body, clip, 0).turn(joint), x_axis));
     };
     EXPECT_NEAR(twist(biped(), "LeftHand"), -120, 0.2F);
     EXPECT_NEAR(twist(biped(), "LeftForeArm"), -60, 0.2F);
@@ -155,9 +155,7 @@ TEST(Pose, AQuadrupedLiftsTheSamePawByItsOwnMeasure) {
 TEST(TwoBones, ReachTheGoalOrStretchTowardsIt) {
     const glm::vec3 upper(0, -3, 0);
     const glm::vec3 lower(0, -4, 0);
-    const auto solve = [&](const glm::vec3& goal) {
-        return retargeting::solve_two_bones({}, upper, upper + lower, goal, x_axis);
-    };
+    const auto solve = [&](const glm::vec3& goal) { return solve_two_bones({}, upper, upper + lower, goal, x_axis); };
     const auto bent = solve({0, -5, 0});
     EXPECT_LT(glm::distance(bent.upper * upper, glm::vec3(0, -1.8F, 2.4F)), 1e-4F); // A 3-4-5 triangle, knee forward.
     EXPECT_LT(glm::distance(bent.upper * upper + bent.lower * lower, glm::vec3(0, -5, 0)), 1e-4F);

@@ -1,6 +1,6 @@
-#include "rotations.h"
+#include "geometry/rotations.h"
 
-namespace sinew::retargeting {
+namespace sinew {
 
 float angle_between(const glm::vec3& a, const glm::vec3& b) {
     const glm::vec3 from = unit(a);
@@ -68,4 +68,4 @@ LimbTurns solve_two_bones(const glm::vec3& root, const glm::vec3& middle, const 
     return {aim, aim * bend};
 }
 
-} // namespace sinew::retargeting
+} // namespace sinew

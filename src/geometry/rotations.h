@@ -1,12 +1,12 @@
-// Directions and rotations. Every function takes vectors of any length, and stays finite where one is zero.
+// Rotations, in radians. Every function takes vectors of any length, and stays finite where one is zero.
 #pragma once
 
-#include "scene/geometry.h"
+#include "geometry/directions.h"
 
 #include <algorithm>
 #include <numbers>
 
-namespace sinew::retargeting {
+namespace sinew {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
 inline constexpr float degree = pi / 180;
@@ -64,4 +64,4 @@ struct LimbTurns {
 [[nodiscard]] LimbTurns solve_two_bones(const glm::vec3& root, const glm::vec3& middle, const glm::vec3& end,
                                         const glm::vec3& goal, const glm::vec3& hinge);
 
-} // namespace sinew::retargeting
+} // namespace sinew

@@ -1,0 +1,62 @@
+// A body in motion: its joints' places in one frame, and the clip that goes through such frames.
+#pragma once
+
+#include "rigging/body/body.h"
+
+#include <span>
+
+namespace sinew::rigging {
+
+/// Where a joint is, and how it has turned since its body's pose. Both are in the body's space, not its parent's.
+struct Placement {
+    glm::quat turn = unturned;
+    glm::vec3 position{0.0F};
+};
+
+/// One placement a joint.
+using Frame = std::vector<Placement>;
+
+[[nodiscard]] Frame rest_frame(const Body& body);
+
+/// The body's joints, with its scene's nodes at `model`, in the space of `model`.
+[[nodiscard]] Frame frame_at(const Body& body, std::span<const Affine> model);
+
+/// Places each joint at the end of its parent's bone, but for `Body::root`, which stays. A joint that is not `steered`
+/// takes its parent's turn.
+void follow_parents(const Body& body, const std::vector<bool>& steered, Frame& frame);
+
+void shift(Frame& frame, const glm::vec3& offset);
+
+/// Turns `joint` and all below it about that joint.
+void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& frame);
+
+/// The point whose path is the body's travel: the mean of the legs' roots, or the root of a body without legs.
+[[nodiscard]] glm::vec3 centre(const Body& body, const Frame& frame);
+
+/// Two-bone IK on an arm or a leg. A limb of one bone only points at its goal.
+class LimbSolver {
+public:
+    /// `hinge` is the axis, in the body's pose, about which the limb folds further. Without it, the one that it is bent
+    /// about there, or a knee's or an elbow's usual one.
+    LimbSolver(const Body& body, const Chain& chain);
+    LimbSolver(const Body& body, const Chain& chain, const glm::vec3& hinge);
+
+    /// Moves the limb's end to `goal`, or as near as it reaches. The hand or foot does not turn.
+    void reach(Frame& frame, const glm::vec3& goal) const;
+
+private:
+    Limb limb_;
+    glm::vec3 hinge_;
+    bool strict_hinge_;
+    std::array<Joints, 3> parts_; ///< What moves with the upper bone, with the lower, and with the end.
+};
+
+/// The axis about which a limb folds further, in its body's pose.
+[[nodiscard]] glm::vec3 rest_hinge(const Body& body, const Chain& chain);
+
+/// A clip through `frames`, which are evenly spread over `duration`, on `Body::stage`. Joints that are not `steered`,
+/// and lead to none that is, get no keys.
+[[nodiscard]] Clip bake(const Scene& scene, const Body& body, const std::vector<bool>& steered,
+                        std::span<const Frame> frames, float duration);
+
+} // namespace sinew::rigging

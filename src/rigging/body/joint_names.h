@@ -1,0 +1,46 @@
+// What a joint's name says about it, in the common naming families.
+#pragma once
+
+#include <sinew/anatomy.h>
+
+namespace sinew::rigging {
+
+/// `shoulder`, `hip` and `leg` mean different bones in different families; the skeleton's shape settles them.
+enum class Part {
+    unknown,
+    spine,
+    neck,
+    head,
+    jaw,
+    ear,
+    face,
+    tail,
+    shoulder,
+    upper_arm,
+    forearm,
+    hand,
+    thumb,
+    finger,
+    hip,
+    leg,
+    thigh,
+    shin,
+    foot,
+    toe,
+    wing,
+    fin,
+    loose,
+    prop,
+};
+
+struct JointName {
+    BodySide side = BodySide::middle; ///< Also where the name gives none.
+    Part part = Part::unknown;
+    bool control = false; ///< An IK goal or another of an animator's handles.
+    bool twist = false;   ///< Spreads a bone's roll, or corrects its shape.
+    bool end = false;     ///< Only marks where a bone ends.
+};
+
+[[nodiscard]] JointName read_joint_name(std::string_view name);
+
+} // namespace sinew::rigging
