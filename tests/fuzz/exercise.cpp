@@ -1,7 +1,7 @@
 #include "fuzz/exercise.h"
 
-#include "rigging/fitting/figures.h"
 #include "platform/input_file.h"
+#include "rigging/fitting/figures.h"
 
 #include <sinew/animation.h>
 #include <sinew/files.h>
