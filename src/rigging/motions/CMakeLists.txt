@@ -1,0 +1,1 @@
+sinew_sources(sinew_core builtin_motions.cpp mannequin.cpp)
