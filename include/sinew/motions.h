@@ -1,0 +1,46 @@
+// Motions that have a name: Sinew's own, and the user's. docs/motions.md lists them, and describes key-pose files.
+#pragma once
+
+#include <sinew/formats.h>
+
+namespace sinew {
+
+struct NamedMotion {
+    std::string name{};
+    std::string about{}; ///< One line.
+    std::string suits{}; ///< The bodies that can do it, such as "humanoid" or "any body".
+    bool loops = false;
+    std::string text{}; ///< A humanoid's key poses, as a `.motion` file holds them. Empty for `fly` and `swim`.
+};
+
+/// Sinew's own motions.
+[[nodiscard]] std::span<const NamedMotion> named_motions();
+
+/// The one of that name. Throws `bad_argument`, listing the names, where there is none.
+[[nodiscard]] const NamedMotion& named_motion(std::string_view name);
+
+/// A scene with one clip, ready for `retarget` to play on the rigged `character`. A humanoid gets key poses on Sinew's
+/// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, and `failed`,
+/// naming what is missing, where the motion does not suit the body.
+[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character);
+
+/// The mannequin with one clip through the key poses in `text`, named after `file`, which is not opened. Throws
+/// `bad_input` or `limit` at FILE:LINE. `load` reads a `.motion` file with this.
+[[nodiscard]] Scene motion_from_text(std::string_view text, const std::filesystem::path& file);
+
+/// The folders on SINEW_MOTION_PATH, then `sinew/motions` in the user's data folder.
+[[nodiscard]] std::vector<std::filesystem::path> motion_folders();
+
+/// The files in those folders whose format can hold a motion, by folder and then by name. None is opened.
+[[nodiscard]] std::vector<std::filesystem::path> motion_files();
+
+struct UserMotion {
+    std::filesystem::path file{};
+    Index clip = none; ///< `none` for all that the file has.
+};
+
+/// The first of `motion_files` with that name before its extension. Failing that, and unless Sinew has a motion of the
+/// name, the first clip of that name in one of them; this reads the files, and passes over those that it cannot.
+[[nodiscard]] std::optional<UserMotion> find_user_motion(std::string_view name);
+
+} // namespace sinew
