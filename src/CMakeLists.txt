@@ -1,10 +1,11 @@
 sinew_library(core)
 target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_include_directories(sinew_core SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_include_directories(sinew_core SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${WEBP_INCLUDE_DIR})
 target_compile_definitions(sinew_core PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew_core
     PUBLIC glm::glm
-    PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy meshoptimizer::meshoptimizer
+    PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy meshoptimizer::meshoptimizer simdjson::simdjson
+            ${WEBP_LIBRARY} $<BUILD_INTERFACE:utf8cpp> $<BUILD_INTERFACE:FastFloat::fast_float>
             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 add_subdirectory(platform)

@@ -11,6 +11,7 @@
 namespace sinew {
 
 struct Format;
+class OutputPlan;
 
 enum class Axis { x, y, z, negative_x, negative_y, negative_z };
 
@@ -31,6 +32,8 @@ struct SaveOptions {
     bool compress = false;
     /// Tried after the built-in formats. Plugins supply these.
     std::span<const Format> extra_formats{};
+    /// Stages the files there, for the caller to commit. Without it, `save` commits them itself.
+    OutputPlan* plan = nullptr;
 };
 
 /// One row of the table that `load` and `save` pick from. Either function may be empty.
@@ -49,5 +52,29 @@ struct Format {
 /// Writes the format that the extension names, and returns what it could not carry. A format without skins holds the
 /// surface in its default pose. A failure leaves the old file as it was.
 Warnings save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options = {});
+
+/// Gives the content of a side file (a buffer, a material library, a texture), or nothing where there is none. The name
+/// is the model's own spelling, from the model's folder, with forward slashes. It may lead anywhere: check it.
+using ReadSideFile = std::function<std::optional<std::vector<std::uint8_t>>(std::string_view name)>;
+
+/// Takes a side file, and returns the name by which the model is to refer to it: usually `name`.
+using WriteSideFile = std::function<std::string(std::string_view name, std::span<const std::uint8_t> bytes)>;
+
+/// Reads a built-in format from memory, and touches no disk. `name` picks the format and leads messages.
+[[nodiscard]] Scene load(std::span<const std::uint8_t> bytes, const std::filesystem::path& name,
+                         const ReadSideFile& side_files = {}, const LoadOptions& options = {});
+
+/// Writes a built-in format into `bytes`. Throws `bad_argument` where there is a side file and nothing to take it.
+Warnings save(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
+              const WriteSideFile& side_files = {}, const SaveOptions& options = {});
+
+/// One line of a model's credit or licence, such as {"commercial use", "personalNonProfit"}.
+struct LicenceTerm {
+    std::string name{};
+    std::string value{};
+};
+
+/// What the scene's file says of its author and terms beside `Scene::copyright`: a VRM's, or Sketchfab's.
+[[nodiscard]] std::vector<LicenceTerm> licence_terms(const Scene& scene);
 
 } // namespace sinew

@@ -28,11 +28,19 @@ struct Influences {
     bool operator==(const Influences&) const = default;
 };
 
+/// A vertex array that Sinew carries from glTF to glTF and does not use.
+struct VertexAttribute {
+    std::string name{};          ///< Such as "TEXCOORD_2", "COLOR_1" or "_TEMPERATURE".
+    int width = 1;               ///< 1 to 4.
+    std::vector<float> values{}; ///< `width` a vertex.
+};
+
 /// Offsets from a primitive's vertices. Each array is empty or has one entry a vertex.
 struct MorphTarget {
     std::vector<glm::vec3> positions{};
     std::vector<glm::vec3> normals{};
     std::vector<glm::vec3> tangents{};
+    std::vector<VertexAttribute> attributes{}; ///< Offsets of any other array, such as "TEXCOORD_0".
 };
 
 enum class Topology { triangles, lines, points };
@@ -50,12 +58,15 @@ struct Primitive {
     std::vector<Influences> influences{};       ///< The strongest four. With the next array, they sum to 1.
     std::vector<Influences> extra_influences{}; ///< The fifth to the eighth; empty where no vertex has so many.
     std::vector<MorphTarget> morph_targets{};   ///< One for each of `Mesh::morph_names`.
+    std::vector<VertexAttribute> attributes{};
+    Kept kept{};
 };
 
 struct Mesh {
     std::string name{};
     std::vector<Primitive> primitives{};
     std::vector<std::string> morph_names{};
+    Kept kept{};
 };
 
 enum class Wrap { repeat, clamp, mirror };
@@ -94,6 +105,8 @@ struct Material {
     Texture normal_texture{};             ///< Tangent space, green up.
     Texture occlusion_texture{};          ///< In red.
     Texture emissive_texture{};           ///< sRGB.
+    float transmission = 0.0F;            ///< The share of light that passes through, as through glass.
+    Kept kept{};
 };
 
 /// Every texture of a material, for code that treats them alike.
@@ -108,6 +121,9 @@ struct Node {
     Index mesh = none;
     Index skin = none; ///< With a skin, the joints alone place the mesh, and each of its primitives has influences.
     std::vector<float> morph_weights{}; ///< The default pose: one for each of the mesh's morph targets.
+    /// The humanoid bone that the file declares this node to be, by its name in VRM 1.0, such as "leftUpperArm".
+    std::string role{};
+    Kept kept{};
 };
 
 /// The nodes that deform a mesh. A file with a skeleton and no mesh has a skin that no node uses.
@@ -115,6 +131,7 @@ struct Skin {
     std::string name{};
     std::vector<Index> joints{};            ///< Nodes, each at most once.
     std::vector<glm::mat4> inverse_binds{}; ///< One a joint: from the mesh's space to the joint's, in the bind pose.
+    Kept kept{};
 };
 
 enum class Property { translation, rotation, scale, morph_weights };
@@ -134,6 +151,7 @@ struct Track {
 struct Clip {
     std::string name{};
     std::vector<Track> tracks{}; ///< At most one for each node and property.
+    Kept kept{};
 };
 
 struct Scene {
@@ -145,6 +163,9 @@ struct Scene {
     std::vector<Clip> clips{};
     std::string copyright{}; ///< The author's credit, kept by the formats that have a place for it.
     Warnings warnings{};     ///< What `load` left out or guessed.
+    std::string name{};
+    std::vector<std::string> sources{}; ///< The files on disk that `load` used, as UTF-8 paths, the model first.
+    Kept kept{};
 };
 
 /// Throws `bad_input` unless the scene keeps every rule above and its numbers are finite. `load` and `save` call it;
