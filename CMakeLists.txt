@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(Sinew VERSION 0.1.0 DESCRIPTION "Opens, rigs, animates and draws character models" LANGUAGES C CXX)
+
+file(STRINGS include/sinew/version.h version REGEX "^#define SINEW_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(Sinew VERSION ${version} DESCRIPTION "Opens, rigs, animates and draws character models" LANGUAGES C CXX)
 
 option(SINEW_RENDER "Build the renderer" ON)
 option(SINEW_APPS "Build the command, its viewer, the plugins and the samples" ${PROJECT_IS_TOP_LEVEL})

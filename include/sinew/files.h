@@ -13,8 +13,17 @@ namespace sinew {
 [[nodiscard]] std::string to_utf8(const std::filesystem::path& path);
 [[nodiscard]] std::filesystem::path to_path(std::string_view utf8);
 
+/// `path` from its root, without "." and "..". Unlike MinGW's `std::filesystem`, it keeps a share's `\\server`.
+[[nodiscard]] std::filesystem::path absolute_path(const std::filesystem::path& path);
+
+/// The same with links followed, as far as the path exists.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path);
+
+/// Whether `path` is `folder` or lies below it, once links are followed.
+[[nodiscard]] bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 /// Writes beside `target`, and renames into place on `commit`. Without a commit, the old file stays as it was and
-/// nothing is left behind. Every failure throws `io`.
+/// nothing is left behind. A write-protected target is refused. Every failure throws `io`.
 class OutputFile {
 public:
     explicit OutputFile(std::filesystem::path target);

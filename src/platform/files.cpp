@@ -1,5 +1,4 @@
 #include "platform/fail.h"
-#include "platform/unicode.h"
 
 #include <sinew/files.h>
 
@@ -52,6 +51,11 @@ std::FILE* create_new(const fs::path& path) {
     return _fdopen(_open_osfhandle(reinterpret_cast<std::intptr_t>(handle), 0), "wb");
 }
 
+bool is_write_protected(const fs::path& path) {
+    const DWORD attributes = GetFileAttributesW(path.c_str());
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0;
+}
+
 void remove_now(NativeName name) {
     DeleteFileW(name);
 }
@@ -65,6 +69,14 @@ std::error_code move_over(const fs::path& from, const fs::path& to) {
 
 std::FILE* create_new(const fs::path& path) {
     return std::fopen(path.c_str(), "wbxe");
+}
+
+/// Root has access to every file, so the permissions count too.
+bool is_write_protected(const fs::path& path) {
+    constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    std::error_code ignored;
+    return (fs::status(path, ignored).permissions() & writable) == fs::perms::none ||
+           (::access(path.c_str(), W_OK) != 0 && errno == EACCES);
 }
 
 void remove_now(NativeName name) {
@@ -84,28 +96,17 @@ std::error_code move_over(const fs::path& from, const fs::path& to) {
 
 } // namespace
 
-std::string to_utf8(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
-fs::path to_path(std::string_view utf8) {
-#ifdef _WIN32
-    const std::string valid = valid_utf8(utf8);
-    return std::u8string(valid.begin(), valid.end());
-#else
-    return utf8;
-#endif
-}
-
 OutputFile::OutputFile(fs::path target) : target_(std::move(target)) {
     std::error_code error;
     const fs::file_type type = fs::status(target_, error).type();
     if (!error && type != fs::file_type::regular) {
         fail(type == fs::file_type::directory ? "it is a folder" : "it is a device or a pipe");
     }
+    if (!error && is_write_protected(target_)) { // Renaming over it would succeed.
+        fail("it is write-protected");
+    }
     if (!error && fs::is_symlink(target_, error)) {
-        target_ = fs::canonical(target_);
+        target_ = real_path(target_);
     }
     temporary_ = target_.parent_path() / fmt::format(".sinew-{:08x}.tmp", std::random_device()());
     replace_unfinished(nullptr, temporary_.c_str());

@@ -1,13 +1,13 @@
 #include "platform/parallel.h"
 
+#include "platform/thread_pool.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
-#include <vector>
 
 namespace sinew {
 namespace {
@@ -15,17 +15,26 @@ namespace {
 /// A loop inside a parallel loop runs on its own thread alone, as the cores are taken.
 thread_local bool inside_parallel_loop = false;
 
+std::atomic<std::size_t> chosen_thread_count = 0;
+
 } // namespace
 
 std::size_t thread_count() {
-    constexpr long most = 256;
+    constexpr std::size_t most = 256;
+    if (const std::size_t chosen = chosen_thread_count; chosen > 0) {
+        return std::min(chosen, most);
+    }
     const char* setting = std::getenv("SINEW_THREADS");
     const long wanted = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
-    static const long cores = std::thread::hardware_concurrency();
-    return static_cast<std::size_t>(std::clamp(wanted > 0 ? wanted : cores, 1L, most));
+    static const std::size_t cores = std::thread::hardware_concurrency();
+    return std::clamp<std::size_t>(wanted > 0 ? static_cast<std::size_t>(wanted) : cores, 1, most);
 }
 
-void parallel_for(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work) {
+void set_thread_count(std::size_t count) {
+    chosen_thread_count = count;
+}
+
+void share_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work) {
     grain = std::max<std::size_t>(grain, 1);
     const std::size_t ranges = (count + grain - 1) / grain;
     const std::size_t threads = inside_parallel_loop || ranges < 2 ? 1 : std::min(thread_count(), ranges);
@@ -56,20 +65,7 @@ void parallel_for(std::size_t count, std::size_t grain, const std::function<void
         }
         inside_parallel_loop = false;
     };
-
-    std::vector<std::thread> workers;
-    workers.reserve(threads - 1);
-    for (std::size_t i = 1; i < threads; ++i) {
-        try {
-            workers.emplace_back(take_ranges);
-        } catch (const std::system_error&) {
-            break; // The threads that did start share the work.
-        }
-    }
-    take_ranges();
-    for (std::thread& worker : workers) {
-        worker.join();
-    }
+    run_with_helpers(threads - 1, std::ref(take_ranges));
     if (failure) {
         std::rethrow_exception(failure);
     }
