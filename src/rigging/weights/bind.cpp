@@ -10,7 +10,6 @@ namespace sinew {
 namespace {
 
 using weights::Assembly;
-using weights::Soup;
 
 void add_to_soup(Soup& soup, const Primitive& primitive, const glm::mat4& placement) {
     if (soup.points.size() + primitive.positions.size() > 1U << 30U ||

@@ -168,6 +168,12 @@ const Segment& nearest_segment(std::span<const Segment> bones, const glm::vec3& 
     return *best;
 }
 
+Surface surface_around(Soup soup, std::span<const Segment> bones) {
+    return make_surface(std::move(soup), [bones](const glm::vec3& centre) {
+        return closest_point(nearest_segment(bones, centre), centre);
+    });
+}
+
 std::vector<Segment> make_bones(const Skeleton& skeleton) {
     const Anatomy anatomy(skeleton);
     std::vector<Segment> bones;

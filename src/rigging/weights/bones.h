@@ -1,7 +1,8 @@
 // The skeleton as line segments, and how they lie in the mesh.
 #pragma once
 
-#include "rigging/weights/triangle_tree.h"
+#include "geometry/surface.h"
+#include "geometry/triangle_tree.h"
 
 #include <sinew/scene.h>
 
@@ -38,6 +39,9 @@ struct Segment {
 }
 
 [[nodiscard]] const Segment& nearest_segment(std::span<const Segment> bones, const glm::vec3& point);
+
+/// An open sheet is turned away from the bones.
+[[nodiscard]] Surface surface_around(Soup soup, std::span<const Segment> bones);
 
 /// In the joints' order, each joint's bone and then the flanks that it may need.
 [[nodiscard]] std::vector<Segment> make_bones(const Skeleton& skeleton);

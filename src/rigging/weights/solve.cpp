@@ -1,5 +1,6 @@
 #include "rigging/weights/solve.h"
 
+#include "geometry/weld.h"
 #include "platform/fail.h"
 #include "platform/parallel.h"
 #include "rigging/weights/heat.h"
@@ -9,6 +10,8 @@
 
 namespace sinew::weights {
 namespace {
+
+constexpr std::size_t proxy_vertices = 50000; ///< Leaves about eight vertices around a finger.
 
 /// Heat never quite dies away. Artists clean out weights below about this, and so a limb is rigid along its middle.
 constexpr float faintest_heat = 0.025F;
@@ -63,7 +66,7 @@ struct Stages {
 
     Stages(const Soup& soup, const Progress& progress) : welded(weld(soup)) {
         report(progress, "binding", 0.2F);
-        proxy = make_proxy(welded.soup);
+        proxy = make_proxy(welded.soup, proxy_vertices);
     }
 };
 
@@ -121,7 +124,7 @@ Solution solve(Soup soup, Skeleton skeleton, const BindOptions& options) {
     check_skeleton(soup, bones, frame, solution.report.warnings);
 
     Stages mesh(soup, options.progress);
-    const Surface surface = make_surface(mesh.proxy.soup, bones);
+    const Surface surface = surface_around(mesh.proxy.soup, bones);
     const TriangleTree tree(surface);
     bones = fit_bones(bones, surface, tree);
     if (!tree.empty()) {
@@ -165,7 +168,7 @@ Solution transfer(Soup soup, Skeleton skeleton, Soup body, const Field& body_fie
         fail(ErrorKind::bad_argument, "the body has no skinned surface to take weights from");
     }
     Stages mesh(soup, options.progress);
-    const Surface surface = make_surface(side_by_side(mesh.proxy.soup, welded_body.soup), bones);
+    const Surface surface = surface_around(side_by_side(mesh.proxy.soup, welded_body.soup), bones);
     const TriangleTree tree(surface);
     check_garment(soup, TriangleTree(welded_body.soup), frame);
     report(options.progress, "binding", 0.4F);

@@ -1,8 +1,8 @@
 // A symmetric mesh is seldom triangulated symmetrically, so its two sides come out of the solver slightly different.
 #include "rigging/weights/field.h"
 
+#include "geometry/point_grid.h"
 #include "platform/parallel.h"
-#include "rigging/weights/point_grid.h"
 
 #include <algorithm>
 

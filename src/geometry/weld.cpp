@@ -1,20 +1,19 @@
-// Merging vertices: to close seams, and to make a coarse proxy of a dense mesh.
-#include "rigging/weights/point_grid.h"
-#include "rigging/weights/surface.h"
+#include "geometry/weld.h"
+
+#include "geometry/point_grid.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::weights {
+namespace sinew {
 namespace {
 
 constexpr float seam_width = 1e-4F;   ///< Copies of a vertex lie this close, even after rounding in a text file.
 constexpr float crack_share = 0.2F;   ///< Of the edges beside it. A narrower gap between two pieces is a crack.
 constexpr float widest_crack = 3e-3F; ///< Less than the gap between two fingers.
 
-constexpr std::size_t proxy_vertices = 50000; ///< Leaves about eight vertices around a finger.
-constexpr float widest_proxy_cell = 0.01F;
+constexpr float widest_proxy_cell = 0.01F; ///< About a finger's width.
 
 /// Whether triangles do not close around each vertex: somewhere an edge has not exactly two of them.
 std::vector<bool> border_vertices(const Soup& soup) {
@@ -148,25 +147,6 @@ std::vector<bool> torn_vertices(const Soup& soup, const Merged& proxy) {
 
 } // namespace
 
-Merged merge_vertices(const Soup& soup, Labels groups) {
-    std::vector<glm::dvec4> sums(groups.count, glm::dvec4(0));
-    for (std::size_t vertex = 0; vertex < soup.points.size(); ++vertex) {
-        sums[groups.of[vertex]] += glm::dvec4(soup.points[vertex], 1);
-    }
-    Soup merged;
-    merged.points.reserve(sums.size());
-    for (const glm::dvec4& sum : sums) {
-        merged.points.emplace_back(sum / sum.w);
-    }
-    for (const Triangle& triangle : soup.triangles) {
-        const Triangle moved{groups.of[triangle[0]], groups.of[triangle[1]], groups.of[triangle[2]]};
-        if (moved[0] != moved[1] && moved[1] != moved[2] && moved[2] != moved[0]) {
-            merged.triangles.push_back(moved);
-        }
-    }
-    return {std::move(merged), std::move(groups.of)};
-}
-
 Merged weld(const Soup& soup) {
     Merged seamless = close_seams(soup);
     Merged whole = close_cracks(seamless.soup);
@@ -178,8 +158,8 @@ Merged weld(const Soup& soup) {
 
 // Vertex clustering (Rossignac and Borrel 1993), but only along edges, so that two fingers in one cell stay two. An
 // error-driven simplifier would serve worse: it takes the rings out of a straight limb, just where weights vary.
-Merged make_proxy(const Soup& soup) {
-    if (soup.points.size() <= proxy_vertices) {
+Merged make_proxy(const Soup& soup, std::size_t vertices) {
+    if (soup.points.size() <= vertices) {
         return merge_vertices(soup, DisjointSets(soup.points.size()).labels());
     }
     double area = 0;
@@ -187,10 +167,11 @@ Merged make_proxy(const Soup& soup) {
         area += glm::length(area_vector(soup, triangle));
     }
     constexpr double cells_per_square = 1.5; // A surface at a slant meets more cells than one along the grid.
-    const float cell = std::clamp(static_cast<float>(std::sqrt(cells_per_square * area / proxy_vertices)), seam_width,
-                                  widest_proxy_cell);
+    const float cell =
+        std::clamp(static_cast<float>(std::sqrt(cells_per_square * area / static_cast<double>(vertices))), seam_width,
+                   widest_proxy_cell);
     const Merged first_try = cluster(soup, cell, std::vector<bool>(soup.points.size()));
     return cluster(soup, cell, torn_vertices(soup, first_try));
 }
 
-} // namespace sinew::weights
+} // namespace sinew

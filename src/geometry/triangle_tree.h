@@ -1,9 +1,10 @@
-// A bounding volume hierarchy, for casting rays at triangles and finding the nearest of them.
+// A bounding volume hierarchy, for casting rays at triangles and finding the nearest of them. Its tolerances suit a
+// soup whose box has a diagonal of about 1.
 #pragma once
 
-#include "rigging/weights/surface.h"
+#include "geometry/soup.h"
 
-namespace sinew::weights {
+namespace sinew {
 
 struct SurfacePoint {
     std::uint32_t triangle = no_index;
@@ -47,4 +48,4 @@ private:
     std::vector<Branch> branches_;
 };
 
-} // namespace sinew::weights
+} // namespace sinew

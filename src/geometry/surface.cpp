@@ -1,11 +1,10 @@
-#include "rigging/weights/surface.h"
+#include "geometry/surface.h"
 
-#include "rigging/weights/bones.h"
-#include "scene/geometry.h"
+#include "geometry/directions.h"
 
 #include <algorithm>
 
-namespace sinew::weights {
+namespace sinew {
 namespace {
 
 constexpr float least_area = 1e-10F;
@@ -62,26 +61,23 @@ std::vector<std::uint32_t> grow_patch(const Soup& soup, std::span<const std::uin
     return patch;
 }
 
-/// The signed volume between a patch and the bone nearest to it. For a closed patch, that is its own volume.
-double volume_over_bones(const Soup& soup, std::span<const std::uint32_t> patch, std::span<const float> sides,
-                         std::span<const Segment> bones) {
-    const auto centre_of = [&soup](const Triangle& t) {
-        return (soup.points[t[0]] + soup.points[t[1]] + soup.points[t[2]]) / 3.0F;
-    };
+/// The signed volume between a patch and the point behind it. For a closed patch, that is its own volume.
+double volume_behind(const Soup& soup, std::span<const std::uint32_t> patch, std::span<const float> sides,
+                     const std::function<glm::vec3(const glm::vec3&)>& behind) {
     Bounds box;
     for (const std::uint32_t triangle : patch) {
-        box.add(centre_of(soup.triangles[triangle]));
+        box.add(centroid(soup, soup.triangles[triangle]));
     }
-    const glm::vec3 apex = closest_point(nearest_segment(bones, box.centre()), box.centre());
+    const glm::vec3 apex = behind(box.centre());
     double volume = 0;
     for (const std::uint32_t triangle : patch) {
         const Triangle& corners = soup.triangles[triangle];
-        volume += sides[triangle] * glm::dot(area_vector(soup, corners), centre_of(corners) - apex);
+        volume += sides[triangle] * glm::dot(area_vector(soup, corners), centroid(soup, corners) - apex);
     }
     return volume;
 }
 
-void wind_outwards(Soup& soup, std::span<const Segment> bones) {
+void wind_outwards(Soup& soup, const std::function<glm::vec3(const glm::vec3&)>& behind) {
     const std::vector<std::uint32_t> opposite = opposite_edges(soup);
     std::vector<float> sides(soup.triangles.size());
     for (std::uint32_t seed = 0; seed < sides.size(); ++seed) {
@@ -89,7 +85,7 @@ void wind_outwards(Soup& soup, std::span<const Segment> bones) {
             continue;
         }
         const std::vector<std::uint32_t> patch = grow_patch(soup, opposite, seed, sides);
-        const bool inside_out = volume_over_bones(soup, patch, sides, bones) < 0;
+        const bool inside_out = volume_behind(soup, patch, sides, behind) < 0;
         for (const std::uint32_t triangle : patch) {
             if ((sides[triangle] < 0) != inside_out) {
                 std::swap(soup.triangles[triangle][1], soup.triangles[triangle][2]);
@@ -146,31 +142,13 @@ void measure_pieces(Surface& surface) {
 
 } // namespace
 
-Groups corners_by_vertex(const Soup& soup) {
-    std::vector<std::uint32_t> vertices;
-    vertices.reserve(3 * soup.triangles.size());
-    for (const Triangle& triangle : soup.triangles) {
-        vertices.insert(vertices.end(), triangle.begin(), triangle.end());
-    }
-    return {vertices, soup.points.size()};
-}
-
-Labels connected_pieces(const Soup& soup) {
-    DisjointSets sets(soup.points.size());
-    for (const Triangle& triangle : soup.triangles) {
-        sets.join(triangle[0], triangle[1]);
-        sets.join(triangle[0], triangle[2]);
-    }
-    return sets.labels();
-}
-
-Surface make_surface(Soup soup, std::span<const Segment> bones) {
+Surface make_surface(Soup soup, const std::function<glm::vec3(const glm::vec3&)>& behind) {
     drop_repeats(soup.triangles);
-    wind_outwards(soup, bones);
+    wind_outwards(soup, behind);
     Surface surface{std::move(soup)};
     measure_vertices(surface);
     measure_pieces(surface);
     return surface;
 }
 
-} // namespace sinew::weights
+} // namespace sinew

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace sinew::weights {
+namespace sinew {
 
 inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
 
@@ -70,4 +70,4 @@ private:
     std::vector<std::uint32_t> members_;
 };
 
-} // namespace sinew::weights
+} // namespace sinew

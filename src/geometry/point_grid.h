@@ -1,13 +1,13 @@
 // Finding the nearest point within a small radius, among points that are added one by one.
 #pragma once
 
-#include "rigging/weights/indices.h"
+#include "geometry/adjacency.h"
 
 #include <sinew/transform.h>
 
 #include <bit>
 
-namespace sinew::weights {
+namespace sinew {
 
 class PointGrid {
 public:
@@ -66,4 +66,4 @@ private:
     std::vector<std::uint32_t> nexts_;
 };
 
-} // namespace sinew::weights
+} // namespace sinew

@@ -1,9 +1,9 @@
-#include "rigging/weights/triangle_tree.h"
+#include "geometry/triangle_tree.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::weights {
+namespace sinew {
 namespace {
 
 constexpr std::uint32_t leaf_triangles = 4;
@@ -181,4 +181,4 @@ void TriangleTree::crossings(const glm::vec3& from, const glm::vec3& to, std::ve
     found.erase(std::unique(found.begin(), found.end(), same), found.end());
 }
 
-} // namespace sinew::weights
+} // namespace sinew

@@ -1,0 +1,42 @@
+// Triangles with no promises: open, repeated, flipped or in pieces.
+#pragma once
+
+#include "geometry/adjacency.h"
+
+#include <sinew/transform.h>
+
+namespace sinew {
+
+using Triangle = std::array<std::uint32_t, 3>;
+
+struct Soup {
+    std::vector<glm::vec3> points;
+    std::vector<Triangle> triangles;
+};
+
+/// A soup in which some vertices have become one.
+struct Merged {
+    Soup soup;
+    std::vector<std::uint32_t> vertex_of; ///< For each vertex of the source.
+};
+
+/// Points along the normal, and is as long as the triangle is large.
+[[nodiscard]] inline glm::vec3 area_vector(const Soup& soup, const Triangle& triangle) {
+    const glm::vec3& a = soup.points[triangle[0]];
+    return 0.5F * glm::cross(soup.points[triangle[1]] - a, soup.points[triangle[2]] - a);
+}
+
+[[nodiscard]] inline glm::vec3 centroid(const Soup& soup, const Triangle& triangle) {
+    return (soup.points[triangle[0]] + soup.points[triangle[1]] + soup.points[triangle[2]]) / 3.0F;
+}
+
+/// The corners at each vertex. Corner c belongs to triangle c / 3.
+[[nodiscard]] Groups corners_by_vertex(const Soup& soup);
+
+/// A label for each vertex.
+[[nodiscard]] Labels connected_pieces(const Soup& soup);
+
+/// Moves each group's vertices to their mean, and drops the triangles that collapse.
+[[nodiscard]] Merged merge_vertices(const Soup& soup, Labels groups);
+
+} // namespace sinew
