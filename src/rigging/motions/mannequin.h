@@ -3,6 +3,8 @@
 
 #include "geometry/rotations.h"
 
+#include <sinew/scene.h>
+
 #include <functional>
 
 namespace sinew::retargeting::mannequin {
