@@ -18,10 +18,18 @@ enum class BindMethod {
     distance, ///< Nearness in a straight line: the textbook method, in which a hand pulls the thigh beside it.
 };
 
+/// Fixes an object to one joint.
+struct Attachment {
+    std::string piece{}; ///< The name of a node that has a mesh, of a mesh, or of a material.
+    std::string joint{};
+};
+
 struct BindOptions {
     BindMethod method = BindMethod::heat;
     int influences = 4; ///< The most joints that move one vertex: 1 to 4.
     Progress progress{};
+    /// Where several name one object, the last counts. An unknown piece or joint throws `bad_argument`.
+    std::vector<Attachment> attachments{};
 };
 
 /// A small separate part of a mesh, such as an eye or a buckle, that moves as one.
