@@ -40,7 +40,8 @@ struct Baseline {
 void require_same_corners(const fs::path& model) {
     const Baseline baseline(model);
     const std::vector<tinyobj::index_t>& corners = baseline.shapes.at(0).mesh.indices;
-    const obj::Document document = obj::parse(model);
+    ModelInput input(model);
+    const obj::Document document = obj::parse(input);
     std::size_t parsed = 0;
     for (const obj::Chunk& chunk : document.chunks) {
         for (const obj::Corner& corner : chunk.corners) {
@@ -76,7 +77,10 @@ int main(int count, char** arguments) {
         bench::require(bench::run_command({maker, model}).status == 0, "the OBJ could not be made");
     }
     const bench::Work theirs = [&] { const Baseline baseline(model); };
-    const bench::Work parse = [&] { const obj::Document document = obj::parse(model); };
+    const bench::Work parse = [&] {
+        ModelInput input(model);
+        const obj::Document document = obj::parse(input);
+    };
     const bench::Work whole = [&] { const Scene scene = load(model); };
 
     // First, while this process is still small.

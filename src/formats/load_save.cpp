@@ -1,5 +1,5 @@
+#include "formats/table.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/unicode.h"
 #include "scene/geometry.h"
 
@@ -7,6 +7,7 @@
 #include <sinew/formats.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace sinew {
 namespace {
@@ -64,6 +65,7 @@ void make_text_utf8(Scene& scene) {
         std::ranges::transform(mesh.morph_names, mesh.morph_names.begin(), valid_utf8);
     }
     std::ranges::transform(scene.warnings, scene.warnings.begin(), valid_utf8);
+    scene.name = valid_utf8(scene.name);
     scene.copyright = valid_utf8(scene.copyright);
 }
 
@@ -75,16 +77,18 @@ void validate_naming(const Scene& scene, const std::filesystem::path& path) {
     }
 }
 
-} // namespace
+const BuiltinFormat& pick_builtin(const std::filesystem::path& path, std::string_view verb) {
+    return format_table()[&pick_format(path, {}, &Format::read, verb) - builtin_formats().data()];
+}
 
-Scene load(const std::filesystem::path& path, const LoadOptions& options) {
-    const std::uint64_t size = InputFile(path).size();
-    const Format& format = pick_format(path, options.extra_formats, &Format::read, "read");
-    if (size == 0) {
+/// What `load` does around any reader.
+Scene read_scene(const ModelInput& input, const LoadOptions& options, const std::function<Scene()>& read) {
+    const std::filesystem::path& path = input.path();
+    if (input.size() == 0) {
         fail(ErrorKind::bad_input, "{}: the file is empty", to_utf8(path));
     }
     report(options.progress, "reading", 0);
-    Scene scene = format.read(path, options);
+    Scene scene = read();
     make_text_utf8(scene);
     validate_naming(scene, path);
     for (Mesh& mesh : scene.meshes) {
@@ -105,10 +109,86 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
     return scene;
 }
 
+Scene read_from_disk(const BuiltinFormat& format, const std::filesystem::path& path, const LoadOptions& options) {
+    ModelInput input(path);
+    Scene scene = format.read(input, options);
+    input.side_files().add_found(scene.sources);
+    return scene;
+}
+
+/// Nothing is replaced until every file is whole, and the model goes last.
+Warnings write_to_disk(const BuiltinFormat& format, const Scene& scene, const std::filesystem::path& path,
+                       const SaveOptions& options) {
+    OutputFile model(path);
+    std::deque<OutputFile> others;
+    const auto append = [&model](std::span<const std::uint8_t> bytes) { model.write(bytes); };
+    const auto beside = [&](std::string_view name, std::span<const std::uint8_t> bytes) {
+        others.emplace_back(path.parent_path() / to_path(name)).write(bytes);
+        others.back().close();
+        return std::string(name);
+    };
+    Warnings warnings = format.write(scene, {path, append, beside}, options);
+    model.close();
+    for (OutputFile& other : others) {
+        other.commit();
+    }
+    model.commit();
+    return warnings;
+}
+
+} // namespace
+
+std::span<const Format> builtin_formats() {
+    static const std::vector<Format> on_disk = [] {
+        std::vector<Format> formats;
+        for (const BuiltinFormat& row : format_table()) {
+            formats.push_back(
+                {row.name, row.extensions, std::bind_front(read_from_disk, row), std::bind_front(write_to_disk, row)});
+        }
+        return formats;
+    }();
+    return on_disk;
+}
+
+Scene load(const std::filesystem::path& path, const LoadOptions& options) {
+    const ModelInput input(path);
+    const Format& format = pick_format(path, options.extra_formats, &Format::read, "read");
+    Scene scene = read_scene(input, options, [&] { return format.read(path, options); });
+    scene.sources.insert(scene.sources.begin(), to_utf8(path));
+    return scene;
+}
+
+Scene load(std::span<const std::uint8_t> bytes, const std::filesystem::path& name, const ReadSideFile& side_files,
+           const LoadOptions& options) {
+    ModelInput input(bytes, name, side_files);
+    const BuiltinFormat& format = pick_builtin(name, "read");
+    return read_scene(input, options, [&] { return format.read(input, options); });
+}
+
 Warnings save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options) {
     const Format& format = pick_format(path, options.extra_formats, &Format::write, "write");
     validate_naming(scene, path);
     return format.write(scene, path, options);
+}
+
+Warnings save(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
+              const WriteSideFile& side_files, const SaveOptions& options) {
+    const BuiltinFormat& format = pick_builtin(name, "write");
+    validate_naming(scene, name);
+    std::vector<std::uint8_t> whole;
+    const auto append = [&whole](std::span<const std::uint8_t> more) {
+        whole.insert(whole.end(), more.begin(), more.end());
+    };
+    const auto beside = [&](std::string_view side_name, std::span<const std::uint8_t> content) {
+        if (!side_files) {
+            fail(ErrorKind::bad_argument, "{}: has the side file \"{}\", and nothing was given to take it",
+                 to_utf8(name), side_name);
+        }
+        return side_files(side_name, content);
+    };
+    Warnings warnings = format.write(scene, {name, append, beside}, options);
+    bytes = std::move(whole);
+    return warnings;
 }
 
 } // namespace sinew

@@ -162,9 +162,8 @@ void Reader::refuse_word(std::string_view found, std::string_view expected) cons
 Writer& Writer::operator<<(std::string_view text) {
     constexpr std::size_t batch_bytes = 1U << 16U;
     pending_ += text;
-    if (pending_.size() >= batch_bytes) {
-        file_.write(pending_);
-        pending_.clear();
+    if (output_ != nullptr && pending_.size() >= batch_bytes) {
+        finish();
     }
     return *this;
 }
@@ -184,17 +183,9 @@ Writer& Writer::operator<<(float number) {
     return *this << std::string_view(digits.data(), end);
 }
 
-void Writer::close() {
-    if (!pending_.empty()) {
-        file_.write(pending_);
-        pending_.clear();
-    }
-    file_.close();
-}
-
-void Writer::commit() {
-    close();
-    file_.commit();
+void Writer::finish() {
+    output_->write(pending_);
+    pending_.clear();
 }
 
 } // namespace sinew::text

@@ -1,6 +1,8 @@
 // Words, lines and numbers of the text formats.
 #pragma once
 
+#include "formats/model_files.h"
+
 #include <sinew/files.h>
 
 #include <optional>
@@ -72,22 +74,25 @@ private:
     std::size_t line_ = 1;
 };
 
-/// Gathers short pieces for an `OutputFile`.
+/// Gathers short pieces into a text.
 class Writer {
 public:
-    explicit Writer(const std::filesystem::path& path) : path_(path), file_(path) {}
+    /// Writes the model's own file, of which `finish` writes the end.
+    explicit Writer(const ModelOutput& output) : path_(output.path), output_(&output) {}
+    /// Keeps the whole text, for a side file.
+    explicit Writer(std::filesystem::path path) : path_(std::move(path)) {}
 
     Writer& operator<<(std::string_view text);
     Writer& operator<<(std::size_t number);
     /// The fewest digits that read back as the same float, with no exponent. Throws `limit` unless it is finite.
     Writer& operator<<(float number);
 
-    void close();
-    void commit();
+    void finish();
+    [[nodiscard]] const std::string& text() const { return pending_; }
 
 private:
     std::filesystem::path path_;
-    OutputFile file_;
+    const ModelOutput* output_ = nullptr;
     std::string pending_;
 };
 

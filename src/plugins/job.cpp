@@ -37,10 +37,12 @@ SinewIndex take_image(SinewJob* job, const std::function<Index(TextureLoader&)>&
     guarded(job, [&] {
         Scene& scene = changeable_scene(*job);
         if (!job->textures) {
-            job->textures.emplace(scene, job->model);
+            job->textures.emplace(scene, job->side_files ? *job->side_files : job->side_files.emplace(job->model),
+                                  job->model);
         }
         scene.warnings.swap(job->warnings);
         image = take(*job->textures);
+        job->side_files->add_found(scene.sources);
         scene.warnings.swap(job->warnings);
     });
     return image;

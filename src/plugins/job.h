@@ -18,6 +18,7 @@ struct SinewJob {
     sinew::OutputFile* output = nullptr; ///< An exporter's.
     std::filesystem::path model{};       ///< An importer's.
 
+    std::optional<sinew::SideFiles> side_files{};
     std::optional<sinew::TextureLoader> textures{};
     sinew::Warnings warnings{};
     std::exception_ptr failure{};

@@ -58,7 +58,8 @@ TEST(TextureLoader, TakesEachImageOnceAndNothingThatIsNoImage) {
     folder.write("notes.png", "a private note, which is no picture");
     folder.write("grey.pgm", "P5 1 1 255 A");
     Scene scene;
-    TextureLoader loader(scene, folder / "table.obj");
+    SideFiles files(folder / "table.obj");
+    TextureLoader loader(scene, files, files.model());
     EXPECT_EQ(loader.load("oak.png", "table.mtl:1"), 0);
     EXPECT_EQ(loader.load("./OAK.psd", "table.mtl:2"), 0);
     EXPECT_EQ(loader.load("notes.png", "table.mtl:3"), none);

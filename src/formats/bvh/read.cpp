@@ -2,7 +2,6 @@
 #include "formats/bvh/bvh.h"
 #include "formats/bvh/take.h"
 #include "formats/text.h"
-#include "platform/input_file.h"
 #include "scene/keys.h"
 
 #include <algorithm>
@@ -97,8 +96,9 @@ void take_offsets_from_first_frame(Take& take) {
 
 } // namespace
 
-Scene read(const std::filesystem::path& path, const LoadOptions& options) {
-    Take take = parse(text::normalised(read_file(path)), to_utf8(path));
+Scene read(ModelInput& input, const LoadOptions& options) {
+    const std::filesystem::path& path = input.path();
+    Take take = parse(text::normalised(input.bytes()), to_utf8(path));
     if (take.frames > 0 && std::ranges::all_of(take.joints, [](const Joint& joint) {
             return joint.parent == none || joint.is_end_site || joint.offset == glm::vec3(0.0F);
         })) {

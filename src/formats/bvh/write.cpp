@@ -211,7 +211,8 @@ Warnings losses(const Scene& scene, const Clip& clip, const std::string& file_na
 
 } // namespace
 
-Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& /*options*/) {
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& /*options*/) {
+    const std::filesystem::path& path = output.path;
     std::vector<Bone> bones = order_bones(scene, local_to_model(scene, default_pose(scene)));
     if (bones.empty()) {
         fail(ErrorKind::unsupported, "{}: BVH holds only a skeleton, and there is none; rig the model first",
@@ -231,7 +232,7 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
         bones[i].slides = bones[i].slides || glm::distance(offset, bones[i].offset) > least_slide * longest_bone;
     });
 
-    text::Writer out(path);
+    text::Writer out(output);
     write_hierarchy(out, scene, bones);
     out << "MOTION\nFrames: " << timing.frames << "\nFrame Time: " << static_cast<float>(timing.frame_time) << "\n";
     std::vector<glm::dvec3> angles(bones.size(), glm::dvec3(0.0));
@@ -244,7 +245,7 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
         write_three(out, angles[i]);
         out << (i + 1 < bones.size() ? " " : "\n");
     });
-    out.commit();
+    out.finish();
     return losses(scene, clip, to_utf8(path));
 }
 

@@ -78,8 +78,8 @@ void copy_plane(Picture from, bool is_inverted, int channel, Picture& to) {
 
 } // namespace
 
-MaterialReader::MaterialReader(const Source& source, const std::filesystem::path& file, Scene& scene)
-    : source_(source), scene_(scene), file_name_(to_utf8(file)), loader_(found_, file) {
+MaterialReader::MaterialReader(const Source& source, SideFiles& files, Scene& scene)
+    : source_(source), scene_(scene), file_name_(to_utf8(files.model())), loader_(found_, files, files.model()) {
     // Where several videos name one file, only one of them holds it.
     for (const Object& video : source.objects.all()) {
         if (video.kind == Kind::video && has_content(*video.record)) {

@@ -12,7 +12,7 @@ struct Dialect;
 
 class MaterialReader {
 public:
-    MaterialReader(const Source& source, const std::filesystem::path& file, Scene& scene);
+    MaterialReader(const Source& source, SideFiles& files, Scene& scene);
 
     /// The scene's material for an object and for the texture that version 6100 lays over it; either may be null.
     /// `second_texcoords` is the mesh's name for that set.

@@ -129,15 +129,14 @@ void detach_skinned_nodes(const Hierarchy& hierarchy, Scene& scene, std::span<De
 
 } // namespace
 
-std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, const std::filesystem::path& file,
-                                    Scene& scene) {
+std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, SideFiles& files, Scene& scene) {
     Warnings warnings;
     std::vector<Variant> variants = list_variants(source, hierarchy, warnings);
     parallel_for(variants.size(), 1,
                  [&](std::size_t i, std::size_t /*end*/) { build_variant(source, hierarchy, variants[i]); });
 
     std::vector<Deformation> deformations(hierarchy.models.size());
-    MaterialReader materials(source, file, scene);
+    MaterialReader materials(source, files, scene);
     for (Variant& variant : variants) {
         warnings.insert(warnings.end(), variant.surface.warnings.begin(), variant.surface.warnings.end());
         if (variant.surface.parts.empty()) {
@@ -159,7 +158,7 @@ std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hiera
         }
     }
     for (const std::string& warning : warnings) {
-        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(file), warning));
+        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(files.model()), warning));
     }
     detach_skinned_nodes(hierarchy, scene, deformations);
     if (Skin skeleton = scene.meshes.empty() ? bare_skeleton(source, hierarchy) : Skin(); !skeleton.joints.empty()) {

@@ -3,6 +3,7 @@
 
 #include "formats/fbx/models.h"
 #include "formats/fbx/shapes.h"
+#include "formats/model_files.h"
 
 #include <filesystem>
 
@@ -15,7 +16,7 @@ struct Deformation {
 };
 
 /// Returns one entry a model.
-[[nodiscard]] std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy,
-                                                  const std::filesystem::path& file, Scene& scene);
+[[nodiscard]] std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, SideFiles& files,
+                                                  Scene& scene);
 
 } // namespace sinew::fbx

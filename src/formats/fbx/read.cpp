@@ -1,7 +1,6 @@
 #include "formats/fbx/clips.h"
 #include "formats/fbx/fbx.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/limits.h"
 
 #include <sinew/files.h>
@@ -73,20 +72,20 @@ void check_sections(const Document& document) {
     }
 }
 
-Scene convert(const Source& source, const std::filesystem::path& path, const Progress& progress) {
+Scene convert(const Source& source, SideFiles& files, const Progress& progress) {
     Scene scene;
     report(progress, "reading", 0.2F);
     const std::vector<Take> takes = read_takes(source);
     const Hierarchy hierarchy = read_hierarchy(source, takes, scene);
     report(progress, "reading", 0.4F);
-    const std::vector<Deformation> deformations = add_meshes(source, hierarchy, path, scene);
+    const std::vector<Deformation> deformations = add_meshes(source, hierarchy, files, scene);
     report(progress, "reading", 0.7F);
     Warnings warnings = add_clips(source, hierarchy, deformations, takes, scene);
     if (const std::string unread = list_unread(source, hierarchy); !unread.empty()) {
         warnings.push_back("left out " + unread);
     }
     for (const std::string& warning : warnings) {
-        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(path), warning));
+        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(files.model()), warning));
     }
     const Record& info = source.document.root()["FBXHeaderExtension"]["SceneInfo"];
     scene.copyright = info["MetaData"]["Author"].value().text();
@@ -98,13 +97,13 @@ Scene convert(const Source& source, const std::filesystem::path& path, const Pro
 
 } // namespace
 
-Scene read(const std::filesystem::path& path, const LoadOptions& options) {
-    const InputFile file(path);
-    if (file.size() >= limits::whole_file_bytes) {
+Scene read(ModelInput& input, const LoadOptions& options) {
+    const std::filesystem::path& path = input.path();
+    if (input.size() >= limits::whole_file_bytes) {
         fail(ErrorKind::limit, "{}: is larger than the limit of 4 GiB", to_utf8(path));
     }
-    const auto buffer = std::make_unique_for_overwrite<char[]>(file.size());
-    const std::span bytes(buffer.get(), file.read(0, {buffer.get(), file.size()}));
+    const auto buffer = std::make_unique_for_overwrite<char[]>(input.size());
+    const std::span bytes(buffer.get(), input.read(0, {buffer.get(), input.size()}));
     const std::string_view text(bytes.data(), bytes.size());
     const bool is_binary = text.starts_with(binary_magic);
     if (!is_binary && text.starts_with(binary_magic.substr(0, binary_magic.find("  ")))) {
@@ -114,7 +113,7 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     try {
         const Document document = is_binary ? parse_binary(bytes) : parse_ascii(text);
         check_sections(document);
-        return convert(Source(document, bytes.size()), path, options.progress);
+        return convert(Source(document, bytes.size()), input.side_files(), options.progress);
     } catch (const Fault& fault) {
         const std::string place = fault.place == 0 ? "" : fmt::format("{}{}", is_binary ? ": byte " : ":", fault.place);
         fail(fault.kind(), "{}{}: {}", to_utf8(path), place, fault.what());

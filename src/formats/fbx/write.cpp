@@ -101,7 +101,8 @@ void Output::connect(Id from, Id to, std::string_view property) {
     }
 }
 
-Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& /*options*/) {
+Warnings write(const Scene& scene, const ModelOutput& file, const SaveOptions& /*options*/) {
+    const std::filesystem::path& path = file.path;
     Element root;
     write_header(scene, root);
     write_settings(scene, root);
@@ -111,7 +112,7 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
         const std::vector<WrittenNode> nodes = write_models(scene, write_materials(scene, path, output), output);
         write_clips(scene, nodes, output, root.add("Takes"));
         write_definitions(output, definitions);
-        write_file(path, root.encode());
+        file.write(root.encode());
     } catch (const Fault& fault) {
         fail(fault.kind(), "{}: {}", to_utf8(path), fault.what());
     }

@@ -1,9 +1,7 @@
 #include "formats/gltf/buffers.h"
 
 #include "formats/gltf/constants.h"
-#include "formats/textures.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 
 #include <sinew/files.h>
 
@@ -50,14 +48,6 @@ std::vector<std::uint8_t> from_base64(std::string_view text, const Json& place) 
         }
     }
     return bytes;
-}
-
-/// Whether `file` lies in or below `folder`, once links are followed.
-bool lies_under(const fs::path& file, const fs::path& folder) {
-    std::error_code error;
-    const fs::path inner = fs::canonical(file, error);
-    const fs::path outer = error ? fs::path() : fs::canonical(folder.empty() ? "." : folder, error);
-    return !error && std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first == outer.end();
 }
 
 void apply_meshopt_filter(const Json& filter, std::vector<std::uint8_t>& bytes, std::size_t stride) {
@@ -118,8 +108,8 @@ std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri) {
     return from_base64(text.substr(comma + 1), uri);
 }
 
-Buffers::Buffers(const Json& root, const Container& container, fs::path path, const LoadOptions& options)
-    : root_(root), embedded_(container.binary), path_(std::move(path)), allow_outside_(options.allow_outside_buffers),
+Buffers::Buffers(const Json& root, const Container& container, SideFiles& files, const LoadOptions& options)
+    : root_(root), embedded_(container.binary), files_(files), allow_outside_(options.allow_outside_buffers),
       read_bytes_(static_cast<double>(container.json.size() + container.binary.size())) {}
 
 void Buffers::reserve(const Json& place, double bytes) {
@@ -132,15 +122,16 @@ void Buffers::reserve(const Json& place, double bytes) {
 }
 
 std::vector<std::uint8_t> Buffers::read_beside(const Json& uri) const {
-    const std::optional<fs::path> file = FileFinder(path_).find(uri.text());
+    const std::optional<fs::path> file = files_.find(uri.text(), files_.model());
     if (!file) {
-        uri.fail(fmt::format("buffer \"{}\" not found near {}", uri.text(), to_utf8(path_.filename())), ErrorKind::io);
+        uri.fail(fmt::format("buffer \"{}\" not found near {}", uri.text(), to_utf8(files_.model().filename())),
+                 ErrorKind::io);
     }
-    if (!allow_outside_ && !lies_under(*file, path_.parent_path())) {
+    if (!allow_outside_ && files_.lies_outside(*file)) {
         uri.fail(fmt::format("buffer \"{}\" is outside the model's folder; --allow-outside-buffers reads it anyway",
                              uri.text()));
     }
-    return read_file(*file);
+    return files_.read(*file);
 }
 
 Bytes Buffers::buffer(const Json& reference) {

@@ -1,9 +1,8 @@
 // The bytes of a glTF file: its container, its buffers and their views.
 #pragma once
 
+#include "formats/model_files.h"
 #include "platform/json.h"
-
-#include <sinew/formats.h>
 
 #include <map>
 
@@ -26,7 +25,7 @@ struct Container {
 /// Reads buffers and decompresses views when they are first asked for.
 class Buffers {
 public:
-    Buffers(const Json& root, const Container& container, std::filesystem::path path, const LoadOptions& options);
+    Buffers(const Json& root, const Container& container, SideFiles& files, const LoadOptions& options);
 
     /// The bytes of the buffer view that `reference` numbers.
     [[nodiscard]] Bytes view(const Json& reference);
@@ -43,7 +42,7 @@ private:
 
     Json root_;
     Bytes embedded_;
-    std::filesystem::path path_;
+    SideFiles& files_;
     bool allow_outside_;
     double read_bytes_;
     double unpacked_bytes_ = 0;

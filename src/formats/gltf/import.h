@@ -9,9 +9,9 @@ namespace sinew::gltf {
 
 /// What the steps share.
 struct Import {
-    Import(const Json& document, const Container& container, const std::filesystem::path& file,
-           const LoadOptions& options)
-        : root(document), path(file), buffers(document, container, file, options), accessors(document, buffers) {}
+    Import(const Json& document, const Container& container, SideFiles& files, const LoadOptions& options)
+        : root(document), side_files(files), buffers(document, container, files, options),
+          accessors(document, buffers) {}
 
     /// Warns at `place`, unless the same was said of another place before.
     void warn(const Json& place, const std::string& text) {
@@ -21,7 +21,7 @@ struct Import {
     }
 
     Json root;
-    std::filesystem::path path;
+    SideFiles& side_files;
     Buffers buffers;
     Accessors accessors;
     Scene scene;

@@ -2,7 +2,6 @@
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/import.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/limits.h"
 #include "platform/unicode.h"
 
@@ -87,10 +86,10 @@ void name_what_is_left_out(Import& file) {
 
 } // namespace
 
-Scene read(const std::filesystem::path& path, const LoadOptions& options) {
+Scene read(ModelInput& input, const LoadOptions& options) {
+    const std::filesystem::path& path = input.path();
     const std::string name = to_utf8(path);
-    const std::vector<std::uint8_t> bytes = read_file(path);
-    const Container container = open_container(bytes, name);
+    const Container container = open_container(input.bytes(), name);
     std::string text = decode_text(container.json);
     text.erase(text.find_last_not_of('\0') + 1); // Some writers pad the chunk with zeros.
     const std::size_t start = text.find_first_not_of(" \t\r\n");
@@ -101,7 +100,7 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     check_version(document.root());
     check_counts(document.root());
 
-    Import file(document.root(), container, path, options);
+    Import file(document.root(), container, input.side_files(), options);
     check_extensions(file);
     name_what_is_left_out(file);
     file.scene.copyright = file.root["asset"]["copyright"].text();

@@ -16,7 +16,8 @@ Wrap read_wrap(const Json& number) {
 
 class MaterialReader {
 public:
-    explicit MaterialReader(Import& file) : file_(file), loader_(file.scene, file.path) {}
+    explicit MaterialReader(Import& file)
+        : file_(file), loader_(file.scene, file.side_files, file.side_files.model()) {}
 
     Material read(const Json& spec) {
         Material material{.name = std::string(spec["name"].text())};
@@ -85,7 +86,7 @@ private:
             return known->second;
         }
         const Json spec = file_.root["images"].at(source);
-        const std::string place = fmt::format("{}: images[{}]", to_utf8(file_.path), source);
+        const std::string place = fmt::format("{}: images[{}]", to_utf8(file_.side_files.model()), source);
         std::optional<std::vector<std::uint8_t>> bytes = inline_data(spec["uri"]);
         if (!bytes && spec["uri"]) {
             return known->second = loader_.load(spec["uri"].text(), place);

@@ -7,8 +7,6 @@
 
 #include <sinew/files.h>
 
-#include <list>
-
 namespace sinew::gltf {
 namespace {
 
@@ -25,8 +23,8 @@ std::string percent_encoded(std::string_view name) {
 }
 
 /// Embeds the images, or else writes each to a file that joins `beside`.
-void write_images(Export& file, const fs::path& path, bool embed, std::list<OutputFile>& beside) {
-    const std::vector<std::string> names = image_file_names(file.scene, path);
+void write_images(Export& file, const ModelOutput& output, bool embed) {
+    const std::vector<std::string> names = image_file_names(file.scene, output.path);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Image& image = file.scene.images[i];
         const bool jpeg = is_jpeg(image.bytes);
@@ -36,40 +34,37 @@ void write_images(Export& file, const fs::path& path, bool embed, std::list<Outp
             out["mimeType"] = jpeg ? "image/jpeg" : "image/png";
             out["bufferView"] = file.buffer.add_view(std::as_bytes(std::span(bytes)), 1, Use::image);
         } else {
-            out["uri"] = percent_encoded(names[i]);
-            beside.emplace_back(path.parent_path() / to_path(names[i])).write(bytes);
-            beside.back().close();
+            out["uri"] = percent_encoded(output.beside(names[i], bytes));
         }
     }
 }
 
-void write_words(OutputFile& out, std::initializer_list<std::size_t> words) {
+void write_words(const ModelOutput& out, std::initializer_list<std::size_t> words) {
     for (const std::size_t word : words) {
         const auto narrow = static_cast<std::uint32_t>(word);
-        out.write({reinterpret_cast<const std::uint8_t*>(&narrow), sizeof narrow});
+        out.append({reinterpret_cast<const std::uint8_t*>(&narrow), sizeof narrow});
     }
 }
 
-void write_glb(OutputFile& out, const fs::path& path, std::string json, std::span<const std::uint8_t> buffer) {
+void write_glb(const ModelOutput& out, std::string json, std::span<const std::uint8_t> buffer) {
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const std::size_t size = 20 + json.size() + (buffer.empty() ? 0 : 8 + buffer.size());
     if (size > std::numeric_limits<std::uint32_t>::max()) {
-        fail(ErrorKind::limit, "{}: a GLB holds 4 GB at most; write a .gltf instead", to_utf8(path));
+        fail(ErrorKind::limit, "{}: a GLB holds 4 GB at most; write a .gltf instead", to_utf8(out.path));
     }
     write_words(out, {glb_magic, 2, size, json.size(), json_chunk});
     out.write(json);
     if (!buffer.empty()) {
         write_words(out, {buffer.size(), binary_chunk});
-        out.write(buffer);
+        out.append(buffer);
     }
 }
 
 } // namespace
 
-Warnings write(const Scene& scene, const fs::path& path, const SaveOptions& options) {
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
+    const std::filesystem::path& path = output.path;
     const bool binary = lower_case(to_utf8(path.extension())) == ".glb";
-    OutputFile out(path);
-    std::list<OutputFile> beside;
     Export file{scene, BufferWriter(options.compress), nlohmann::json::object()};
     file.root["asset"]["version"] = "2.0";
     file.root["asset"]["generator"] = "Sinew " SINEW_VERSION;
@@ -80,7 +75,7 @@ Warnings write(const Scene& scene, const fs::path& path, const SaveOptions& opti
     write_meshes(file);
     write_nodes_and_skins(file);
     write_clips(file);
-    write_images(file, path, binary, beside);
+    write_images(file, output, binary);
     if (file.buffer.compressed()) {
         file.extensions.insert("EXT_meshopt_compression");
         file.root["extensionsRequired"].push_back("EXT_meshopt_compression");
@@ -89,24 +84,16 @@ Warnings write(const Scene& scene, const fs::path& path, const SaveOptions& opti
         file.root["extensionsUsed"].push_back(extension);
     }
 
-    const fs::path buffer_path = fs::path(path).replace_extension(".bin");
-    const std::vector<std::uint8_t> buffer =
-        file.buffer.finish(file.root, binary ? "" : percent_encoded(to_utf8(buffer_path.filename())));
+    const std::vector<std::uint8_t> buffer = file.buffer.finish(file.root, "");
+    if (!binary && !buffer.empty()) {
+        file.root["buffers"][0]["uri"] = percent_encoded(output.beside(to_utf8(path.stem()) + ".bin", buffer));
+    }
     std::string json = file.root.dump(binary ? -1 : 1, '\t', false, nlohmann::json::error_handler_t::replace);
     if (binary) {
-        write_glb(out, path, std::move(json), buffer);
+        write_glb(output, std::move(json), buffer);
     } else {
-        out.write(json + "\n");
-        if (!buffer.empty()) {
-            beside.emplace_back(buffer_path).write(buffer);
-            beside.back().close();
-        }
+        output.write(json + "\n");
     }
-    out.close();
-    for (OutputFile& other : beside) {
-        other.commit();
-    }
-    out.commit();
     for (std::string& warning : file.warnings) {
         warning.insert(0, to_utf8(path) + ": ");
     }

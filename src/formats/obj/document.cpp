@@ -5,7 +5,6 @@
 #include "formats/surface.h"
 #include "formats/text.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/parallel.h"
 #include "platform/unicode.h"
 
@@ -32,14 +31,14 @@ bool looks_binary(std::string_view start) {
 /// The file's text: straight from the disk, or from memory where it is UTF-16 or has the line ends of classic Mac OS.
 class Source {
 public:
-    explicit Source(const std::filesystem::path& path) : file_(path) {
+    explicit Source(ModelInput& input) : file_(input) {
         std::array<char, 4096> buffer{};
         const std::string_view start(buffer.data(), file_.read(0, buffer));
         if (is_utf16({reinterpret_cast<const std::uint8_t*>(start.data()), start.size()}) ||
             std::ranges::count(start, '\r') > 2 * std::ranges::count(start, '\n')) {
-            decoded_ = text::normalised(read_file(path));
+            decoded_ = text::normalised(input.bytes());
         } else if (looks_binary(start)) {
-            fail(ErrorKind::bad_input, "{}: is not text, so it is no Wavefront OBJ file", to_utf8(path));
+            fail(ErrorKind::bad_input, "{}: is not text, so it is no Wavefront OBJ file", to_utf8(input.path()));
         }
     }
 
@@ -50,7 +49,7 @@ public:
     }
 
 private:
-    InputFile file_;
+    const ModelInput& file_;
     std::optional<std::string> decoded_;
 };
 
@@ -260,10 +259,10 @@ void link_chunks(std::span<ParsedChunk> parsed, std::span<const Corner> before, 
 
 } // namespace
 
-Document parse(const std::filesystem::path& path, const Progress& progress) {
+Document parse(ModelInput& input, const Progress& progress) {
     Document document;
-    document.file_name = to_utf8(path);
-    std::vector<ParsedChunk> parsed = parse_chunks(Source(path), document.file_name, progress);
+    document.file_name = to_utf8(input.path());
+    std::vector<ParsedChunk> parsed = parse_chunks(Source(input), document.file_name, progress);
     gather_remarks(parsed, document);
     const std::vector<Corner> before = count_attributes(parsed, document.file_name);
     join_attributes(parsed, document);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/indexing.h"
+#include "formats/model_files.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -51,6 +52,6 @@ struct Document : Attributes {
 };
 
 /// Reads the file on all cores. Every index of the result is in range.
-[[nodiscard]] Document parse(const std::filesystem::path& path, const Progress& progress = {});
+[[nodiscard]] Document parse(ModelInput& input, const Progress& progress = {});
 
 } // namespace sinew::obj

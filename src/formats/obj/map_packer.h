@@ -11,7 +11,8 @@ namespace sinew::obj {
 /// Loads a library's maps, and packs them as a `Material` wants them. Each packing is done once.
 class MapPacker {
 public:
-    MapPacker(Scene& scene, const std::filesystem::path& library) : scene_(scene), loader_(scene, library) {}
+    MapPacker(Scene& scene, SideFiles& files, const std::filesystem::path& library)
+        : scene_(scene), loader_(scene, files, library) {}
 
     /// Also sets the factors and the alpha mode that the maps imply.
     void add_textures(const MtlMaterial& source, Material& material);

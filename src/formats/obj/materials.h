@@ -5,7 +5,6 @@
 
 #include <sinew/scene.h>
 
-#include <deque>
 #include <filesystem>
 
 namespace sinew::obj {
@@ -17,12 +16,11 @@ struct Reference {
 };
 
 /// Gives the scene one material for each of `used`, with its images. What is missing becomes a warning.
-void add_materials(Scene& scene, const std::filesystem::path& model, std::span<const Reference> libraries,
+void add_materials(Scene& scene, SideFiles& files, std::span<const Reference> libraries,
                    std::span<const Reference> used);
 
-/// Writes the scene's materials under `names`, and its images as files beside `model`. Those are added to `images`,
-/// closed but not committed.
-void write_materials(const Scene& scene, std::span<const std::string> names, const std::filesystem::path& model,
-                     text::Writer& out, std::deque<OutputFile>& images, Warnings& warnings);
+/// Writes the scene's materials under `names`, and its images as files beside `model`.
+void write_materials(const Scene& scene, std::span<const std::string> names, const ModelOutput& model,
+                     text::Writer& out, Warnings& warnings);
 
 } // namespace sinew::obj

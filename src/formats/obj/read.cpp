@@ -246,11 +246,12 @@ void add_nodes(Scene& scene, const Outline& outline, const std::string& stem) {
 
 } // namespace
 
-Scene read(const std::filesystem::path& path, const LoadOptions& options) {
+Scene read(ModelInput& input, const LoadOptions& options) {
+    const std::filesystem::path& path = input.path();
     static_assert(static_cast<Topology>(Keyword::face) == Topology::triangles &&
                   static_cast<Topology>(Keyword::line) == Topology::lines &&
                   static_cast<Topology>(Keyword::point) == Topology::points);
-    Document document = parse(path, options.progress);
+    Document document = parse(input, options.progress);
     Outline outline(document, count_names(document));
     std::vector<Corner> cloud;
     if (outline.parts.empty()) {
@@ -271,7 +272,7 @@ Scene read(const std::filesystem::path& path, const LoadOptions& options) {
     });
 
     Scene scene{.warnings = std::move(document.warnings)};
-    add_materials(scene, path, outline.libraries, outline.materials);
+    add_materials(scene, input.side_files(), outline.libraries, outline.materials);
     add_nodes(scene, outline, to_utf8(path.stem()));
     for (std::size_t i = 0; i < parts.size(); ++i) {
         scene.meshes[parts[i].mesh].primitives.push_back(std::move(primitives[i]));

@@ -4,10 +4,10 @@
 #include "formats/obj/mtl.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/unicode.h"
 
 #include <algorithm>
+#include <deque>
 #include <cmath>
 #include <set>
 
@@ -17,8 +17,9 @@ namespace {
 /// The materials of all of a model's libraries. Of two with one name, the first counts.
 class Libraries {
 public:
-    Libraries(const std::filesystem::path& model, std::span<const Reference> named, Warnings& warnings)
-        : finder_(model), warnings_(warnings) {
+    Libraries(SideFiles& files, std::span<const Reference> named, Warnings& warnings)
+        : side_files_(files), warnings_(warnings) {
+        const std::filesystem::path& model = files.model();
         std::set<std::string_view> seen;
         for (const Reference& library : named) {
             if (seen.insert(library.name).second && !add_all(library.name)) {
@@ -76,10 +77,10 @@ private:
     }
 
     bool add(std::string_view name) {
-        const std::optional<std::filesystem::path> file = finder_.find(name);
+        const std::optional<std::filesystem::path> file = side_files_.find(name, side_files_.model());
         try {
             if (file && files_.insert(file->lexically_normal()).second) {
-                for (MtlMaterial& material : parse_mtl(text::normalised(read_file(*file)), to_utf8(*file))) {
+                for (MtlMaterial& material : parse_mtl(text::normalised(side_files_.read(*file)), to_utf8(*file))) {
                     const Entry& entry = entries_.emplace_back(Entry{std::move(material), *file});
                     by_name_.emplace(entry.material.name, &entry);
                     by_name_.emplace(loose_key(entry.material.name), &entry);
@@ -91,7 +92,7 @@ private:
         return file.has_value();
     }
 
-    FileFinder finder_;
+    SideFiles& side_files_;
     Warnings& warnings_;
     std::set<std::filesystem::path> files_;
     std::deque<Entry> entries_;
@@ -163,19 +164,20 @@ void drop_unused_images(Scene& scene) {
 
 } // namespace
 
-void add_materials(Scene& scene, const std::filesystem::path& model, std::span<const Reference> libraries,
+void add_materials(Scene& scene, SideFiles& files, std::span<const Reference> libraries,
                    std::span<const Reference> used) {
     if (libraries.empty() && used.empty()) {
         return;
     }
-    const Libraries found(model, libraries, scene.warnings);
+    const Libraries found(files, libraries, scene.warnings);
     std::map<std::filesystem::path, MapPacker> packers;
     std::vector<Reference> missing;
     for (const Reference& reference : used) {
         Material material;
         if (const Libraries::Entry* entry = found.find(reference.name)) {
-            material = convert(entry->material, packers.try_emplace(entry->file, scene, entry->file).first->second,
-                               scene.warnings);
+            material =
+                convert(entry->material, packers.try_emplace(entry->file, scene, files, entry->file).first->second,
+                        scene.warnings);
             scene.warnings.insert(scene.warnings.end(), entry->material.warnings.begin(),
                                   entry->material.warnings.end());
         } else if (!found.explains_gaps()) {
@@ -186,7 +188,7 @@ void add_materials(Scene& scene, const std::filesystem::path& model, std::span<c
     }
     if (!missing.empty()) {
         scene.warnings.push_back(fmt::format("{}:{}: no library defines material {}{}; taking plain white",
-                                             to_utf8(model), missing[0].line, text::excerpt(missing[0].name),
+                                             to_utf8(files.model()), missing[0].line, text::excerpt(missing[0].name),
                                              missing.size() > 1 ? fmt::format(" or {} more", missing.size() - 1) : ""));
     }
     drop_unused_images(scene);

@@ -117,7 +117,8 @@ bool has_vertex_alpha(const Mesh& mesh) {
 
 } // namespace
 
-Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& /*options*/) {
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& /*options*/) {
+    const std::filesystem::path& path = output.path;
     Warnings warnings;
     Scene surface = surface_to_write(scene, path, "OBJ", warnings);
     add_plain_material(surface);
@@ -127,19 +128,17 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
     const std::vector<std::string> objects = written_names(surface.nodes, "object");
     const std::vector<std::string> materials = written_names(surface.materials, "material");
 
-    text::Writer out(path);
+    text::Writer out(output);
     out << "# Written by Sinew\n";
     if (!scene.copyright.empty()) {
         out << "# " << text::plain_name(scene.copyright, "\\") << "\n";
     }
-    std::optional<text::Writer> library;
-    std::deque<OutputFile> images;
     if (!materials.empty()) {
         const std::string name = text::plain_name(to_utf8(path.stem()), "#\\") + ".mtl";
-        out << "mtllib " << name << "\n";
-        library.emplace(path.parent_path() / to_path(name)) << "# Written by Sinew\n";
-        write_materials(surface, materials, path, *library, images, warnings);
-        library->close();
+        text::Writer library(path.parent_path() / to_path(name));
+        library << "# Written by Sinew\n";
+        write_materials(surface, materials, output, library, warnings);
+        out << "mtllib " << output.beside(name, ModelOutput::bytes_of(library.text())) << "\n";
     }
     AttributeLists lists;
     for (std::size_t node = 0; node < surface.nodes.size(); ++node) {
@@ -152,16 +151,7 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
                             materials.empty() ? "" : "usemtl " + materials[primitive.material] + "\n");
         }
     }
-
-    // Nothing is replaced until every file is whole, and the model goes last.
-    out.close();
-    for (OutputFile& image : images) {
-        image.commit();
-    }
-    if (library) {
-        library->commit();
-    }
-    out.commit();
+    out.finish();
     return warnings;
 }
 

@@ -16,8 +16,8 @@ class MapFiles {
 public:
     static constexpr int whole = -1;
 
-    MapFiles(const Scene& scene, const std::filesystem::path& model, std::deque<OutputFile>& files)
-        : scene_(scene), folder_(model.parent_path()), names_(image_file_names(scene, model)), files_(files) {}
+    MapFiles(const Scene& scene, const ModelOutput& model)
+        : scene_(scene), model_(model), names_(image_file_names(scene, model.path)) {}
 
     const std::string& name(Index image, int channel) {
         static constexpr std::array<std::string_view, 4> channel_names{"occlusion", "roughness", "metallic", "alpha"};
@@ -28,18 +28,16 @@ public:
                 name = fmt::format("{}.{}.png", name.substr(0, name.rfind('.')), channel_names[channel]);
             }
             const Image& source = scene_.images[image];
-            OutputFile& file = files_.emplace_back(folder_ / to_path(name));
-            file.write(channel == whole ? source.bytes : encode_png(unpack_channel(decode(source), channel)));
-            file.close();
+            name = model_.beside(name,
+                                 channel == whole ? source.bytes : encode_png(unpack_channel(decode(source), channel)));
         }
         return entry->second;
     }
 
 private:
     const Scene& scene_;
-    std::filesystem::path folder_;
+    const ModelOutput& model_;
     std::vector<std::string> names_;
-    std::deque<OutputFile>& files_;
     std::map<std::pair<Index, int>, std::string> written_;
 };
 
@@ -89,9 +87,9 @@ bool maps_fit(const Material& material, const Texture& leading) {
 
 } // namespace
 
-void write_materials(const Scene& scene, std::span<const std::string> names, const std::filesystem::path& model,
-                     text::Writer& out, std::deque<OutputFile>& images, Warnings& warnings) {
-    MapFiles files(scene, model, images);
+void write_materials(const Scene& scene, std::span<const std::string> names, const ModelOutput& model,
+                     text::Writer& out, Warnings& warnings) {
+    MapFiles files(scene, model);
     for (Index i = 0; i < std::ssize(scene.materials); ++i) {
         const Material& material = scene.materials[i];
         out << "\nnewmtl " << names[i] << "\n";
@@ -99,7 +97,7 @@ void write_materials(const Scene& scene, std::span<const std::string> names, con
         write_maps(out, material, files);
         if (!maps_fit(material, leading_texture(scene, i))) {
             warnings.push_back(fmt::format("{}: MTL cannot hold how the textures of material {} are placed or wrapped",
-                                           to_utf8(model), text::excerpt(material.name)));
+                                           to_utf8(model.path), text::excerpt(material.name)));
         }
     }
 }

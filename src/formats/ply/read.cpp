@@ -3,7 +3,6 @@
 #include "formats/surface.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/unicode.h"
 
 namespace sinew::ply {
@@ -30,8 +29,7 @@ void warn_of_unread(const Rows& rows, const std::string& file_name, Warnings& wa
 }
 
 /// Text is decoded. Binary rows must stay as they are.
-std::string content_of(const std::filesystem::path& path) {
-    const std::vector<std::uint8_t> bytes = read_file(path);
+std::string content_of(std::span<const std::uint8_t> bytes) {
     const std::string_view raw(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     const bool is_binary =
         lower_case(raw.substr(0, raw.find("end_header"))).find("format binary_") != std::string::npos;
@@ -40,15 +38,16 @@ std::string content_of(const std::filesystem::path& path) {
 
 } // namespace
 
-Scene read(const std::filesystem::path& path, const LoadOptions& /*options*/) {
+Scene read(ModelInput& input, const LoadOptions& /*options*/) {
+    const std::filesystem::path& path = input.path();
     const std::string file_name = to_utf8(path);
-    const std::string content = content_of(path);
+    const std::string content = content_of(input.bytes());
     Rows rows(content, file_name);
     Scene scene;
     add_root_mesh(scene, to_utf8(path.stem())).primitives = Model(rows, file_name).build();
     warn_of_unread(rows, file_name, scene.warnings);
 
-    TextureLoader textures(scene, path);
+    TextureLoader textures(scene, input.side_files(), path);
     for (Primitive& primitive : scene.meshes[0].primitives) {
         if (primitive.material != none) {
             const std::string& file = rows.texture_files[primitive.material];

@@ -90,12 +90,14 @@ void append_elements(std::string& out, const Layout& layout, Topology topology) 
 
 } // namespace
 
-Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& /*options*/) {
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& /*options*/) {
+    const std::filesystem::path& path = output.path;
     Warnings warnings;
     const Scene surface = surface_to_write(scene, path, "PLY", warnings);
     const Layout layout(surface);
     const Index image = layout.images.size() == 1 ? *layout.images.begin() : none;
-    const std::string texture_file = image == none ? "" : image_file_names(surface, path)[image];
+    const std::string texture_file =
+        image == none ? "" : output.beside(image_file_names(surface, path)[image], surface.images[image].bytes);
     if (!surface.materials.empty()) {
         warnings.push_back(fmt::format("{}: PLY has no materials; keeping only their base colour{}", to_utf8(path),
                                        image == none ? ", at the vertices" : " and its texture"));
@@ -107,13 +109,7 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
     }
     append_elements(bytes, layout, Topology::triangles);
     append_elements(bytes, layout, Topology::lines);
-    OutputFile file(path);
-    file.write(bytes);
-    file.close();
-    if (image != none) {
-        write_file(path.parent_path() / to_path(texture_file), surface.images[image].bytes);
-    }
-    file.commit();
+    output.write(bytes);
     return warnings;
 }
 

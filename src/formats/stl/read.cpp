@@ -5,7 +5,6 @@
 #include "formats/surface.h"
 #include "formats/text.h"
 #include "platform/fail.h"
-#include "platform/input_file.h"
 #include "platform/unicode.h"
 #include "scene/geometry.h"
 
@@ -162,8 +161,9 @@ void read_binary(Scene& scene, std::string_view bytes, const std::filesystem::pa
 
 } // namespace
 
-Scene read(const std::filesystem::path& path, const LoadOptions& /*options*/) {
-    const std::vector<std::uint8_t> bytes = read_file(path);
+Scene read(ModelInput& input, const LoadOptions& /*options*/) {
+    const std::filesystem::path& path = input.path();
+    const std::span<const std::uint8_t> bytes = input.bytes();
     const std::string_view raw(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     // Binary headers often start with "solid" too, but the count that follows has a zero byte or fits the size.
     const bool fits =

@@ -1,11 +1,11 @@
 // STL, ASCII and binary. docs/formats/bvh-ply-stl.md gives the mapping.
 #pragma once
 
-#include <sinew/formats.h>
+#include "formats/model_files.h"
 
 namespace sinew::stl {
 
-[[nodiscard]] Scene read(const std::filesystem::path& path, const LoadOptions& options);
-Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options);
+[[nodiscard]] Scene read(ModelInput& input, const LoadOptions& options);
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options);
 
 } // namespace sinew::stl

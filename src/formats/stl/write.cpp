@@ -8,7 +8,8 @@
 
 namespace sinew::stl {
 
-Warnings write(const Scene& scene, const std::filesystem::path& path, const SaveOptions& /*options*/) {
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& /*options*/) {
+    const std::filesystem::path& path = output.path;
     Warnings warnings;
     const Scene surface = surface_to_write(scene, path, "STL", warnings);
     std::string facets;
@@ -38,10 +39,8 @@ Warnings write(const Scene& scene, const std::filesystem::path& path, const Save
     std::string header = "Written by Sinew";
     header.resize(80, ' ');
     append_bytes(header, count);
-    OutputFile file(path);
-    file.write(header);
-    file.write(facets);
-    file.commit();
+    output.write(header);
+    output.write(facets);
     return warnings;
 }
 

@@ -1,0 +1,98 @@
+#include "formats/model_files.h"
+
+#include "platform/fail.h"
+#include "platform/limits.h"
+
+#include <sinew/files.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+namespace sinew {
+
+std::optional<std::filesystem::path> SideFiles::find(std::string_view spelled, const std::filesystem::path& holder) {
+    if (resolver_) {
+        return resolve(spelled, holder);
+    }
+    std::optional<std::filesystem::path> file = finders_.try_emplace(holder, holder).first->second.find(spelled);
+    if (file) {
+        found_.push_back(*file);
+    }
+    return file;
+}
+
+std::optional<std::filesystem::path> SideFiles::resolve(std::string_view spelled, const std::filesystem::path& holder) {
+    std::string slashed(spelled);
+    std::ranges::replace(slashed, '\\', '/');
+    const std::string model_folder = to_utf8(model_.parent_path() / "");
+    std::string folder = to_utf8(holder.parent_path() / "").substr(model_folder.size());
+    std::ranges::replace(folder, '\\', '/');
+    const std::string decoded = percent_decoded(slashed);
+    for (const std::string& end : {slashed, decoded, decoded.substr(decoded.rfind('/') + 1)}) {
+        const std::filesystem::path file = to_path(std::string(model_folder).append(folder).append(end));
+        if (resolved_.contains(file)) {
+            return file;
+        }
+        if (auto bytes = *resolver_ ? (*resolver_)(folder + end) : std::nullopt) {
+            resolved_[file] = std::move(*bytes);
+            return file;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::uint8_t> SideFiles::read(const std::filesystem::path& file, std::uint64_t most) const {
+    if ((resolver_ ? resolved_.at(file).size() : InputFile(file).size()) > most) {
+        fail(ErrorKind::limit, "{}: is larger than the limit of {} MB", to_utf8(file), most >> 20U);
+    }
+    return resolver_ ? resolved_.at(file) : read_file(file);
+}
+
+bool SideFiles::lies_outside(const std::filesystem::path& file) const {
+    if (resolver_) {
+        return false;
+    }
+    std::error_code error;
+    const std::filesystem::path folder = model_.has_parent_path() ? model_.parent_path() : ".";
+    const std::filesystem::path inner = std::filesystem::canonical(file, error);
+    const std::filesystem::path outer = error ? folder : std::filesystem::canonical(folder, error);
+    return error || std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first != outer.end();
+}
+
+void SideFiles::add_found(std::vector<std::string>& sources) const {
+    std::set<std::string> known(sources.begin(), sources.end());
+    for (const std::filesystem::path& file : found_) {
+        if (known.insert(to_utf8(file)).second) {
+            sources.push_back(to_utf8(file));
+        }
+    }
+}
+
+ModelInput::ModelInput(const std::filesystem::path& path) : file_(path), side_files_(path) {}
+
+ModelInput::ModelInput(std::span<const std::uint8_t> bytes, const std::filesystem::path& name,
+                       const ReadSideFile& resolver)
+    : bytes_(bytes), side_files_(name, resolver) {}
+
+std::size_t ModelInput::read(std::uint64_t offset, std::span<char> buffer) const {
+    if (file_) {
+        return file_->read(offset, buffer);
+    }
+    const std::string_view all(reinterpret_cast<const char*>(bytes_.data()), bytes_.size());
+    return offset < all.size() ? all.copy(buffer.data(), buffer.size(), offset) : 0;
+}
+
+std::span<const std::uint8_t> ModelInput::bytes() {
+    if (size() >= limits::whole_file_bytes) {
+        fail(ErrorKind::limit, "{}: is larger than the limit of {} GiB", to_utf8(path()),
+             limits::whole_file_bytes >> 30U);
+    }
+    if (file_ && !content_) {
+        content_ = std::make_unique_for_overwrite<std::uint8_t[]>(size()); // NOLINT(*-avoid-c-arrays)
+        bytes_ = {content_.get(), read(0, {reinterpret_cast<char*>(content_.get()), size()})};
+    }
+    return bytes_;
+}
+
+} // namespace sinew
