@@ -50,14 +50,7 @@ std::vector<std::uint8_t> SideFiles::read(const std::filesystem::path& file, std
 }
 
 bool SideFiles::lies_outside(const std::filesystem::path& file) const {
-    if (resolver_) {
-        return false;
-    }
-    std::error_code error;
-    const std::filesystem::path folder = model_.has_parent_path() ? model_.parent_path() : ".";
-    const std::filesystem::path inner = std::filesystem::canonical(file, error);
-    const std::filesystem::path outer = error ? folder : std::filesystem::canonical(folder, error);
-    return error || std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first != outer.end();
+    return !resolver_ && !lies_in(file, model_.parent_path());
 }
 
 void SideFiles::add_found(std::vector<std::string>& sources) const {

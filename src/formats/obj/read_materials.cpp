@@ -7,8 +7,8 @@
 #include "platform/unicode.h"
 
 #include <algorithm>
-#include <deque>
 #include <cmath>
+#include <deque>
 #include <set>
 
 namespace sinew::obj {
