@@ -12,7 +12,7 @@ struct KeptFile;
 /// and `save` writes all that again, wherever the item and those that it refers to have moved. The members are Sinew's.
 struct Kept {
     std::shared_ptr<const KeptFile> file{};
-    std::int32_t item = -1; ///< Its number in that file.
+    std::int32_t item = -1; ///< Which of that file's.
     float scale = 1.0F;     ///< What `rescale` has multiplied its lengths by.
 };
 

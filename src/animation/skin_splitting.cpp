@@ -9,7 +9,7 @@ namespace sinew {
 namespace {
 
 Index add_skin_part(Scene& scene, Index whole, std::span<const std::uint16_t> joints) {
-    Skin part{.name = scene.skins[whole].name};
+    Skin part{.name = scene.skins[whole].name, .kept = scene.skins[whole].kept};
     for (const std::uint16_t joint : joints) {
         part.joints.push_back(scene.skins[whole].joints[joint]);
         part.inverse_binds.push_back(scene.skins[whole].inverse_binds[joint]);
@@ -23,6 +23,7 @@ Index add_twin_node(Scene& scene, Index original, int number) {
     const auto twin = static_cast<Index>(scene.nodes.size());
     Node node = scene.nodes[original];
     node.name += fmt::format(".part{}", number);
+    node.role.clear();
     scene.nodes.push_back(std::move(node));
     for (Clip& clip : scene.clips) {
         const auto morphs = std::ranges::find_if(clip.tracks, [original](const Track& track) {
@@ -47,7 +48,9 @@ float split_instance(Scene& scene, Index node, int max_joints) {
             const Index holder = ++count == 1 ? node : add_twin_node(scene, node, count);
             scene.nodes[holder].skin = add_skin_part(scene, skin, batch.joints);
             scene.nodes[holder].mesh = static_cast<Index>(scene.meshes.size());
-            scene.meshes.push_back({.name = scene.meshes[mesh].name, .morph_names = scene.meshes[mesh].morph_names});
+            scene.meshes.push_back({.name = scene.meshes[mesh].name,
+                                    .morph_names = scene.meshes[mesh].morph_names,
+                                    .kept = scene.meshes[mesh].kept});
         }
         scene.meshes.back().primitives.push_back(std::move(batch.primitive));
     }

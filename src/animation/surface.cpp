@@ -59,7 +59,9 @@ Primitive deformed(const Primitive& source, Deformer& deformer) {
                   .normals = source.normals,
                   .tangents = source.tangents,
                   .colours = source.colours,
-                  .texcoords = source.texcoords};
+                  .texcoords = source.texcoords,
+                  .attributes = source.attributes,
+                  .kept = source.kept};
     deformer.deform(source, {out.positions, out.normals, out.tangents});
     if (out.topology == Topology::triangles && deformer.mirrors()) {
         for (std::size_t i = 0; i < out.indices.size(); i += 3) {
@@ -73,15 +75,20 @@ Primitive deformed(const Primitive& source, Deformer& deformer) {
 
 Scene posed(const Scene& scene, const Pose& pose) {
     const std::vector<Affine> model = local_to_model(scene, pose);
-    Scene out{.materials = scene.materials, .images = scene.images, .copyright = scene.copyright};
+    Scene out{.materials = scene.materials,
+              .images = scene.images,
+              .copyright = scene.copyright,
+              .name = scene.name,
+              .sources = scene.sources,
+              .kept = scene.kept};
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (node.mesh == none) {
             continue;
         }
         Deformer deformer(scene, pose, model, index);
-        out.nodes.push_back({.name = node.name, .mesh = static_cast<Index>(out.meshes.size())});
-        out.meshes.push_back({.name = scene.meshes[node.mesh].name});
+        out.nodes.push_back({.name = node.name, .mesh = static_cast<Index>(out.meshes.size()), .kept = node.kept});
+        out.meshes.push_back({.name = scene.meshes[node.mesh].name, .kept = scene.meshes[node.mesh].kept});
         for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
             out.meshes.back().primitives.push_back(deformed(primitive, deformer));
         }

@@ -112,6 +112,13 @@ void rescale(Scene& scene, float factor) {
         fail(ErrorKind::bad_argument, "a scale must be a positive number, not {}", factor);
     }
     scale_positions(scene, glm::vec3(factor));
+    scene.kept.scale *= factor;
+    for (Node& node : scene.nodes) {
+        node.kept.scale *= factor;
+    }
+    for (Material& material : scene.materials) {
+        material.kept.scale *= factor;
+    }
 }
 
 } // namespace sinew

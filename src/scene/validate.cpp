@@ -65,6 +65,14 @@ struct Subject {
             require(false, fmt::format("its {} hold a number that is not finite", what));
         }
     }
+
+    void require_attributes(const std::vector<VertexAttribute>& attributes, std::size_t vertices) const {
+        for (const VertexAttribute& attribute : attributes) {
+            require(attribute.width >= 1 && attribute.width <= 4 && !attribute.values.empty(),
+                    "has an attribute that is empty, or not 1 to 4 wide");
+            require_attribute(attribute.values, vertices * attribute.width, "numbers of " + attribute.name);
+        }
+    }
 };
 
 /// Returns how many joints a skin needs to serve the primitive.
@@ -112,7 +120,9 @@ void validate_primitive(const Scene& scene, const Subject& mesh, const Primitive
     for (const std::vector<glm::vec2>& set : primitive.texcoords) {
         mesh.require_attribute(set, vertices, "texture coordinates");
     }
+    mesh.require_attributes(primitive.attributes, vertices);
     for (const MorphTarget& target : primitive.morph_targets) {
+        mesh.require_attributes(target.attributes, vertices);
         mesh.require_attribute(target.positions, vertices, "morph positions");
         mesh.require_attribute(target.normals, primitive.normals.size(), "morph normals");
         mesh.require_attribute(target.tangents, primitive.tangents.size(), "morph tangents");
@@ -169,10 +179,10 @@ void validate_materials(const Scene& scene) {
     for (std::size_t i = 0; i < scene.materials.size(); ++i) {
         const Material& m = scene.materials[i];
         const Subject subject{"material", i, m.name};
-        subject.require(
-            finite(m.base_colour) && finite(m.emissive) &&
-                finite(std::array{m.metallic, m.roughness, m.normal_scale, m.occlusion_strength, m.alpha_cutoff}),
-            "holds a number that is not finite");
+        subject.require(finite(m.base_colour) && finite(m.emissive) &&
+                            finite(std::array{m.metallic, m.roughness, m.normal_scale, m.occlusion_strength,
+                                              m.alpha_cutoff, m.transmission}),
+                        "holds a number that is not finite");
         for (const auto slot : material_textures) {
             const Texture& texture = m.*slot;
             subject.require_index(texture.image, scene.images, "image");

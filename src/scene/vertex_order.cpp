@@ -18,10 +18,18 @@ std::vector<meshopt_Stream> vertex_streams(const Primitive& primitive) {
         };
         (add_one(arrays), ...);
     };
+    const auto add_attributes = [&streams](const std::vector<VertexAttribute>& attributes) {
+        for (const VertexAttribute& attribute : attributes) {
+            const std::size_t size = sizeof(float) * attribute.width;
+            streams.push_back({attribute.values.data(), size, size});
+        }
+    };
+    add_attributes(primitive.attributes);
     add(primitive.positions, primitive.normals, primitive.tangents, primitive.colours, primitive.texcoords[0],
         primitive.texcoords[1], primitive.influences, primitive.extra_influences);
     for (const MorphTarget& target : primitive.morph_targets) {
         add(target.positions, target.normals, target.tangents);
+        add_attributes(target.attributes);
     }
     return streams;
 }

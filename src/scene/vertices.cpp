@@ -1,5 +1,6 @@
 #include "scene/geometry.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace sinew {
@@ -10,6 +11,19 @@ std::vector<Value> gathered(const std::vector<Value>& values, std::span<const st
     std::vector<Value> out(values.empty() ? 0 : vertices.size());
     for (std::size_t i = 0; i < out.size(); ++i) {
         out[i] = values[vertices[i]];
+    }
+    return out;
+}
+
+std::vector<VertexAttribute> gathered_attributes(const std::vector<VertexAttribute>& attributes,
+                                                 std::span<const std::uint32_t> vertices) {
+    std::vector<VertexAttribute> out;
+    for (const VertexAttribute& source : attributes) {
+        const auto width = static_cast<std::size_t>(source.width);
+        out.push_back({source.name, source.width, std::vector<float>(vertices.size() * width)});
+        for (std::size_t i = 0; i < vertices.size(); ++i) {
+            std::copy_n(&source.values[vertices[i] * width], width, &out.back().values[i * width]);
+        }
     }
     return out;
 }
@@ -37,10 +51,13 @@ Primitive gather_vertices(const Primitive& source, std::span<const std::uint32_t
         .texcoords = {gathered(source.texcoords[0], vertices), gathered(source.texcoords[1], vertices)},
         .influences = gathered(source.influences, vertices),
         .extra_influences = gathered(source.extra_influences, vertices),
+        .attributes = gathered_attributes(source.attributes, vertices),
+        .kept = source.kept,
     };
     for (const MorphTarget& target : source.morph_targets) {
         out.morph_targets.push_back({gathered(target.positions, vertices), gathered(target.normals, vertices),
-                                     gathered(target.tangents, vertices)});
+                                     gathered(target.tangents, vertices),
+                                     gathered_attributes(target.attributes, vertices)});
     }
     return out;
 }

@@ -3,6 +3,7 @@
 #include "platform/fail.h"
 #include "platform/limits.h"
 #include "scene/geometry.h"
+#include "scene/kept_file.h"
 #include "scene/keys.h"
 
 #include <sinew/animation.h>
@@ -109,11 +110,13 @@ std::vector<Index> add_skeleton(Assembly& out, const Scene& rig, bool keep_defau
             moved[index] = static_cast<Index>(out.scene.nodes.size());
             const Index parent = node.parent == none ? none : moved[node.parent];
             out.scene.nodes.push_back({node.name, parent, keep_default ? node.local : pose.locals[index]});
+            out.scene.nodes.back().role = node.role;
+            out.scene.nodes.back().kept = node.kept;
             out.skeleton.parents.push_back(parent);
             out.skeleton.places.push_back(translation(model[index]));
         }
     }
-    Skin skin{rig.skins.empty() ? "" : rig.skins[0].name};
+    Skin skin = rig.skins.empty() ? Skin{} : Skin{.name = rig.skins[0].name, .kept = rig.skins[0].kept};
     for (const Index joint : joints) {
         const glm::mat4 inverse(glm::inverse(glm::dmat4(to_matrix(model[joint]))));
         if (!std::isfinite(glm::length(glm::dvec4(inverse[0] + inverse[1] + inverse[2] + inverse[3])))) {
@@ -129,21 +132,40 @@ std::vector<Index> add_skeleton(Assembly& out, const Scene& rig, bool keep_defau
     return moved;
 }
 
-/// Adds a root node for each mesh instance, and for each marker: an empty node that is no part of an old skeleton.
-/// Returns each mesh instance's new index, and `none` for the other nodes.
-std::vector<Index> add_meshes(Assembly& out, const Scene& source, bool keep_props) {
-    const std::vector<glm::mat4> placements = mesh_placements(source);
-    const std::vector<Index> above = joints_above(source, joint_nodes(source));
-    keep_props = keep_props && std::ranges::any_of(source.nodes, [](const Node& node) { return node.skin != none; });
-    std::vector<bool> has_children(source.nodes.size() + 1);
-    for (const Node& node : source.nodes) {
+/// The empty nodes that are no part of an old skeleton and have no children, and those, but for joints, that carry
+/// something of their own, such as a camera.
+std::vector<bool> marker_nodes(const Scene& scene) {
+    const std::vector<Index> joints = joint_nodes(scene);
+    const std::vector<Index> above = joints_above(scene, joints);
+    std::vector<bool> has_children(scene.nodes.size() + 1);
+    for (const Node& node : scene.nodes) {
         has_children[node.parent + 1] = true;
     }
+    std::vector<bool> markers;
+    for (Index index = 0; index < std::ssize(above); ++index) {
+        const Node& node = scene.nodes[index];
+        const bool is_joint = above[index] != none && joints[above[index]] == index;
+        markers.push_back(
+            node.mesh == none &&
+            (kept_text(node.kept).empty() ? !has_children[index + 1] && above[index] == none : !is_joint));
+    }
+    return markers;
+}
+
+/// Adds a root node for each mesh instance and each marker. `placed` is empty unless the skeleton is the source's own.
+/// Returns each mesh instance's new index, and `none` for the other nodes.
+std::vector<Index> add_meshes(Assembly& out, const Scene& source, std::span<const Index> placed) {
+    const std::vector<glm::mat4> placements = mesh_placements(source);
+    const std::vector<Index> above = joints_above(source, joint_nodes(source));
+    const std::vector<bool> markers = marker_nodes(source);
+    const bool keep_props =
+        !placed.empty() && std::ranges::any_of(source.nodes, [](const Node& node) { return node.skin != none; });
     const auto skeleton_end = std::ssize(out.scene.nodes);
     std::vector<Index> moved(source.nodes.size(), none);
     for (std::size_t index = 0; index < moved.size(); ++index) {
         const Node& node = source.nodes[index];
-        if (node.mesh == none && (has_children[index + 1] || above[index] != none)) {
+        const bool in_skeleton = !placed.empty() && placed[index] != none;
+        if (node.mesh == none && (!markers[index] || in_skeleton)) {
             continue;
         }
         // Engines find joints by name.
@@ -152,7 +174,8 @@ std::vector<Index> add_meshes(Assembly& out, const Scene& source, bool keep_prop
                                                      node.name, &Node::name) > 0;
         if (node.mesh == none) {
             if (!taken) {
-                out.scene.nodes.push_back({.name = node.name, .local = to_transform(placements[index])});
+                out.scene.nodes.push_back(
+                    {.name = node.name, .local = to_transform(placements[index]), .kept = node.kept});
             }
             continue;
         }
@@ -160,7 +183,8 @@ std::vector<Index> add_meshes(Assembly& out, const Scene& source, bool keep_prop
         out.scene.nodes.push_back({.name = taken ? node.name + "_mesh" : node.name,
                                    .mesh = static_cast<Index>(out.scene.meshes.size()),
                                    .skin = 0,
-                                   .morph_weights = node.morph_weights});
+                                   .morph_weights = node.morph_weights,
+                                   .kept = in_skeleton ? Kept{} : node.kept});
         out.carriers.push_back(keep_props && node.skin == none ? above[index] : none);
         for (Primitive& primitive : out.scene.meshes.emplace_back(source.meshes[node.mesh]).primitives) {
             primitive.influences = {};
@@ -181,7 +205,7 @@ std::vector<Index> add_meshes(Assembly& out, const Scene& source, bool keep_prop
 std::size_t add_clips(Scene& out, const Scene& from, std::span<const Index> placed, std::span<const Index> morphed) {
     std::size_t lost = 0;
     for (const Clip& clip : from.clips) {
-        Clip copy{clip.name};
+        Clip copy{.name = clip.name, .kept = clip.kept};
         for (const Track& track : clip.tracks) {
             const std::span<const Index> moved = track.property == Property::morph_weights ? morphed : placed;
             if (moved.empty() || moved[track.node] == none) {
@@ -190,7 +214,7 @@ std::size_t add_clips(Scene& out, const Scene& from, std::span<const Index> plac
                 copy.tracks.emplace_back(track).node = moved[track.node];
             }
         }
-        if (!copy.tracks.empty()) {
+        if (!copy.tracks.empty() || (!morphed.empty() && clip.tracks.empty() && !kept_text(clip.kept).empty())) {
             out.clips.push_back(std::move(copy));
         }
     }
@@ -251,21 +275,23 @@ Assembly assemble(const Scene& source, const Scene& rig) {
     Assembly out{{.materials = source.materials,
                   .images = source.images,
                   .copyright = source.copyright,
-                  .warnings = source.warnings}};
+                  .warnings = source.warnings,
+                  .name = source.name,
+                  .sources = source.sources,
+                  .kept = source.kept}};
     const std::vector<Index> placed = add_skeleton(out, rig, own);
-    const std::vector<Index> morphed = add_meshes(out, source, own);
+    const std::span<const Index> own_placed = own ? std::span(placed) : std::span<const Index>();
+    const std::vector<Index> morphed = add_meshes(out, source, own_placed);
     if (!own) {
         add_clips(out.scene, rig, placed, {});
         hold_old_defaults(out.scene, rig, placed);
         if (!source.skins.empty()) {
-            out.warnings.emplace_back("the mesh had a skeleton already, which is replaced");
+            warn(out.warnings, WarningKind::left_out, "the mesh had a skeleton already, which is replaced");
         }
     }
-    if (const std::size_t lost =
-            add_clips(out.scene, source, own ? std::span(placed) : std::span<const Index>(), morphed);
-        lost > 0) {
-        out.warnings.push_back(
-            fmt::format("left out {} tracks of the mesh's own clips, whose nodes no longer place it", lost));
+    if (const std::size_t lost = add_clips(out.scene, source, own_placed, morphed); lost > 0) {
+        warn(out.warnings, WarningKind::left_out,
+             "left out {} tracks of the mesh's own clips, whose nodes no longer place it", lost);
     }
     return out;
 }
