@@ -6,8 +6,8 @@ endif()
 add_executable(sinew_samples)
 sinew_configure(sinew_samples)
 sinew_sources(sinew_samples
-    body.cpp chest.cpp clothes.cpp face.cpp figure.cpp hero.cpp main.cpp shapes.cpp solids.cpp surface_nets.cpp
-    textures.cpp)
+    body.cpp chest.cpp clothes.cpp creatures.cpp face.cpp figure.cpp hero.cpp main.cpp painting.cpp shapes.cpp
+    solids.cpp surface_nets.cpp textures.cpp)
 target_link_libraries(sinew_samples PRIVATE Sinew::core meshoptimizer::meshoptimizer)
 set_target_properties(sinew_samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -15,8 +15,8 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
-add_custom_command(OUTPUT hero.glb hero.obj prop.obj
+add_custom_command(OUTPUT hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj
     COMMAND sinew_samples ${CMAKE_CURRENT_BINARY_DIR}
     DEPENDS sinew_samples
     COMMENT "Generating the samples")
-add_custom_target(samples ALL DEPENDS hero.glb hero.obj prop.obj)
+add_custom_target(samples ALL DEPENDS hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj)

@@ -1,19 +1,12 @@
 #include "hero.h"
 
+#include "painting.h"
 #include "surface_nets.h"
 
 #include <algorithm>
 
 namespace sinew::samples {
 namespace {
-
-Material paint(const char* name, std::uint32_t srgb, float roughness, float metallic = 0) {
-    const glm::vec3 colour = glm::vec3(srgb >> 16U, (srgb >> 8U) & 255U, srgb & 255U) / 255.0F;
-    return {.name = name,
-            .base_colour = {glm::pow(colour, glm::vec3(2.2F)), 1},
-            .metallic = metallic,
-            .roughness = roughness};
-}
 
 /// In the order of `Paint`.
 std::vector<Material> paints() {

@@ -1,5 +1,6 @@
 // Writes the sample models into a folder.
 #include "chest.h"
+#include "creatures.h"
 #include "figure.h"
 #include "hero.h"
 
@@ -28,6 +29,9 @@ void add_clip(Scene& hero, const char* name, const char* motion, float smile) {
 void write_samples(const std::filesystem::path& folder) {
     std::filesystem::create_directories(folder);
     save(treasure_chest(), folder / "prop.obj");
+    save(fox(), folder / "fox.obj");
+    save(dragon(), folder / "dragon.obj");
+    save(ant(), folder / "ant.obj");
     Scene hero = bare_hero();
     save(hero, folder / "hero.obj");
     sinew::bind(hero, figure::skeleton());
