@@ -1,1 +1,1 @@
-sinew_sources(sinew_core rotations.cpp soup.cpp surface.cpp triangle_tree.cpp weld.cpp)
+sinew_sources(sinew_core rotations.cpp signals.cpp soup.cpp surface.cpp triangle_tree.cpp weld.cpp)

@@ -46,26 +46,4 @@ glm::quat rotation_of(const glm::mat3& matrix) {
     return basis(matrix[0], matrix[1]);
 }
 
-LimbTurns solve_two_bones(const glm::vec3& root, const glm::vec3& middle, const glm::vec3& end, const glm::vec3& goal,
-                          const glm::vec3& hinge) {
-    const glm::vec3 upper = middle - root;
-    const glm::vec3 lower = end - middle;
-    const glm::vec3 axis = unit_or(hinge, leftward);
-    const glm::vec3 flat_upper = across(upper, axis);
-    const glm::vec3 flat_lower = across(lower, axis);
-    const float lever = 2 * glm::length(flat_upper) * glm::length(flat_lower);
-    glm::quat bend = unturned;
-    if (lever > 0) {
-        // The law of cosines, in the plane of the hinge.
-        const float fixed =
-            glm::dot(upper, upper) + glm::dot(lower, lower) + 2 * glm::dot(upper, axis) * glm::dot(lower, axis);
-        const float wanted = std::acos(std::clamp((glm::dot(goal - root, goal - root) - fixed) / lever, -1.0F, 1.0F));
-        const float now =
-            std::atan2(glm::dot(glm::cross(flat_upper, flat_lower), axis), glm::dot(flat_upper, flat_lower));
-        bend = glm::angleAxis(wanted - now, axis);
-    }
-    const glm::quat aim = swing(upper + bend * lower, goal - root);
-    return {aim, aim * bend};
-}
-
 } // namespace sinew

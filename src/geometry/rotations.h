@@ -53,15 +53,4 @@ inline constexpr glm::quat unturned(1, 0, 0, 0);
 /// The rotation in a matrix that may also scale.
 [[nodiscard]] glm::quat rotation_of(const glm::mat3& matrix);
 
-/// What to turn a limb's two bones by, in the space of its points. The lower bone's turn includes the upper's.
-struct LimbTurns {
-    glm::quat upper = unturned;
-    glm::quat lower = unturned;
-};
-
-/// Two-bone IK: brings `end` to `goal`, or as near as the bones reach. The middle joint turns about `hinge` alone, and
-/// comes out bent in its positive sense, so a straight limb never folds the wrong way.
-[[nodiscard]] LimbTurns solve_two_bones(const glm::vec3& root, const glm::vec3& middle, const glm::vec3& end,
-                                        const glm::vec3& goal, const glm::vec3& hinge);
-
 } // namespace sinew

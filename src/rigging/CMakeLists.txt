@@ -1,3 +1,4 @@
+add_subdirectory(body)
 add_subdirectory(weights)
 add_subdirectory(fitting)
 add_subdirectory(retargeting)

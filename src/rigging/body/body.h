@@ -33,8 +33,9 @@ struct Chain {
 /// Its skeleton stands on Y = 0 and faces +Z, with its midline near X = 0, in the units of its scene.
 struct Body {
     Skeleton skeleton{};
-    std::vector<Chain> chains{};   ///< The trunk first, and each chain after the one that it hangs from.
-    Index root = none;             ///< The joint that carries all the others, and the travel.
+    std::vector<Chain> chains{}; ///< The trunk first, and each chain after the one that it hangs from.
+    Index root = none;           ///< The joint that carries all the others, and the travel.
+    Index ground = none; ///< A joint above `root` that lies on the floor, from which an engine reads the travel.
     std::vector<Index> chain_of{}; ///< For each joint, the chain that has it or that it lies on, or `none`.
 
     float height = 0;     ///< From the floor to the top of the flesh, or of the skeleton.
@@ -48,6 +49,8 @@ struct Body {
     Transform stage{};
     /// Whether the pose is one to measure from: alike on both sides, and straight where it stands on two legs.
     bool neutral = false;
+    /// Whether it has flesh, and its scene's +Y is up. Its clips are then taken to play on `stage`.
+    bool stands_in_scene = false;
 
     [[nodiscard]] const Chain& trunk() const { return chains.front(); }
     [[nodiscard]] Index pelvis() const { return trunk().joints.front(); }
@@ -63,6 +66,12 @@ struct Body {
 /// derives the rest. It keeps a finger's rank, and a `Limb` that has its `upper`. Without flesh, sizes are the
 /// skeleton's.
 void complete(Body& body);
+
+/// Whether it is a leg whose foot is on or near the floor, and not one that dangles.
+[[nodiscard]] bool stands_on(const Body& body, const Chain& chain);
+
+/// Whether it stands upright on one pair of legs.
+[[nodiscard]] bool is_biped(const Body& body);
 
 /// Along its bones, to its tip.
 [[nodiscard]] float length(const Body& body, const Chain& chain);

@@ -33,6 +33,24 @@ void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& fr
 /// The point whose path is the body's travel: the mean of the legs' roots, or the root of a body without legs.
 [[nodiscard]] glm::vec3 centre(const Body& body, const Frame& frame);
 
+/// Half-way between the roots of the hindmost legs or the first arms, and from the right one to the left. A body
+/// without them has its pelvis or its chest stand in.
+[[nodiscard]] glm::vec3 middle(const Body& body, const Frame& frame, ChainKind kind);
+[[nodiscard]] glm::vec3 line_through(const Body& body, const Frame& frame, ChainKind kind);
+
+/// The way up for the body, and the way that it faces.
+[[nodiscard]] glm::vec3 body_up(const Body& body, const Frame& frame);
+[[nodiscard]] glm::vec3 facing(const Body& body, const Frame& frame);
+
+/// 0 for a body that is straight and alike on both sides, as in a T-pose. It adds leg lengths and radians.
+[[nodiscard]] float posture_fault(const Body& body, const Frame& frame);
+
+/// The length by which a body's motion is measured: its legs', or a share of its size where it has none.
+[[nodiscard]] float stride_unit(const Body& body);
+
+/// The path of the centre over the floor, from the origin, without its sway. It is all zero where the body stays put.
+[[nodiscard]] std::vector<glm::vec3> travel(const Body& body, std::span<const Frame> frames, float rate);
+
 /// Two-bone IK on an arm or a leg. A limb of one bone only points at its goal.
 class LimbSolver {
 public:
@@ -55,7 +73,7 @@ private:
 [[nodiscard]] glm::vec3 rest_hinge(const Body& body, const Chain& chain);
 
 /// A clip through `frames`, which are evenly spread over `duration`, on `Body::stage`. Joints that are not `steered`,
-/// and lead to none that is, get no keys.
+/// and lead to none that is, get no keys. Travel and turning go to `Body::ground`, where there is one.
 [[nodiscard]] Clip bake(const Scene& scene, const Body& body, const std::vector<bool>& steered,
                         std::span<const Frame> frames, float duration);
 

@@ -31,15 +31,20 @@ enum class Part {
     fin,
     loose,
     prop,
+    base,
 };
 
 struct JointName {
     BodySide side = BodySide::middle; ///< Also where the name gives none.
     Part part = Part::unknown;
     bool control = false; ///< An IK goal or another of an animator's handles.
+    bool goal = false;    ///< Of those, an IK goal.
     bool twist = false;   ///< Spreads a bone's roll, or corrects its shape.
     bool end = false;     ///< Only marks where a bone ends.
 };
+
+/// The runs of letters in lower case, also cut where the case changes: "Bip01LUpperArm" is bip, l, upper, arm.
+[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
 
 [[nodiscard]] JointName read_joint_name(std::string_view name);
 

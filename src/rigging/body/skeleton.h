@@ -73,4 +73,14 @@ void transform(Skeleton& skeleton, const Transform& change);
 /// `root` and all below it but helpers, parents first.
 [[nodiscard]] Joints branch(const Skeleton& skeleton, Index root);
 
+/// For each joint, whether it is within `root`.
+[[nodiscard]] std::vector<bool> below(const Skeleton& skeleton, Index root);
+
+/// The box around a branch's joints.
+[[nodiscard]] Bounds bounds(const Skeleton& skeleton, Index root);
+
+[[nodiscard]] inline float longest_side(const Bounds& box) {
+    return std::max({box.size().x, box.size().y, box.size().z});
+}
+
 } // namespace sinew::rigging

@@ -4,6 +4,8 @@
 
 #include <sinew/animation.h>
 
+#include <sinew/ik.h>
+
 namespace sinew::retargeting::mannequin {
 namespace {
 
@@ -94,8 +96,9 @@ void pose_leg(const Posture& posture, std::size_t side, const SetJoint& set) {
     const Foot& foot = posture.feet[side];
     const glm::vec3 hip = posture.hips + posture.pelvis * (leftward * sign * half_hip_width);
     const glm::quat knee_out = glm::angleAxis(0.6F * sign * foot.toe_out, upward);
-    const LimbTurns turns = solve_two_bones(
-        hip, hip - upward * thigh_length, hip - upward * (thigh_length + shin_length), foot.ankle, knee_out * leftward);
+    const TwoBoneTurns turns =
+        solve_two_bones({hip, hip - upward * thigh_length, hip - upward * (thigh_length + shin_length), foot.ankle,
+                         knee_out * leftward});
     const glm::quat sole = turned(sign * foot.toe_out, -foot.pitch, 0);
     set("UpLeg", glm::conjugate(posture.pelvis) * turns.upper * knee_out);
     set("Leg", glm::conjugate(turns.upper * knee_out) * turns.lower * knee_out);

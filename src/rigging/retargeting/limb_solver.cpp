@@ -1,5 +1,7 @@
 #include "limb_solver.h"
 
+#include <sinew/ik.h>
+
 namespace sinew::retargeting {
 
 LimbSolver::LimbSolver(const AlignedFigure& owner, std::size_t limb)
@@ -19,8 +21,8 @@ void LimbSolver::reach(Frame& frame, const glm::vec3& goal) const {
     // A bent limb stays in its plane. Near straight, that plane is noise and the anatomy decides.
     const glm::vec3 bend = strict_hinge_ ? glm::vec3(0) : glm::cross(unit(knee - root), unit(end - knee));
     const glm::vec3 hinge = frame[limb_.upper].turn * hinge_;
-    const LimbTurns turns =
-        solve_two_bones(root, knee, end, goal, 0.3F * hinge + bend * ramp(0, 0.2F, glm::dot(bend, hinge)));
+    const TwoBoneTurns turns =
+        solve_two_bones({root, knee, end, goal, 0.3F * hinge + bend * ramp(0, 0.2F, glm::dot(bend, hinge))});
     const glm::vec3 new_knee = root + turns.upper * (knee - root);
     for (const Index joint : parts_[0]) {
         frame[joint] = {turns.upper * frame[joint].turn, root + turns.upper * (frame[joint].position - root)};

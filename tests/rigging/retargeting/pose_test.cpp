@@ -2,6 +2,8 @@
 
 #include "geometry/rotations.h"
 
+#include <sinew/ik.h>
+
 namespace sinew::test {
 namespace {
 
@@ -155,7 +157,7 @@ TEST(Pose, AQuadrupedLiftsTheSamePawByItsOwnMeasure) {
 TEST(TwoBones, ReachTheGoalOrStretchTowardsIt) {
     const glm::vec3 upper(0, -3, 0);
     const glm::vec3 lower(0, -4, 0);
-    const auto solve = [&](const glm::vec3& goal) { return solve_two_bones({}, upper, upper + lower, goal, x_axis); };
+    const auto solve = [&](const glm::vec3& goal) { return solve_two_bones({{}, upper, upper + lower, goal, x_axis}); };
     const auto bent = solve({0, -5, 0});
     EXPECT_LT(glm::distance(bent.upper * upper, glm::vec3(0, -1.8F, 2.4F)), 1e-4F); // A 3-4-5 triangle, knee forward.
     EXPECT_LT(glm::distance(bent.upper * upper + bent.lower * lower, glm::vec3(0, -5, 0)), 1e-4F);

@@ -1,0 +1,23 @@
+// Which way up a skeleton stands and which way it faces, from its twins.
+#pragma once
+
+#include "rigging/body/twins.h"
+
+#include <optional>
+
+namespace sinew::rigging {
+
+/// The kind that a pair's names suggest. Those of a face or a breast suggest the trunk, which no pair is.
+[[nodiscard]] std::optional<ChainKind> named_kind(const Skeleton& skeleton, const Joints& path);
+
+struct Stance {
+    glm::quat turn = unturned; ///< Stands the skeleton upright, facing +Z.
+    Index legs = none;         ///< Among the twins, where it is built like a person.
+    Index arms = none;
+};
+
+/// `named` is empty, or holds those of `twins` that are named as a person's legs and arms.
+[[nodiscard]] Stance find_stance(const Skeleton& skeleton, Index root, std::span<const Twins> twins,
+                                 std::span<const Twins> named);
+
+} // namespace sinew::rigging
