@@ -12,6 +12,7 @@ void add_view(Arguments& program);
 void add_bind(Arguments& program);
 void add_rig(Arguments& program);
 void add_animate(Arguments& program);
+void add_motions(Arguments& program);
 void add_plugins(Arguments& program);
 
 } // namespace sinew::cli

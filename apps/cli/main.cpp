@@ -30,6 +30,8 @@ void add_commands(Arguments& program) {
 
     add_animate(program);
 
+    add_motions(program);
+
     add_plugins(program);
     program.footer("\"sinew COMMAND --help\" lists a command's options.");
 }

@@ -3,6 +3,7 @@
 #include "formats/bvh/bvh.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
+#include "formats/motion/motion.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
 #include "formats/stl/stl.h"
@@ -32,6 +33,7 @@ std::span<const BuiltinFormat> format_table() {
         {"BVH", {".bvh"}, bvh::read, bvh::write},
         {"PLY", {".ply"}, ply::read, ply::write},
         {"STL", {".stl"}, stl::read, stl::write},
+        {"Key poses", {".motion"}, motion::read, nullptr},
     };
     return table;
 }

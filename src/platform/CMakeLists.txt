@@ -1,2 +1,2 @@
 sinew_sources(sinew_core
-    fail.cpp files.cpp input_file.cpp json.cpp parallel.cpp paths.cpp thread_pool.cpp unicode.cpp warnings.cpp)
+    fail.cpp files.cpp folders.cpp input_file.cpp json.cpp parallel.cpp paths.cpp thread_pool.cpp unicode.cpp warnings.cpp)

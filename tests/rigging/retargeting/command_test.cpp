@@ -57,7 +57,7 @@ TEST_F(AnimateCommand, FailsWithTheCauseAndWritesNothing) {
     };
     fails({hero}, 2, "then a motion");
     fails({hero, "walk", "--trim", "2:1"}, 2, "after the start");
-    fails({hero, "wlak"}, 1, "idle, walk, run and wave");
+    fails({hero, "wlak"}, 1, "there are idle, walk, run");
     fails({hero, pack, "--clip", "hop"}, 1, "pack.glb: no clip \"hop\"");
     fails({hero, scratch / "dog.glb"}, 1, "dog.glb: it has no clips");
     fails({scratch / "dog.glb", "walk"}, 1, "dog.glb: the motion is a biped's");

@@ -1,0 +1,1 @@
+sinew_sources(sinew_core read.cpp user_motions.cpp)
