@@ -1,6 +1,7 @@
 sinew_sources(sinew_core
     blending.cpp crowd.cpp dual_quaternions.cpp hierarchy.cpp ik.cpp key_reduction.cpp morphing.cpp partition.cpp
-    prepared_clip.cpp prepared_mesh.cpp sampling.cpp skin_scalar.cpp skin_splitting.cpp surface.cpp)
+    prepared_clip.cpp prepared_mesh.cpp sampling.cpp skin_scalar.cpp skin_splitting.cpp springs.cpp
+    surface.cpp)
 
 # The kernels work on 8 lanes at most, so AVX-512 would add nothing but build time. Their count must be fixed, which
 # rules out SVE and RISC-V's vectors.

@@ -1,6 +1,7 @@
 #include "support/scenes.h"
 
 #include <sinew/prepared.h>
+#include <sinew/springs.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -44,6 +45,7 @@ TEST(Playback, AFrameAllocatesNothing) {
     Primitive out = tube;
     const PreparedClip clip(scene, scene.clips[0]);
     const PreparedMesh mesh(skinned_mesh(tube));
+    SpringSolver springs(scene, {{{.node = 3, .tip = {0, 1, 0}, .centre = 1, .colliders = {{.node = 1}}}}, 0});
 
     const std::size_t before = allocations;
     ASSERT_GT(before, at_start);
@@ -53,6 +55,7 @@ TEST(Playback, AFrameAllocatesNothing) {
         sample(clip, time, other);
         blend(pose, other, 0.5F, mask);
         blend_additive(pose, other, rest, 0.5F);
+        springs.advance(0.02F, pose);
         local_to_model(scene, pose, model);
         make_palette(scene.skins[0], model, palette);
         morph(tube, pose.morph_weights[0], {out.positions, out.normals, out.tangents});
