@@ -6,6 +6,13 @@ target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE Sinew::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 sinew_sources(sinew batch.cpp batch_plan.cpp console.cpp job.cpp main.cpp)
+if(WIN32)
+    target_sources(sinew PRIVATE startup_windows.cpp sinew.rc)
+    set_source_files_properties(sinew.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/sinew.manifest)
+    target_link_options(sinew PRIVATE $<$<BOOL:${MSVC}>:/MANIFEST:NO>) # sinew.rc holds it.
+else()
+    sinew_sources(sinew startup_unix.cpp)
+endif()
 sinew_sources(sinew convert.cpp info.cpp summary.cpp)
 
 sinew_sources(sinew render.cpp)

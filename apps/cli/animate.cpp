@@ -195,9 +195,8 @@ void prepare_animate(AnimateCall& call) {
     if (call.motions.empty()) {
         throw UsageError("give a character and then a motion: a file, or idle, walk, run or wave");
     }
-    if (call.batch.many() && !(call.preview.empty() && call.save_map.empty())) {
-        throw UsageError("--preview and --save-map name one file each, so they cannot go with --out-dir");
-    }
+    call.batch.also_writes("--preview", call.preview);
+    call.batch.also_writes("--save-map", call.save_map, call.map);
     if (!call.preview.empty() && call.preview.extension() != ".gif" && call.preview.extension() != ".GIF") {
         throw UsageError("--preview writes a .gif");
     }

@@ -1,11 +1,14 @@
 #include "arguments.h"
 
+#include "console.h"
+
 #include <sinew/files.h>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <charconv>
+#include <sstream>
 
 namespace sinew::cli {
 namespace {
@@ -147,7 +150,9 @@ void run_command_line(const std::vector<std::string>& words, const std::function
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::Success& request) {
-        app.exit(request);
+        std::ostringstream text;
+        app.exit(request, text);
+        print_text(text.str());
     } catch (const CLI::ParseError& error) {
         if (words.empty()) {
             fmt::print(stderr, "{}", app.help());

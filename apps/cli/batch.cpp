@@ -4,6 +4,7 @@
 #include "console.h"
 
 #include <sinew/files.h>
+#include <sinew/threads.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -12,7 +13,6 @@
 #include <atomic>
 #include <future>
 #include <mutex>
-#include <thread>
 
 namespace sinew::cli {
 namespace {
@@ -90,6 +90,15 @@ std::optional<std::string> attempt(const std::function<void(Job&)>& work, Job& j
     }
 }
 
+/// A clash among the names on the command line is a wrong call.
+void as_wrong_call(const std::function<void()>& add_to_plan) {
+    try {
+        add_to_plan();
+    } catch (const Error& error) {
+        throw UsageError(error.what());
+    }
+}
+
 } // namespace
 
 void Batch::declare(Arguments& arguments, const Argument& input, const std::string& extension) {
@@ -105,33 +114,61 @@ void Batch::declare(Arguments& arguments, const Argument& input, const std::stri
     loader_.declare(arguments);
 }
 
+void Batch::also_writes(const std::string& option, const std::filesystem::path& file,
+                        const std::filesystem::path& updates) {
+    if (file.empty()) {
+        return;
+    }
+    if (many()) {
+        throw UsageError(option + " names one file, so it goes with -o and not with --out-dir");
+    }
+    as_wrong_call([&] { plan_.add_output(file, option, updates); });
+    further_outputs_.push_back(file);
+}
+
 void Batch::run(const std::function<void(Job&)>& work) {
     if (output_.empty() == folder_.empty()) {
         throw UsageError("give either -o OUT for one file, or --out-dir FOLDER for many");
     }
-    if (many()) {
-        run_many(work);
-        return;
+    for (const std::filesystem::path& file : dependencies) {
+        as_wrong_call([&] { plan_.add_input(file); });
     }
+    many() ? run_many(work) : run_one(work);
+}
+
+void Batch::run_one(const std::function<void(Job&)>& work) {
     if (inputs.size() != 1) {
         throw UsageError(fmt::format("-o takes one input, not {}; --out-dir takes several", inputs.size()));
     }
     if (extension_ || jobs_ || force_ || json_) {
         throw UsageError("--to, --jobs, --force and --json go with --out-dir");
     }
-    Job job(loader_, inputs.front(), output_, false);
+    as_wrong_call([&] {
+        plan_.add_input(inputs.front());
+        plan_.add_output(output_, "the output", inputs.front());
+    });
+    // A file that cannot be written shows now, rather than after the work or after the others are replaced.
+    for (const std::filesystem::path& file : further_outputs_) {
+        const OutputFile trial(file);
+    }
+    static_cast<void>(OutputFile(output_));
+    Job job(loader_, inputs.front(), output_, plan_, false);
     work(job);
 }
 
 void Batch::run_many(const std::function<void(Job&)>& work) {
-    const std::vector<PlannedFile> plan =
+    std::vector<PlannedFile> plan =
         plan_batch(inputs, folder_, extension_.value_or(default_extension_), loader_.plugin_formats());
+    for (PlannedFile& file : plan) {
+        file.is_due = force_ || !up_to_date(file, dependencies);
+    }
+    as_wrong_call([&] { add_batch(plan_, plan, folder_, loader_.options()); });
     BatchLog log(plan.size(), json_);
     std::atomic<std::size_t> next = 0;
     const auto take_files = [&] {
         for (std::size_t i = next++; i < plan.size(); i = next++) {
-            Job job(loader_, plan[i].input, plan[i].output, true);
-            if (!force_ && up_to_date(plan[i], dependencies)) {
+            Job job(loader_, plan[i].input, plan[i].output, plan_, true);
+            if (!plan[i].is_due) {
                 log.add(job, Outcome::skipped, "");
             } else {
                 const std::optional<std::string> error = attempt(work, job);
@@ -139,7 +176,7 @@ void Batch::run_many(const std::function<void(Job&)>& work) {
             }
         }
     };
-    const std::size_t threads = std::min<std::size_t>(plan.size(), jobs_.value_or(std::thread::hardware_concurrency()));
+    const std::size_t threads = std::min<std::size_t>(plan.size(), jobs_.value_or(thread_count()));
     std::vector<std::future<void>> others;
     for (std::size_t i = 1; i < threads; ++i) {
         others.push_back(std::async(std::launch::async, take_files));

@@ -17,18 +17,27 @@ public:
     /// Further files that the outputs are made from. A change in one makes them all out of date.
     std::vector<std::filesystem::path> dependencies;
 
+    /// A further file that the command writes, as `option` asks, unless `file` is empty. The only input that it may
+    /// replace is `updates`. Call it before `run`.
+    void also_writes(const std::string& option, const std::filesystem::path& file,
+                     const std::filesystem::path& updates = {});
+
     /// Whether --out-dir was given.
     [[nodiscard]] bool many() const { return !folder_.empty(); }
 
     [[nodiscard]] Loader& loader() { return loader_; }
 
-    /// Calls `work` for each input. With many, it goes on after a failure, and throws at the end.
+    /// Checks the plan of the outputs, then calls `work` for each input. With many, it goes on after a failure, and
+    /// throws at the end.
     void run(const std::function<void(Job&)>& work);
 
 private:
+    void run_one(const std::function<void(Job&)>& work);
     void run_many(const std::function<void(Job&)>& work);
 
     Loader loader_;
+    OutputPlan plan_;
+    std::vector<std::filesystem::path> further_outputs_;
     std::filesystem::path output_;
     std::filesystem::path folder_;
     std::string default_extension_;

@@ -1,6 +1,5 @@
 #include "batch_plan.h"
 
-#include "arguments.h"
 #include "letter_case.h"
 
 #include <sinew/files.h>
@@ -47,23 +46,12 @@ std::vector<fs::path> models_below(const fs::path& top, const fs::path& outputs,
     return found;
 }
 
-/// Equal for two paths that would be one file on a disk that ignores letter case.
-std::string identity_of(const fs::path& path) {
-    std::error_code error;
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(path), error);
-    return folded(to_utf8(error ? path : resolved));
-}
-
-void refuse_clashes(const std::vector<PlannedFile>& plan) {
-    std::map<std::string, std::string> taken;
-    for (const PlannedFile& file : plan) {
-        taken[identity_of(file.input)] = "the input " + to_utf8(file.input);
-    }
-    for (const PlannedFile& file : plan) {
-        const auto [other, is_free] = taken.try_emplace(identity_of(file.output), "that of " + to_utf8(file.input));
-        if (!is_free) {
-            throw UsageError(fmt::format("the output of {} would replace {}", to_utf8(file.input), other->second));
-        }
+/// Nothing where the file is bad, which its own job reports.
+std::vector<std::string> sources_of(const fs::path& model, const LoadOptions& options) {
+    try {
+        return load(model, options).sources;
+    } catch (const std::exception&) {
+        return {};
     }
 }
 
@@ -90,8 +78,29 @@ std::vector<PlannedFile> plan_batch(std::span<const fs::path> inputs, const fs::
         file.output = stems[folded(to_utf8(stem_of(file)))] > 1 ? file.output : stem_of(file);
         file.output += to_path(extension.starts_with('.') ? extension : "." + extension);
     }
-    refuse_clashes(plan);
     return plan;
+}
+
+void add_batch(OutputPlan& plan, std::span<const PlannedFile> files, const fs::path& folder,
+               const LoadOptions& options) {
+    const std::set<std::string> models = readable_extensions(options.extra_formats);
+    bool finds_files = false;
+    bool replaces_pictures = false;
+    for (const PlannedFile& file : files) {
+        plan.add_input(file.input);
+        plan.add_output(file.output, "the output of " + to_utf8(file.input));
+        if (std::error_code absent; fs::exists(file.output, absent)) {
+            finds_files = true;
+            replaces_pictures = replaces_pictures || (file.is_due && !models.contains(extension_of(file.output)));
+        }
+    }
+    // Loading everything would make it slow to bring a few models up to date, and only a picture is likely to be used
+    // from afar.
+    for (const PlannedFile& file : files) {
+        if (replaces_pictures || (finds_files && lies_in(file.input, folder))) {
+            plan.add_input(file.input, sources_of(file.input, options));
+        }
+    }
 }
 
 bool up_to_date(const PlannedFile& file, std::span<const fs::path> dependencies) {

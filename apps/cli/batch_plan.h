@@ -2,20 +2,26 @@
 #pragma once
 
 #include <sinew/formats.h>
+#include <sinew/output_plan.h>
 
 namespace sinew::cli {
 
 struct PlannedFile {
     std::filesystem::path input;
     std::filesystem::path output;
+    bool is_due = true; ///< Whether it is to be written, and not skipped.
 };
 
 /// A folder among `inputs` stands for every file in and below it that some format reads, and its tree is repeated
-/// under `folder`. Inputs that differ only in their extension keep it in their outputs' names. Throws `UsageError`
-/// where an output would replace an input or another output.
+/// under `folder`. Inputs that differ only in their extension keep it in their outputs' names.
 [[nodiscard]] std::vector<PlannedFile> plan_batch(std::span<const std::filesystem::path> inputs,
                                                   const std::filesystem::path& folder, const std::string& extension,
                                                   std::span<const Format> extra_formats);
+
+/// Adds the inputs and outputs to `plan`, which throws on a clash. Where a file that is already in `folder` might be an
+/// input's texture or buffer, that input is loaded to see.
+void add_batch(OutputPlan& plan, std::span<const PlannedFile> files, const std::filesystem::path& folder,
+               const LoadOptions& options);
 
 /// Whether the output exists, and is no older than its input or any of `dependencies`.
 [[nodiscard]] bool up_to_date(const PlannedFile& file, std::span<const std::filesystem::path> dependencies);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
 #include <mutex>
+#include <system_error>
 
 #ifdef _WIN32
 #include <io.h>
@@ -17,10 +19,13 @@ namespace {
 
 std::mutex console_lock;
 std::string shown_bar;
+int report_errno = 0; ///< Why standard output failed.
 
 void put(std::FILE* stream, const std::string& text) {
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
+    const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+    if (!written && stream == stdout) {
+        report_errno = errno != 0 ? errno : EIO;
+    }
 }
 
 void replace_bar(const std::string& bar) {
@@ -58,6 +63,18 @@ std::string printable(std::string_view text) {
 
 void print(std::string_view line) {
     write_line(stdout, "", line);
+}
+
+void print_text(const std::string& text) {
+    const std::scoped_lock lock(console_lock);
+    put(stdout, text);
+}
+
+void require_printed() {
+    const std::scoped_lock lock(console_lock);
+    if (report_errno != 0) {
+        throw Error(ErrorKind::io, "cannot write to standard output: " + std::generic_category().message(report_errno));
+    }
 }
 
 void note(std::string_view line) {

@@ -17,6 +17,12 @@ void note(std::string_view line);
 void warn(std::string_view line);
 void print_error(std::string_view line);
 
+/// Writes the program's own text, such as its help, to standard output as it is.
+void print_text(const std::string& text);
+
+/// Throws `io` where anything that was printed did not reach standard output.
+void require_printed();
+
 /// Shows a bar on standard error where that is a terminal. The next line of output, or `done` of 1, removes it.
 void show_progress(std::string_view stage, float done);
 

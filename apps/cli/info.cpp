@@ -99,7 +99,7 @@ void add_info(Arguments& program) {
     arguments.flag("--json", "Prints one line of JSON, with the warnings in it too", call->json);
     call->loader.declare(arguments);
     arguments.on_run([call] {
-        const Scene scene = Job(call->loader, call->file, {}, false).load();
+        const Scene scene = Job(call->loader, call->file).load();
         if (call->json) {
             print(summary_json(to_utf8(call->file), scene));
         } else {

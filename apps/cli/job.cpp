@@ -69,8 +69,12 @@ std::unique_ptr<PluginHost> Loader::start_plugins(PluginHostOptions options) con
     return host;
 }
 
-Job::Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, bool in_batch)
-    : input(std::move(input_file)), output(std::move(output_file)), loader_(loader), in_batch_(in_batch) {}
+Job::Job(Loader& loader, std::filesystem::path input_file) : input(std::move(input_file)), loader_(loader) {}
+
+Job::Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, OutputPlan& plan,
+         bool in_batch)
+    : input(std::move(input_file)), output(std::move(output_file)), loader_(loader), plan_(&plan), in_batch_(in_batch) {
+}
 
 Scene Job::load() {
     return load(input, loader_.options());
@@ -86,12 +90,16 @@ Scene Job::load(const std::filesystem::path& path) {
 Scene Job::load(const std::filesystem::path& path, LoadOptions options) {
     options.progress = progress();
     Scene scene = sinew::load(path, options);
+    if (plan_ != nullptr) {
+        plan_->add_input(path, scene.sources);
+    }
     pass_on(scene.warnings);
     return scene;
 }
 
 void Job::save(const Scene& scene, SaveOptions options) {
     options.extra_formats = loader_.plugin_formats();
+    options.plan = plan_;
     pass_on(sinew::save(scene, output, options));
 }
 

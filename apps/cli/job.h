@@ -4,6 +4,7 @@
 #include "arguments.h"
 
 #include <sinew/formats.h>
+#include <sinew/output_plan.h>
 
 #include <memory>
 #include <mutex>
@@ -44,12 +45,18 @@ private:
 /// Where one input goes, and how the command talks about it. In a batch, jobs run on several threads at once.
 class Job {
 public:
-    Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, bool in_batch);
+    /// A job that only reads.
+    Job(Loader& loader, std::filesystem::path input_file);
+
+    /// `plan` holds all that the command will write. It learns of each file that the job loads.
+    Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, OutputPlan& plan,
+        bool in_batch);
 
     const std::filesystem::path input;
     const std::filesystem::path output;
 
-    /// Loads `input`, and passes on its warnings.
+    /// Loads `input`, and passes on its warnings. Load every file before writing any: this throws where an output
+    /// would replace a file that it used.
     [[nodiscard]] Scene load();
 
     /// Loads a further file, such as a motion, to which --up and --scale do not apply.
@@ -79,7 +86,8 @@ private:
     void pass_on(const Warnings& warnings);
 
     Loader& loader_;
-    bool in_batch_;
+    OutputPlan* plan_ = nullptr;
+    bool in_batch_ = false;
     Warnings warnings_;
     std::vector<std::string> results_;
 };

@@ -1,16 +1,6 @@
 #include "commands.h"
 #include "console.h"
-
-#include <sinew/files.h>
-
-#include <csignal>
-#include <cstdlib>
-
-#ifdef _WIN32
-#include <windows.h>
-
-#include <shellapi.h>
-#endif
+#include "startup.h"
 
 namespace sinew::cli {
 namespace {
@@ -36,45 +26,11 @@ void add_commands(Arguments& program) {
     program.footer("\"sinew COMMAND --help\" lists a command's options.");
 }
 
-extern "C" void stop_without_litter(int signal) {
-    OutputFile::discard_all();
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
-
-#ifdef _WIN32
-
-std::vector<std::string> prepare_process(int /*count*/, char** /*words*/) {
-    SetConsoleOutputCP(CP_UTF8);
-    int count = 0;
-    wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
-    std::vector<std::string> words;
-    for (int i = 1; i < count; ++i) {
-        words.push_back(to_utf8(wide[i]));
-    }
-    LocalFree(wide);
-    return words;
-}
-
-#else
-
-std::vector<std::string> prepare_process(int count, char** words) {
-    std::signal(SIGXFSZ, SIG_IGN); // A write past the file size limit then fails like one to a full disk.
-    if (std::signal(SIGHUP, stop_without_litter) == SIG_IGN) { // As under nohup.
-        std::signal(SIGHUP, SIG_IGN);
-    }
-    return {words + 1, words + count};
-}
-
-#endif
-
 int run(const std::vector<std::string>& words) {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, stop_without_litter);
-    }
     try {
         run_command_line(words, add_commands);
         show_progress("", 1);
+        require_printed();
         return 0;
     } catch (const UsageError& error) {
         print_error(error.what());

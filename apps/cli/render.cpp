@@ -5,6 +5,7 @@
 
 #include <sinew/files.h>
 #include <sinew/render.h>
+#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -71,7 +72,7 @@ Overlays parse_overlays(const std::vector<std::string>& lists) {
         for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
             end = std::min(list.find(',', start), list.size());
             const std::string word = list.substr(start, end - start);
-            const auto* found =
+            const auto found =
                 std::find_if(known.begin(), known.end(), [&](auto entry) { return entry.first == word; });
             if (found == known.end()) {
                 throw UsageError(fmt::format("--show: \"{}\" is not skeleton, weights, wireframe or normals", word));
@@ -111,7 +112,7 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
     } else if (call.time && !scene.clips.empty()) {
         options.clip = 0;
     } else if (call.time) {
-        job.warn("--time has no effect, as there is no clip");
+        job.warn(warning(WarningKind::unused, "--time has no effect, as there is no clip"));
     }
     Overlays& overlays = options.look.overlays;
     if (call.joint) {
@@ -119,7 +120,7 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
         overlays.weights = overlays.weights || !overlays.skeleton;
     }
     if ((overlays.skeleton || overlays.weights) && joint_nodes(scene).empty()) {
-        job.warn("there is no skeleton, and so no bones or weights to show");
+        job.warn(warning(WarningKind::unused, "there is no skeleton, and so no bones or weights to show"));
     }
     return options;
 }
@@ -136,7 +137,8 @@ void render_one(const RenderCall& call, Job& job) {
     Job::naming(job.input, [&] {
         const RenderOptions options = options_for(call, scene, job);
         if (call.time && options.clip != none && extension == ".gif" && !options.turntable) {
-            job.warn("--time has no effect on a GIF of a whole clip; add --turntable to circle that moment");
+            job.warn(warning(WarningKind::unused,
+                             "--time has no effect on a GIF of a whole clip; add --turntable to circle that moment"));
         }
         job.warn(render_to_file(scene, job.output, options));
     });

@@ -45,9 +45,7 @@ void run_rig(const RigCall& call, Job& job) {
 
 /// Reads what all the inputs share.
 void prepare_rig(RigCall& call) {
-    if (call.batch.many() && !call.markers_output.empty()) {
-        throw UsageError("--save-markers is for one mesh, with -o");
-    }
+    call.batch.also_writes("--save-markers", call.markers_output, call.markers_file);
     const std::vector<std::string> names = rig_templates();
     if (std::count(names.begin(), names.end(), call.template_word) > 0) {
         call.options.template_name = call.template_word;

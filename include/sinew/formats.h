@@ -32,7 +32,7 @@ struct SaveOptions {
     bool compress = false;
     /// Tried after the built-in formats. Plugins supply these.
     std::span<const Format> extra_formats{};
-    /// Stages the files there, for the caller to commit. Without it, `save` commits them itself.
+    /// What else is read and written (output_plan.h), which no side file replaces. Without it: the scene's sources.
     OutputPlan* plan = nullptr;
 };
 

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
+#include <mutex>
 
 namespace sinew {
 namespace {
@@ -35,7 +37,72 @@ bool is_local_absolute(std::string_view path) {
     return path.size() > 2 && !(is_separator(path[0]) && is_separator(path[1])) && to_path(path).is_absolute();
 }
 
+/// Whether Windows may take the name for a device such as CON, a drive or a stream.
+bool may_name_device(std::string_view name) {
+    const std::string stem = lower_case(name.substr(0, name.find_first_of(". ")));
+    constexpr std::array<std::string_view, 6> devices{"aux", "con", "conin$", "conout$", "nul", "prn"};
+    return name.find_first_of(std::string_view(":\0", 2)) != std::string_view::npos ||
+           std::ranges::count(devices, stem) > 0 ||
+           ((stem.starts_with("com") || stem.starts_with("lpt")) && stem.size() <= 5);
+}
+
 } // namespace
+
+/// What a folder holds. Listing a large folder for each of its models would make a batch quadratic, so all finders
+/// share such a listing for a while.
+struct FileFinder::Listing {
+    using Clock = std::chrono::steady_clock;
+
+    explicit Listing(const fs::path& folder) {
+        constexpr std::size_t large = 256; // Files.
+        constexpr int lifetimes = 50;      // Of the time that listing took, which then is 2% of a batch's at most.
+        const Clock::time_point start = Clock::now();
+        std::error_code error;
+        for (fs::directory_iterator item(folder.empty() ? "." : folder, error), end; !error && item != end;
+             item.increment(error)) {
+            const fs::path name = item->path().filename();
+            exact.emplace(to_utf8(name), name);
+            folded.emplace(lower_case(valid_utf8(to_utf8(name))), name);
+        }
+        is_shared = exact.size() >= large;
+        expiry = start + lifetimes * (Clock::now() - start);
+    }
+
+    /// The entry that `part` names in `folder`, in any letter case.
+    [[nodiscard]] std::optional<fs::path> entry(const fs::path& folder, const std::string& part) const {
+        if (const auto found = exact.find(part); found != exact.end()) {
+            return found->second;
+        }
+        if (std::error_code absent; is_shared && !may_name_device(part) && fs::exists(folder / to_path(part), absent)) {
+            return to_path(part); // It is newer than the listing.
+        }
+        const auto found = folded.find(lower_case(valid_utf8(part)));
+        return found != folded.end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    static std::shared_ptr<const Listing> of(const fs::path& folder) {
+        static std::mutex lock;
+        static std::map<fs::path, std::shared_ptr<const Listing>> shared;
+        const fs::path key = real_path(folder);
+        std::unique_lock holding(lock);
+        std::erase_if(shared, [now = Clock::now()](const auto& known) { return known.second->expiry < now; });
+        if (const auto known = shared.find(key); known != shared.end()) {
+            return known->second;
+        }
+        holding.unlock();
+        auto listing = std::make_shared<const Listing>(folder);
+        if (listing->is_shared) {
+            holding.lock();
+            shared[key] = listing;
+        }
+        return listing;
+    }
+
+    std::map<std::string, fs::path> exact;
+    std::map<std::string, fs::path> folded; ///< By the name in lower case.
+    bool is_shared = false;
+    Clock::time_point expiry;
+};
 
 std::vector<std::string> path_parts(std::string_view path) {
     std::vector<std::string> parts;
@@ -68,16 +135,11 @@ std::string percent_decoded(std::string_view text) {
 FileFinder::FileFinder(const fs::path& model) : folder_(model.parent_path()) {}
 
 const FileFinder::Listing& FileFinder::listing(const fs::path& folder) {
-    const auto [entry, is_new] = listings_.try_emplace(folder);
-    std::error_code error;
-    for (fs::directory_iterator item = is_new ? fs::directory_iterator(folder.empty() ? "." : folder, error)
-                                              : fs::directory_iterator();
-         !error && item != fs::directory_iterator(); item.increment(error)) {
-        const fs::path name = item->path().filename();
-        entry->second.emplace(to_utf8(name), name);
-        entry->second.emplace("/" + lower_case(valid_utf8(to_utf8(name))), name);
+    std::shared_ptr<const Listing>& known = listings_[folder];
+    if (!known) {
+        known = Listing::of(folder);
     }
-    return entry->second;
+    return *known;
 }
 
 std::optional<fs::path> FileFinder::follow(fs::path from, std::span<const std::string> parts) {
@@ -86,14 +148,12 @@ std::optional<fs::path> FileFinder::follow(fs::path from, std::span<const std::s
             from /= "..";
             continue;
         }
-        // Only what a folder lists is followed, so no spelling reaches a device such as Windows's CON.
-        const Listing& entries = listing(from);
-        auto entry = entries.find(part);
-        entry = entry != entries.end() ? entry : entries.find("/" + lower_case(valid_utf8(part)));
-        if (entry == entries.end()) {
+        // Only what a folder lists is followed, so no spelling reaches a device.
+        const std::optional<fs::path> entry = listing(from).entry(from, part);
+        if (!entry) {
             return std::nullopt;
         }
-        from /= entry->second;
+        from /= *entry;
     }
     std::error_code error;
     return fs::is_regular_file(from, error) ? std::optional(from) : std::nullopt;

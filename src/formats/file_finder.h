@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,14 +24,14 @@ public:
     [[nodiscard]] std::optional<std::filesystem::path> find(std::string_view spelled);
 
 private:
-    using Listing = std::map<std::string, std::filesystem::path>;
+    struct Listing;
 
     [[nodiscard]] std::optional<std::filesystem::path> follow(std::filesystem::path from,
                                                               std::span<const std::string> parts);
     [[nodiscard]] const Listing& listing(const std::filesystem::path& folder);
 
     std::filesystem::path folder_;
-    std::map<std::filesystem::path, Listing> listings_; ///< By name, and by a slash and the name in lower case.
+    std::map<std::filesystem::path, std::shared_ptr<const Listing>> listings_;
 };
 
 /// Decodes %20 and its like.

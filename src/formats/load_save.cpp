@@ -1,3 +1,4 @@
+#include "formats/disk_output.h"
 #include "formats/table.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
@@ -7,7 +8,6 @@
 #include <sinew/formats.h>
 
 #include <algorithm>
-#include <deque>
 
 namespace sinew {
 namespace {
@@ -116,23 +116,15 @@ Scene read_from_disk(const BuiltinFormat& format, const std::filesystem::path& p
     return scene;
 }
 
-/// Nothing is replaced until every file is whole, and the model goes last.
 Warnings write_to_disk(const BuiltinFormat& format, const Scene& scene, const std::filesystem::path& path,
                        const SaveOptions& options) {
-    OutputFile model(path);
-    std::deque<OutputFile> others;
-    const auto append = [&model](std::span<const std::uint8_t> bytes) { model.write(bytes); };
-    const auto beside = [&](std::string_view name, std::span<const std::uint8_t> bytes) {
-        others.emplace_back(path.parent_path() / to_path(name)).write(bytes);
-        others.back().close();
-        return std::string(name);
-    };
-    Warnings warnings = format.write(scene, {path, append, beside}, options);
-    model.close();
-    for (OutputFile& other : others) {
-        other.commit();
+    OutputPlan own_plan;
+    if (options.plan == nullptr && !scene.sources.empty()) {
+        own_plan.add_input(to_path(scene.sources.front()), scene.sources);
     }
-    model.commit();
+    DiskOutput output(path, options.plan != nullptr ? *options.plan : own_plan);
+    Warnings warnings = format.write(scene, output.sink(), options);
+    output.commit();
     return warnings;
 }
 

@@ -6,8 +6,15 @@
 
 #include <sinew/files.h>
 
+#include <atomic>
+#include <latch>
+#include <thread>
+#include <utility>
+
 #ifndef _WIN32
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #endif
 
 namespace sinew::test {
@@ -47,6 +54,28 @@ TEST(OutputFile, SaysWhyItCannotWrite) {
     EXPECT_TRUE(contains(error_of([&] { write_file(folder.folder(), "x"); }), "it is a folder"));
 }
 
+TEST(OutputFile, RefusesAWriteProtectedFile) {
+    namespace fs = std::filesystem;
+    const Scratch folder;
+    const auto path = folder.write("a.glb", "old");
+    fs::permissions(path, fs::perms::owner_read);
+    EXPECT_TRUE(contains(error_of([&] { write_file(path, "new"); }), "a.glb: cannot write: it is write-protected"));
+    EXPECT_EQ(folder.read("a.glb"), "old");
+    fs::permissions(path, fs::perms::owner_all);
+}
+
+TEST(Paths, AreResolvedAsFarAsTheyExist) {
+    const Scratch folder;
+    const auto file = folder.write("art/a.obj", "");
+    folder.write("artists/b.obj", "");
+    EXPECT_EQ(real_path(folder / "artists/../art/new/a.glb"), real_path(file).parent_path() / "new" / "a.glb");
+    EXPECT_EQ(absolute_path("x/../a.obj"), std::filesystem::current_path() / "a.obj");
+    EXPECT_TRUE(lies_in(file, folder / "art"));
+    EXPECT_TRUE(lies_in(file, folder / "art/"));
+    EXPECT_FALSE(lies_in(folder / "artists/b.obj", folder / "art"));
+    EXPECT_FALSE(lies_in(folder / "art/../artists/b.obj", folder / "art"));
+}
+
 TEST(InputFile, OpensOnlyRegularFiles) {
     const Scratch folder;
     EXPECT_TRUE(contains(error_of([&] { (void)read_file(folder / "a.obj"); }), "a.obj: no such file"));
@@ -74,6 +103,69 @@ TEST(ParallelFor, CoversEachItemOnce) {
         }
     });
     EXPECT_EQ(visits, std::vector<int>(1000, 1));
+}
+
+class ThreeThreads : public testing::Test {
+protected:
+    ThreeThreads() { set_thread_count(3); }
+    ~ThreeThreads() override { set_thread_count(0); }
+
+    /// Ends only where three threads work at once. Returns how many of them had never been here before.
+    static int meet() {
+        std::latch all(3);
+        std::atomic<int> newcomers = 0;
+        parallel_for(3, 1, [&](std::size_t, std::size_t) {
+            thread_local bool known = false;
+            newcomers += std::exchange(known, true) ? 0 : 1;
+            all.arrive_and_wait();
+        });
+        return newcomers;
+    }
+};
+
+TEST_F(ThreeThreads, ServeLoopAfterLoop) {
+    int newcomers = 0;
+    for (int loop = 0; loop < 500; ++loop) {
+        newcomers += meet();
+    }
+    EXPECT_LE(newcomers, 256); // An earlier test may have left more threads, and 1,000 would be two for each loop.
+}
+
+TEST_F(ThreeThreads, AreSharedBySeveralCallersAndByLoopsWithinLoops) {
+    std::atomic<std::size_t> sum = 0;
+    const auto add_up = [&sum] {
+        for (int loop = 0; loop < 100; ++loop) {
+            parallel_for(10, 1, [&](std::size_t outer, std::size_t) {
+                parallel_for(2, 1, [&](std::size_t inner, std::size_t) { sum += outer + inner; });
+            });
+        }
+    };
+    std::thread other(add_up);
+    add_up();
+    other.join();
+    EXPECT_EQ(sum, 2U * 100 * (2 * 45 + 10));
+}
+
+#if !defined(_WIN32) && !defined(__SANITIZE_THREAD__) // The thread sanitizer lets no child start threads.
+TEST_F(ThreeThreads, StartAgainInAChildProcess) {
+    meet();
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(meet());
+    }
+    int status = 0;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 2);
+}
+#endif
+
+TEST(ParallelFor, StaysOnTheCallersThreadWhereOneIsSet) {
+    set_thread_count(1);
+    EXPECT_EQ(thread_count(), 1U);
+    const std::thread::id caller = std::this_thread::get_id();
+    parallel_for(100, 1, [&](std::size_t, std::size_t) { EXPECT_EQ(std::this_thread::get_id(), caller); });
+    set_thread_count(0);
 }
 
 TEST(ParallelFor, RethrowsTheEarliestFailure) {

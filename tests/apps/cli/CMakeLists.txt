@@ -1,4 +1,4 @@
-sinew_test(cli_test batch_test.cpp convert_test.cpp)
+sinew_test(cli_test batch_test.cpp convert_test.cpp own_files_test.cpp)
 add_dependencies(cli_test sinew)
 
 # glibc keeps the path of a locale for ever, which the leak sanitizer would report.

@@ -1,0 +1,161 @@
+// No command destroys a file of the user's that it was not told to replace.
+#include "support/scratch.h"
+
+#include <sinew/files.h>
+#include <sinew/formats.h>
+#include <sinew/image.h>
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace sinew::test {
+namespace {
+
+using Call = std::vector<std::filesystem::path>;
+
+class UsersFiles : public testing::Test {
+protected:
+    void picture(std::string_view name, std::uint8_t red) const {
+        const std::vector<std::uint8_t> png = encode_png({1, 1, {red, 0, 0, 255}});
+        folder.write(name, {reinterpret_cast<const char*>(png.data()), png.size()});
+    }
+
+    /// NAME.obj, whose NAME.mtl names `texture`.
+    std::filesystem::path panel(const std::string& name, const std::string& texture, std::uint8_t red,
+                                int width = 1) const {
+        picture(texture, red);
+        folder.write(name + ".mtl", fmt::format("newmtl m\nmap_Kd {}\n", texture));
+        return folder.write(name + ".obj", fmt::format("mtllib {}.mtl\nv 0 0 0\nv {} 0 0\nv 0 1 0\nvt 0 0\nusemtl m\n"
+                                                       "f 1/1 2/1 3/1\n",
+                                                       name, width));
+    }
+
+    [[nodiscard]] std::map<std::string, std::string> files() const {
+        std::map<std::string, std::string> all;
+        for (const auto& entry : std::filesystem::directory_iterator(folder.folder())) {
+            const std::string name = to_utf8(entry.path().filename());
+            all[name] = entry.is_regular_file() ? folder.read(name) : "";
+        }
+        return all;
+    }
+
+    [[nodiscard]] int red_of(std::string_view model) const { return decode(load(folder / model).images.at(0)).rgba[0]; }
+
+    void expect_refused(const Call& call, int status, std::string_view message) const {
+        const auto before = files();
+        const CommandResult result = run_sinew(call);
+        EXPECT_EQ(result.status, status);
+        EXPECT_TRUE(contains(result.errors, message));
+        EXPECT_TRUE(files() == before);
+    }
+
+    void convert(std::string_view from, std::string_view to) const {
+        const CommandResult result = run_sinew({"convert", folder / from, "-o", folder / to});
+        EXPECT_EQ(result.status, 0) << result.errors;
+    }
+
+    const Scratch folder;
+};
+
+TEST_F(UsersFiles, APictureDoesNotReplaceATexture) {
+    const auto prop = panel("prop", "prop.png", 200);
+    expect_refused({"render", prop, "-o", folder / "prop.png"}, 1, "would replace a file that");
+    expect_refused({"render", prop, "-o", folder / "./prop.png"}, 1, "would replace a file that");
+#ifndef _WIN32
+    std::filesystem::create_symlink("prop.png", folder / "link.png");
+    expect_refused({"render", prop, "-o", folder / "link.png"}, 1, "would replace a file that");
+#endif
+}
+
+TEST_F(UsersFiles, NorThatOfAnotherModelInTheBatch) {
+    const auto first = panel("first", "bark.png", 1);
+    const auto second = panel("second", "first.png", 2);
+    expect_refused({"render", first, second, "--out-dir", folder.folder(), "--force"}, 2, "second.obj uses");
+    expect_refused({"render", first, second, "--out-dir", folder.folder()}, 2, "second.obj uses");
+}
+
+TEST_F(UsersFiles, EveryNamedOutputIsCheckedBeforeAnyWork) {
+    const auto mesh = panel("hero", "skin.png", 1);
+    const auto out = folder / "out.glb";
+    const auto motion = folder.write("walk.glb", "a motion");
+    expect_refused({"rig", mesh, "--save-markers", mesh, "-o", out}, 2, "--save-markers would replace the input");
+    expect_refused({"rig", mesh, "--save-markers", folder / "hero.mtl", "-o", out}, 1, "hero.obj uses");
+    expect_refused({"rig", mesh, "--save-markers", folder / "OUT.glb", "-o", out}, 2, "this one file");
+    expect_refused({"animate", mesh, motion, "-o", motion}, 2, "the output would replace the input");
+    expect_refused({"bind", mesh, "--skeleton", motion, "-o", motion}, 2, "the output would replace the input");
+    expect_refused({"animate", mesh, "walk", "-o", out, "--preview", folder / "gone/a.gif"}, 1, "does not exist");
+}
+
+TEST_F(UsersFiles, AModelIsConvertedInPlace) {
+    panel("leaf", "colour.png", 7);
+    convert("leaf.obj", "leaf.gltf");
+    const std::size_t count = files().size();
+    ASSERT_EQ(run_sinew({"convert", folder / "leaf.gltf", "--scale", "2", "-o", folder / "leaf.gltf"}).status, 0);
+    EXPECT_EQ(files().size(), count);
+    EXPECT_EQ(red_of("leaf.gltf"), 7);
+}
+
+TEST_F(UsersFiles, SideFilesPassStrangersByAndAreTheSameEachTime) {
+    panel("source", "colour.png", 7);
+    for (const char* stranger : {"leaf_colour.png", "leaf.bin", "leaf.mtl"}) {
+        folder.write(stranger, "a stranger");
+    }
+    for (const char* output : {"leaf.gltf", "leaf.obj", "leaf.ply"}) {
+        convert("source.obj", output);
+        EXPECT_EQ(red_of(output), 7);
+        const auto once = files();
+        convert("source.obj", output);
+        EXPECT_TRUE(files() == once) << output;
+    }
+    for (const char* stranger : {"leaf_colour.png", "leaf.bin", "leaf.mtl"}) {
+        EXPECT_EQ(folder.read(stranger), "a stranger");
+    }
+}
+
+TEST_F(UsersFiles, TheOldOutputsSideFilesAreReplaced) {
+    panel("source", "colour.png", 7);
+    convert("source.obj", "leaf.gltf");
+    const std::size_t count = files().size();
+    panel("source", "colour.png", 9, 2);
+    convert("source.obj", "leaf.gltf");
+    EXPECT_EQ(files().size(), count);
+    EXPECT_EQ(red_of("leaf.gltf"), 9);
+}
+
+TEST_F(UsersFiles, ButNotATextureThatItOnlyBorrowed) {
+    panel("leaf", "leaf_colour.png", 7);
+    const std::size_t count = files().size();
+    convert("leaf.obj", "leaf.gltf");
+    EXPECT_EQ(files().size(), count + 2); // The model and its buffer: the texture is the same file.
+    panel("other", "colour.png", 9);
+    convert("other.obj", "leaf.gltf");
+    EXPECT_EQ(red_of("leaf.gltf"), 9);
+    EXPECT_EQ(red_of("leaf.obj"), 7);
+}
+
+TEST_F(UsersFiles, TwoModelsOfABatchKeepTheirOwnTextures) {
+    const auto tree = panel("tree", "bark_dark.png", 1);
+    const auto bark = panel("tree_bark", "dark.png", 2);
+    const Call call{"convert", tree, bark, "--out-dir", folder.folder(), "--to", "gltf", "--force"};
+    ASSERT_EQ(run_sinew(call).status, 0);
+    EXPECT_EQ(red_of("tree.gltf"), 1);
+    EXPECT_EQ(red_of("tree_bark.gltf"), 2);
+    const auto once = files();
+    ASSERT_EQ(run_sinew(call).status, 0);
+    EXPECT_TRUE(files() == once);
+}
+
+TEST_F(UsersFiles, AWriteProtectedSideFileKeepsTheWholeOldOutput) {
+    namespace fs = std::filesystem;
+    panel("source", "colour.png", 7);
+    convert("source.obj", "leaf.gltf");
+    const auto changed = panel("source", "colour.png", 9, 2);
+    fs::permissions(folder / "leaf.bin", fs::perms::owner_read);
+    expect_refused({"convert", changed, "-o", folder / "leaf.gltf"}, 1,
+                   "leaf.bin: cannot write: it is write-protected");
+    fs::permissions(folder / "leaf.bin", fs::perms::owner_all);
+}
+
+} // namespace
+} // namespace sinew::test
