@@ -9,6 +9,9 @@ namespace sinew {
 
 inline constexpr int alpha_channel = 3;
 
+/// Where a colour texture is missing, this stands for a black that the texture would have replaced.
+inline const glm::vec4 neutral_grey{0.5F, 0.5F, 0.5F, 1};
+
 /// What a picture's alpha asks for: nothing, a cut-out, or blending.
 [[nodiscard]] AlphaMode alpha_use(const Picture& picture);
 

@@ -50,8 +50,8 @@ Scene surface_to_write(const Scene& scene, const std::filesystem::path& path, st
         lost += present ? (lost.empty() ? "" : ", ") + std::string(what) : "";
     }
     if (!lost.empty()) {
-        warnings.push_back(
-            fmt::format("{}: {} holds only the posed surface; left out: {}", to_utf8(path), format, lost));
+        warn(warnings, WarningKind::left_out, "{}: {} holds only the posed surface; left out: {}", to_utf8(path),
+             format, lost);
     }
     return surface;
 }
@@ -77,7 +77,7 @@ void drop_colours_under_textures(Scene& scene, std::string_view file_name) {
         }
     }
     if (dropped) {
-        scene.warnings.push_back(fmt::format("{}: leaving out the vertex colours of textured faces", file_name));
+        warn(scene.warnings, WarningKind::left_out, "{}: leaving out the vertex colours of textured faces", file_name);
     }
 }
 

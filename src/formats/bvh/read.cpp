@@ -94,6 +94,15 @@ void take_offsets_from_first_frame(Take& take) {
     }
 }
 
+/// A single frame is a skeleton at rest, whose root may have its place there instead of in its offset.
+void place_roots_of_a_still(Take& take) {
+    for (Joint& joint : take.joints) {
+        if (take.frames == 1 && joint.parent == none && joint.offset == glm::vec3(0.0F)) {
+            joint.offset = joint_at(take, joint, 0).translation;
+        }
+    }
+}
+
 } // namespace
 
 Scene read(ModelInput& input, const LoadOptions& options) {
@@ -104,6 +113,7 @@ Scene read(ModelInput& input, const LoadOptions& options) {
         })) {
         take_offsets_from_first_frame(take);
     }
+    place_roots_of_a_still(take);
     const std::vector<glm::vec3> places = zero_pose(take);
     Scene scene{.skins = {{.name = to_utf8(path.stem())}}, .warnings = std::move(take.warnings)};
     Clip clip{.name = to_utf8(path.stem())};

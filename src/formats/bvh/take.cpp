@@ -125,8 +125,8 @@ std::string parse_values(text::Reader& reader, Take& take) {
         }
         if (!add_value(take, static_cast<float>(*number)) && !has_gap) {
             has_gap = true;
-            take.warnings.push_back(reader.place() +
-                                    ": a value is not finite; holding each such channel from the frame before");
+            warn(take.warnings, WarningKind::repaired,
+                 "{}: a value is not finite; holding each such channel from the frame before", reader.place());
         }
         ++in_row;
         if (!reader.at_line_end() && !text::trimmed(reader.rest().substr(0, 4)).starts_with('#')) {
@@ -155,9 +155,28 @@ void parse_rows(text::Reader& reader, Take& take, double promised) {
         reader.refuse("the file ends before its first frame does; it is cut short");
     }
     if (!as_promised) {
-        take.warnings.push_back(fmt::format("{}: the header promises {} frames, but the file holds {}; reading those",
-                                            reader.place(), promised, take.frames));
+        warn(take.warnings, WarningKind::repaired,
+             "{}: the header promises {} frames, but the file holds {}; reading those", reader.place(), promised,
+             take.frames);
     }
+}
+
+/// The frame time that `written` was rounded or cut from: 1/120 for 0.008333. With fewer than three digits, or where no
+/// whole or NTSC rate fits, it stands as it is.
+double unrounded_frame_time(double written) {
+    constexpr double float_share = 1e-6; // A longer number may have passed through a float.
+    double last_digit = std::pow(10.0, std::floor(std::log10(written)));
+    while (std::abs(std::remainder(written, last_digit)) > 1e-9 * written && last_digit > float_share * written) {
+        last_digit /= 10;
+    }
+    const double rate = std::round(1 / written);
+    for (const double exact : {1 / rate, 1.001 / rate}) {
+        if (rate > 0 && written > 99 * last_digit &&
+            std::abs(exact - written) < std::max(last_digit, float_share * written)) {
+            return exact;
+        }
+    }
+    return written;
 }
 
 void parse_motion(text::Reader& reader, Take& take) {
@@ -171,8 +190,10 @@ void parse_motion(text::Reader& reader, Take& take) {
     take.frame_time = reader.number("the time of a frame");
     if (!(take.frame_time >= 1e-6 && take.frame_time <= 1e6)) {
         take.frame_time = 1.0 / 30;
-        take.warnings.push_back(reader.place() + ": the frame time is of no use; taking 30 frames a second");
+        warn(take.warnings, WarningKind::guessed, "{}: the frame time is of no use; taking 30 frames a second",
+             reader.place());
     }
+    take.frame_time = unrounded_frame_time(take.frame_time);
     if (take.columns > 0) {
         parse_rows(reader, take, promised);
     }
@@ -191,7 +212,8 @@ Take parse(std::string_view text, const std::string& file_name) {
         reader.refuse_word(reader.word(), "the HIERARCHY and ROOT of a BVH file");
     }
     if (reader.at_end()) {
-        take.warnings.push_back(reader.place() + ": the file has no MOTION; reading only its skeleton");
+        warn(take.warnings, WarningKind::repaired, "{}: the file has no MOTION; reading only its skeleton",
+             reader.place());
     } else if (accept_label(reader, "motion")) {
         parse_motion(reader, take);
     } else {

@@ -175,7 +175,8 @@ void write_hierarchy(text::Writer& out, const Scene& scene, std::span<const Bone
         out << tabs << (bone.parent == none ? "ROOT " : "JOINT ") << name << "\n"
             << tabs << "{\n"
             << tabs << "\tOFFSET ";
-        write_three(out, bone.offset * centimetres_per_metre);
+        // Readers disagree on whether a position replaces the offset or is added to it, as in three.js.
+        write_three(out, bone.parent == none ? glm::vec3(0.0F) : bone.offset * centimetres_per_metre);
         out << "\n" << tabs << (bone.slides ? "\tCHANNELS 6 Xposition Yposition Zposition" : "\tCHANNELS 3");
         out << " Zrotation Xrotation Yrotation\n";
         if (bone.end_site) {
@@ -193,18 +194,20 @@ void write_hierarchy(text::Writer& out, const Scene& scene, std::span<const Bone
 Warnings losses(const Scene& scene, const Clip& clip, const std::string& file_name) {
     Warnings warnings;
     if (!scene.meshes.empty()) {
-        warnings.push_back(file_name + ": BVH holds only a skeleton and its motion; leaving out the meshes");
+        warn(warnings, WarningKind::left_out, "{}: BVH holds only a skeleton and its motion; leaving out the meshes",
+             file_name);
     }
     if (scene.clips.size() > 1) {
-        warnings.push_back(fmt::format("{}: BVH holds one clip; writing {} and leaving out {} more", file_name,
-                                       text::excerpt(clip.name), scene.clips.size() - 1));
+        warn(warnings, WarningKind::left_out, "{}: BVH holds one clip; writing {} and leaving out {} more", file_name,
+             text::excerpt(clip.name), scene.clips.size() - 1);
     }
     const auto scales = [](const Track& track) {
         return track.property == Property::scale && track.interpolation != Interpolation::cubic &&
                std::ranges::any_of(track.values, [](float value) { return std::abs(value - 1) > 1e-3F; });
     };
     if (std::ranges::any_of(clip.tracks, scales)) {
-        warnings.push_back(file_name + ": BVH has no scale; the clip's scaling only moves the joints");
+        warn(warnings, WarningKind::approximated, "{}: BVH has no scale; the clip's scaling only moves the joints",
+             file_name);
     }
     return warnings;
 }

@@ -57,8 +57,8 @@ private:
         for (; at_ < text_.size(); ++at_) {
             const char c = text_[at_];
             if (c == ';') {
-                at_ = std::min(text_.find('\n', at_), text_.size()) - 1;
-            } else if (c == '\n') {
+                at_ = std::min(text_.find_first_of("\r\n", at_), text_.size()) - 1;
+            } else if (c == '\n' || (c == '\r' && !text_.substr(at_ + 1).starts_with('\n'))) {
                 ++line_;
             } else if (c != ' ' && c != '\t' && c != '\r' && c != ',' && c != '\0') {
                 return true;

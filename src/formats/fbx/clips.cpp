@@ -1,6 +1,7 @@
 #include "formats/fbx/clips.h"
 
 #include "formats/fbx/sampler.h"
+#include "platform/fail.h"
 #include "platform/parallel.h"
 #include "scene/keys.h"
 
@@ -133,7 +134,8 @@ void note_unplayed(std::span<const Take> takes, std::span<const Deformation> def
         names += ++count <= most_named ? fmt::format("{}{}", count == 1 ? "" : ", ", name) : "";
     }
     if (!unplayed.empty()) {
-        warnings.push_back("left out the animation of " + names + (unplayed.size() > most_named ? " and more" : ""));
+        warn(warnings, WarningKind::left_out, "left out the animation of {}",
+             names + (unplayed.size() > most_named ? " and more" : ""));
     }
 }
 
@@ -150,7 +152,7 @@ Warnings add_clips(const Source& source, const Hierarchy& hierarchy, std::span<c
         if (!scene.nodes.empty() && (take.has_keys || !any_has_keys)) {
             wanted.push_back(&take);
         } else if (!scene.nodes.empty()) {
-            warnings.push_back(fmt::format("left out the take \"{}\", which has no keys", take.name));
+            warn(warnings, WarningKind::left_out, "left out the take \"{}\", which has no keys", take.name);
         }
     }
     source.budget.spend(static_cast<double>(wanted.size() * scene.nodes.size() * term_count));

@@ -2,6 +2,7 @@
 
 #include "formats/polygons.h"
 #include "formats/surface.h"
+#include "platform/fail.h"
 #include "scene/geometry.h"
 
 #include <fmt/format.h>
@@ -187,8 +188,8 @@ Surface make_surface(const Object& geometry, const Polygons& polygons, const glm
                      std::size_t material_count) {
     Surface surface;
     if (polygons.unread_sets > 0) {
-        surface.warnings.push_back(
-            fmt::format("mesh \"{}\": kept only two sets of texture coordinates and one of colours", geometry.name));
+        warn(surface.warnings, WarningKind::left_out,
+             "mesh \"{}\": kept only two sets of texture coordinates and one of colours", geometry.name);
     }
     surface.point_count = polygons.coordinates.size() / 3;
     surface.second_texcoords = (*polygons.texcoords[1].element)["Name"].value().text();
@@ -204,7 +205,8 @@ Surface make_surface(const Object& geometry, const Polygons& polygons, const glm
         }
     }
     if (faceless > 0 || (polygons.count() == 0 && surface.point_count > 0)) {
-        surface.warnings.push_back(fmt::format("mesh \"{}\": left out its loose points and edges", geometry.name));
+        warn(surface.warnings, WarningKind::left_out, "mesh \"{}\": left out its loose points and edges",
+             geometry.name);
     }
 
     Welder welder(polygons, placement);

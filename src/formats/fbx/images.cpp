@@ -1,6 +1,7 @@
 // The part of `MaterialReader` that follows textures to their images, and packs grey ones into channels.
 #include "formats/channels.h"
 #include "formats/fbx/materials.h"
+#include "platform/fail.h"
 
 #include <sinew/files.h>
 
@@ -137,11 +138,19 @@ Texture MaterialReader::texture(const Object* object) {
             .scale = glm::dvec2(scale)};
 }
 
+std::vector<const Object*> MaterialReader::connected(const Object& material, std::string_view property) {
+    std::vector<const Object*> textures;
+    for (const Link& link : material.inputs) {
+        if (link.object->kind == Kind::texture && !property.empty() && link.property == property) {
+            textures.push_back(link.object);
+        }
+    }
+    return textures;
+}
+
 Texture MaterialReader::texture(const Object& material, std::string_view property) {
-    const auto input = std::ranges::find_if(material.inputs, [property](const Link& link) {
-        return link.object->kind == Kind::texture && link.property == property;
-    });
-    return property.empty() || input == material.inputs.end() ? Texture{} : texture(input->object);
+    const std::vector<const Object*> textures = connected(material, property);
+    return textures.empty() ? Texture{} : texture(textures.front());
 }
 
 Texture MaterialReader::kept(Texture texture) {
@@ -163,7 +172,7 @@ AlphaMode MaterialReader::alpha_mode(Index image) {
             entry->second = alpha_use(decode(found_.images[image]));
         }
     } catch (const Error& error) {
-        found_.warnings.push_back(fmt::format("{}: {}; drawing the material opaque", file_name_, error.what()));
+        warn(found_.warnings, WarningKind::left_out, "{}: {}; drawing the material opaque", file_name_, error.what());
     }
     return entry->second;
 }
@@ -185,7 +194,8 @@ Index MaterialReader::pack(Index colour, const std::array<Plane, 4>& planes) {
         entry->second = static_cast<Index>(found_.images.size());
         found_.images.push_back({name.substr(0, name.rfind('.')) + "_packed.png", encode_png(picture)});
     } catch (const Error& error) {
-        found_.warnings.push_back(fmt::format("{}: {}; drawing the material without it", file_name_, error.what()));
+        warn(found_.warnings, WarningKind::left_out, "{}: {}; drawing the material without it", file_name_,
+             error.what());
     }
     return entry->second;
 }

@@ -1,5 +1,8 @@
 #include "formats/fbx/materials.h"
 
+#include "formats/channels.h"
+#include "platform/fail.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -123,6 +126,10 @@ void MaterialReader::read_colour(const Object& object, const Dialect& dialect, c
                                  setting_in(object, dialect, dialect.colour_factor).number(1);
         material.base_colour = glm::vec4(glm::clamp(value, 0.0, 1.0), 1);
     }
+    if (colour.image == none && glm::vec3(material.base_colour) == glm::vec3(0.0F) &&
+        (overlay != nullptr || !connected(object, spelled(dialect, dialect.colour.map)).empty())) {
+        material.base_colour = neutral_grey;
+    }
     const Texture opacity = texture(object, spelled(dialect, dialect.opacity.map));
     if (opacity.image == none || multiplies) {
         material.base_colour.a = unit_share(opacity_of(object, dialect));
@@ -151,7 +158,10 @@ void MaterialReader::read_finish(const Object& object, const Dialect& dialect, M
     material.metallic =
         unit_share(find_setting(settings_of(*object.record), spelled(dialect, dialect.metallic.value)).number(0));
 
-    const Texture rough = texture(object, spelled(dialect, dialect.roughness.map));
+    // Our own files have a shininess map, and after it the whole roughness.
+    const std::vector<const Object*> maps = connected(object, spelled(dialect, dialect.roughness.map));
+    const bool is_whole = source_.exporter == Exporter::sinew && maps.size() == 2;
+    const Texture rough = texture(maps.empty() ? nullptr : maps[is_whole ? 1 : 0]);
     const Texture metal = texture(object, spelled(dialect, dialect.metallic.map));
     if (rough.image == none && metal.image == none) {
         return;
@@ -159,7 +169,7 @@ void MaterialReader::read_finish(const Object& object, const Dialect& dialect, M
     Texture packed = rough.image == none ? metal : rough;
     packed.image = pack(none, {Plane{}, Plane{rough.image, is_glossiness}, Plane{metal.image}, Plane{}});
     material.metallic_roughness_texture = kept(packed);
-    if (source_.exporter != Exporter::sinew && packed.image != none) {
+    if ((source_.exporter != Exporter::sinew || is_whole) && packed.image != none) {
         material.roughness = rough.image == none ? material.roughness : 1;
         material.metallic = metal.image == none ? material.metallic : 1;
     }
@@ -193,8 +203,8 @@ void MaterialReader::read_extras(const Object& object, const Dialect& dialect, M
         }
     }
     if (!unread.empty()) {
-        found_.warnings.push_back(
-            fmt::format("{}: material \"{}\": left out its textures for {}", file_name_, object.name, unread));
+        warn(found_.warnings, WarningKind::left_out, "{}: material \"{}\": left out its textures for {}", file_name_,
+             object.name, unread);
     }
 }
 

@@ -27,6 +27,9 @@ private:
         auto operator<=>(const Plane&) const = default; // NOLINT(modernize-use-nullptr): it compares with 0.
     };
 
+    /// The textures that are connected to a property, in the file's order.
+    [[nodiscard]] static std::vector<const Object*> connected(const Object& material, std::string_view property);
+
     /// Its image is in `found_`.
     [[nodiscard]] Texture texture(const Object* object);
     [[nodiscard]] Texture texture(const Object& material, std::string_view property);

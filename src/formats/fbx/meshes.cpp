@@ -1,7 +1,8 @@
 #include "formats/fbx/meshes.h"
 
 #include "formats/fbx/materials.h"
-#include "formats/fbx/skins.h"
+#include "formats/fbx/moved_skins.h"
+#include "platform/fail.h"
 #include "platform/parallel.h"
 
 #include <sinew/files.h>
@@ -129,7 +130,8 @@ void detach_skinned_nodes(const Hierarchy& hierarchy, Scene& scene, std::span<De
 
 } // namespace
 
-std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, SideFiles& files, Scene& scene) {
+std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, std::span<const Take> takes,
+                                    SideFiles& files, Scene& scene) {
     Warnings warnings;
     std::vector<Variant> variants = list_variants(source, hierarchy, warnings);
     parallel_for(variants.size(), 1,
@@ -137,6 +139,7 @@ std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hiera
 
     std::vector<Deformation> deformations(hierarchy.models.size());
     MaterialReader materials(source, files, scene);
+    std::map<const Object*, std::string_view> first_instances; // By skin deformer.
     for (Variant& variant : variants) {
         warnings.insert(warnings.end(), variant.surface.warnings.begin(), variant.surface.warnings.end());
         if (variant.surface.parts.empty()) {
@@ -144,6 +147,18 @@ std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hiera
         }
         assign_materials(*hierarchy.models[variant.models.front()].object, materials, variant);
         const bool is_skinned = !variant.skin.joints.empty();
+        if (is_skinned) {
+            const std::string_view name = hierarchy.models[variant.models.front()].object->name;
+            if (const auto [first, is_first] = first_instances.try_emplace(variant.binding.deformer, name); is_first) {
+                warn_of_moved_skin(source, hierarchy, takes, variant.models.front(), variant.binding,
+                                   variant.surface.mesh, warnings);
+            } else {
+                warn(warnings, WarningKind::approximated,
+                     "mesh \"{}\": is an instance of the skinned mesh \"{}\", and is drawn in its place; give it a "
+                     "skeleton of its own",
+                     name, first->second);
+            }
+        }
         for (const Index model : variant.models) {
             source.budget.spend(static_cast<double>(variant.shapes.size() * sizeof(ShapeChannel)));
             Node& node = scene.nodes[hierarchy.models[model].node];

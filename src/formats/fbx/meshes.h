@@ -16,7 +16,7 @@ struct Deformation {
 };
 
 /// Returns one entry a model.
-[[nodiscard]] std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy, SideFiles& files,
-                                                  Scene& scene);
+[[nodiscard]] std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hierarchy,
+                                                  std::span<const Take> takes, SideFiles& files, Scene& scene);
 
 } // namespace sinew::fbx

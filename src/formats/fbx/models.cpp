@@ -182,7 +182,7 @@ double foldable_scale(const Model& model, const Habits& habits) {
     const glm::dvec3 scale = model.terms[scaling_term];
     constexpr std::array unit_scales{100.0, 0.01};
     if (model.parent != none) {
-        const auto* match =
+        const auto match =
             std::ranges::find_if(unit_scales, [&](double unit) { return same_scale(scale, glm::dvec3(unit)); });
         return match != unit_scales.end() && model.inherit != Inherit::without_parent_scale ? *match : 1;
     }
@@ -190,7 +190,7 @@ double foldable_scale(const Model& model, const Habits& habits) {
         return scale.x;
     }
     const double mean = std::cbrt(std::abs(scale.x * scale.y * scale.z));
-    const auto* nearest =
+    const auto nearest =
         std::ranges::find_if(unit_scales, [&](double unit) { return mean > unit / 10 && mean < unit * 10; });
     return nearest != unit_scales.end() ? *nearest : 1;
 }

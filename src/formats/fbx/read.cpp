@@ -25,7 +25,7 @@ std::string_view unread_kind(const Object& object, const Hierarchy& hierarchy) {
              {"Line", "line"},
              {"Subdiv", "subdivision surface"},
              {"LodGroup", "level-of-detail switch"}}};
-        const auto* type =
+        const auto type =
             std::ranges::find_if(types, [&](const auto& entry) { return object.type.starts_with(entry.first); });
         return type == types.end() ? "" : type->second;
     }
@@ -78,11 +78,11 @@ Scene convert(const Source& source, SideFiles& files, const Progress& progress) 
     const std::vector<Take> takes = read_takes(source);
     const Hierarchy hierarchy = read_hierarchy(source, takes, scene);
     report(progress, "reading", 0.4F);
-    const std::vector<Deformation> deformations = add_meshes(source, hierarchy, files, scene);
+    const std::vector<Deformation> deformations = add_meshes(source, hierarchy, takes, files, scene);
     report(progress, "reading", 0.7F);
     Warnings warnings = add_clips(source, hierarchy, deformations, takes, scene);
     if (const std::string unread = list_unread(source, hierarchy); !unread.empty()) {
-        warnings.push_back("left out " + unread);
+        warn(warnings, WarningKind::left_out, "left out {}", unread);
     }
     for (const std::string& warning : warnings) {
         scene.warnings.push_back(fmt::format("{}: {}", to_utf8(files.model()), warning));

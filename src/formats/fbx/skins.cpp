@@ -1,5 +1,6 @@
 #include "formats/fbx/skins.h"
 
+#include "platform/fail.h"
 #include "platform/limits.h"
 
 #include <fmt/format.h>
@@ -113,13 +114,13 @@ Binding read_binding(const Hierarchy& hierarchy, const Object& geometry, const M
     }
     Binding binding{.deformer = deformers.front(), .world = model.world};
     if (deformers.size() > 1) {
-        warnings.push_back(fmt::format("mesh \"{}\": left out all but the first of its {} skins", model.object->name,
-                                       deformers.size()));
+        warn(warnings, WarningKind::left_out, "mesh \"{}\": left out all but the first of its {} skins",
+             model.object->name, deformers.size());
     }
     if (const std::string_view type = (*binding.deformer->record)["SkinningType"].value().text();
         type == "DualQuaternion" || type == "Blend") {
-        warnings.push_back(fmt::format("mesh \"{}\": its skin asks for dual quaternions, which a scene does not record",
-                                       model.object->name));
+        warn(warnings, WarningKind::approximated,
+             "mesh \"{}\": its skin asks for dual quaternions, which a scene does not record", model.object->name);
     }
     bool is_placed = false;
     for (const Object* cluster : binding.deformer->inputs_of(Kind::deformer, "Cluster")) {
@@ -203,9 +204,9 @@ Skin add_influences(Weighting weighting, const Binding& binding, const Model& mo
         }
     }
     if (largest_loss >= 0.0005F) {
-        surface.warnings.push_back(
-            fmt::format("mesh \"{}\": kept the eight strongest influences; a vertex lost up to {:.1f}% of its weight",
-                        model.object->name, 100 * largest_loss));
+        warn(surface.warnings, WarningKind::approximated,
+             "mesh \"{}\": kept the eight strongest influences; a vertex lost up to {:.1f}% of its weight",
+             model.object->name, 100 * largest_loss);
     }
     return std::move(skin);
 }

@@ -118,7 +118,7 @@ Warnings write(const Scene& scene, const ModelOutput& file, const SaveOptions& /
     }
     Warnings warnings;
     for (const std::string_view what : output.left_out) {
-        warnings.push_back(fmt::format("{}: FBX output leaves out {}", to_utf8(path), what));
+        warn(warnings, WarningKind::left_out, "{}: FBX output leaves out {}", to_utf8(path), what);
     }
     return warnings;
 }

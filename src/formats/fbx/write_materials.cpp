@@ -10,6 +10,31 @@
 namespace sinew::fbx {
 namespace {
 
+/// Which of an image's values a map holds.
+enum class MapKind { whole, occlusion, roughness, metallic, shininess };
+
+/// Phong's exponent, by Blender's rule, as a share of the largest.
+constexpr double largest_shininess = 100;
+double shininess_share(double roughness) {
+    return std::pow(1 - std::clamp(roughness, 0.0, 1.0), 2);
+}
+
+/// In other programs a map takes the place of its value, so it holds its `factor`, of 255, too.
+Picture grey_map(const Image& image, MapKind kind, int factor) {
+    const int channel = kind == MapKind::occlusion ? 0 : (kind == MapKind::metallic ? 2 : 1);
+    std::array<std::uint8_t, 256> levels{};
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const double value = static_cast<double>(level) * factor / (255 * 255);
+        levels[level] =
+            static_cast<std::uint8_t>(std::lround(255 * (kind == MapKind::shininess ? shininess_share(value) : value)));
+    }
+    Picture picture = decode(image);
+    for (std::size_t at = channel; at < picture.rgba.size(); at += 4) {
+        picture.rgba[at] = levels[picture.rgba[at]];
+    }
+    return unpack_channel(std::move(picture), channel);
+}
+
 class MaterialWriter {
 public:
     MaterialWriter(const Scene& scene, const std::filesystem::path& path, Output& output)
@@ -28,9 +53,14 @@ public:
         }
         write_texture(material.normal_texture, id, "NormalMap");
         write_texture(material.emissive_texture, id, "EmissiveColor");
-        write_texture(material.occlusion_texture, id, "AmbientColor", 0);
-        write_texture(material.metallic_roughness_texture, id, "ShininessExponent", 1);
-        write_texture(material.metallic_roughness_texture, id, "ReflectionFactor", 2);
+        write_texture(material.occlusion_texture, id, "AmbientColor", MapKind::occlusion);
+        // Autodesk's library takes a property's first texture, here as shininess. Blender takes the last, as roughness.
+        const Texture& finish = material.metallic_roughness_texture;
+        write_texture(finish, id, "ShininessExponent", MapKind::shininess, material.roughness);
+        write_texture(finish, id, "ShininessExponent", MapKind::roughness, material.roughness);
+        if (material.metallic > 0) {
+            write_texture(finish, id, "ReflectionFactor", MapKind::metallic, material.metallic);
+        }
         note(material.double_sided, "that a material is double-sided");
         note(material.unlit, "that a material is unlit");
         note(material.alpha_mode == AlphaMode::mask, "the alpha cut-off of a masked material");
@@ -39,8 +69,6 @@ public:
     }
 
 private:
-    static constexpr int whole_image = -1;
-
     void note(bool is_lost, std::string_view what) {
         if (is_lost) {
             output_.left_out.insert(what);
@@ -50,14 +78,19 @@ private:
     static void write_values(const Material& material, Element& settings) {
         const double opacity = material.alpha_mode == AlphaMode::opaque ? 1 : material.base_colour.a;
         const double glow = std::max({material.emissive.x, material.emissive.y, material.emissive.z, 1.0F});
-        const double shininess = std::pow(10 * (1 - std::clamp(material.roughness, 0.0F, 1.0F)), 2);
+        const double shininess =
+            largest_shininess *
+            (material.metallic_roughness_texture.image != none ? 1 : shininess_share(material.roughness));
+        // Autodesk's library multiplies TransparentColor by TransparencyFactor, or by the texture in its place. Unity
+        // takes the colour where the factor is 0.
+        const bool by_factor = opacity < 1 && material.base_colour_texture.image == none;
         constexpr double dielectric_specular = 0.25; // Blender doubles it, to its own default.
         settings.set("DiffuseColor", "Color", "A", glm::dvec3(material.base_colour));
         settings.set_number("DiffuseFactor", 1);
         settings.set("AmbientColor", "Color", "A", glm::dvec3(0.0));
         settings.set("EmissiveColor", "Color", "A", glm::dvec3(material.emissive) / glow);
         settings.set_number("EmissiveFactor", glow);
-        settings.set("TransparentColor", "Color", "A", glm::dvec3(1 - opacity));
+        settings.set("TransparentColor", "Color", "A", glm::dvec3(by_factor ? 1 : 1 - opacity));
         settings.set_number("TransparencyFactor", 1 - opacity);
         settings.set_number("Opacity", opacity);
         settings.set("SpecularColor", "Color", "A", glm::dvec3(1.0));
@@ -75,13 +108,15 @@ private:
     };
 
     /// An image, or one of its channels as a grey one, embedded once.
-    const Video& video(Index image, int channel) {
-        const auto [entry, is_new] = videos_.try_emplace({image, channel});
+    const Video& video(Index image, MapKind kind, float factor) {
+        const auto level = static_cast<int>(std::lround(255 * std::clamp(factor, 0.0F, 1.0F)));
+        const auto [entry, is_new] = videos_.try_emplace({image, kind, level});
         if (is_new) {
-            constexpr std::array<std::string_view, 3> suffixes{"occlusion", "roughness", "metallic"};
+            constexpr std::array<std::string_view, 5> suffixes{"", "occlusion", "roughness", "metallic", "shininess"};
             std::string name = file_names_[image];
-            if (channel != whole_image) {
-                name = fmt::format("{}.{}.png", name.substr(0, name.rfind('.')), suffixes[channel]);
+            if (kind != MapKind::whole) {
+                name = fmt::format("{}.{}{}.png", name.substr(0, name.rfind('.')),
+                                   suffixes[static_cast<std::size_t>(kind)], level < 255 ? std::to_string(level) : "");
             }
             const auto [id, element] = output_.add("Video", name, "Video", "Clip");
             element.add("Type", "Clip");
@@ -90,18 +125,18 @@ private:
             element.add("Filename", name);
             element.add("RelativeFilename", name);
             const Image& source = scene_.images[image];
-            element.add("Content",
-                        channel == whole_image ? source.bytes : encode_png(unpack_channel(decode(source), channel)));
+            element.add("Content", kind == MapKind::whole ? source.bytes : encode_png(grey_map(source, kind, level)));
             entry->second = {id, name};
         }
         return entry->second;
     }
 
-    void write_texture(const Texture& texture, Id material, std::string_view property, int channel = whole_image) {
+    void write_texture(const Texture& texture, Id material, std::string_view property, MapKind kind = MapKind::whole,
+                       float factor = 1) {
         if (texture.image == none) {
             return;
         }
-        const Video& media = video(texture.image, channel);
+        const Video& media = video(texture.image, kind, factor);
         const auto [id, element] = output_.add("Texture", media.file_name, "Texture", "");
         element.add("Type", "TextureVideoClip");
         element.add("Version", 202);
@@ -128,7 +163,7 @@ private:
     const Scene& scene_;
     Output& output_;
     std::vector<std::string> file_names_;
-    std::map<std::pair<Index, int>, Video> videos_;
+    std::map<std::tuple<Index, MapKind, int>, Video> videos_;
 };
 
 } // namespace

@@ -122,7 +122,7 @@ inline void ChunkParser::add_attribute(char kind, Numbers numbers) {
         glm::vec2& texcoord = out_.attributes.texcoords.emplace_back(numbers[0], numbers.size() > 1 ? numbers[1] : 0);
         if (!std::isfinite(texcoord.x + texcoord.y)) {
             texcoord = glm::vec2(0.0F);
-            warn("a texture coordinate is not finite; taking 0");
+            warn(WarningKind::repaired, "a texture coordinate is not finite; taking 0");
         }
     } else if (kind == 'n') {
         glm::vec3& normal = out_.attributes.normals.emplace_back(numbers[0], numbers[1], numbers[2]);
@@ -155,10 +155,10 @@ void ChunkParser::add_name(Keyword keyword, std::string_view name) {
     out_.chunk.names += name;
 }
 
-void ChunkParser::warn(std::string_view text) {
+void ChunkParser::warn(WarningKind kind, std::string_view text) {
     constexpr std::size_t most = 8;
     if (out_.warnings.size() < most && std::ranges::count(out_.warnings, text, &Remark::text) == 0) {
-        out_.warnings.push_back({out_.lines, std::string(text)});
+        out_.warnings.push_back({out_.lines, std::string(text), kind});
     }
 }
 
@@ -246,9 +246,9 @@ void ChunkParser::parse_statement(std::string_view statement, bool ends_file) {
         add_name(keyword, name_in(statement));
     } else if (is_one_of(word, {"vp", "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole",
                                 "scrv", "sp", "end", "con"})) {
-        warn("free-form curves and surfaces are left out; export them as polygons");
+        warn(WarningKind::left_out, "free-form curves and surfaces are left out; export them as polygons");
     } else {
-        warn(fmt::format("skipping each line that starts with {}", text::excerpt(word)));
+        warn(WarningKind::left_out, fmt::format("skipping each line that starts with {}", text::excerpt(word)));
     }
 }
 
@@ -268,7 +268,7 @@ void ChunkParser::parse_attribute(char kind, std::string_view words) {
         return;
     }
     if (count > numbers.size()) {
-        warn("a vertex has more numbers than a position and a colour; taking the first three");
+        warn(WarningKind::left_out, "a vertex has more numbers than a position and a colour; taking the first three");
         count = 3;
     }
     add_attribute(kind, {numbers.data(), count});
@@ -289,7 +289,7 @@ void ChunkParser::parse_element(Keyword keyword, std::string_view words, bool en
     if (ends_file && (corners.size() < first + least || form(corners[first]) != form(corners.back()))) {
         refuse("the file ends in the middle of this line; it is cut short");
     } else if (corners.size() < first + least) {
-        warn("skipping each face or line that has too few corners");
+        warn(WarningKind::left_out, "skipping each face or line that has too few corners");
         corners.resize(first);
     } else {
         add_element(keyword, first);

@@ -3,6 +3,8 @@
 
 #include "formats/obj/document.h"
 
+#include <sinew/warnings.h>
+
 #include <optional>
 
 namespace sinew::obj {
@@ -19,6 +21,7 @@ inline constexpr std::size_t text_padding = 32;
 struct Remark {
     std::uint32_t line; ///< In its chunk, from 0.
     std::string text;
+    WarningKind kind = WarningKind::other;
 };
 
 struct ParsedChunk {
@@ -53,7 +56,7 @@ private:
     void add_position(Numbers numbers);
     void add_element(Keyword keyword, std::size_t first_corner);
     void add_name(Keyword keyword, std::string_view name);
-    void warn(std::string_view text);
+    void warn(WarningKind kind, std::string_view text);
     void refuse(std::string text);
 
     ParsedChunk out_;

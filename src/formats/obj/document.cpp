@@ -124,8 +124,7 @@ void gather_remarks(std::span<ParsedChunk> parsed, Document& document) {
         for (const Remark& remark : part.warnings) {
             if (said.size() < most_warnings && std::ranges::count(said, remark.text) == 0) {
                 said.emplace_back(remark.text);
-                document.warnings.push_back(
-                    fmt::format("{}:{}: {}", document.file_name, line + remark.line, remark.text));
+                warn(document.warnings, remark.kind, "{}:{}: {}", document.file_name, line + remark.line, remark.text);
             }
         }
         line += part.lines;
@@ -252,8 +251,9 @@ void link_chunks(std::span<ParsedChunk> parsed, std::span<const Corner> before, 
     });
     std::erase(broken_lines, 0U);
     if (!broken_lines.empty()) {
-        document.warnings.push_back(fmt::format("{}:{}: a normal is zero or not finite; computing each such one anew",
-                                                document.file_name, broken_lines.front()));
+        warn(document.warnings, WarningKind::repaired,
+             "{}:{}: a normal is zero or not finite; computing each such one anew", document.file_name,
+             broken_lines.front());
     }
 }
 

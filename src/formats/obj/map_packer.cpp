@@ -48,7 +48,8 @@ MapPacker::Packed MapPacker::once(const Key& key, const MtlMap& map, const std::
     try {
         entry->second = is_new ? pack() : entry->second;
     } catch (const Error& error) {
-        scene_.warnings.push_back(fmt::format("{}: {}; drawing the material without it", map.place, error.what()));
+        warn(scene_.warnings, WarningKind::left_out, "{}: {}; drawing the material without it", map.place,
+             error.what());
     }
     return entry->second;
 }
@@ -74,10 +75,13 @@ void MapPacker::add_base_colour(const MtlMaterial& source, Material& material) {
     const bool ambient_only = source.diffuse_map.file.empty();
     const MtlMap& map = ambient_only ? source.ambient_map : source.diffuse_map;
     if (!source.ambient_map.file.empty() && source.ambient_map.file != map.file) {
-        scene_.warnings.push_back(fmt::format("{}: leaving out the ambient map", source.ambient_map.place));
+        warn(scene_.warnings, WarningKind::left_out, "{}: leaving out the ambient map", source.ambient_map.place);
     }
     const Texture colour = texture(map);
     const Texture opacity = texture(source.dissolve_map);
+    if (colour.image == none && !map.file.empty() && glm::vec3(material.base_colour) == glm::vec3(0.0F)) {
+        material.base_colour = neutral_grey;
+    }
     if (colour.image == none && opacity.image == none) {
         return;
     }

@@ -154,8 +154,8 @@ std::vector<MtlMaterial> parse_mtl(std::string_view text, const std::string& fil
             MtlMaterial& material = materials.back();
             const std::string_view fault = set_property(material, keyword, words, reader);
             if (!fault.empty() && material.warnings.size() < most_warnings_each) {
-                material.warnings.push_back(
-                    fmt::format("{}: {} {}; leaving it out", reader.place(), text::excerpt(word), fault));
+                warn(material.warnings, WarningKind::left_out, "{}: {} {}; leaving it out", reader.place(),
+                     text::excerpt(word), fault);
             }
         }
     }

@@ -195,8 +195,8 @@ std::vector<Corner> point_cloud(Document& document) {
     if (!document.texcoords.empty()) {
         fail(ErrorKind::bad_input, "{}: has texture coordinates but no faces; it may be cut short", document.file_name);
     }
-    document.warnings.push_back(fmt::format("{}: has no faces; reading {} of its {} vertices as points",
-                                            document.file_name, corners.size(), document.positions.size()));
+    warn(document.warnings, WarningKind::guessed, "{}: has no faces; reading {} of its {} vertices as points",
+         document.file_name, corners.size(), document.positions.size());
     return corners;
 }
 
@@ -207,8 +207,8 @@ void settle_colours(Document& document) {
         return;
     }
     if (!document.polypaint.empty() && document.colours.empty()) {
-        document.warnings.push_back(
-            fmt::format("{}: the #MRGB colours are not one a vertex; leaving them out", document.file_name));
+        warn(document.warnings, WarningKind::left_out, "{}: the #MRGB colours are not one a vertex; leaving them out",
+             document.file_name);
     }
     const bool in_bytes =
         std::ranges::any_of(document.colours, [](const glm::vec4& c) { return c.x >= 2 || c.y >= 2 || c.z >= 2; });

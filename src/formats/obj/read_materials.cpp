@@ -23,8 +23,8 @@ public:
         std::set<std::string_view> seen;
         for (const Reference& library : named) {
             if (seen.insert(library.name).second && !add_all(library.name)) {
-                warnings.push_back(fmt::format("{}:{}: material library {} not found", to_utf8(model), library.line,
-                                               text::excerpt(library.name)));
+                warn(warnings, WarningKind::missing_file, "{}:{}: material library {} not found", to_utf8(model),
+                     library.line, text::excerpt(library.name));
             }
         }
         if (files_.empty()) { // A model is often renamed together with its library.
@@ -87,7 +87,7 @@ private:
                 }
             }
         } catch (const Error& error) {
-            warnings_.emplace_back(error.what());
+            warn(warnings_, WarningKind::missing_file, "{}", error.what());
         }
         return file.has_value();
     }
@@ -138,8 +138,8 @@ Material convert(const MtlMaterial& source, MapPacker& packer, Warnings& warning
         material.base_colour.w = opacity;
         material.alpha_mode = AlphaMode::blend;
     } else if (opacity <= 0 && source.dissolve && source.dissolve_map.file.empty()) {
-        warnings.push_back(fmt::format("{}: material {} has \"d 0\", which would hide it; taking it as opaque",
-                                       source.place, text::excerpt(source.name)));
+        warn(warnings, WarningKind::repaired, "{}: material {} has \"d 0\", which would hide it; taking it as opaque",
+             source.place, text::excerpt(source.name));
     }
     material.double_sided = material.alpha_mode != AlphaMode::opaque; // Leaves, hair and panes are single sheets.
     return material;
@@ -187,9 +187,9 @@ void add_materials(Scene& scene, SideFiles& files, std::span<const Reference> li
         scene.materials.push_back(std::move(material));
     }
     if (!missing.empty()) {
-        scene.warnings.push_back(fmt::format("{}:{}: no library defines material {}{}; taking plain white",
-                                             to_utf8(files.model()), missing[0].line, text::excerpt(missing[0].name),
-                                             missing.size() > 1 ? fmt::format(" or {} more", missing.size() - 1) : ""));
+        warn(scene.warnings, WarningKind::guessed, "{}:{}: no library defines material {}{}; taking plain white",
+             to_utf8(files.model()), missing[0].line, text::excerpt(missing[0].name),
+             missing.size() > 1 ? fmt::format(" or {} more", missing.size() - 1) : "");
     }
     drop_unused_images(scene);
 }

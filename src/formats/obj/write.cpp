@@ -123,7 +123,7 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
     Scene surface = surface_to_write(scene, path, "OBJ", warnings);
     add_plain_material(surface);
     if (std::ranges::any_of(surface.meshes, has_vertex_alpha)) {
-        warnings.push_back(fmt::format("{}: OBJ has no place for the alpha of vertex colours", to_utf8(path)));
+        warn(warnings, WarningKind::left_out, "{}: OBJ has no place for the alpha of vertex colours", to_utf8(path));
     }
     const std::vector<std::string> objects = written_names(surface.nodes, "object");
     const std::vector<std::string> materials = written_names(surface.materials, "material");

@@ -96,8 +96,9 @@ void write_materials(const Scene& scene, std::span<const std::string> names, con
         write_factors(out, material);
         write_maps(out, material, files);
         if (!maps_fit(material, leading_texture(scene, i))) {
-            warnings.push_back(fmt::format("{}: MTL cannot hold how the textures of material {} are placed or wrapped",
-                                           to_utf8(model.path), text::excerpt(material.name)));
+            warn(warnings, WarningKind::approximated,
+                 "{}: MTL cannot hold how the textures of material {} are placed or wrapped", to_utf8(model.path),
+                 text::excerpt(material.name));
         }
     }
 }

@@ -20,11 +20,11 @@ void warn_of_unread(const Rows& rows, const std::string& file_name, Warnings& wa
         }
     }
     if (count > 0) {
-        warnings.push_back(fmt::format("{}: leaving out {}{}", file_name, names,
-                                       count > most_named ? fmt::format(" and {} more", count - most_named) : ""));
+        warn(warnings, WarningKind::left_out, "{}: leaving out {}{}", file_name, names,
+             count > most_named ? fmt::format(" and {} more", count - most_named) : "");
     }
     if (rows.has_more()) {
-        warnings.push_back(file_name + ": ignoring what follows the rows that the header declares");
+        warn(warnings, WarningKind::left_out, "{}: ignoring what follows the rows that the header declares", file_name);
     }
 }
 

@@ -99,8 +99,8 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
     const std::string texture_file =
         image == none ? "" : output.beside(image_file_names(surface, path)[image], surface.images[image].bytes);
     if (!surface.materials.empty()) {
-        warnings.push_back(fmt::format("{}: PLY has no materials; keeping only their base colour{}", to_utf8(path),
-                                       image == none ? ", at the vertices" : " and its texture"));
+        warn(warnings, WarningKind::left_out, "{}: PLY has no materials; keeping only their base colour{}",
+             to_utf8(path), image == none ? ", at the vertices" : " and its texture");
     }
 
     std::string bytes = header(layout, texture_file);

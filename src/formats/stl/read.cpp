@@ -72,7 +72,7 @@ void read_ascii(Scene& scene, std::string_view content, const std::filesystem::p
         const std::string name(reader.rest_of_line());
         Primitive soup;
         if (reader.accept("color")) {
-            scene.warnings.push_back(reader.place() + ": leaving out the part's colour");
+            warn(scene.warnings, WarningKind::left_out, "{}: leaving out the part's colour", reader.place());
             reader.rest_of_line();
         }
         while (reader.accept("facet")) {
@@ -82,7 +82,8 @@ void read_ascii(Scene& scene, std::string_view content, const std::filesystem::p
             }
         }
         if (reader.at_end()) {
-            scene.warnings.push_back(reader.place() + ": \"endsolid\" is missing; the file may be cut short");
+            warn(scene.warnings, WarningKind::repaired, "{}: \"endsolid\" is missing; the file may be cut short",
+                 reader.place());
         } else if (!reader.accept("endsolid") && !reader.accept("end")) {
             reader.refuse_word(reader.word(), "\"facet\" or \"endsolid\"");
         }
@@ -140,8 +141,8 @@ void read_binary(Scene& scene, std::string_view bytes, const std::filesystem::pa
     if (facets == 0 && body % facet_bytes == 0) { // Programs that stream their output never fill the count in.
         facets = body / facet_bytes;
     } else if (body >= (facets + 1) * facet_bytes) {
-        scene.warnings.push_back(
-            fmt::format("{}: ignoring what follows the {} facets that the header declares", file_name, facets));
+        warn(scene.warnings, WarningKind::left_out, "{}: ignoring what follows the {} facets that the header declares",
+             file_name, facets);
     }
     Primitive soup{.colours = facet_colours(bytes, facets)};
     soup.positions.reserve(3 * facets);

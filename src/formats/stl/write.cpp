@@ -32,9 +32,9 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
         fail(ErrorKind::unsupported, "{}: STL holds only triangles, and there are none", to_utf8(path));
     }
     if (loses) {
-        warnings.push_back(
-            to_utf8(path) +
-            ": STL holds only triangles; leaving out any materials, colours, texture coordinates, lines and points");
+        warn(warnings, WarningKind::left_out,
+             "{}: STL holds only triangles; leaving out any materials, colours, texture coordinates, lines and points",
+             to_utf8(path));
     }
     std::string header = "Written by Sinew";
     header.resize(80, ' ');

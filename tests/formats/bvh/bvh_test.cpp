@@ -126,6 +126,19 @@ TEST(Bvh, ReadsALongChainButNotAnEndlessOne) {
     EXPECT_TRUE(contains(refusal("m.bvh", chain), "more joints than the limit"));
 }
 
+TEST(Bvh, ARoundedFrameTimeBecomesTheRateThatWasMeant) {
+    const std::initializer_list<std::pair<const char*, double>> times{
+        {"0.008333", 1.0 / 120},   {".0083333", 1.0 / 120},
+        {"0.033333335", 1.0 / 30}, {"0.0167", 1.0 / 60},
+        {"0.041666", 1.0 / 24},    {"0.033367", 1.001 / 30},
+        {"0.030000", 0.03},        {"0.00875", 0.00875},
+        {"0.033", 0.033},          {"2.5", 2.5}};
+    for (const auto& [text, seconds] : times) {
+        EXPECT_EQ(duration(load_take(replaced(arm_take, "0.5", text)).clips.at(0)), static_cast<float>(seconds))
+            << text;
+    }
+}
+
 TEST(Bvh, SurvivesEveryTruncation) {
     EXPECT_GT(refused_truncations("m.bvh", arm_take), arm_take.size() * 9 / 10);
 }
@@ -154,6 +167,16 @@ TEST(BvhWriter, JointsMoveAsBeforeThoughBvhHasNoRestRotations) {
             EXPECT_TRUE(is_near(place_at(copy, joint, time), place_at(scene, joint, time))) << joint << " at " << time;
         }
     }
+}
+
+TEST(BvhWriter, ARootHasItsPlaceInItsChannelsAlone) {
+    const Scene skeleton{.nodes = {{.name = "hips", .local = {{0, 1, 0}}}, {"spine", 0, {{0, 0.5F, 0}}}},
+                         .skins = {{"", {0, 1}, std::vector(2, glm::mat4(1.0F))}}};
+    const Scratch scratch;
+    save(skeleton, scratch / "out.bvh");
+    EXPECT_TRUE(contains(scratch.read("out.bvh"), "ROOT hips\n{\n\tOFFSET 0 0 0\n"));
+    EXPECT_TRUE(contains(scratch.read("out.bvh"), "\n0 100 0 0 0 0 0 0 0\n"));
+    EXPECT_TRUE(is_near(load(scratch / "out.bvh", {.scale = 0.01F}).nodes.at(0).local.translation, {0, 1, 0}));
 }
 
 TEST(BvhWriter, KeepsTheFramesOfALongTake) {

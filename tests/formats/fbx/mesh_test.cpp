@@ -112,6 +112,45 @@ TEST(FbxMeshes, BonesMoveTheirVerticesAndTheRestFollowTheModel) {
     EXPECT_TRUE(close_to(corners(scene, bind_pose(scene)), {{0, 0, 6}, {1, 0, 6}, {0, 1, 6}}));
 }
 
+/// A triangle under a group, bound at the origin to a bone under that group.
+struct SkinnedTriangle {
+    SkinnedTriangle(const std::string& group_place, const std::string& own_place)
+        : group(file.model("Group", setting("Lcl Translation", group_place))),
+          model(file.model("Body", setting("Lcl Translation", own_place), group)), geometry(file.triangle(model)) {
+        const int cluster =
+            file.add("Deformer", "", "Cluster",
+                     numbers("Indexes", "0,1,2") + numbers("Weights", "1,1,1") +
+                         translation_matrix("Transform", "0,0,0") + translation_matrix("TransformLink", "0,0,0"),
+                     file.add("Deformer", "", "Skin", "", geometry));
+        file.connect(file.model("Bone", "", group), cluster);
+    }
+
+    FbxText file;
+    int group;
+    int model;
+    int geometry;
+};
+
+TEST(FbxMeshes, ASkinnedMeshThatMovesWithItsSkeletonNeedsNoWarning) {
+    SkinnedTriangle skinned("3,0,0", "0,0,0");
+    skinned.file.drive(skinned.file.take("Go", 0, 1), skinned.group, "Lcl Translation", "X", curve({0, 1}, "3,5"));
+    const Scene scene = skinned.file.load();
+    EXPECT_EQ(scene.warnings, Warnings());
+    EXPECT_TRUE(close_to(corners(scene, pose_at(scene, 1))[0], {5, 0, 0}));
+}
+
+TEST(FbxMeshes, OneThatMovesAloneOrIsInstancedIsNamed) {
+    EXPECT_TRUE(contains(SkinnedTriangle("0,0,0", "2,0,0").file.load().warnings, "\"Body\": its own node has moved"));
+
+    SkinnedTriangle animated("0,0,0", "0,0,0");
+    animated.file.drive(animated.file.take("Go", 0, 1), animated.model, "Lcl Translation", "X", curve({0, 1}, "0,2"));
+    EXPECT_TRUE(contains(animated.file.load().warnings, "\"Body\": its own node is animated"));
+
+    SkinnedTriangle instanced("0,0,0", "0,0,0");
+    instanced.file.connect(instanced.geometry, instanced.file.model("Twin", setting("Lcl Translation", "4,0,0")));
+    EXPECT_TRUE(contains(instanced.file.load().warnings, "is an instance of the skinned mesh"));
+}
+
 TEST(FbxMeshes, ASkeletonAloneIsASkinInItsBindPose) {
     FbxText file;
     const int hips = file.model("Hips", setting("Lcl Translation", "9,9,9"), file.model("Rig"), "LimbNode");

@@ -49,6 +49,7 @@ Takes: {
 
 TEST(FbxSyntax, EveryFlavourHoldsTheSameScene) {
     std::vector<std::string> files{small_text(), "\xEF\xBB\xBF" + small_text()};
+    std::ranges::replace(files.emplace_back("; FBX 7.4.0 project file\n" + small_text()), '\n', '\r');
     for (int bits = 0; bits < 8; ++bits) {
         files.push_back(to_binary(small_text(), {(bits & 1) != 0 ? 7700 : 7400, (bits & 2) != 0, (bits & 4) != 0}));
     }

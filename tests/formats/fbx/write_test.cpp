@@ -2,7 +2,12 @@
 
 #include "scene/keys.h"
 
+#include <sinew/files.h>
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdlib>
 
 namespace sinew::test {
 namespace {
@@ -137,12 +142,27 @@ TEST(FbxWriting, MaterialsTexturesAndAttributesComeBack) {
     const Material& material = copy.materials.at(found.material);
     EXPECT_EQ(material.base_colour, paint.base_colour);
     EXPECT_EQ(material.emissive, paint.emissive);
-    EXPECT_TRUE(close_to(glm::vec3(material.metallic, material.roughness, 0), {0.75, 0.25, 0}));
+    EXPECT_EQ(glm::vec2(material.metallic, material.roughness), glm::vec2(1)); // The maps hold the factors.
     EXPECT_EQ(material.alpha_mode, AlphaMode::blend);
     EXPECT_EQ(material.base_colour_texture, paint.base_colour_texture);
     EXPECT_EQ(copy.images.at(0).bytes, scene.images[0].bytes);
     EXPECT_EQ(decode(copy.images.at(material.metallic_roughness_texture.image)).rgba,
-              (std::vector<std::uint8_t>{255, 20, 30, 255}));
+              (std::vector<std::uint8_t>{255, 20 / 4, 22, 255}));
+}
+
+Scene painted_sail(const Material& material, std::vector<Image> images = {}) {
+    Primitive primitive = sail();
+    primitive.material = 0;
+    primitive.texcoords[0] = {{0, 0}, {1, 0}, {0, 1}};
+    return {.nodes = {{.mesh = 0}},
+            .meshes = {{"Sail", {primitive}}},
+            .materials = {material},
+            .images = std::move(images)};
+}
+
+TEST(FbxWriting, PlainFactorsComeBack) {
+    const Material found = through_fbx(painted_sail({.metallic = 0.75F, .roughness = 0.25F})).materials.at(0);
+    EXPECT_TRUE(close_to(glm::vec3(found.metallic, found.roughness, 0), {0.75, 0.25, 0}));
 }
 
 TEST(FbxWriting, AMotionComesBackAsASkeleton) {
@@ -162,6 +182,107 @@ TEST(FbxWriting, EveryCharacterOfTheCorpusComesBackWithItsPoses) {
         SCOPED_TRACE(entry.path().filename().string());
         const Scene scene = load(entry.path());
         expect_same_poses(through_fbx(scene), scene, scene.clips.size() / 4 + 1, {0.37F});
+    }
+}
+
+/// Reads what Sinew writes with FBX2glTF, which is built on Autodesk's FBX SDK.
+class FbxInAutodesksSdk : public testing::Test {
+protected:
+    void SetUp() override {
+#ifndef _WIN32
+        converter_ = std::getenv("SINEW_FBX2GLTF");
+#endif
+        if (converter_ == nullptr) {
+            GTEST_SKIP() << "SINEW_FBX2GLTF does not name FBX2glTF; scripts/test installs it and sets that";
+        }
+    }
+
+    [[nodiscard]] Scene through_sdk(const Scene& scene) const {
+        const Scratch scratch;
+        save(scene, scratch / "in.fbx");
+        const std::string line =
+            fmt::format("cd '{}' && '{}' --binary --anim-framerate bake30 -i in.fbx -o out >log 2>&1",
+                        to_utf8(scratch.folder()), converter_);
+        EXPECT_EQ(std::system(line.c_str()), 0) << scratch.read("log");
+        return load(scratch / "out.glb");
+    }
+
+    /// The converter reorders the vertices, so each of a sample must have a match, in both directions.
+    static float farthest(const std::vector<glm::vec3>& some, const std::vector<glm::vec3>& others) {
+        float most = 0;
+        for (std::size_t i = 0; i < some.size(); i += some.size() / 20 + 1) {
+            float least = std::numeric_limits<float>::infinity();
+            for (const glm::vec3& other : others) {
+                least = std::min(least, glm::distance(some[i], other));
+            }
+            most = std::max(most, least);
+        }
+        return most;
+    }
+
+    /// In the default pose, and on a frame within the first clip.
+    void expect_same_motion(Scene scene) const {
+        // The converter drops a take in which nothing moves, which has one track for its length.
+        std::erase_if(scene.clips, [](const Clip& clip) { return clip.tracks.size() < 2; });
+        scene.clips.resize(std::min<std::size_t>(scene.clips.size(), 1));
+        const Scene copy = through_sdk(scene);
+        ASSERT_EQ(copy.clips.size(), scene.clips.size());
+        const float tolerance = 2e-3F * glm::length(bounds(scene, default_pose(scene)).size());
+        for (const float time : {-1.0F, scene.clips.empty() ? -1 : std::floor(duration(scene.clips[0]) * 11) / 30}) {
+            const std::vector<glm::vec3> found = corners(copy, pose_at(copy, time));
+            const std::vector<glm::vec3> wanted = corners(scene, pose_at(scene, time));
+            EXPECT_LT(std::max(farthest(found, wanted), farthest(wanted, found)), tolerance) << "at " << time;
+        }
+    }
+
+private:
+    const char* converter_ = nullptr;
+};
+
+TEST_F(FbxInAutodesksSdk, ACharacterKeepsItsPoses) {
+    expect_same_motion(puppet());
+}
+
+TEST_F(FbxInAutodesksSdk, AMotionKeepsItsJoints) {
+    Scene motion = puppet();
+    motion.nodes.pop_back();
+    motion.nodes[2].mesh = none;
+    motion.meshes.clear();
+    motion.clips.pop_back();
+    EXPECT_TRUE(close_to(place(through_sdk(motion), "Spine", 1.3F), place(motion, "Spine", 1.3F), 1e-3F));
+}
+
+TEST_F(FbxInAutodesksSdk, AlphaArrivesAsItIs) {
+    const std::vector<Image> images{{"skin.png", pixel(10, 20, 30)}};
+    for (const Index image : {none, Index{0}}) {
+        for (const float alpha : {0.25F, 0.5F, 1.0F}) {
+            const Material paint{.base_colour = {1, 0, 0, alpha},
+                                 .alpha_mode = AlphaMode::blend,
+                                 .base_colour_texture = {.image = image}};
+            EXPECT_NEAR(through_sdk(painted_sail(paint, images)).materials.at(0).base_colour.a, alpha, 1e-5) << image;
+        }
+    }
+}
+
+TEST_F(FbxInAutodesksSdk, ARoughnessMapArrivesAsThePlainValuesDo) {
+    const Picture map{3, 1, {0, 51, 0, 255, 0, 128, 0, 255, 0, 255, 0, 255}};
+    const Scene mapped = through_sdk(
+        painted_sail({.roughness = 0.8F, .metallic_roughness_texture = {.image = 0}}, {{"map.png", encode_png(map)}}));
+    const Picture found = decode(mapped.images.at(mapped.materials.at(0).metallic_roughness_texture.image));
+    ASSERT_EQ(found.width, 3);
+    for (std::size_t green = 1; green < map.rgba.size(); green += 4) {
+        const float roughness = 0.8F * static_cast<float>(map.rgba[green]) / 255;
+        const float plain = through_sdk(painted_sail({.roughness = roughness})).materials.at(0).roughness;
+        EXPECT_NEAR(found.rgba[green] / 255.0, plain, 0.03) << roughness;
+    }
+    EXPECT_LT(found.rgba[1], found.rgba[9]);
+}
+
+TEST_F(FbxInAutodesksSdk, EveryCharacterOfTheCorpusKeepsItsPoses) {
+    SKIP_WITHOUT_SHARED();
+    for (const auto& entry : std::filesystem::directory_iterator(shared("corpus/characters"))) {
+        SCOPED_TRACE(entry.path().filename().string());
+        expect_same_motion(load(entry.path()));
     }
 }
 

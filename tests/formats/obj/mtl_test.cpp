@@ -30,6 +30,21 @@ protected:
     Scene scene;
 };
 
+TEST_F(Mtl, ABlackThatAMissingTextureWouldHaveReplacedIsGrey) {
+    EXPECT_EQ(with("Kd 0 0 0\nmap_Kd gone.png").base_colour, glm::vec4(0.5F, 0.5F, 0.5F, 1));
+    EXPECT_EQ(with("Kd 0 0 0").base_colour, glm::vec4(0, 0, 0, 1));
+}
+
+TEST_F(Mtl, ALargeFolderShowsTheFilesThatAreNewerThanItsListing) {
+    for (int i = 0; i < 300; ++i) {
+        scratch.write(std::to_string(i), "");
+    }
+    scratch.write("OLD.png", red_png);
+    EXPECT_NE(with("map_Kd old.png").base_colour_texture.image, none);
+    scratch.write("new.png", red_png);
+    EXPECT_NE(with("map_Kd new.png").base_colour_texture.image, none);
+}
+
 TEST_F(Mtl, FindsLibrariesAndMaterialsHoweverTheyAreNamed) {
     scratch.write("a.mtl", "newmtl other\nKd 0 1 0\n");
     scratch.write("b.mtl",
