@@ -182,10 +182,8 @@ private:
         renderer.draw(pose, for_whole_window(shot, ui_.picture, size_));
         session_.notices.warn(renderer.take_warnings());
         if (!screenshot.empty()) {
-            attempt(session_, [&] {
-                write_file(screenshot, encode_png(cropped(renderer.read_pixels(), ui_.picture)));
-                session_.notices.post(LogLevel::info, "Saved " + to_utf8(screenshot));
-            });
+            attempt(session_,
+                    [&] { save_screenshot(session_, screenshot, cropped(renderer.read_pixels(), ui_.picture)); });
         }
         display_->present();
 

@@ -1,8 +1,11 @@
 #include "commands.h"
 
 #include "state/file_actions.h"
+#include "system/input_queue.h"
 
 #include <sinew/files.h>
+
+#include <GLFW/glfw3.h>
 
 namespace sinew::viewer {
 namespace {
@@ -11,7 +14,7 @@ void draw_welcome(Session& session, Interface& ui) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(2), em(2)});
     begin_card("welcome", ui.picture.origin + ui.picture.size / 2.0F, {0.5F, 0.5F});
     ImGui::PopStyleVar();
-    ImGui::PushFont(ui.fonts.title());
+    ui.fonts.push_title();
     ImGui::TextUnformatted("Drop a model here");
     ImGui::PopFont();
     ImGui::TextDisabled("OBJ, glTF, FBX, PLY, STL, or a BVH motion");
@@ -92,8 +95,7 @@ void back_out(Session& session) {
 } // namespace
 
 void draw_cards(Session& session, Interface& ui) {
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false) &&
-        !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    if (key_pressed(GLFW_KEY_ESCAPE) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
         back_out(session);
     }
     if (session.worker.busy()) {

@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "state/file_actions.h"
+#include "system/input_queue.h"
 
 #include <GLFW/glfw3.h>
 
@@ -8,7 +9,7 @@ namespace sinew::viewer {
 namespace {
 
 void dialog_title(const Interface& ui, const char* text) {
-    ImGui::PushFont(ui.fonts.title());
+    ui.fonts.push_title();
     ImGui::TextUnformatted(text);
     ImGui::PopFont();
 }
@@ -22,11 +23,11 @@ void draw_question(Session& session, Interface& ui, const Question& question) {
     paragraph(question.what + ", and lose the changes to " + file_name(session.document.path()) + "?");
     ImGui::Dummy({0, em(0.4F)});
     const bool discard = button("Discard them");
-    ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - em(14) - ImGui::GetStyle().ItemSpacing.x);
-    const bool cancel = button("Cancel", false, true, em(6)) || ImGui::IsKeyPressed(GLFW_KEY_ESCAPE, false);
+    ImGui::SameLine(right_edge() - em(14) - ImGui::GetStyle().ItemSpacing.x);
+    const bool cancel = button("Cancel", false, true, em(6)) || key_pressed(GLFW_KEY_ESCAPE);
     ImGui::SameLine();
-    const bool save = button("Export first…", true, can_edit(session), em(8)) ||
-                      (can_edit(session) && ImGui::IsKeyPressed(GLFW_KEY_ENTER, false));
+    const bool save =
+        button("Export first…", true, can_edit(session), em(8)) || (can_edit(session) && key_pressed(GLFW_KEY_ENTER));
     if (discard || cancel || save) {
         ImGui::CloseCurrentPopup();
         const std::function<void()> proceed = question.proceed;
@@ -77,7 +78,7 @@ void draw_help(Session& session, Interface& ui) {
         ImGui::EndTable();
     }
     ImGui::Dummy({0, em(0.2F)});
-    const bool by_key = ImGui::IsKeyPressed(GLFW_KEY_ESCAPE, false) || ImGui::IsKeyPressed(GLFW_KEY_F1, false);
+    const bool by_key = key_pressed(GLFW_KEY_ESCAPE) || key_pressed(GLFW_KEY_F1);
     if (button("Close", true, true, em(6)) || (by_key && !just_opened)) {
         ui.help = false;
         ImGui::CloseCurrentPopup();

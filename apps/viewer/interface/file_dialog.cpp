@@ -4,9 +4,11 @@
 #include "widgets.h"
 
 #include "state/file_actions.h"
+#include "system/input_queue.h"
 
 #include <sinew/files.h>
 
+#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 #include <imgui_stdlib.h>
 
@@ -60,7 +62,7 @@ FileDialog::FileDialog(FileRequest request) : request_(std::move(request)) {
 }
 
 void FileDialog::enter(const std::filesystem::path& folder) {
-    request_.folder = (folder / "").lexically_normal().parent_path();
+    request_.folder = (absolute_path(folder) / "").parent_path();
     entries_.clear();
     std::error_code failure;
     for (std::filesystem::directory_iterator next(request_.folder, failure), end; !failure && next != end;
@@ -83,9 +85,10 @@ void FileDialog::enter(const std::filesystem::path& folder) {
 
 void FileDialog::accept() {
     const std::string& name = request_.name;
+    // A name that starts at a root, as a share's does, owes nothing to the folder.
+    const std::filesystem::path from = to_path(name).has_root_directory() ? "" : request_.folder;
     std::filesystem::path path =
-        name.starts_with("~/") ? home_folder() / to_path(name.substr(2)) : request_.folder / to_path(name);
-    path = path.lexically_normal();
+        absolute_path(name.starts_with("~/") ? home_folder() / to_path(name.substr(2)) : from / to_path(name));
     std::error_code missing;
     focus_name_ = true;
     if (std::filesystem::is_directory(path, missing)) {
@@ -158,7 +161,7 @@ void FileDialog::draw_entry(int index) {
 }
 
 void FileDialog::draw_entries(Fonts& fonts) {
-    ImGui::BeginChildFrame(ImGui::GetID("entries"), {0, -2 * ImGui::GetFrameHeightWithSpacing()});
+    begin_list("entries", -2 * ImGui::GetFrameHeightWithSpacing());
     if (std::exchange(scroll_to_top_, false)) {
         ImGui::SetScrollY(0);
     }
@@ -172,7 +175,7 @@ void FileDialog::draw_entries(Fonts& fonts) {
     if (entries_.empty()) {
         remark("No folders or suitable files here.");
     }
-    ImGui::EndChildFrame();
+    end_list();
 }
 
 void FileDialog::draw_name() {
@@ -207,7 +210,7 @@ bool FileDialog::draw(Fonts& fonts) {
         return true;
     }
     fonts.need(to_utf8(request_.folder) + request_.name);
-    ImGui::PushFont(fonts.title());
+    fonts.push_title();
     ImGui::TextUnformatted(request_.title.c_str());
     ImGui::PopFont();
     draw_places();
@@ -216,9 +219,8 @@ bool FileDialog::draw(Fonts& fonts) {
 
     ImGui::AlignTextToFramePadding();
     ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(colour::warning), "%s", problem_.c_str());
-    ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - em(12) - ImGui::GetStyle().ItemSpacing.x);
-    const bool cancelled =
-        button("Cancel", false, true, em(6)) || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false);
+    ImGui::SameLine(right_edge() - em(12) - ImGui::GetStyle().ItemSpacing.x);
+    const bool cancelled = button("Cancel", false, true, em(6)) || key_pressed(GLFW_KEY_ESCAPE);
     ImGui::SameLine();
     accepting_ |= button(replacing_.empty() ? request_.verb.c_str() : "Replace", true, !request_.name.empty(), em(6));
     if (!entering_.empty()) {

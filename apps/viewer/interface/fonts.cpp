@@ -13,6 +13,36 @@ namespace {
 constexpr float text_pixels = 16;
 constexpr float title_pixels = 24;
 
+#if IMGUI_VERSION_NUM >= 19200 // It draws each glyph into the atlas when that is first needed.
+
+bool finish_atlas(ImFontAtlas& atlas, std::size_t files) {
+    return static_cast<std::size_t>(atlas.Sources.Size) == files;
+}
+
+bool has_glyph(ImFont& font, char16_t character) {
+    return font.IsGlyphInFont(character);
+}
+
+void push_font(ImFont* font) {
+    ImGui::PushFont(font, font->LegacySize);
+}
+
+#else
+
+bool finish_atlas(ImFontAtlas& atlas, std::size_t /*files*/) {
+    return atlas.Build();
+}
+
+bool has_glyph(const ImFont& font, char16_t character) {
+    return font.FindGlyphNoFallback(character) != nullptr;
+}
+
+void push_font(ImFont* font) {
+    ImGui::PushFont(font);
+}
+
+#endif
+
 } // namespace
 
 Fonts::Fonts() {
@@ -62,17 +92,22 @@ bool Fonts::build() {
         return atlas.AddFont(&config);
     };
     atlas.Clear();
-    for (std::size_t file = 0; file < std::max<std::size_t>(files_.size(), 1); ++file) {
+    const std::size_t count = std::max<std::size_t>(files_.size(), 1);
+    for (std::size_t file = 0; file < count; ++file) {
         add(file, text_pixels, ranges.Data);
     }
     title_ = add(0, title_pixels, nullptr);
-    return atlas.Build();
+    return finish_atlas(atlas, count + 1);
+}
+
+void Fonts::push_title() const {
+    push_font(title_);
 }
 
 void Fonts::find_missing_glyphs() {
     int fruitless = 0; // Each search is slow, so a script that no font has is soon given up.
     for (const char16_t character : std::exchange(unchecked_, {})) {
-        if (fruitless > 3 || ImGui::GetIO().Fonts->Fonts[0]->FindGlyphNoFallback(character) != nullptr) {
+        if (fruitless > 3 || has_glyph(*ImGui::GetIO().Fonts->Fonts[0], character)) {
             continue;
         }
         std::optional<FontFile> font = system_font(character);

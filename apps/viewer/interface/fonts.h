@@ -22,8 +22,8 @@ public:
     /// Rebuilds Dear ImGui's atlas and style where needed, between frames. Returns whether it did.
     bool update(float scale);
 
-    /// Larger than the default, and Latin only.
-    [[nodiscard]] ImFont* title() const { return title_; }
+    /// Changes to a font that is larger than the default, and Latin only, until `ImGui::PopFont`.
+    void push_title() const;
 
 private:
     bool build();

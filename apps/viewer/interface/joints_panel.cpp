@@ -57,9 +57,9 @@ void draw_joints_panel(Session& session, Interface& ui) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     ImGui::InputTextWithHint("##filter", "Find a joint", &ui.joint_filter);
     ui.fonts.need(ui.joint_filter);
-    ImGui::BeginChildFrame(ImGui::GetID("tree"), {0, std::max(ImGui::GetContentRegionAvail().y - em(11.4F), em(6))});
+    begin_list("tree", std::max(ImGui::GetContentRegionAvail().y - em(11.4F), em(6)));
     draw_joint_rows(stage, ui);
-    ImGui::EndChildFrame();
+    end_list();
 
     if (const Index picked = stage.look.overlays.joint; picked != none) {
         draw_turn(stage, picked);

@@ -43,10 +43,10 @@ void draw_texture(Session& session, Interface& ui, const char* role, Index image
     if (thumbnail.texture) {
         const glm::vec2 shape =
             glm::vec2(thumbnail.pixels) / static_cast<float>(std::max(thumbnail.pixels.x, thumbnail.pixels.y));
-        ImGui::Image(thumbnail.texture.get(), to_imgui(em(4.2F) * shape));
+        show_texture(thumbnail.texture.get(), em(4.2F) * shape);
         if (ImGui::IsItemHovered()) {
             ImGui::BeginTooltip();
-            ImGui::Image(thumbnail.texture.get(), to_imgui(em(16) * shape));
+            show_texture(thumbnail.texture.get(), em(16) * shape);
             ImGui::EndTooltip();
         }
         ImGui::SameLine();

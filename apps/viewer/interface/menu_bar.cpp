@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include "system/input_queue.h"
+
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
@@ -9,11 +11,10 @@ namespace {
 bool is_pressed(const Shortcut& shortcut) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool repeats = shortcut.key == GLFW_KEY_LEFT || shortcut.key == GLFW_KEY_RIGHT;
-    if (io.KeyCtrl && io.KeyShift && ImGui::IsKeyPressed('Z', false)) {
+    if (io.KeyCtrl && io.KeyShift && key_pressed('Z')) {
         return shortcut.control && shortcut.key == 'Y'; // The other usual key for Redo.
     }
-    return shortcut.key != 0 && io.KeyCtrl == shortcut.control && !io.KeyAlt &&
-           ImGui::IsKeyPressed(shortcut.key, repeats);
+    return shortcut.key != 0 && io.KeyCtrl == shortcut.control && !io.KeyAlt && key_pressed(shortcut.key, repeats);
 }
 
 /// Sets `chosen` to the entry that was clicked.
@@ -39,7 +40,7 @@ void draw_menu(const Command& menu, Fonts& fonts, const Command*& chosen) {
         }
         ImGui::PopID();
     }
-    if (ImGui::IsKeyPressed(GLFW_KEY_ESCAPE, false)) {
+    if (key_pressed(GLFW_KEY_ESCAPE)) {
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndMenu();
@@ -54,7 +55,7 @@ float draw_menu_bar(Session& session, Interface& ui) {
     const Command* chosen = nullptr;
     if (ImGui::BeginMainMenuBar()) {
         for (const Command& menu : all) {
-            if (listening && ImGui::GetIO().KeyAlt && ImGui::IsKeyPressed(menu.shortcut.key, false)) {
+            if (listening && ImGui::GetIO().KeyAlt && key_pressed(menu.shortcut.key)) {
                 ImGui::OpenPopup(menu.label.c_str());
             }
             draw_menu(menu, ui.fonts, chosen);

@@ -39,7 +39,7 @@ void draw_clip_list(Stage& stage) {
     const std::vector<Clip>& clips = stage.scene()->clips;
     const float rows = std::min(static_cast<float>(clips.size() + 1), 8.5F);
     heading("Clips");
-    ImGui::BeginChildFrame(ImGui::GetID("clips"), {0, rows * ImGui::GetTextLineHeightWithSpacing() + em(0.3F)});
+    begin_list("clips", rows * ImGui::GetTextLineHeightWithSpacing() + em(0.3F));
     // The list scrolls to a clip that was chosen elsewhere.
     int& listed = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("current"), none);
     const bool changed = std::exchange(listed, stage.playback.clip()) != stage.playback.clip();
@@ -52,7 +52,7 @@ void draw_clip_list(Stage& stage) {
             ImGui::SetScrollHereY();
         }
     }
-    ImGui::EndChildFrame();
+    end_list();
 }
 
 void draw_morph_sliders(Stage& stage) {

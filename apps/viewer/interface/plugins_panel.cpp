@@ -72,7 +72,7 @@ void draw_plugin(Session& session, Interface& ui, const Plugin& plugin, std::siz
         attempt(session, [&] { set_plugin_enabled(session, index, enabled); });
     }
     tooltip(details);
-    ImGui::SameLine(ImGui::GetContentRegionMax().x - em(4.6F));
+    ImGui::SameLine(right_edge() - em(4.6F));
     if (button("Reload", false, enabled, -1)) {
         attempt(session, [&] { session.plugins->reload(index); });
     }

@@ -43,6 +43,36 @@ bool begin_dialog(const char* id, const glm::vec2& size) {
     return open;
 }
 
+float right_edge() {
+    return ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+}
+
+#if IMGUI_VERSION_NUM >= 19200
+
+void begin_list(const char* id, float height) {
+    ImGui::BeginChild(id, {0, height}, ImGuiChildFlags_FrameStyle);
+}
+
+void show_texture(void* texture, const glm::vec2& size) {
+    ImGui::Image(ImTextureID{reinterpret_cast<std::uintptr_t>(texture)}, to_imgui(size));
+}
+
+#else
+
+void begin_list(const char* id, float height) {
+    ImGui::BeginChildFrame(ImGui::GetID(id), {0, height});
+}
+
+void show_texture(void* texture, const glm::vec2& size) {
+    ImGui::Image(texture, to_imgui(size));
+}
+
+#endif
+
+void end_list() {
+    ImGui::EndChild();
+}
+
 void heading(const char* text) {
     ImGui::Dummy({0, em(0.25F)});
     paragraph(text, IM_COL32(96, 205, 208, 255));

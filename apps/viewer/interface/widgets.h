@@ -35,6 +35,16 @@ void begin_card(const char* id, const glm::vec2& place, const glm::vec2& pivot, 
 /// Opens a centred modal window. Where it returns true, it needs `ImGui::EndPopup`.
 [[nodiscard]] bool begin_dialog(const char* id, const glm::vec2& size = glm::vec2(0.0F));
 
+/// A framed list that scrolls. A negative `height` leaves that much room below it.
+void begin_list(const char* id, float height);
+void end_list();
+
+/// Where the window's content ends, for `ImGui::SameLine`. Call it at the start of a line.
+[[nodiscard]] float right_edge();
+
+/// One of `Display::make_texture`'s.
+void show_texture(void* texture, const glm::vec2& size);
+
 void heading(const char* text);
 
 /// Each of these wraps at the window's edge.

@@ -34,6 +34,7 @@ std::size_t scene_bytes(const Scene& scene) {
 
 void Document::open(std::filesystem::path path, std::shared_ptr<const Scene> scene) {
     path_ = std::move(path);
+    sources_ = scene->sources;
     history_ = {Revision{.scene = std::move(scene)}};
     position_ = 0;
     mark_saved();

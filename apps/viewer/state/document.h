@@ -27,6 +27,8 @@ public:
     void commit(Revision revision);
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// The files that were read when it was opened.
+    [[nodiscard]] const std::vector<std::string>& sources() const { return sources_; }
     [[nodiscard]] const Revision& current() const { return history_[position_]; }
     [[nodiscard]] const Scene& scene() const { return *current().scene; }
 
@@ -43,6 +45,7 @@ public:
 private:
     std::size_t history_bytes_;
     std::filesystem::path path_;
+    std::vector<std::string> sources_;
     std::vector<Revision> history_{1};
     std::size_t position_ = 0;
     std::weak_ptr<const Scene> saved_;

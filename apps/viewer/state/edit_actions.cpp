@@ -1,6 +1,7 @@
 #include "edit_actions.h"
 
 #include <sinew/retarget.h>
+#include <sinew/warnings.h>
 
 #include <algorithm>
 
@@ -73,7 +74,8 @@ void carry_clips_over(Draft& draft, const Progress& progress) {
             if (error.kind() == ErrorKind::cancelled) {
                 throw;
             }
-            draft.warnings.push_back("clip \"" + name + "\" does not fit the new skeleton: " + error.what());
+            draft.warnings.push_back(
+                warning(WarningKind::left_out, "clip \"" + name + "\" does not fit the new skeleton: " + error.what()));
         }
     }
 }

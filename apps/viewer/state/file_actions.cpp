@@ -4,6 +4,7 @@
 #include "letter_case.h"
 
 #include <sinew/files.h>
+#include <sinew/output_plan.h>
 
 #include <algorithm>
 
@@ -103,7 +104,7 @@ std::string file_name(const std::filesystem::path& path) {
 
 void open_files(Session& session, std::vector<std::filesystem::path> files) {
     for (std::filesystem::path& file : files) {
-        file = std::filesystem::absolute(file).lexically_normal();
+        file = absolute_path(file);
     }
     if (!files.empty()) {
         open_one_of(session, std::move(files), 0);
@@ -165,11 +166,22 @@ void export_scene(Session& session, const std::filesystem::path& path, std::func
             holds_rig ? then() : unless_unsaved(session, "Go on", then);
         }
     };
-    const auto write = [path, finish, scene = session.document.current().scene,
-                        formats = session.plugins->formats()](const Progress&) {
-        return [finish, warnings = save(*scene, path, {.extra_formats = formats})] { finish(warnings); };
+    const auto write = [path, finish, scene = session.document.current().scene, opened = session.document.path(),
+                        sources = session.document.sources(), formats = session.plugins->formats()](const Progress&) {
+        OutputPlan plan;
+        plan.add_input(opened, sources);
+        plan.add_output(path, "the export", opened);
+        return [finish, warnings = save(*scene, path, {.extra_formats = formats, .plan = &plan})] { finish(warnings); };
     };
     session.worker.start("Exporting " + file_name(path), write, false);
+}
+
+void save_screenshot(Session& session, const std::filesystem::path& path, const Picture& picture) {
+    OutputPlan plan;
+    plan.add_input(session.document.path(), session.document.sources());
+    plan.add_output(path, "the screenshot");
+    write_file(path, encode_png(picture));
+    session.notices.post(LogLevel::info, "Saved " + to_utf8(path));
 }
 
 std::vector<std::string> extensions(const Session& session, bool for_writing) {

@@ -24,6 +24,9 @@ void bind_to_file(Session& session, const std::filesystem::path& path);
 /// Calls `then`, which may be empty, once the file is written.
 void export_scene(Session& session, const std::filesystem::path& path, std::function<void()> then = {});
 
+/// Writes a PNG at once. Throws where that would replace one of the model's textures.
+void save_screenshot(Session& session, const std::filesystem::path& path, const Picture& picture);
+
 /// The extensions of the formats that can be read, or written, with those of plugins.
 [[nodiscard]] std::vector<std::string> extensions(const Session& session, bool for_writing);
 

@@ -46,11 +46,11 @@ std::filesystem::path settings_path() {
     const char* chosen = std::getenv("XDG_CONFIG_HOME");
     const char* home = std::getenv("HOME");
     std::filesystem::path folder = chosen != nullptr ? chosen : "";
-    if (!folder.is_absolute() && home != nullptr) {
+    if (!folder.has_root_directory() && home != nullptr) {
         folder = std::filesystem::path(home) / ".config";
     }
 #endif
-    return folder.is_absolute() ? folder / "sinew" / "viewer.json" : std::filesystem::path();
+    return folder.has_root_directory() ? folder / "sinew" / "viewer.json" : std::filesystem::path();
 }
 
 Settings load_settings(const std::filesystem::path& path, Warnings& warnings) {

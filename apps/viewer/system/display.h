@@ -29,7 +29,7 @@ public:
     /// Draws Dear ImGui's frame over the renderer's, and shows both.
     void present();
 
-    /// A texture for `ImGui::Image`.
+    /// A texture for `show_texture`.
     [[nodiscard]] std::shared_ptr<void> make_texture(const Picture& picture);
 
 private:

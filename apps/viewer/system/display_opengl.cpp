@@ -56,11 +56,10 @@ Display::~Display() {
 }
 
 void Display::prepare_interface(bool fonts_changed) {
-    ImGui_ImplOpenGL3_NewFrame();
     if (fonts_changed) {
-        ImGui_ImplOpenGL3_DestroyFontsTexture();
-        ImGui_ImplOpenGL3_CreateFontsTexture();
+        ImGui_ImplOpenGL3_DestroyDeviceObjects();
     }
+    ImGui_ImplOpenGL3_NewFrame();
 }
 
 void Display::present() {

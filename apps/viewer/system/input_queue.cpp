@@ -5,6 +5,11 @@
 
 #include <algorithm>
 
+#if IMGUI_VERSION_NUM >= 19200
+/// The back end defines this for programs to use, but leaves it out of its header.
+ImGuiKey ImGui_ImplGlfw_KeyToImGuiKey(int keycode, int scancode);
+#endif
+
 namespace sinew::viewer {
 namespace {
 
@@ -24,7 +29,68 @@ InputStep step_of(const InputEvent& event, const ImGuiIO& io) {
     return types && io.WantTextInput && !io.KeyCtrl ? InputStep::typing : InputStep::command;
 }
 
+#if IMGUI_VERSION_NUM >= 19200
+
+ImGuiKey imgui_key(int key) {
+    return ImGui_ImplGlfw_KeyToImGuiKey(key, 0);
+}
+
+void scroll(ImGuiIO& io, const glm::vec2& notches) {
+    io.AddMouseWheelEvent(notches.x, notches.y);
+}
+
+/// Events that change nothing are dropped.
+void set_pointer(ImGuiIO& io, const ImVec2& place, const std::array<bool, 3>& buttons) {
+    io.ConfigInputTrickleEventQueue = false; // This queue has done that.
+    io.AddMousePosEvent(place.x, place.y);
+    for (std::size_t i = 0; i < buttons.size(); ++i) {
+        io.AddMouseButtonEvent(static_cast<int>(i), buttons[i]);
+    }
+}
+
+void set_key(ImGuiIO& io, int key, bool down) {
+    io.AddKeyEvent(imgui_key(key), down);
+}
+
+void set_modifiers(ImGuiIO& io, bool control, bool shift, bool alt) {
+    io.AddKeyEvent(ImGuiMod_Ctrl, control);
+    io.AddKeyEvent(ImGuiMod_Shift, shift);
+    io.AddKeyEvent(ImGuiMod_Alt, alt);
+}
+
+#else
+
+int imgui_key(int key) {
+    return key;
+}
+
+void scroll(ImGuiIO& io, const glm::vec2& notches) {
+    io.MouseWheelH += notches.x;
+    io.MouseWheel += notches.y;
+}
+
+void set_pointer(ImGuiIO& io, const ImVec2& place, const std::array<bool, 3>& buttons) {
+    io.MousePos = place;
+    std::copy(buttons.begin(), buttons.end(), io.MouseDown);
+}
+
+void set_key(ImGuiIO& io, int key, bool down) {
+    io.KeysDown[key] = down;
+}
+
+void set_modifiers(ImGuiIO& io, bool control, bool shift, bool alt) {
+    io.KeyCtrl = control;
+    io.KeyShift = shift;
+    io.KeyAlt = alt;
+}
+
+#endif
+
 } // namespace
+
+bool key_pressed(int key, bool repeats) {
+    return ImGui::IsKeyPressed(imgui_key(key), repeats);
+}
 
 void InputQueue::apply(const InputEvent& event, ImGuiIO& io) {
     switch (event.kind) {
@@ -34,10 +100,7 @@ void InputQueue::apply(const InputEvent& event, ImGuiIO& io) {
             pointer_.reset();
         }
         break;
-    case InputEvent::Kind::wheel:
-        io.MouseWheelH += event.amount.x;
-        io.MouseWheel += event.amount.y;
-        break;
+    case InputEvent::Kind::wheel: scroll(io, event.amount); break;
     case InputEvent::Kind::character: io.AddInputCharacter(event.code); break;
     case InputEvent::Kind::button:
         if (static_cast<std::size_t>(event.code) < buttons_.size()) {
@@ -46,7 +109,8 @@ void InputQueue::apply(const InputEvent& event, ImGuiIO& io) {
         break;
     case InputEvent::Kind::key:
         if (event.code >= 0 && event.code <= GLFW_KEY_LAST) {
-            io.KeysDown[event.code] = event.down;
+            keys_[event.code] = event.down;
+            set_key(io, event.code, event.down);
         }
         break;
     }
@@ -63,14 +127,13 @@ void InputQueue::feed(ImGuiIO& io) {
     constexpr float longest_step = 0.05F; // Seconds.
     io.DeltaTime = std::clamp(io.DeltaTime, 1e-5F, events_.empty() ? 2 * longest_step : longest_step);
 
-    io.MousePos = pointer_ ? ImVec2(pointer_->x, pointer_->y) : ImVec2(-FLT_MAX, -FLT_MAX);
-    std::copy(buttons_.begin(), buttons_.end(), io.MouseDown);
-    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-    io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-    io.KeyAlt = io.KeysDown[GLFW_KEY_LEFT_ALT];
-    // Only the keys that repeat, from Tab to End, need frames while they are down.
-    held_ = buttons_ != std::array<bool, 3>{} ||
-            std::any_of(&io.KeysDown[GLFW_KEY_TAB], &io.KeysDown[GLFW_KEY_END + 1], [](bool down) { return down; });
+    set_pointer(io, pointer_ ? ImVec2(pointer_->x, pointer_->y) : ImVec2(-FLT_MAX, -FLT_MAX), buttons_);
+    set_modifiers(io, keys_[GLFW_KEY_LEFT_CONTROL] || keys_[GLFW_KEY_RIGHT_CONTROL],
+                  keys_[GLFW_KEY_LEFT_SHIFT] || keys_[GLFW_KEY_RIGHT_SHIFT], keys_[GLFW_KEY_LEFT_ALT]);
+    held_ = buttons_ != std::array<bool, 3>{};
+    for (int key = GLFW_KEY_TAB; key <= GLFW_KEY_END; ++key) { // Only the keys that repeat need frames while down.
+        held_ = held_ || keys_[key];
+    }
 }
 
 } // namespace sinew::viewer

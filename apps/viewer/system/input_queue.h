@@ -1,10 +1,12 @@
 // Dear ImGui 1.86 only samples the mouse and keys, so on a slow frame it would miss a key press, or see a click where
-// the pointer went afterwards. This queue hands it one step of the input each frame.
+// the pointer went afterwards. This queue hands it one step of the input each frame, and is the one place that
+// knows how later versions take it.
 #pragma once
 
 #include <glm/vec2.hpp>
 
 #include <array>
+#include <bitset>
 #include <deque>
 #include <optional>
 
@@ -36,7 +38,11 @@ private:
     std::deque<InputEvent> events_;
     std::optional<glm::vec2> pointer_;
     std::array<bool, 3> buttons_{};
+    std::bitset<512> keys_; ///< By GLFW's number.
     bool held_ = false;
 };
+
+/// Whether the key with GLFW's number `key` went down in this frame, or repeats.
+[[nodiscard]] bool key_pressed(int key, bool repeats = false);
 
 } // namespace sinew::viewer
