@@ -2,11 +2,14 @@
 include_guard(GLOBAL)
 
 find_package(glfw3 REQUIRED)
-if(VCPKG_INSTALLED_DIR) # Its one library holds the back ends that vcpkg.json asks for.
-    find_package(imgui CONFIG REQUIRED)
+find_package(imgui CONFIG QUIET) # vcpkg's has the back ends in its one library. Debian's has no CMake package.
+if(imgui_FOUND)
     add_library(sinew_imgui INTERFACE)
     target_compile_definitions(sinew_imgui INTERFACE GLFW_INCLUDE_NONE)
-    target_link_libraries(sinew_imgui INTERFACE imgui::imgui glfw d3d11 dxgi d3dcompiler imm32)
+    target_link_libraries(sinew_imgui INTERFACE imgui::imgui glfw)
+    if(WIN32)
+        target_link_libraries(sinew_imgui INTERFACE d3d11 dxgi d3dcompiler imm32)
+    endif()
     return()
 endif()
 
@@ -23,18 +26,9 @@ if(WIN32)
     return()
 endif()
 
-# Debian ships the back ends as documentation, which slim images leave out. The package itself still has them.
-set(imgui_examples usr/share/doc/libimgui-dev/examples/backends)
-set(imgui_unpacked ${PROJECT_BINARY_DIR}/libimgui-dev)
-set(imgui_places ${IMGUI_INCLUDE_DIR}/backends /${imgui_examples} ${imgui_unpacked}/${imgui_examples})
-find_path(IMGUI_BACKENDS_DIR imgui_impl_glfw.cpp PATHS ${imgui_places} NO_DEFAULT_PATH)
-if(NOT IMGUI_BACKENDS_DIR)
-    message(STATUS "Dear ImGui's back ends are not installed; unpacking them from the package libimgui-dev")
-    file(MAKE_DIRECTORY ${imgui_unpacked})
-    execute_process(COMMAND sh -c "apt-get -qq download libimgui-dev && dpkg-deb --extract libimgui-dev_*.deb ."
-        WORKING_DIRECTORY ${imgui_unpacked})
-    find_path(IMGUI_BACKENDS_DIR imgui_impl_glfw.cpp PATHS ${imgui_places} NO_DEFAULT_PATH REQUIRED)
-endif()
+# Debian ships the back ends as documentation. Where a slim image leaves that out, scripts/packages puts it back.
+find_path(IMGUI_BACKENDS_DIR imgui_impl_glfw.cpp NO_DEFAULT_PATH REQUIRED
+    PATHS ${IMGUI_INCLUDE_DIR}/backends /usr/share/doc/libimgui-dev/examples/backends)
 
 find_library(STB_LIBRARY NAMES libstb.a stb REQUIRED) # Debian's ImGui leaves its fonts to this.
 add_library(sinew_imgui STATIC ${IMGUI_BACKENDS_DIR}/imgui_impl_glfw.cpp ${IMGUI_BACKENDS_DIR}/imgui_impl_opengl3.cpp)

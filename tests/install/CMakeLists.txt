@@ -9,6 +9,8 @@ add_test(NAME package_end_to_end
 if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME find_package_end_to_end
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/find_package ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    add_test(NAME readme_end_to_end
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     add_test(NAME fetch_content_end_to_end
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fetch_content ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 endif()

@@ -1,12 +1,13 @@
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/libraries)
 
-sinew_test(plugins_test fixture.cpp host_test.cpp job_test.cpp shipped_test.cpp)
+# glibc counts the freed blocks in its per-thread caches as in use, which would pass for a leak.
+sinew_test(plugins_test fixture.cpp host_test.cpp job_test.cpp shipped_test.cpp
+    ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 target_link_libraries(plugins_test PRIVATE Sinew::plugins)
 target_compile_definitions(plugins_test PRIVATE
     TEST_LIBRARIES="${folder}" SHIPPED_PLUGINS="${PROJECT_BINARY_DIR}/bin/plugins" EXAMPLE_PLUGIN="$<TARGET_FILE:grow>")
 add_dependencies(plugins_test sinew sinew_shipped_plugins grow)
-# glibc counts the freed blocks in its per-thread caches as in use, which would pass for a leak.
-set_tests_properties(plugins_test PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
+target_compile_definitions(plugins_test PRIVATE ASSIMP_IS_BUILT=$<TARGET_EXISTS:plugin_assimp>)
 if(NOT CMAKE_CROSSCOMPILING)
     target_compile_definitions(plugins_test PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
 endif()

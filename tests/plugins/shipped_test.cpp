@@ -24,6 +24,13 @@ float head_weight(const Influences& four) {
     return (four.joints[0] == 1 ? four.weights[0] : 0) + (four.joints[1] == 1 ? four.weights[1] : 0);
 }
 
+TEST_F(ShippedPlugin, EveryOneLoads) {
+    EXPECT_EQ(host.plugins().size(), 4U + ASSIMP_IS_BUILT);
+    for (const Plugin& plugin : host.plugins()) {
+        EXPECT_EQ(plugin.state, PluginState::active) << to_utf8(plugin.path) << ": " << plugin.reason;
+    }
+}
+
 TEST_F(ShippedPlugin, TheExampleScalesTheModel) {
     host.parse_variable("factor", "3");
     host.run("grow", scene);
@@ -134,9 +141,10 @@ TEST_F(ShippedPlugin, TheHeaderCompilesAndNamesStayText) {
 class AssimpPlugin : public ShippedPlugin {
 protected:
     void SetUp() override {
-        if (std::ranges::count(formats, "Assimp", &Format::name) == 0) {
+        if (ASSIMP_IS_BUILT == 0) {
             GTEST_SKIP() << "Assimp was not found at build time";
         }
+        ASSERT_EQ(std::ranges::count(formats, "Assimp", &Format::name), 1) << "the plugin was built, but did not load";
     }
 
     Scene open(std::string_view name, std::string_view content) {

@@ -24,3 +24,8 @@ prints() {
         return 1
     fi
 }
+
+# cached BUILD NAME: a variable of that build's CMake cache.
+cached() {
+    sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"
+}
