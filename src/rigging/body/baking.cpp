@@ -66,8 +66,8 @@ Transform add_keys(Channel& channel, Transform local, const glm::mat4& parent, c
     return local;
 }
 
-/// Where the joint on the floor goes: along the body's path, turning as the body does but without its sway. Empty for
-/// a body that stays put.
+} // namespace
+
 std::vector<Transform> ground_path(const Body& body, std::span<const Frame> frames, float rate) {
     Signal headings;
     for (const Frame& frame : frames) {
@@ -91,8 +91,6 @@ std::vector<Transform> ground_path(const Body& body, std::span<const Frame> fram
     }
     return path;
 }
-
-} // namespace
 
 Clip bake(const Scene& scene, const Body& body, const std::vector<bool>& steered, std::span<const Frame> frames,
           float duration) {

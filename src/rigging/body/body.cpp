@@ -46,7 +46,7 @@ bool stands_upright(const Body& body) {
     const auto rises = [&](const glm::vec3& top) {
         return angle_between(top - low, upward) < pi / 2 - tuning::biped::steepest_level;
     };
-    return sums[0].w <= 2 && glm::distance(high, low) > 0 &&
+    return sums[0].w <= 2 && sums[0].w + sums[1].w > 0 && glm::distance(high, low) > 0 &&
            (rises(high) || rises(skeleton.at(body.trunk().tip) + (high - low)));
 }
 

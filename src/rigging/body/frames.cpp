@@ -84,6 +84,15 @@ glm::vec3 centre(const Body& body, const Frame& frame) {
     for (const Chain& chain : body.chains) {
         sum += chain.kind == ChainKind::leg ? glm::vec4(frame[chain.limb.upper].position, 1) : glm::vec4(0);
     }
+    for (std::size_t i = 0, count = sum.w > 0 ? 0 : body.chains.size(); i < count; ++i) {
+        const Chain& chain = body.chains[i];
+        for (std::size_t k = 0;
+             (chain.kind <= ChainKind::head || chain.kind == ChainKind::tail) && k < chain.joints.size(); ++k) {
+            const Index from = chain.joints[k];
+            const Index to = k + 1 < chain.joints.size() ? chain.joints[k + 1] : chain.tip;
+            sum += glm::vec4((frame[from].position + frame[to].position) / 2.0F, 1) * body.skeleton.distance(from, to);
+        }
+    }
     return sum.w > 0 ? glm::vec3(sum) / sum.w : frame[body.root].position;
 }
 

@@ -30,7 +30,7 @@ void shift(Frame& frame, const glm::vec3& offset);
 /// Turns `joint` and all below it about that joint.
 void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& frame);
 
-/// The point whose path is the body's travel: the mean of the legs' roots, or the root of a body without legs.
+/// The point whose path is the body's travel: the mean of the legs' roots, or of the backbone of a body without legs.
 [[nodiscard]] glm::vec3 centre(const Body& body, const Frame& frame);
 
 /// Half-way between the roots of the hindmost legs or the first arms, and from the right one to the left. A body
@@ -50,6 +50,10 @@ void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& fr
 
 /// The path of the centre over the floor, from the origin, without its sway. It is all zero where the body stays put.
 [[nodiscard]] std::vector<glm::vec3> travel(const Body& body, std::span<const Frame> frames, float rate);
+
+/// Where the joint on the floor goes: along the body's path, turning as the body does but without its sway. Empty for
+/// a body that stays put.
+[[nodiscard]] std::vector<Transform> ground_path(const Body& body, std::span<const Frame> frames, float rate);
 
 /// Two-bone IK on an arm or a leg. A limb of one bone only points at its goal.
 class LimbSolver {

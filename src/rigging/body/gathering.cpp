@@ -160,18 +160,33 @@ private:
         return best;
     }
 
-    /// A weightless joint inside the body, from which several of its parts start.
+    /// A weightless joint inside the body, from which its largest part and some other start.
     [[nodiscard]] bool is_hub(Index joint) const {
-        const auto close = [&](Index child) { return skeleton_.distance(joint, child) < joining::hub_reach * size_; };
-        return std::ranges::count_if(skeleton_[joint].children, close) >= 2 && original_of(joint) == none;
+        const Joints& children = skeleton_[joint].children;
+        const auto close = [&](Index child) {
+            while (skeleton_[child].area == 0 && skeleton_[child].children.size() == 1) {
+                child = skeleton_[child].children[0];
+            }
+            const float reach = joining::hub_reach * size_;
+            return skeleton_[child].area > 0 && skeleton_.distance(joint, child) < reach &&
+                   glm::distance(skeleton_.at(joint), skeleton_[child].centre) < 2 * reach;
+        };
+        return std::ranges::count_if(children, close) >= 2 && close(main_path(skeleton_, joint)[1]) &&
+               original_of(joint) == none;
     }
 
-    /// A root on the floor that a few stray weights have reached.
+    /// A root on the floor, or the like, that a few stray weights have reached.
     [[nodiscard]] bool is_stray_top(Index joint) const {
         const Joint& top = skeleton_[joint];
-        const bool carries = !top.children.empty() && top.reach > size_ / 2 && top.meaning.part == Part::unknown;
-        return carries && top.area < joining::stray_area * total_ && (top.parent == none || !solid_[top.parent]) &&
-               skeleton_.distance(joint, main_path(skeleton_, joint)[1]) > joining::hub_reach * size_;
+        if (top.area > joining::stray_area * total_ || top.meaning.part != Part::unknown ||
+            (top.parent != none && solid_[top.parent])) {
+            return false;
+        }
+        const Joints onward = main_path(skeleton_, joint);
+        const auto next =
+            std::ranges::find_if(onward.begin() + 1, onward.end(), [&](Index i) { return skeleton_[i].area > 0; });
+        const glm::vec3 body = next != onward.end() && top.reach > size_ / 2 ? skeleton_.at(*next) : top.centre;
+        return glm::distance(top.position, body) > joining::hub_reach * size_;
     }
 
     const Skeleton& skeleton_;
@@ -217,7 +232,10 @@ void hang_from_nearest(Skeleton& skeleton, Index root, std::span<const Index> st
     Joints body = branch(skeleton, root);
     std::erase_if(body, [&](Index joint) { return joint != root && skeleton[joint].use == JointUse::end; });
     for (const Index stray : strays) {
-        hang(skeleton, stray, std::ranges::min(body, {}, [&](Index part) { return skeleton.distance(part, stray); }));
+        const Joint& joint = skeleton[stray];
+        const bool bare_point = joint.reach == 0 && joint.meaning.part == Part::unknown; // It must not lengthen a limb.
+        const auto gap = [&](Index part) { return skeleton.distance(part, stray); };
+        hang(skeleton, stray, bare_point ? root : std::ranges::min(body, {}, gap));
     }
 }
 

@@ -27,9 +27,9 @@ Part part_called(const std::string& word) {
         {Part::head, " head skull "},
         {Part::jaw, " jaw mouth mouthlower lowerjaw mandible chin "},
         {Part::ear, " ear "},
-        {Part::face,
-         " face eye eyes eyelid lid eyebrow brow lip lips cheek tongue teeth tooth fang horn snout "
-         "mouthupper upperjaw jawupper forehead temple oris levator risorius oculi orbicularis temporalis "},
+        {Part::face, " face eye eyes eyelid lid eyebrow brow lip lips cheek tongue teeth tooth fang horn snout "
+                     "mouthupper upperjaw jawupper forehead temple masseter caninus blink mouthcorner oris levator "
+                     "risorius oculi orbicularis temporalis "},
         {Part::tail, " tail "},
         {Part::wing, " wing wings "},
         {Part::fin, " fin flipper fluke "},
@@ -65,7 +65,7 @@ BodySide take_side(std::string& word) {
 /// A name's last words say what it is, as in "LeftHandThumb". An earlier word counts where it names no one bone of a
 /// limb, as in "wing_feather": a "ShoulderPad" is no shoulder.
 Part part_of(const std::vector<std::string>& words) {
-    if (words.size() == 1 && listed(" base ground pedestal ", words[0])) {
+    if (words.size() == 1 && listed(" base ground pedestal neutral ", words[0])) {
         return Part::base;
     }
     for (std::size_t i = words.size(); i-- > 0;) {
@@ -108,6 +108,7 @@ JointName read_joint_name(std::string_view name) {
         }
         result.goal |= word == "ik";
         result.control |= listed(" ik pole target ctrl control effector footsteps mch org ", word);
+        result.girdle |= listed(" clavicle collar scapula pelvis anchor ", word);
         result.twist |= listed(" twist roll corrective ", word);
         result.end |= listed(" end nub tip leaf site ", word);
         if (!word.empty() && !listed(" joint jnt jt bone bn bend bind def deform skin m fbxasc ", word)) {

@@ -39,6 +39,7 @@ struct JointName {
     Part part = Part::unknown;
     bool control = false; ///< An IK goal or another of an animator's handles.
     bool goal = false;    ///< Of those, an IK goal.
+    bool girdle = false;  ///< A collar bone, a shoulder blade or a hip bone.
     bool twist = false;   ///< Spreads a bone's roll, or corrects its shape.
     bool end = false;     ///< Only marks where a bone ends.
 };

@@ -31,7 +31,8 @@ struct Shape {
     float length = 0;
     float drop = 0; ///< The sine of the slope down which it points.
     bool on_floor = false;
-    bool finlike = false;
+    bool splays = false;  ///< It is short, and sticks out to the side.
+    bool finlike = false; ///< It also has no knee.
 };
 
 Shape shape_of(const Skeleton& skeleton, const Twins& twins, const Bounds& box) {
@@ -40,10 +41,10 @@ Shape shape_of(const Skeleton& skeleton, const Twins& twins, const Bounds& box) 
     const glm::vec3 chord = skeleton.between(path[0], path.back());
     Shape shape{.named = named_kind(skeleton, path), .length = skeleton[path[0]].reach, .drop = -unit(chord).y};
     const float height = std::min(skeleton.at(path.back()).y, skeleton.at(twins.paths[1].back()).y) - box.min.y;
-    shape.on_floor = height < std::max(kinds::foot_height * box.size().y, kinds::foot_share * shape.length) &&
-                     shape.drop > 0 && shape.length > kinds::least_limb * longest_side(box);
-    shape.finlike = shape.length < kinds::fin_length * longest_side(box) && shape.drop < kinds::fin_slope &&
-                    glm::length(chord) > kinds::fin_straight * shape.length;
+    shape.on_floor = height < kinds::foot_height * box.size().y && shape.drop > 0 &&
+                     shape.length > kinds::least_limb * longest_side(box);
+    shape.splays = shape.length < kinds::fin_length * longest_side(box) && shape.drop < kinds::fin_slope;
+    shape.finlike = shape.splays && glm::length(chord) > kinds::fin_straight * shape.length;
     return shape;
 }
 
@@ -76,7 +77,7 @@ ChainKind kind_off_the_floor(const Shape& shape, bool has_legs, float size) {
         return ChainKind::loose;
     }
     if (!has_legs) {
-        return shape.drop > kinds::dangle && !shape.finlike ? ChainKind::leg : ChainKind::fin;
+        return shape.drop > kinds::dangle && !shape.splays ? ChainKind::leg : ChainKind::fin;
     }
     if (shape.drop > kinds::dangle) {
         return ChainKind::arm;
@@ -88,9 +89,10 @@ std::vector<ChainKind> kinds_of_creature(std::span<const Twins> twins, std::span
     const auto may_bear = [](const Shape& shape) {
         return shape.on_floor && (shape.named ? shape.named == ChainKind::leg || shape.named == ChainKind::arm : true);
     };
+    const bool one_pair = std::ranges::count_if(shapes, may_bear) == 1; // Two legs must be under the body.
     float largest_leg = 0;
     for (std::size_t i = 0; i < twins.size(); ++i) {
-        if (may_bear(shapes[i]) && (shapes[i].named || !shapes[i].finlike)) {
+        if (may_bear(shapes[i]) && (shapes[i].named || !(one_pair ? shapes[i].splays : shapes[i].finlike))) {
             largest_leg = std::max(largest_leg, twins[i].size);
         }
     }
@@ -118,7 +120,8 @@ Girdles girdles_of(const Skeleton& skeleton, Index root, std::span<const Twins> 
         if (kinds[i] != ChainKind::loose) {
             girdles.forks.push_back(twins[i].fork);
             rear = !girdles.upright && kinds[i] == ChainKind::leg && (rear == none || !ahead(rear)) ? i : rear;
-            front = !girdles.upright && (front == none || ahead(front)) ? i : front;
+            const bool bears = kinds[i] == ChainKind::leg || std::ranges::count(kinds, ChainKind::leg) < 2;
+            front = !girdles.upright && bears && (front == none || ahead(front)) ? i : front;
         }
     }
     if (rear != none) {
@@ -166,7 +169,7 @@ void add_limbs(Body& body, const Twins& twins, ChainKind kind, bool upright, std
             }
             chain.limb.girdle = chain.limb.upper != path[0] ? path[0] : none;
         }
-        if (kind == ChainKind::arm) {
+        if (kind == ChainKind::arm && chain.limb.end != none) {
             add_fingers(body, chain, fingers);
         }
         body.chains.push_back(std::move(chain));

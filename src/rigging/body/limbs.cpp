@@ -116,7 +116,7 @@ Limb one_bone(const Skeleton& skeleton, const Joints& path, const Joints& twin) 
     while (first + 2 < path.size() && width(first) < tuning::limb::on_midline * width(first + 1)) {
         ++first;
     }
-    return {.upper = path[first], .end = path.back()};
+    return {.upper = path[first], .end = path.size() > 1 ? path.back() : none};
 }
 
 /// The unbranched paths that end the hand's branches, without those that are one bare point.
@@ -205,7 +205,7 @@ Limb limb_by_height(const Skeleton& skeleton, const Joints& path) {
                        : !hangs && height(i + 1) > paw::girdle * height(0);
     };
     std::size_t upper = 0;
-    while (upper + 3 < path.size() && is_girdle(upper)) {
+    while (upper + 3 < path.size() && (skeleton[path[upper]].meaning.girdle || is_girdle(upper))) {
         ++upper;
     }
     std::size_t lower = upper + 1;

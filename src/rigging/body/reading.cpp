@@ -107,19 +107,20 @@ public:
 
     /// Puts the body on the floor above the origin, measures its flesh, and finds its stage.
     void settle(Body& body) const {
-        const bool up_is_y = angle_between(body.from_scene.rotation * upward, upward) < degree;
+
         const Bounds of_flesh = flesh_.empty() ? Bounds() : standing_box(scene_, body, rest_model(scene_, body));
         const Bounds box = of_flesh.empty() ? bounds(body.skeleton, body.root) : of_flesh;
         body.from_scene.translation = -horizontal(centre(body, rest_frame(body))) - upward * box.min.y;
         transform(body.skeleton, {.translation = body.from_scene.translation});
         body.height = box.size().y;
         body.size = longest_side(box);
-        body.stands_in_scene = up_is_y && !of_flesh.empty();
+
         body.ground = find_ground(body);
 
         const Frame found = frame_at(body, default_model_);
         const bool stands = angle_between(body_up(body, found), upward) < tuning::biped::steepest_level;
-        const Bounds in_scene = stands && !of_flesh.empty() ? standing_box(scene_, body, default_model_) : Bounds();
+        body.stands_in_scene = stands && !of_flesh.empty();
+        const Bounds in_scene = body.stands_in_scene ? standing_box(scene_, body, default_model_) : Bounds();
         const float floor = (in_scene.empty() ? sinew::bounds(scene_, default_pose(scene_)) : in_scene).min.y;
         body.stage = {horizontal(centre(body, found)) + upward * (std::isfinite(floor) ? floor : 0.0F),
                       stands ? heading_of(snap_to_axis(horizontal(facing(body, found)), posture::heading_snap))

@@ -71,6 +71,20 @@ std::optional<glm::vec3> all_fours(const Skeleton& skeleton, const Twins& hind, 
     return level ? std::optional(-down) : std::nullopt;
 }
 
+/// Whether two pairs stand on the file's own floor, one behind the other.
+bool stands_on_several(const Skeleton& skeleton, Index root, std::span<const Twins> twins) {
+    const Bounds box = bounds(skeleton, root);
+    std::vector<const Twins*> legs;
+    for (const Twins& pair : twins.first(std::min(twins.size(), biped::pairs))) {
+        if (finish(skeleton, pair).y < box.min.y + tuning::kinds::foot_height * box.size().y &&
+            named_kind(skeleton, pair.paths[0]).value_or(ChainKind::leg) == ChainKind::leg &&
+            (legs.empty() || pair.size > tuning::kinds::second_leg * legs[0]->size)) {
+            legs.push_back(&pair);
+        }
+    }
+    return legs.size() > 2 || (legs.size() == 2 && all_fours(skeleton, *legs[0], *legs[1]) == upward);
+}
+
 bool is_person(const Skeleton& skeleton, const Twins& legs, const Twins& arms) {
     const glm::vec3 back = start(skeleton, arms) - start(skeleton, legs);
     const ChainKind upper = named_kind(skeleton, arms.paths[0]).value_or(ChainKind::arm);
@@ -107,7 +121,7 @@ float evidence_of_ends(const Skeleton& skeleton, Index root, bool has_legs, cons
     for (const Index joint : joints) {
         const float place = 2 * (along(joint) - along(last)) / (along(first) - along(last)) - 1;
         const Part part = skeleton[joint].meaning.part;
-        names += part == Part::head ? place : (part == Part::tail ? -place : 0.0F);
+        names += part == Part::head || part == Part::face ? place : (part == Part::tail ? -place : 0.0F);
         flesh += std::abs(place) > 1 - 2 * front::end_share ? place * skeleton[joint].area : 0.0F;
     }
     const float behind = has_legs ? along(first) + along(last) - 2 * along(root) : 0.0F;
@@ -157,7 +171,7 @@ Stance find_stance(const Skeleton& skeleton, Index root, std::span<const Twins> 
             on_fours = true;
             up = angle_between(*level, upward) < biped::steepest_level ? upward : *level;
             stance = {};
-        } else if (!named.empty() || is_person(skeleton, legs, arms)) {
+        } else if (!named.empty() || (is_person(skeleton, legs, arms) && !stands_on_several(skeleton, root, twins))) {
             up = unit_or(start(skeleton, arms) - start(skeleton, legs), upward);
         } else {
             stance = {};

@@ -21,7 +21,7 @@ std::optional<ChainKind> kind_of_offshoot(const Body& body, const Offshoot& shoo
         first.meaning.part == Part::jaw ? ChainKind::jaw : named_kind(skeleton, shoot.path);
     const bool on_axis = shoot.host <= ChainKind::head || shoot.host == ChainKind::tail;
     if (named == ChainKind::jaw) {
-        const bool lower = first.meaning.part != Part::face && shoot.side == BodySide::middle;
+        const bool lower = first.meaning.part == Part::jaw && shoot.side == BodySide::middle;
         return on_axis && lower && body.find(ChainKind::jaw) == nullptr ? named : std::nullopt;
     }
     if (named == ChainKind::loose || (on_axis && named && *named >= ChainKind::ear)) {
@@ -37,7 +37,8 @@ std::optional<ChainKind> kind_of_offshoot(const Body& body, const Offshoot& shoo
         shoot.path.size() <= kinds::ear_joints + 1 && first.reach > kinds::least_limb * body.size) {
         return ChainKind::ear;
     }
-    const bool swings = shoot.path.size() > 2 && first.reach > kinds::least_loose * body.size;
+    const bool swings =
+        shoot.path.size() > 2 && skeleton.distance(shoot.path[0], shoot.path.back()) > kinds::least_loose * body.size;
     return swings ? std::optional(ChainKind::loose) : std::nullopt;
 }
 

@@ -13,7 +13,7 @@ namespace joining {
 inline constexpr float same_place = 2e-3F; ///< Of the size: a copy of a joint lies this near, after rounding.
 inline constexpr float hub_reach = 0.15F;  ///< Of the size: a weightless joint this near two branches is in the body.
 inline constexpr float stray_area = 0.02F; ///< Of all flesh: less on a lone top joint is stray weights.
-inline constexpr float tip_per_root_area = 2;   ///< A leaf is at most this many square roots of its area long.
+inline constexpr float tip_per_root_area = 4;   ///< A leaf is at most this many square roots of its area long.
 inline constexpr float end_angle = 40 * degree; ///< A weightless child this near the way to the flesh marks its end,
 inline constexpr float shortest_end = 0.6F; ///< if it is between these shares of the length that the flesh suggests.
 inline constexpr float longest_end = 1.7F;
@@ -70,17 +70,17 @@ inline constexpr float long_axis = 1.5F;     ///< A body without twins that is s
 
 /// What kind a branch is, where its names do not say.
 namespace kinds {
-inline constexpr float foot_height = 0.15F;  ///< Of the height: a limb that ends lower stands on the floor.
-inline constexpr float foot_share = 0.3F;    ///< Of a leg's length: as above, for a low body with long legs.
+inline constexpr float foot_height = 0.2F;   ///< Of the height: a limb that ends lower stands on the floor.
 inline constexpr float least_limb = 0.05F;   ///< Of the size.
 inline constexpr float least_leg = 0.35F;    ///< Of the largest leg's size; less is a skirt or a plate.
+inline constexpr float second_leg = 0.6F;    ///< Of the same: a pair so large that reaches the floor makes it no biped.
 inline constexpr float fin_length = 0.33F;   ///< Of the size: shorter limbs on a body with no knees are fins.
 inline constexpr float fin_straight = 0.93F; ///< Its chord over its length: a fin has no knee,
 inline constexpr float fin_slope = 0.8F;     ///< and the sine of its slope is less than this.
 inline constexpr float dangle = 0.5F;        ///< The sine of the slope from which a limb hangs, as an insect's legs do.
 inline constexpr float wing_length = 0.2F;   ///< Of the size: a level body's shorter limbs are arms.
 inline constexpr float wing_of_arm = 0.8F;   ///< Of a biped's arm: a further pair so long that does not hang is wings.
-inline constexpr float least_loose = 0.08F;  ///< Of the size: a shorter chain does not swing.
+inline constexpr float least_loose = 0.1F;   ///< Of the size: a shorter chain does not swing.
 inline constexpr float aside = 0.015F;       ///< Of the size: a branch that starts further from the midline has a side.
 inline constexpr std::size_t ear_joints = 3; ///< A longer branch on the head is hair.
 inline constexpr float least_tail = 0.06F;   ///< Of the size.
