@@ -6,12 +6,12 @@
 namespace sinew::rigging {
 namespace {
 
-/// Every 15 degrees about the axis that a foot rolls over, at three leans, and straight to each side.
+/// Every 15 degrees about the axis that a foot rolls over, at five leans, and straight to each side.
 std::vector<glm::vec3> probe_directions() {
     std::vector<glm::vec3> directions{leftward, -leftward};
     for (int pitch = 0; pitch < 360; pitch += 15) {
         const float angle = static_cast<float>(pitch) * degree;
-        for (const float lean : {-0.5F, 0.0F, 0.5F}) {
+        for (const float lean : {-2.5F, -0.5F, 0.0F, 0.5F, 2.5F}) {
             directions.emplace_back(lean, -std::cos(angle), std::sin(angle));
         }
     }

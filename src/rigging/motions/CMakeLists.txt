@@ -12,3 +12,4 @@ set_source_files_properties(key_pose_text.cpp TARGET_DIRECTORY sinew_core
     PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 sinew_sources(sinew_core inbetweens.cpp key_pose_text.cpp mannequin.cpp named_motions.cpp)
+add_subdirectory(gaits)

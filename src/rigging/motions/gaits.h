@@ -13,7 +13,7 @@ struct Gait {
     bool loops = false;
 };
 
-/// idle, walk, run, fly, swim, jump, attack, hit and death.
+/// idle, walk, trot, run, fly, swim, jump, attack, hit and death.
 [[nodiscard]] std::span<const Gait> gaits();
 
 /// The gait of that name, or null.
@@ -21,6 +21,9 @@ struct Gait {
 
 /// What `body` would need for `gait`, such as "wings"; empty where it can make it.
 [[nodiscard]] std::string_view lacks(const Body& body, const Gait& gait);
+
+/// Whether it stands on two legs that are too short for a person's motions, as a penguin does.
+[[nodiscard]] bool waddles(const Body& body);
 
 /// A clip for `scene`, from which `body` was read. It has the gait's name and a whole number of frames at 30 a second.
 /// Throws `unsupported`, naming what the body lacks.
