@@ -10,7 +10,7 @@ struct NamedMotion {
     std::string about{}; ///< One line.
     std::string suits{}; ///< The bodies that can do it, such as "humanoid" or "any body".
     bool loops = false;
-    std::string text{}; ///< A humanoid's key poses, as a `.motion` file holds them. Empty for `fly` and `swim`.
+    std::string text{}; ///< A humanoid's key poses, as a `.motion` file holds them. Empty where there are none.
 };
 
 /// Sinew's own motions.
@@ -20,8 +20,8 @@ struct NamedMotion {
 [[nodiscard]] const NamedMotion& named_motion(std::string_view name);
 
 /// A scene with one clip, ready for `retarget` to play on the rigged `character`. A humanoid gets key poses on Sinew's
-/// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, and `failed`,
-/// naming what is missing, where the motion does not suit the body.
+/// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, `failed` where
+/// there is no skeleton, and `unsupported`, naming what is missing, where the motion does not suit the body.
 [[nodiscard]] Scene motion_for(std::string_view name, const Scene& character);
 
 /// The mannequin with one clip through the key poses in `text`, named after `file`, which is not opened. Throws

@@ -4,7 +4,7 @@
 #include "state/file_actions.h"
 
 #include <sinew/files.h>
-#include <sinew/retarget.h>
+#include <sinew/motions.h>
 
 #include <GLFW/glfw3.h>
 
@@ -138,8 +138,8 @@ std::vector<Command> character_menu(Session& session, Interface& ui) {
     const Scene& scene = session.document.scene();
     const bool ready = can_edit(session) && !scene.meshes.empty();
     std::vector<Command> motions;
-    for (const std::string_view name : builtin_motion_names()) {
-        motions.push_back({std::string(name), [&session, name] { add_builtin_motion(session, name); }});
+    for (const NamedMotion& motion : named_motions()) {
+        motions.push_back({motion.name, [&session, &motion] { add_named_motion(session, motion.name); }});
     }
     const auto on_rig_page = [&ui](std::function<void()> run) {
         return [&ui, run = std::move(run)] {
@@ -230,10 +230,6 @@ void ask_to_export(Session& session, Interface& ui, std::function<void()> then) 
     ui.dialog.emplace(FileRequest{
         "Export", "Export", true, writable, last_folder(session), to_utf8(session.document.path().stem()) + ".glb",
         [&session, then = std::move(then)](const auto& path) { export_scene(session, path, then); }});
-}
-
-void add_builtin_motion(Session& session, std::string_view name) {
-    add_motion(session, std::make_shared<const Scene>(builtin_motion(name)), std::string(name));
 }
 
 void toggle_test_pose(Stage& stage) {

@@ -35,7 +35,6 @@ void ask_to_export(Session& session, Interface& ui, std::function<void()> then =
 void ask_for_motion(Session& session, Interface& ui);
 void ask_for_skeleton(Session& session, Interface& ui);
 
-void add_builtin_motion(Session& session, std::string_view name);
 void toggle_test_pose(Stage& stage);
 
 } // namespace sinew::viewer

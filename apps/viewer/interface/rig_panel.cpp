@@ -90,7 +90,7 @@ void draw_motions(Session& session, Interface& ui) {
     const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(names.size()) - gap;
     for (const std::string_view name : names) {
         if (button(std::string(name).c_str(), false, true, width)) {
-            add_builtin_motion(session, name);
+            add_named_motion(session, std::string(name));
         }
         ImGui::SameLine();
     }

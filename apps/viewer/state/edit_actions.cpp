@@ -1,5 +1,6 @@
 #include "edit_actions.h"
 
+#include <sinew/motions.h>
 #include <sinew/retarget.h>
 #include <sinew/warnings.h>
 
@@ -89,6 +90,33 @@ std::string unused_clip_name(const Scene& scene, const std::string& wanted) {
     return name;
 }
 
+/// `motion_of` is given the rigged model, and returns a motion with `count` clips.
+void start_adding(Session& session, std::function<std::shared_ptr<const Scene>(const Scene&)> motion_of,
+                  std::size_t count, const std::string& name, std::function<void()> then) {
+    const auto change = [motion_of = std::move(motion_of), name, rig_template = session.rig_template,
+                         in_place = session.in_place](Draft& draft, const Progress& progress) {
+        if (draft.scene.skins.empty()) {
+            fit_skeleton(draft, {.template_name = rig_template, .progress = progress});
+        }
+        const std::shared_ptr<const Scene> motion = motion_of(draft.scene);
+        for (std::size_t i = 0; i < motion->clips.size(); ++i) {
+            Clip clip = retarget(*motion, draft.scene,
+                                 {.clip = static_cast<Index>(i),
+                                  .in_place = in_place,
+                                  .progress = progress,
+                                  .warnings = &draft.warnings});
+            clip.name = unused_clip_name(draft.scene, clip.name.empty() ? name : clip.name);
+            draft.scene.clips.push_back(std::move(clip));
+        }
+    };
+    start_edit(session, "Add " + name, change, [&session, count, then = std::move(then)] {
+        session.stage.play(static_cast<Index>(session.document.scene().clips.size() - count));
+        if (then) {
+            then();
+        }
+    });
+}
+
 } // namespace
 
 void bind_model(Session& session, std::shared_ptr<const Scene> skeleton) {
@@ -152,27 +180,13 @@ void add_motion(Session& session, std::shared_ptr<const Scene> motion, const std
     if (count == 0) {
         throw Error(ErrorKind::bad_argument, name + " has no clip to play");
     }
-    const auto change = [motion = std::move(motion), name, rig_template = session.rig_template,
-                         in_place = session.in_place](Draft& draft, const Progress& progress) {
-        if (draft.scene.skins.empty()) {
-            fit_skeleton(draft, {.template_name = rig_template, .progress = progress});
-        }
-        for (std::size_t i = 0; i < motion->clips.size(); ++i) {
-            Clip clip = retarget(*motion, draft.scene,
-                                 {.clip = static_cast<Index>(i),
-                                  .in_place = in_place,
-                                  .progress = progress,
-                                  .warnings = &draft.warnings});
-            clip.name = unused_clip_name(draft.scene, clip.name.empty() ? name : clip.name);
-            draft.scene.clips.push_back(std::move(clip));
-        }
-    };
-    start_edit(session, "Add " + name, change, [&session, count, then = std::move(then)] {
-        session.stage.play(static_cast<Index>(session.document.scene().clips.size() - count));
-        if (then) {
-            then();
-        }
-    });
+    start_adding(
+        session, [motion = std::move(motion)](const Scene&) { return motion; }, count, name, std::move(then));
+}
+
+void add_named_motion(Session& session, const std::string& name) {
+    const auto made = [name](const Scene& model) { return std::make_shared<const Scene>(motion_for(name, model)); };
+    start_adding(session, made, 1, name, {});
 }
 
 void run_plugin_action(Session& session, const PluginAction& action) {

@@ -21,6 +21,9 @@ void adjust_joints(Session& session);
 void add_motion(Session& session, std::shared_ptr<const Scene> motion, const std::string& name,
                 std::function<void()> then = {});
 
+/// The same for one of `named_motions`, in the form that suits the model.
+void add_named_motion(Session& session, const std::string& name);
+
 void run_plugin_action(Session& session, const PluginAction& action);
 
 } // namespace sinew::viewer

@@ -1,5 +1,7 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
 #include "platform/fail.h"
+#include "rigging/body/reading.h"
+#include "rigging/motions/gaits.h"
 #include "rigging/motions/mannequin.h"
 
 #include <sinew/files.h>
@@ -9,15 +11,38 @@
 namespace sinew {
 namespace {
 
+using namespace rigging;
 using namespace rigging::motions;
 
 std::vector<NamedMotion> list_named_motions() {
     std::vector<NamedMotion> motions;
     for (const auto& [name, text] : key_pose_set()) {
         const KeyPoses poses = read_key_poses(text, name);
-        motions.push_back({std::string(name), poses.about, "humanoid", poses.loops, std::string(text)});
+        const Gait* gait = find_gait(name);
+        motions.push_back({std::string(name), poses.about, std::string(gait != nullptr ? gait->suits : "humanoid"),
+                           poses.loops, std::string(text)});
+    }
+    for (const Gait& gait : gaits()) {
+        if (std::ranges::count(motions, gait.name, &NamedMotion::name) == 0) {
+            motions.push_back(
+                {std::string(gait.name), "Made from the body's own limbs", std::string(gait.suits), gait.loops});
+        }
     }
     return motions;
+}
+
+[[noreturn]] void refuse_body(const Body& body, const NamedMotion& motion) {
+    if (body.chains.empty()) {
+        fail(ErrorKind::failed, "the character has no skeleton to play \"{}\" on; rig it first", motion.name);
+    }
+    std::string others;
+    for (const Gait& gait : gaits()) {
+        if (lacks(body, gait).empty()) {
+            others += fmt::format("{}{}", others.empty() ? "; it can do " : ", ", gait.name);
+        }
+    }
+    fail(ErrorKind::unsupported, "the motion \"{}\" needs an upright body on two legs, which this character lacks{}",
+         motion.name, others);
 }
 
 } // namespace
@@ -38,8 +63,24 @@ const NamedMotion& named_motion(std::string_view name) {
     fail(ErrorKind::bad_argument, "no built-in motion \"{}\": there are {}", name, names);
 }
 
-Scene motion_for(std::string_view name, const Scene& /*character*/) {
-    return builtin_motion(name);
+Scene motion_for(std::string_view name, const Scene& character) {
+    const NamedMotion& motion = named_motion(name);
+    const Body body = read_body(character);
+    const Gait* gait = find_gait(name);
+    const bool biped = !body.chains.empty() && is_biped(body);
+    // Where there is no gait to prefer, a penguin or a body without arms does as much of a person's motion as it can.
+    if (biped && !motion.text.empty() &&
+        (gait == nullptr || (body.all(ChainKind::arm).size() >= 2 && !waddles(body)))) {
+        return builtin_motion(name);
+    }
+    if (gait == nullptr || body.chains.empty()) {
+        refuse_body(body, motion);
+    }
+    Scene scene = character;
+    scene.warnings.clear();
+    scene.clips.clear();
+    scene.clips.push_back(make_gait(character, body, *gait));
+    return scene;
 }
 
 Scene motion_from_text(std::string_view text, const std::filesystem::path& file) {
