@@ -27,6 +27,10 @@ std::string safe_file_name(std::string_view name) {
     return safe;
 }
 
+bool is_of(ImageTypes types, std::span<const std::uint8_t> bytes) {
+    return types == ImageTypes::gltf ? !image_type(bytes).mime_type.empty() : is_png(bytes) || is_jpeg(bytes);
+}
+
 } // namespace
 
 Index TextureLoader::load(std::string_view spelled, std::string_view place) {
@@ -36,7 +40,7 @@ Index TextureLoader::load(std::string_view spelled, std::string_view place) {
     }
     std::optional<fs::path> file = files_.find(spelled, holder_);
     // Artists often convert a texture and leave the model naming the old one.
-    for (const char* extension : {".png", ".jpg", ".jpeg", ".tga"}) {
+    for (const char* extension : {".png", ".jpg", ".jpeg", ".tga", ".webp"}) {
         file = file ? file : files_.find(std::string(spelled.substr(0, spelled.rfind('.'))) + extension, holder_);
     }
     if (!file) {
@@ -60,8 +64,9 @@ Index TextureLoader::load(std::string_view spelled, std::string_view place) {
 
 Index TextureLoader::embed(Image image, std::string_view place) {
     try {
-        // The pixels of a PNG or JPEG are decoded only when they are drawn or written, which keeps loading quick.
-        if (!within_limits(probe_image(image.bytes)) || !(is_png(image.bytes) || is_jpeg(image.bytes))) {
+        // Pixels are decoded only when they are drawn or written, which keeps loading quick.
+        if (!is_of(types_, image.bytes) ||
+            !(image_type(image.bytes).opaque || within_limits(probe_image(image.bytes)))) {
             image.bytes = encode_png(decode(image));
         }
     } catch (const Error& error) {
@@ -72,21 +77,27 @@ Index TextureLoader::embed(Image image, std::string_view place) {
     return static_cast<Index>(scene_.images.size() - 1);
 }
 
-std::optional<Scene> without_damaged_images(const Scene& scene, Warnings& warnings) {
+std::optional<Scene> with_images_of(ImageTypes types, const Scene& scene, Warnings& warnings) {
     std::vector<Index> places(scene.images.size());
-    parallel_for(places.size(), 1,
-                 [&](std::size_t i, std::size_t) { places[i] = decodes(scene.images[i].bytes) ? 0 : none; });
-    if (std::ranges::count(places, none) == 0) {
+    parallel_for(places.size(), 1, [&](std::size_t i, std::size_t) {
+        const std::vector<std::uint8_t>& bytes = scene.images[i].bytes;
+        places[i] = (image_type(bytes).opaque ? is_of(types, bytes) : decodes(bytes)) ? 0 : none;
+    });
+    const auto fits = [types](const Image& image) { return is_of(types, image.bytes); };
+    if (std::ranges::count(places, none) == 0 && std::ranges::all_of(scene.images, fits)) {
         return std::nullopt;
     }
     Scene sound = scene;
     sound.images.clear();
     for (std::size_t i = 0; i < places.size(); ++i) {
+        const Image& image = scene.images[i];
         if (places[i] == none) {
-            warnings.push_back(fmt::format("image \"{}\" is damaged, and is left out", scene.images[i].name));
+            const ImageType type = image_type(image.bytes);
+            warn(warnings, WarningKind::left_out, "image \"{}\" is {}, and is left out", image.name,
+                 type.opaque ? fmt::format("a {} file, which only glTF holds", type.extension) : "damaged");
         } else {
             places[i] = static_cast<Index>(sound.images.size());
-            sound.images.push_back(scene.images[i]);
+            sound.images.push_back({image.name, fits(image) ? image.bytes : encode_png(decode(image)), image.kept});
         }
     }
     for (Material& material : sound.materials) {
@@ -109,7 +120,8 @@ std::vector<std::string> image_file_names(const Scene& scene, const fs::path& mo
         while (!taken.insert(lower_case(stem)).second) {
             stem += fmt::format("_{}", names.size());
         }
-        names.push_back(stem + (is_jpeg(image.bytes) ? ".jpg" : ".png"));
+        const std::string_view extension = image_type(image.bytes).extension;
+        names.push_back(stem.append(extension.empty() ? ".png" : extension));
     }
     return names;
 }

@@ -8,9 +8,11 @@
 #include <sinew/files.h>
 
 #include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace sinew {
@@ -20,7 +22,7 @@ std::size_t line_at(std::string_view text, std::size_t offset) {
     return 1 + std::ranges::count(text.substr(0, offset), '\n');
 }
 
-/// One quick pass, before any memory is taken for the values.
+/// One quick pass, before the slower parser takes memory for the values.
 void check_limits(std::string_view text, const std::string& name) {
     std::array<std::size_t, limits::nesting + 1> commas{};
     std::size_t depth = 0;
@@ -44,16 +46,46 @@ void check_limits(std::string_view text, const std::string& name) {
     }
 }
 
+using JsonElement = simdjson::dom::element;
+using JsonHandle = std::array<std::uintptr_t, 2>;
+
+JsonElement element_of(const JsonHandle& handle) {
+    return std::bit_cast<JsonElement>(handle);
+}
+
+JsonHandle handle_of(const JsonElement& element) {
+    return std::bit_cast<JsonHandle>(element);
+}
+
+/// Both are for a value that is known to be of that kind.
+simdjson::dom::array array_of(const JsonHandle& handle) {
+    return element_of(handle).get_array().value_unsafe();
+}
+
+simdjson::dom::object object_of(const JsonHandle& handle) {
+    return element_of(handle).get_object().value_unsafe();
+}
+
 /// Puts the way from `from` to `wanted` before `path`.
-bool find_path(const nlohmann::json& from, const nlohmann::json* wanted, std::string& path) {
-    if (&from == wanted) {
+bool find_path(const JsonHandle& from, const JsonHandle& wanted, std::string& path) {
+    if (from == wanted) {
         return true;
     }
-    std::size_t position = 0;
-    for (auto item = from.begin(); from.is_structured() && item != from.end(); ++item, ++position) {
-        if (find_path(*item, wanted, path)) {
-            path.insert(0, from.is_array() ? fmt::format("[{}]", position) : "." + item.key());
-            return true;
+    if (element_of(from).is_array()) {
+        std::size_t position = 0;
+        for (const JsonElement item : array_of(from)) {
+            if (find_path(handle_of(item), wanted, path)) {
+                path.insert(0, fmt::format("[{}]", position));
+                return true;
+            }
+            ++position;
+        }
+    } else if (element_of(from).is_object()) {
+        for (const auto member : object_of(from)) {
+            if (find_path(handle_of(member.value), wanted, path)) {
+                path.insert(0, fmt::format(".{}", member.key));
+                return true;
+            }
         }
     }
     return false;
@@ -69,139 +101,231 @@ std::string_view parse_cause(std::string_view message) {
     return message.substr(0, std::min(longest, message.find("; last read")));
 }
 
-} // namespace
-
-JsonDocument::JsonDocument(std::string_view text, std::string name) : name_(std::move(name)) {
+/// simdjson takes strict JSON only, and does not say where a fault lies. What it refuses comes here, to be rid of
+/// comments, Latin-1 and integers past 64 bits, or to have its fault placed.
+std::string strict_json(std::string_view text, const std::string& name) {
     const std::string utf8 = valid_utf8(text);
-    check_limits(utf8, name_);
+    check_limits(utf8, name);
     try {
-        root_ = std::make_unique<nlohmann::json>(nlohmann::json::parse(utf8, nullptr, true, true));
+        return nlohmann::json::parse(utf8, nullptr, true, true).dump();
     } catch (const nlohmann::json::parse_error& error) {
-        fail(ErrorKind::bad_input, "{}:{}: not valid JSON: {}", name_, line_at(utf8, error.byte - 1),
+        fail(ErrorKind::bad_input, "{}:{}: not valid JSON: {}", name, line_at(utf8, error.byte - 1),
              parse_cause(error.what()));
     } catch (const nlohmann::json::exception& error) {
-        fail(ErrorKind::bad_input, "{}: not valid JSON: {}", name_, parse_cause(error.what()));
+        fail(ErrorKind::bad_input, "{}: not valid JSON: {}", name, parse_cause(error.what()));
+    }
+}
+
+simdjson::error_code parse_strictly(simdjson::dom::document& document, std::string_view text, std::size_t spare) {
+    simdjson::dom::parser parser;
+    simdjson::error_code error = parser.allocate(text.size(), limits::nesting + 1);
+    if (error == simdjson::SUCCESS) {
+        error =
+            parser.parse_into_document(document, text.data(), text.size(), spare < simdjson::SIMDJSON_PADDING).error();
+    }
+    if (error == simdjson::MEMALLOC) {
+        throw std::bad_alloc();
+    }
+    return error;
+}
+
+} // namespace
+
+struct JsonDocument::Parsed {
+    simdjson::dom::document document;
+};
+
+JsonDocument::JsonDocument(std::string_view text, std::string name, std::size_t spare)
+    : name_(std::move(name)), parsed_(std::make_unique<Parsed>()) {
+    if (text.empty() || parse_strictly(parsed_->document, text, spare) != simdjson::SUCCESS) {
+        if (const auto error = parse_strictly(parsed_->document, strict_json(text, name_), 0)) {
+            fail(ErrorKind::bad_input, "{}: not valid JSON: {}", name_, simdjson::error_message(error));
+        }
     }
 }
 
 JsonDocument::~JsonDocument() = default;
 
 Json JsonDocument::root() const {
-    return {*this, root_.get(), root_.get(), nullptr};
+    const JsonHandle root = handle_of(parsed_->document.root());
+    return {this, root, root, nullptr};
 }
 
-Json::Json(const JsonDocument& document, const nlohmann::json* value, const nlohmann::json* owner, const char* key)
-    : document_(&document), value_(value != nullptr && value->is_null() ? nullptr : value), owner_(owner), key_(key) {}
-
-Json Json::operator[](const char* key) const {
-    if (value_ == nullptr) {
-        return *this;
+JsonList::JsonList(const Json& array) : array_(array) {
+    items_.reserve(array.size());
+    if (array) {
+        for (const JsonElement item : array_of(array.value_)) {
+            items_.push_back(handle_of(item));
+        }
     }
-    if (!value_->is_object()) {
+}
+
+Json JsonList::operator[](std::size_t position) const {
+    return {array_.document_, items_[position], items_[position], nullptr};
+}
+
+Json::Json(const JsonDocument* document, Handle value, Handle owner, const char* key)
+    : document_(document), value_(element_of(value).is_null() ? Handle{} : value), owner_(owner), key_(key) {}
+
+void Json::find(std::span<const std::string_view> keys, std::span<Json> found) const {
+    if (!*this) {
+        std::ranges::fill(found, *this);
+        return;
+    }
+    if (!is_object()) {
         fail("is not an object");
     }
-    const auto member = value_->find(key);
-    return {*document_, member == value_->end() ? nullptr : &*member, value_, key};
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        found[i].document_ = document_;
+        found[i].owner_ = value_;
+        found[i].key_ = keys[i].data();
+    }
+    for (const auto member : object_of(value_)) {
+        if (const auto key = std::ranges::find(keys, member.key); key != keys.end()) {
+            found[key - keys.begin()].value_ = member.value.is_null() ? Handle{} : handle_of(member.value);
+        }
+    }
+}
+
+Json Json::operator[](const char* key) const {
+    return pick(key)[0];
 }
 
 Json Json::at(std::size_t position) const {
     if (position >= size()) {
         fail(fmt::format("has no item {}", position));
     }
-    const nlohmann::json* item = &(*value_)[position];
-    return {*document_, item, item, nullptr};
+    const Handle item = handle_of(array_of(value_).at(position).value_unsafe());
+    return {document_, item, item, nullptr};
 }
 
 std::size_t Json::size() const {
-    if (value_ != nullptr && !value_->is_array()) {
+    if (*this && !is_array()) {
         fail("is not an array");
     }
-    return value_ == nullptr ? 0 : value_->size();
+    const std::size_t count = *this ? array_of(value_).size() : 0;
+    if (count > limits::json_items) {
+        fail(fmt::format("has more items than the limit of {}", limits::json_items), ErrorKind::limit);
+    }
+    return count;
 }
 
 std::vector<Json> Json::items() const {
-    std::vector<Json> all;
-    all.reserve(size());
-    for (std::size_t i = 0; i < size(); ++i) {
-        all.push_back(at(i));
+    const JsonList list(*this);
+    std::vector<Json> all(list.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        all[i] = list[i];
+    }
+    return all;
+}
+
+std::vector<std::pair<std::string_view, Json>> Json::members() const {
+    std::vector<std::pair<std::string_view, Json>> all;
+    if (!is_object()) {
+        return all;
+    }
+    if (object_of(value_).size() > limits::json_items) {
+        fail(fmt::format("has more items than the limit of {}", limits::json_items), ErrorKind::limit);
+    }
+    for (const auto member : object_of(value_)) {
+        all.emplace_back(member.key, Json(document_, handle_of(member.value), value_, member.key.data()));
     }
     return all;
 }
 
 std::vector<std::string> Json::keys() const {
     std::vector<std::string> all;
-    if (is_object()) {
-        for (auto member = value_->begin(); member != value_->end(); ++member) {
-            all.push_back(member.key());
-        }
+    for (const auto& [key, value] : members()) {
+        all.emplace_back(key);
     }
     return all;
 }
 
 bool Json::is_object() const {
-    return value_ != nullptr && value_->is_object();
+    return *this && element_of(value_).is_object();
 }
 
 bool Json::is_array() const {
-    return value_ != nullptr && value_->is_array();
+    return *this && element_of(value_).is_array();
 }
 
 bool Json::is_text() const {
-    return value_ != nullptr && value_->is_string();
+    return *this && element_of(value_).is_string();
+}
+
+bool Json::is_number() const {
+    return *this && element_of(value_).is_number();
+}
+
+std::string Json::raw() const {
+    return *this ? simdjson::minify(element_of(value_)) : "null";
 }
 
 std::size_t Json::count() const {
-    const double number = value_ != nullptr && value_->is_number() ? value_->get<double>() : -1;
-    if (!(number >= 0 && number <= 0x1p53 && number == std::floor(number))) {
-        fail(value_ == nullptr ? "is missing" : "is not a whole number from 0 up");
+    constexpr std::int64_t largest = std::int64_t{1} << 53U;
+    if (std::int64_t whole = 0;
+        *this && element_of(value_).get(whole) == simdjson::SUCCESS && whole >= 0 && whole <= largest) {
+        return static_cast<std::size_t>(whole);
+    }
+    const double number = is_number() ? element_of(value_).get_double().value_unsafe() : -1;
+    if (!(number >= 0 && number <= largest && number == std::floor(number))) {
+        fail(*this ? "is not a whole number from 0 up" : "is missing");
     }
     return static_cast<std::size_t>(number);
 }
 
 std::int32_t Json::index(const Json& of) const {
-    if (count() >= of.size()) {
-        fail(fmt::format("is {}, but the file has only {} {}", count(), of.size(),
+    const std::size_t position = count();
+    if (position >= of.size()) {
+        fail(fmt::format("is {}, but the file has only {} {}", position, of.size(),
                          of.key_ != nullptr ? of.key_ : "items"));
     }
-    return static_cast<std::int32_t>(count());
+    return static_cast<std::int32_t>(position);
 }
 
 float Json::number(float fallback) const {
-    if (value_ == nullptr) {
-        return fallback;
-    }
-    if (!value_->is_number() || std::abs(value_->get<double>()) > std::numeric_limits<float>::max()) {
+    double number = fallback;
+    if (*this &&
+        (element_of(value_).get(number) != simdjson::SUCCESS || std::abs(number) > std::numeric_limits<float>::max())) {
         fail("is not a number that fits a float");
     }
-    return static_cast<float>(value_->get<double>());
+    return static_cast<float>(number);
 }
 
 bool Json::boolean(bool fallback) const {
-    if (value_ != nullptr && !value_->is_boolean()) {
+    if (*this && element_of(value_).get(fallback) != simdjson::SUCCESS) {
         fail("is not true or false");
     }
-    return value_ == nullptr ? fallback : value_->get<bool>();
+    return fallback;
 }
 
 std::string_view Json::text(std::string_view fallback) const {
-    if (value_ != nullptr && !value_->is_string()) {
+    if (*this && element_of(value_).get(fallback) != simdjson::SUCCESS) {
         fail("is not text");
     }
-    return value_ == nullptr ? fallback : value_->get_ref<const std::string&>();
+    return fallback;
 }
 
 void Json::numbers(std::span<float> out) const {
-    if (value_ != nullptr && size() != out.size()) {
+    if (!*this) {
+        return;
+    }
+    if (size() != out.size()) {
         fail(fmt::format("has {} numbers, not {}", size(), out.size()));
     }
-    for (std::size_t i = 0; i < size(); ++i) {
-        out[i] = at(i).number(out[i]);
+    auto next = out.begin();
+    for (const JsonElement element : array_of(value_)) {
+        const Json item(document_, handle_of(element), handle_of(element), nullptr);
+        if (!item) {
+            item.fail("is null, not a number; exporters write that for NaN and infinity");
+        }
+        *next++ = item.number(0);
     }
 }
 
 std::string Json::place() const {
-    std::string path = value_ == nullptr && key_ != nullptr ? std::string(".") + key_ : "";
-    find_path(*document_->root_, value_ != nullptr ? value_ : owner_, path);
+    std::string path = !*this && key_ != nullptr ? std::string(".") + key_ : "";
+    find_path(handle_of(document_->parsed_->document.root()), *this ? value_ : owner_, path);
     return path.empty() ? document_->name_ : document_->name_ + ": " + path.substr(path.starts_with('.') ? 1 : 0);
 }
 

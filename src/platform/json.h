@@ -4,8 +4,7 @@
 
 #include <sinew/error.h>
 
-#include <nlohmann/json_fwd.hpp>
-
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -19,18 +18,37 @@ class JsonDocument;
 /// value is absent or null; one without a fallback throws.
 class Json {
 public:
-    explicit operator bool() const { return value_ != nullptr; }
+    Json() = default;
 
+    explicit operator bool() const { return value_ != Handle{}; }
+
+    /// Of two members with one key the later counts, as in JavaScript.
     [[nodiscard]] Json operator[](const char* key) const;
+
+    /// Several members in one pass: `const auto [mesh, skin] = node.pick("mesh", "skin");`
+    template <typename... Keys>
+    [[nodiscard]] std::array<Json, sizeof...(Keys)> pick(const Keys&... keys) const {
+        std::array<Json, sizeof...(Keys)> found;
+        find(std::array<std::string_view, sizeof...(Keys)>{keys...}, found);
+        return found;
+    }
+
+    /// It walks the array; a `JsonList` does not.
     [[nodiscard]] Json at(std::size_t position) const;
 
     /// An array's length; 0 where it is absent.
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] std::vector<Json> items() const;
     [[nodiscard]] std::vector<std::string> keys() const;
+    /// None unless it is an object.
+    [[nodiscard]] std::vector<std::pair<std::string_view, Json>> members() const;
     [[nodiscard]] bool is_object() const;
     [[nodiscard]] bool is_array() const;
     [[nodiscard]] bool is_text() const;
+    [[nodiscard]] bool is_number() const;
+
+    /// As JSON again, without blanks.
+    [[nodiscard]] std::string raw() const;
 
     /// A whole number from 0 to 2^53.
     [[nodiscard]] std::size_t count() const;
@@ -44,7 +62,8 @@ public:
     [[nodiscard]] bool boolean(bool fallback) const;
     [[nodiscard]] std::string_view text(std::string_view fallback = "") const;
 
-    /// Fills `out` from an array of exactly as many numbers, and leaves it alone where that is absent.
+    /// Fills `out` from an array of exactly as many numbers, and leaves it alone where that is absent. A null among
+    /// them is an error.
     void numbers(std::span<float> out) const;
 
     /// "FILE: PLACE", to lead a warning. It searches the document, so it is for what is rare.
@@ -53,18 +72,40 @@ public:
 
 private:
     friend JsonDocument;
-    Json(const JsonDocument& document, const nlohmann::json* value, const nlohmann::json* owner, const char* key);
+    friend class JsonList;
+    using Handle = std::array<std::uintptr_t, 2>; ///< The parser's, whose header is slow to compile.
 
-    const JsonDocument* document_;
-    const nlohmann::json* value_;
-    const nlohmann::json* owner_; ///< With `key_`, the place of an absent value.
-    const char* key_;
+    Json(const JsonDocument* document, Handle value, Handle owner, const char* key);
+    void find(std::span<const std::string_view> keys, std::span<Json> found) const;
+
+    const JsonDocument* document_ = nullptr;
+    Handle value_{};
+    Handle owner_{}; ///< With `key_`, the place of an absent value.
+    const char* key_ = nullptr;
+};
+
+/// An array whose items are looked up by number.
+class JsonList {
+public:
+    explicit JsonList(const Json& array);
+
+    [[nodiscard]] const Json& json() const { return array_; }
+    [[nodiscard]] std::size_t size() const { return items_.size(); }
+    [[nodiscard]] Json operator[](std::size_t position) const;
+
+    /// The item that `reference` numbers.
+    [[nodiscard]] Json operator[](const Json& reference) const { return (*this)[reference.index(array_)]; }
+
+private:
+    Json array_;
+    std::vector<Json::Handle> items_;
 };
 
 class JsonDocument {
 public:
-    /// Throws `bad_input` with "NAME:LINE" where `text` is no JSON, and `limit` where it nests too deeply.
-    JsonDocument(std::string_view text, std::string name);
+    /// Throws `bad_input` with "NAME:LINE" where `text` is no JSON, and `limit` where it nests too deeply. It may hold
+    /// comments and Latin-1. `spare` bytes after it can be read, which saves a copy.
+    JsonDocument(std::string_view text, std::string name, std::size_t spare = 0);
     ~JsonDocument();
     JsonDocument(const JsonDocument&) = delete;
     JsonDocument& operator=(const JsonDocument&) = delete;
@@ -73,9 +114,10 @@ public:
 
 private:
     friend Json;
+    struct Parsed;
 
     std::string name_;
-    std::unique_ptr<nlohmann::json> root_;
+    std::unique_ptr<Parsed> parsed_;
 };
 
 /// One of the kinds of file that users store with Sinew. Each is an object with a "format" and a "version".

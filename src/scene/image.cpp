@@ -5,6 +5,7 @@
 #include <sinew/image.h>
 
 #include <stb_image.h>
+#include <webp/decode.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -17,6 +18,27 @@ namespace sinew {
 namespace {
 
 constexpr std::array<std::uint8_t, 8> png_signature{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+
+bool spells(std::span<const std::uint8_t> bytes, std::size_t at, std::string_view signature) {
+    return bytes.size() >= at && std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size())
+                                     .substr(at)
+                                     .starts_with(signature);
+}
+
+bool is_webp(std::span<const std::uint8_t> bytes) {
+    return spells(bytes, 0, "RIFF") && spells(bytes, 8, "WEBP");
+}
+
+/// Without pixels where the file is damaged, or an animation.
+Picture webp_picture(std::span<const std::uint8_t> bytes, const ImageHeader& header) {
+    Picture picture{header.width, header.height,
+                    std::vector<std::uint8_t>(std::size_t{4} * header.width * header.height)};
+    if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), picture.rgba.data(), picture.rgba.size(), 4 * header.width) ==
+        nullptr) {
+        picture.rgba.clear();
+    }
+    return picture;
+}
 
 int stb_length(std::span<const std::uint8_t> bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
@@ -117,7 +139,28 @@ bool is_jpeg(std::span<const std::uint8_t> bytes) {
     return bytes.size() >= 3 && bytes[0] == 0xFF && bytes[1] == 0xD8 && bytes[2] == 0xFF;
 }
 
+ImageType image_type(std::span<const std::uint8_t> bytes) {
+    if (is_png(bytes)) {
+        return {"image/png", ".png"};
+    }
+    if (is_jpeg(bytes)) {
+        return {"image/jpeg", ".jpg"};
+    }
+    if (is_webp(bytes)) {
+        return {"image/webp", ".webp"};
+    }
+    if (spells(bytes, 0, "\xABKTX 20\xBB\r\n\x1A\n")) {
+        return {"image/ktx2", ".ktx2", true};
+    }
+    return spells(bytes, 4, "ftypavif") ? ImageType{"image/avif", ".avif", true} : ImageType{};
+}
+
 ImageHeader probe_image(std::span<const std::uint8_t> bytes) {
+    if (is_webp(bytes)) {
+        WebPBitstreamFeatures webp{};
+        const bool sound = WebPGetFeatures(bytes.data(), bytes.size(), &webp) == VP8_STATUS_OK;
+        return sound ? ImageHeader{webp.width, webp.height, webp.has_alpha != 0 ? 4 : 3} : ImageHeader{};
+    }
     ImageHeader header;
     const bool known = is_safe_for_stb(bytes) && stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width,
                                                                        &header.height, &header.channels) != 0;
@@ -132,24 +175,33 @@ bool within_limits(const ImageHeader& header) {
 
 bool decodes(std::span<const std::uint8_t> bytes) {
     ImageHeader header = probe_image(bytes);
-    return within_limits(header) && load_pixels(bytes, header.width, header.height, 0) != nullptr;
+    return within_limits(header) && (is_webp(bytes) ? !webp_picture(bytes, header).rgba.empty()
+                                                    : load_pixels(bytes, header.width, header.height, 0) != nullptr);
 }
 
 Picture decode(const Image& image) {
     const ImageHeader header = probe_image(image.bytes);
+    if (const ImageType type = image_type(image.bytes); type.opaque) {
+        fail(ErrorKind::bad_input,
+             "image \"{}\" is a {} file, which Sinew passes on from glTF to glTF but cannot decode", image.name,
+             type.extension);
+    }
     if (header.width == 0) {
-        fail(ErrorKind::bad_input, "image \"{}\" is not PNG, JPEG, TGA, BMP, GIF, PSD or 8-bit PNM", image.name);
+        fail(ErrorKind::bad_input, "image \"{}\" is not PNG, JPEG, WebP, TGA, BMP, GIF, PSD or 8-bit PNM", image.name);
     }
     if (!within_limits(header)) {
         fail(ErrorKind::limit, "image \"{}\" is {} x {}, past the limit of {} a side and {} million pixels", image.name,
              header.width, header.height, limits::picture_side, limits::picture_pixels / 1'000'000);
     }
     Picture picture;
-    const StbPixels pixels = load_pixels(image.bytes, picture.width, picture.height, 4);
-    if (!pixels) {
+    if (is_webp(image.bytes)) {
+        picture = webp_picture(image.bytes, header);
+    } else if (const StbPixels pixels = load_pixels(image.bytes, picture.width, picture.height, 4)) {
+        picture.rgba.assign(pixels.get(), pixels.get() + std::size_t{4} * picture.width * picture.height);
+    }
+    if (picture.rgba.empty()) {
         fail(ErrorKind::bad_input, "image \"{}\" is damaged", image.name);
     }
-    picture.rgba.assign(pixels.get(), pixels.get() + std::size_t{4} * picture.width * picture.height);
     return picture;
 }
 

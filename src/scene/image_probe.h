@@ -3,11 +3,21 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 namespace sinew {
 
 [[nodiscard]] bool is_png(std::span<const std::uint8_t> bytes);
 [[nodiscard]] bool is_jpeg(std::span<const std::uint8_t> bytes);
+
+/// A kind of file that an `Image` may hold as it is.
+struct ImageType {
+    std::string_view mime_type{}; ///< Empty for any other.
+    std::string_view extension{};
+    bool opaque = false; ///< Sinew carries it, and cannot decode it.
+};
+
+[[nodiscard]] ImageType image_type(std::span<const std::uint8_t> bytes);
 
 struct ImageHeader {
     int width = 0; ///< 0 where the bytes are no image that `decode` knows.

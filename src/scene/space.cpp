@@ -1,8 +1,8 @@
 // Changes of space that touch a whole scene: mirroring, turning and scaling.
+#include "scene/space.h"
+
 #include "platform/fail.h"
 #include "scene/keys.h"
-
-#include <sinew/scene.h>
 
 #include <cmath>
 
@@ -59,34 +59,42 @@ void scale_positions(Scene& scene, const glm::vec3& factor) {
                 [&](float* key) { write_value(key, read_vec3(key) * factor); });
 }
 
-glm::quat mirrored_in_z(const glm::quat& q) {
-    return {q.w, -q.x, -q.y, q.z};
+/// Reverses the axes whose entry in `signs` is -1.
+void flip_axes(Scene& scene, const glm::vec3& signs) {
+    const float handedness = signs.x * signs.y * signs.z;
+    const auto flipped = [axis = signs * handedness](const glm::quat& q) {
+        return glm::quat(q.w, q.x * axis.x, q.y * axis.y, q.z * axis.z);
+    };
+    scale_positions(scene, signs);
+    for (Node& node : scene.nodes) {
+        node.local.rotation = flipped(node.local.rotation);
+    }
+    change_keys(scene, tracks_of(Property::rotation), [&](float* key) { write_value(key, flipped(read_quat(key))); });
+    for (Mesh& mesh : scene.meshes) {
+        for (Primitive& primitive : mesh.primitives) {
+            multiply_each(primitive.normals, signs);
+            multiply_each(primitive.tangents, glm::vec4(signs, handedness)); // A mirror turns the cross product round.
+            for (MorphTarget& target : primitive.morph_targets) {
+                multiply_each(target.normals, signs);
+                multiply_each(target.tangents, signs);
+            }
+            const bool rewound = handedness < 0 && primitive.topology == Topology::triangles;
+            for (std::size_t i = 0; rewound && i < primitive.indices.size(); i += 3) {
+                std::swap(primitive.indices[i + 1], primitive.indices[i + 2]);
+            }
+        }
+    }
 }
 
 } // namespace
 
 Scene left_handed(Scene scene) {
-    const glm::vec3 mirror(1, 1, -1);
-    scale_positions(scene, mirror);
-    for (Node& node : scene.nodes) {
-        node.local.rotation = mirrored_in_z(node.local.rotation);
-    }
-    change_keys(scene, tracks_of(Property::rotation),
-                [](float* key) { write_value(key, mirrored_in_z(read_quat(key))); });
-    for (Mesh& mesh : scene.meshes) {
-        for (Primitive& primitive : mesh.primitives) {
-            multiply_each(primitive.normals, mirror);
-            multiply_each(primitive.tangents, glm::vec4(mirror, -1)); // A mirror turns the cross product round.
-            for (MorphTarget& target : primitive.morph_targets) {
-                multiply_each(target.normals, mirror);
-                multiply_each(target.tangents, mirror);
-            }
-            for (std::size_t i = 0; primitive.topology == Topology::triangles && i < primitive.indices.size(); i += 3) {
-                std::swap(primitive.indices[i + 1], primitive.indices[i + 2]);
-            }
-        }
-    }
+    flip_axes(scene, {1, 1, -1});
     return scene;
+}
+
+void turn_round(Scene& scene) {
+    flip_axes(scene, {-1, 1, -1});
 }
 
 void rotate(Scene& scene, const glm::quat& rotation) {

@@ -13,26 +13,36 @@ std::size_t element_size(const Layout& layout) {
     return size_of(layout.component) * layout.width;
 }
 
-Component component_of(const Json& spec) {
-    const auto component = static_cast<Component>(spec["componentType"].count());
+Component component_of(const Json& number) {
+    const auto component = static_cast<Component>(number.count());
     if (size_of(component) == 0) {
-        spec["componentType"].fail("is no component type");
+        number.fail("is no component type");
     }
     return component;
 }
 
 template <typename Stored, typename Number>
-void convert_as(Bytes bytes, std::size_t stride, const Layout& layout, Number* out) {
-    for (std::size_t element = 0; element < layout.count; ++element) {
-        for (std::size_t i = 0; i < layout.width; ++i, ++out) {
-            Stored stored{};
-            std::memcpy(&stored, bytes.data() + element * stride + i * sizeof stored, sizeof stored);
-            *out = static_cast<Number>(stored); // NOLINT(bugprone-signed-char-misuse): it is a number.
-            if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Number>) {
-                constexpr auto unit = static_cast<Number>(std::numeric_limits<Stored>::max());
-                *out = layout.normalised ? std::max<Number>(*out / unit, -1) : *out;
-            }
+void convert_run(const std::uint8_t* bytes, std::size_t count, bool normalised, Number* out) {
+    for (std::size_t i = 0; i < count; ++i) {
+        Stored stored{};
+        std::memcpy(&stored, bytes + i * sizeof stored, sizeof stored);
+        out[i] = static_cast<Number>(stored); // NOLINT(bugprone-signed-char-misuse): it is a number.
+        if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Number>) {
+            constexpr auto unit = static_cast<Number>(std::numeric_limits<Stored>::max());
+            out[i] = normalised ? std::max<Number>(out[i] / unit, -1) : out[i];
         }
+    }
+}
+
+template <typename Stored, typename Number>
+void convert_as(Bytes bytes, std::size_t stride, const Layout& layout, Number* out) {
+    if (stride == element_size(layout)) {
+        convert_run<Stored>(bytes.data(), layout.count * layout.width, layout.normalised, out);
+        return;
+    }
+    for (std::size_t element = 0; element < layout.count; ++element) {
+        convert_run<Stored>(bytes.data() + element * stride, layout.width, layout.normalised,
+                            out + element * layout.width);
     }
 }
 
@@ -48,44 +58,8 @@ void convert(Bytes bytes, std::size_t stride, const Layout& layout, Number* out)
     }
 }
 
-} // namespace
-
-Layout Accessors::layout(const Json& reference) const {
-    const Index index = reference.index(root_["accessors"]);
-    const Json spec = root_["accessors"].at(index);
-    Layout layout{component_of(spec), spec["normalized"].boolean(false), 0, spec["count"].count()};
-    const std::string_view type = spec["type"].text("?");
-    for (const std::size_t width : {1, 2, 3, 4, 16}) {
-        layout.width = type == type_name(width) ? width : layout.width;
-    }
-    if (layout.width == 0) {
-        spec["type"].fail("is not SCALAR, VEC2, VEC3, VEC4 or MAT4");
-    }
-    if (const auto replaced = replacements_.find(index); replaced != replacements_.end()) {
-        layout.count = replaced->second.count;
-    }
-    if (layout.count > 8 * limits::vertices) {
-        spec["count"].fail("is past the limit", ErrorKind::limit);
-    }
-    return layout;
-}
-
-Layout Accessors::checked_layout(const Json& reference, std::size_t width) {
-    const Layout found = layout(reference);
-    if (found.width != width) {
-        reference.fail(fmt::format("is a {} accessor, not {}", type_name(found.width), type_name(width)));
-    }
-    const Json spec = root_["accessors"].at(reference.count());
-    if (spec["bufferView"] && !replacements_.contains(static_cast<Index>(reference.count()))) {
-        (void)elements(spec, found, element_size(found)); // The count is checked before memory is taken for it.
-    }
-    buffers_.reserve(spec, static_cast<double>(found.count * width * sizeof(float)));
-    return found;
-}
-
-Bytes Accessors::elements(const Json& source, const Layout& layout, std::size_t stride) {
-    const Bytes view = buffers_.view(source["bufferView"]);
-    const std::size_t offset = source["byteOffset"].count(0);
+/// The bytes of `layout`'s elements in a view.
+Bytes elements(const Json& source, Bytes view, std::size_t offset, const Layout& layout, std::size_t stride) {
     const std::size_t length = layout.count == 0 ? 0 : (layout.count - 1) * stride + element_size(layout);
     if (offset + length > view.size()) {
         source.fail(fmt::format("needs {} bytes, but its buffer view has only {}", offset + length, view.size()));
@@ -93,51 +67,92 @@ Bytes Accessors::elements(const Json& source, const Layout& layout, std::size_t 
     return view.subspan(offset, length);
 }
 
-template <typename Number>
-void Accessors::read(const Json& reference, Number* out) {
-    const Layout dense = layout(reference);
-    const Json spec = root_["accessors"].at(reference.count());
-    const std::size_t packed = element_size(dense);
-    if (const auto replaced = replacements_.find(static_cast<Index>(reference.count()));
-        replaced != replacements_.end()) {
-        convert(replaced->second.bytes, packed, dense, out);
-    } else if (const Json view = spec["bufferView"]) {
-        const Json stated = root_["bufferViews"].at(view.index(root_["bufferViews"]))["byteStride"];
-        const std::size_t stride = stated.count(0) == 0 ? packed : stated.count();
-        if (stride < packed || stride > 4096) {
-            stated.fail(fmt::format("does not suit elements of {} bytes", packed));
-        }
-        convert(elements(spec, dense, stride), stride, dense, out);
-    }
+} // namespace
 
-    if (const Json sparse = spec["sparse"]) {
-        const Layout rows{component_of(sparse["indices"]), false, 1, sparse["count"].count()};
+Accessors::Accessor Accessors::describe(const Json& reference) const {
+    const Index index = reference.index(specs_.json());
+    const Json spec = specs_[index];
+    const auto [view, component, count, type, offset, normalised, sparse, extras] =
+        spec.pick("bufferView", "componentType", "count", "type", "byteOffset", "normalized", "sparse", "extras");
+    Accessor found{{component_of(component), normalised.boolean(false), 0, count.count()}, spec, view, offset, sparse};
+    const std::string_view name = type.text("?");
+    for (const std::size_t width : {1, 2, 3, 4, 16}) {
+        found.layout.width = name == type_name(width) ? width : found.layout.width;
+    }
+    if (found.layout.width == 0) {
+        type.fail("is not SCALAR, VEC2, VEC3, VEC4 or MAT4");
+    }
+    if (const auto replaced = replacements_.find(index); replaced != replacements_.end()) {
+        found.replacement = &replaced->second;
+        found.layout.count = replaced->second.count;
+    }
+    if (found.layout.count > 8 * limits::vertices) {
+        count.fail("is past the limit", ErrorKind::limit);
+    }
+    buffers_.pass_over(extras);
+    return found;
+}
+
+Accessors::Accessor Accessors::open(const Json& reference, std::size_t width) {
+    Accessor found = describe(reference);
+    if (found.layout.width != width) {
+        reference.fail(fmt::format("is a {} accessor, not {}", type_name(found.layout.width), type_name(width)));
+    }
+    const std::size_t packed = found.stride = element_size(found.layout);
+    if (found.replacement != nullptr) {
+        found.bytes = found.replacement->bytes;
+    } else if (found.view) {
+        const Buffers::View view = buffers_.open_view(found.view);
+        found.stride = view.stride.count(0) == 0 ? packed : view.stride.count();
+        if (found.stride < packed || found.stride > 4096) {
+            view.stride.fail(fmt::format("does not suit elements of {} bytes", packed));
+        }
+        found.bytes = elements(found.spec, view.bytes, found.offset.count(0), found.layout, found.stride);
+    }
+    buffers_.reserve(found.spec, static_cast<double>(found.layout.count * width * sizeof(float)));
+    return found;
+}
+
+template <typename Number>
+void Accessors::read(const Accessor& accessor, Number* out) {
+    const Layout& dense = accessor.layout;
+    if (!accessor.bytes.empty()) {
+        convert(accessor.bytes, accessor.stride, dense, out);
+    }
+    if (const Json& sparse = accessor.sparse) {
+        const auto packed_in = [this](const Json& source, const Layout& layout) {
+            return elements(source, buffers_.view(source["bufferView"]), source["byteOffset"].count(0), layout,
+                            element_size(layout));
+        };
+        const Layout rows{component_of(sparse["indices"]["componentType"]), false, 1, sparse["count"].count()};
         if (rows.count > dense.count) {
             sparse["count"].fail("is more than the accessor's");
         }
-        const Bytes row_bytes = elements(sparse["indices"], rows, element_size(rows));
-        const Bytes changes = elements(sparse["values"], {dense.component, false, dense.width, rows.count}, packed);
+        const Layout changes{dense.component, dense.normalised, dense.width, rows.count};
+        const Bytes row_bytes = packed_in(sparse["indices"], rows);
+        const Bytes change_bytes = packed_in(sparse["values"], changes);
         std::vector<std::uint32_t> changed(rows.count);
+        std::vector<Number> values(rows.count * dense.width);
         convert(row_bytes, element_size(rows), rows, changed.data());
+        convert(change_bytes, element_size(changes), changes, values.data());
         for (std::size_t i = 0; i < changed.size(); ++i) {
             if (changed[i] >= dense.count) {
                 sparse.fail(fmt::format("changes element {}, but there are only {}", changed[i], dense.count));
             }
-            convert(changes.subspan(i * packed), packed, {dense.component, dense.normalised, dense.width, 1},
-                    out + changed[i] * dense.width);
+            std::copy_n(&values[i * dense.width], dense.width, out + changed[i] * dense.width);
         }
     }
 }
 
-void Accessors::read_floats(const Json& reference, void* out) {
-    read(reference, static_cast<float*>(out));
+void Accessors::read_floats(const Accessor& accessor, void* out) {
+    read(accessor, static_cast<float*>(out));
 }
 
 std::vector<std::uint32_t> Accessors::integers(const Json& reference, std::size_t width) {
-    const Layout found = checked_layout(reference, width);
-    std::vector<std::uint32_t> out(found.count * width);
-    if (found.component != Component::float32) {
-        read(reference, out.data());
+    const Accessor found = open(reference, width);
+    std::vector<std::uint32_t> out(found.layout.count * width);
+    if (found.layout.component != Component::float32) {
+        read(found, out.data());
         return out;
     }
     // The specification forbids it, but older exporters wrote joints as floats.
@@ -151,7 +166,17 @@ std::vector<std::uint32_t> Accessors::integers(const Json& reference, std::size_
 }
 
 void Accessors::replace(const Json& reference, std::size_t count, std::vector<std::uint8_t> bytes) {
-    replacements_[reference.index(root_["accessors"])] = {count, std::move(bytes)};
+    replacements_[reference.index(specs_.json())] = {count, std::move(bytes)};
+}
+
+bool is_reference(const Json& value) {
+    return value && !(value.is_number() && value.number(0) == -1);
+}
+
+void require_one_a_vertex(const Json& reference, std::size_t count, std::size_t vertices) {
+    if (count != vertices) {
+        reference.fail(fmt::format("has {} values for {} vertices", count, vertices));
+    }
 }
 
 } // namespace sinew::gltf

@@ -17,9 +17,9 @@ struct Layout {
 /// In each function, `reference` is the number of an accessor. One of another width than `width` is an error.
 class Accessors {
 public:
-    Accessors(const Json& root, Buffers& buffers) : root_(root), buffers_(buffers) {}
+    Accessors(const JsonList& specs, Buffers& buffers) : specs_(specs), buffers_(buffers) {}
 
-    [[nodiscard]] Layout layout(const Json& reference) const;
+    [[nodiscard]] Layout layout(const Json& reference) const { return describe(reference).layout; }
     [[nodiscard]] std::vector<std::uint32_t> integers(const Json& reference, std::size_t width);
 
     /// `Value` is made of floats: a float, a vector or a matrix. An absent reference gives none.
@@ -27,8 +27,9 @@ public:
     [[nodiscard]] std::vector<Value> values(const Json& reference, std::size_t width = floats_in<Value>) {
         std::vector<Value> out;
         if (reference) {
-            out.resize(checked_layout(reference, width).count * width / floats_in<Value>);
-            read_floats(reference, out.data());
+            const Accessor accessor = open(reference, width);
+            out.resize(accessor.layout.count * width / floats_in<Value>);
+            read_floats(accessor, out.data());
         }
         return out;
     }
@@ -42,18 +43,31 @@ private:
         std::vector<std::uint8_t> bytes;
     };
 
-    [[nodiscard]] Layout checked_layout(const Json& reference, std::size_t width);
-    void read_floats(const Json& reference, void* out);
+    struct Accessor {
+        Layout layout;
+        Json spec, view, offset, sparse;
+        const Replacement* replacement = nullptr;
+        Bytes bytes{}; ///< From the first element to the last; empty where all are zero.
+        std::size_t stride = 0;
+    };
 
-    /// The bytes of `layout`'s elements in the view that `source` names.
-    [[nodiscard]] Bytes elements(const Json& source, const Layout& layout, std::size_t stride);
+    [[nodiscard]] Accessor describe(const Json& reference) const;
+
+    /// Also finds the bytes, so that the count is checked before memory is taken for it.
+    [[nodiscard]] Accessor open(const Json& reference, std::size_t width);
+    void read_floats(const Accessor& accessor, void* out);
 
     template <typename Number>
-    void read(const Json& reference, Number* out);
+    void read(const Accessor& accessor, Number* out);
 
-    Json root_;
+    const JsonList& specs_;
     Buffers& buffers_;
     std::map<Index, Replacement> replacements_;
 };
+
+/// Whether it is neither absent nor the -1 that early VRM exporters wrote for none.
+[[nodiscard]] bool is_reference(const Json& value);
+
+void require_one_a_vertex(const Json& reference, std::size_t count, std::size_t vertices);
 
 } // namespace sinew::gltf

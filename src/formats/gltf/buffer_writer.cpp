@@ -81,7 +81,7 @@ std::size_t BufferWriter::add_view(std::span<const std::byte> bytes, std::size_t
     } else if (use == Use::triangles || use == Use::indices) {
         view["target"] = index_target;
     }
-    if (compress_ && use != Use::image && bytes.size() >= worth_compressing) {
+    if (compress_ && use != Use::bytes && bytes.size() >= worth_compressing) {
         const std::vector<unsigned char> packed = meshopt_encoded(bytes, stride, use);
         nlohmann::json& meshopt = view["extensions"]["EXT_meshopt_compression"];
         meshopt["buffer"] = 0;
@@ -168,7 +168,14 @@ std::size_t BufferWriter::add_integers(std::span<const std::uint32_t> values, st
     return add_accessor(std::as_bytes(values), Component::uint32, width, use);
 }
 
-std::vector<std::uint8_t> BufferWriter::finish(nlohmann::json& root, const std::string& uri) {
+std::size_t BufferWriter::add_bytes(const std::vector<float>& values, std::size_t width) {
+    std::vector<std::byte> bytes(values.size());
+    std::ranges::transform(values, bytes.begin(),
+                           [](float value) { return std::byte{static_cast<std::uint8_t>(value)}; });
+    return add_accessor(bytes, Component::uint8, width, Use::bytes);
+}
+
+std::vector<std::uint8_t> BufferWriter::finish(nlohmann::json& root) {
     if (bytes_.empty()) {
         return {};
     }
@@ -178,9 +185,6 @@ std::vector<std::uint8_t> BufferWriter::finish(nlohmann::json& root, const std::
     root["bufferViews"] = std::move(views_);
     nlohmann::json& buffers = root["buffers"];
     buffers[0]["byteLength"] = bytes_.size();
-    if (!uri.empty()) {
-        buffers[0]["uri"] = uri;
-    }
     if (compressed()) {
         buffers[1]["byteLength"] = unpacked_size_;
         buffers[1]["extensions"]["EXT_meshopt_compression"]["fallback"] = true;

@@ -12,7 +12,7 @@
 namespace sinew::gltf {
 
 /// What a view holds, which decides its target and how it is compressed.
-enum class Use { vertices, triangles, indices, keys, image };
+enum class Use { vertices, triangles, indices, keys, bytes };
 
 class BufferWriter {
 public:
@@ -36,11 +36,14 @@ public:
     /// In the narrowest type that holds them and suits the use.
     std::size_t add_integers(std::span<const std::uint32_t> values, std::size_t width, Use use);
 
+    /// Keys that must be unsigned bytes.
+    std::size_t add_bytes(const std::vector<float>& values, std::size_t width);
+
     /// Returns the number of a new view.
     std::size_t add_view(std::span<const std::byte> bytes, std::size_t stride, Use use);
 
-    /// Puts the accessors, views and buffers into `root`, and returns the buffer. A GLB's `uri` is empty.
-    [[nodiscard]] std::vector<std::uint8_t> finish(nlohmann::json& root, const std::string& uri);
+    /// Puts the accessors, views and buffers into `root`, and returns the buffer.
+    [[nodiscard]] std::vector<std::uint8_t> finish(nlohmann::json& root);
 
     /// Whether any view is compressed.
     [[nodiscard]] bool compressed() const { return unpacked_size_ > 0; }

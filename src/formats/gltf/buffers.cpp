@@ -1,19 +1,16 @@
 #include "formats/gltf/buffers.h"
 
 #include "formats/gltf/constants.h"
+#include "formats/gltf/meshopt.h"
 #include "platform/fail.h"
 
 #include <sinew/files.h>
-
-#include <meshoptimizer.h>
 
 #include <algorithm>
 #include <cstring>
 
 namespace sinew::gltf {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::uint32_t word_at(Bytes bytes, std::size_t offset) {
     std::uint32_t word = 0;
@@ -50,20 +47,6 @@ std::vector<std::uint8_t> from_base64(std::string_view text, const Json& place) 
     return bytes;
 }
 
-void apply_meshopt_filter(const Json& filter, std::vector<std::uint8_t>& bytes, std::size_t stride) {
-    const std::string_view name = filter.text("NONE");
-    const std::size_t count = bytes.size() / stride;
-    if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) {
-        meshopt_decodeFilterOct(bytes.data(), count, stride);
-    } else if (name == "QUATERNION" && stride == 8) {
-        meshopt_decodeFilterQuat(bytes.data(), count, stride);
-    } else if (name == "EXPONENTIAL" && stride % 4 == 0) {
-        meshopt_decodeFilterExp(bytes.data(), count, stride);
-    } else if (name != "NONE") {
-        filter.fail("is no filter for elements of this size");
-    }
-}
-
 } // namespace
 
 Container open_container(Bytes file, const std::string& name) {
@@ -72,11 +55,12 @@ Container open_container(Bytes file, const std::string& name) {
     if (file.size() < 4 || word_at(file, 0) != glb_magic) {
         return {file, {}};
     }
+    if (file.size() >= 8 && word_at(file, 4) != 2) {
+        fail(ErrorKind::unsupported, "{}: is glTF {}.0, and only 2.0 is read; gltf-pipeline converts from 1.0", name,
+             word_at(file, 4));
+    }
     if (file.size() < header + chunk_header || word_at(file, 8) > file.size()) {
         fail(ErrorKind::bad_input, "{}: the file is cut short, at {} bytes", name, file.size());
-    }
-    if (word_at(file, 4) != 2) {
-        fail(ErrorKind::unsupported, "{}: is GLB version {}; only version 2 is read", name, word_at(file, 4));
     }
     Container parts;
     const std::size_t end = word_at(file, 8);
@@ -108,8 +92,10 @@ std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri) {
     return from_base64(text.substr(comma + 1), uri);
 }
 
-Buffers::Buffers(const Json& root, const Container& container, SideFiles& files, const LoadOptions& options)
-    : root_(root), embedded_(container.binary), files_(files), allow_outside_(options.allow_outside_buffers),
+Buffers::Buffers(const Json& root, const JsonList& views, const Container& container, SideFiles& files,
+                 const LoadOptions& options)
+    : specs_(root["buffers"]), views_(views), embedded_(container.binary), files_(files),
+      allow_outside_(options.allow_outside_buffers),
       read_bytes_(static_cast<double>(container.json.size() + container.binary.size())) {}
 
 void Buffers::reserve(const Json& place, double bytes) {
@@ -122,7 +108,7 @@ void Buffers::reserve(const Json& place, double bytes) {
 }
 
 std::vector<std::uint8_t> Buffers::read_beside(const Json& uri) const {
-    const std::optional<fs::path> file = files_.find(uri.text(), files_.model());
+    const std::optional<std::filesystem::path> file = files_.find(uri.text(), files_.model());
     if (!file) {
         uri.fail(fmt::format("buffer \"{}\" not found near {}", uri.text(), to_utf8(files_.model().filename())),
                  ErrorKind::io);
@@ -135,68 +121,55 @@ std::vector<std::uint8_t> Buffers::read_beside(const Json& uri) const {
 }
 
 Bytes Buffers::buffer(const Json& reference) {
-    const Index index = reference.index(root_["buffers"]);
-    const Json uri = root_["buffers"].at(index)["uri"];
+    const Index index = reference.index(specs_.json());
+    if (const auto known = buffers_.find(index); known != buffers_.end()) {
+        return known->second;
+    }
+    const auto [uri, extras] = specs_[index].pick("uri", "extras");
+    pass_over(extras);
     if (!uri) {
         if (index != 0 || embedded_.empty()) {
             uri.fail("is missing");
         }
-        return embedded_;
+        return buffers_[index] = embedded_;
     }
-    if (!buffers_.contains(index)) {
-        std::optional<std::vector<std::uint8_t>> data = inline_data(uri);
-        buffers_[index] = data ? std::move(*data) : read_beside(uri);
-        read_bytes_ += static_cast<double>(buffers_[index].size());
-    }
-    return buffers_[index];
+    std::optional<std::vector<std::uint8_t>> data = inline_data(uri);
+    owned_buffers_.push_back(data ? std::move(*data) : read_beside(uri));
+    read_bytes_ += static_cast<double>(owned_buffers_.back().size());
+    return buffers_[index] = owned_buffers_.back();
 }
 
-Bytes Buffers::slice(const Json& view) {
-    const Bytes whole = buffer(view["buffer"]);
-    const std::size_t offset = view["byteOffset"].count(0);
-    const std::size_t length = view["byteLength"].count();
-    if (offset + length > whole.size()) {
-        view.fail(fmt::format("ends at byte {}, but its buffer has only {}", offset + length, whole.size()));
+Bytes Buffers::slice(const Json& view, const Json& buffer_number, const Json& offset, const Json& length) {
+    const Bytes whole = buffer(buffer_number);
+    const std::size_t start = offset.count(0);
+    const std::size_t end = start + length.count();
+    if (end > whole.size()) {
+        view.fail(fmt::format("ends at byte {}, but its buffer has only {}", end, whole.size()));
     }
-    return whole.subspan(offset, length);
+    return whole.subspan(start, end - start);
 }
 
 std::vector<std::uint8_t> Buffers::decompress(const Json& meshopt) {
-    const Bytes packed = slice(meshopt);
-    const std::size_t count = meshopt["count"].count();
-    const std::size_t stride = meshopt["byteStride"].count();
-    const std::string_view mode = meshopt["mode"].text();
-    const bool attributes = mode == "ATTRIBUTES" && stride > 0 && stride <= 256 && stride % 4 == 0;
-    const bool indices = (stride == 2 || stride == 4) && (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
-    if (!attributes && !indices) {
-        meshopt.fail("its mode, stride and count do not go together");
-    }
-    reserve(meshopt, static_cast<double>(count) * static_cast<double>(stride));
-    std::vector<std::uint8_t> bytes(count * stride);
-    int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) = meshopt_decodeVertexBuffer;
-    if (mode == "TRIANGLES") {
-        decode = meshopt_decodeIndexBuffer;
-    } else if (mode == "INDICES") {
-        decode = meshopt_decodeIndexSequence;
-    }
-    if (count == 0 || decode(bytes.data(), count, stride, packed.data(), packed.size()) != 0) {
-        meshopt.fail("the compressed data is damaged");
-    }
-    apply_meshopt_filter(meshopt["filter"], bytes, stride);
-    return bytes;
+    const Bytes packed = slice(meshopt, meshopt["buffer"], meshopt["byteOffset"], meshopt["byteLength"]);
+    reserve(meshopt,
+            static_cast<double>(meshopt["count"].count()) * static_cast<double>(meshopt["byteStride"].count()));
+    return decode_meshopt(meshopt, packed);
 }
 
-Bytes Buffers::view(const Json& reference) {
-    const Index index = reference.index(root_["bufferViews"]);
-    const Json spec = root_["bufferViews"].at(index);
-    const Json meshopt = spec["extensions"]["EXT_meshopt_compression"];
-    if (!meshopt) {
-        return slice(spec);
+Buffers::View Buffers::view_at(Index index) {
+    const Json spec = views_[index];
+    const auto [buffer_number, length, offset, stride, extensions, extras] =
+        spec.pick("buffer", "byteLength", "byteOffset", "byteStride", "extensions", "extras");
+    pass_over(extras);
+    if (extensions) {
+        for (const Json& meshopt : extensions.pick("KHR_meshopt_compression", "EXT_meshopt_compression")) {
+            if (meshopt) {
+                std::vector<std::uint8_t>& bytes = decompressed_views_[index];
+                return {bytes.empty() ? bytes = decompress(meshopt) : bytes, stride};
+            }
+        }
     }
-    if (!decompressed_views_.contains(index)) {
-        decompressed_views_[index] = decompress(meshopt);
-    }
-    return decompressed_views_[index];
+    return {slice(spec, buffer_number, offset, length), stride};
 }
 
 } // namespace sinew::gltf

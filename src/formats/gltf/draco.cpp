@@ -55,8 +55,8 @@ std::vector<std::uint32_t> decode_draco(const Json& primitive, Buffers& buffers,
         spec.fail("the compressed mesh is damaged: " + decoded.status().error_msg_string());
     }
     const draco::Mesh& mesh = *decoded.value();
-    for (const std::string& name : spec["attributes"].keys()) {
-        const Json id = spec["attributes"][name.c_str()];
+    for (const auto& [key, id] : spec["attributes"].members()) {
+        const std::string name(key);
         const Json reference = primitive["attributes"][name.c_str()];
         Layout layout = accessors.layout(reference);
         layout.count = mesh.num_points();

@@ -1,29 +1,35 @@
 // The steps that turn a scene into a glTF document.
 #pragma once
 
-#include "formats/gltf/buffer_writer.h"
-
-#include <set>
+#include "formats/gltf/carrier.h"
 
 namespace sinew::gltf {
 
-/// What the steps share. Things keep the numbers that they have in the scene.
+/// Each node's number in the document. An instance that is folded back into its parent has `none`.
+[[nodiscard]] std::vector<Index> number_nodes(const Scene& scene);
+
+/// What the steps share. All things but nodes keep the numbers that they have in the scene.
 struct Export {
+    Export(const Scene& source, bool compress)
+        : scene(source), buffer(compress), nodes(number_nodes(source)), carrier(source, nodes, root, buffer, warnings) {
+    }
+
     const Scene& scene;
     BufferWriter buffer;
-    nlohmann::json root{};
-    std::set<std::string> extensions{};
-    Warnings warnings{};
+    nlohmann::json root = nlohmann::json::object();
+    Warnings warnings;
+    std::vector<Index> nodes;
+    Carrier carrier;
 };
 
-/// A new object at the end of one of the document's arrays, named unless `name` is empty.
-inline nlohmann::json& add_item(Export& file, const char* array, const std::string& name = "") {
-    nlohmann::json& items = file.root[array];
-    items.push_back(nlohmann::json::object());
-    if (!name.empty()) {
-        items.back()["name"] = name;
+/// An object with what was kept of an item, named unless its name is empty.
+template <typename Item>
+[[nodiscard]] nlohmann::json start_item(Export& file, const Item& item) {
+    nlohmann::json out = file.carrier.members(item.kept);
+    if (!item.name.empty()) {
+        out["name"] = item.name;
     }
-    return items.back();
+    return out;
 }
 
 template <typename Vector>

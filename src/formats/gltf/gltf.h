@@ -1,4 +1,5 @@
-// glTF 2.0 and GLB, after Khronos's specification.
+// glTF 2.0 and GLB, after Khronos's specification, and VRM, which is GLB with extensions. docs/formats/gltf.md says
+// what is read, and how the rest is kept.
 #pragma once
 
 #include "formats/model_files.h"
@@ -7,7 +8,10 @@ namespace sinew::gltf {
 
 [[nodiscard]] Scene read(ModelInput& input, const LoadOptions& options);
 
-/// A ".glb" is one file. A ".gltf" has its buffer and its images beside it.
+/// A ".gltf" has its buffer and its images beside it. Any other is one file. The images must be of `ImageTypes::gltf`.
 Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options);
+
+/// What the scene's file held that no other format does, such as "KHR_materials_sheen, cameras"; or nothing.
+[[nodiscard]] std::string kept_parts(const Scene& scene);
 
 } // namespace sinew::gltf

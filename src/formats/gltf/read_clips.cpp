@@ -3,6 +3,8 @@
 #include "scene/keys.h"
 
 #include <algorithm>
+#include <bit>
+#include <charconv>
 #include <cmath>
 
 namespace sinew::gltf {
@@ -16,10 +18,10 @@ void make_times_rise(Import& file, const Json& place, std::vector<float>& times)
             place.fail("holds a time that is not finite");
         }
         if (time < earliest - 1e-3F) {
-            file.warn(place, "keys before 0 or out of order are moved later");
+            file.warn(place, WarningKind::repaired, "keys before 0 or out of order are moved later");
         }
         time = std::max(time, earliest);
-        earliest = std::nextafter(std::max(time, 1e-20F), std::numeric_limits<float>::infinity());
+        earliest = std::bit_cast<float>(std::bit_cast<std::uint32_t>(std::max(time, 1e-20F)) + 1); // The next float.
     }
 }
 
@@ -33,62 +35,147 @@ void normalise_rotations(Track& track) {
     }
 }
 
-/// The track has no keys where there is nothing for the channel to move.
-Track read_track(Import& file, const Json& channel, const Json& samplers) {
-    const Json target = channel["target"];
-    const auto* property = std::ranges::find(property_names, target["path"].text());
-    if (property == property_names.end()) {
-        file.warn(target, fmt::format("channels that animate \"{}\" are left out", target["path"].text()));
-        return {};
-    }
-    Track track{.node = target["node"] ? file.nodes[target["node"].index(file.root["nodes"])] : none,
-                .property = static_cast<Property>(property - property_names.begin())};
-    const bool morphs = track.property == Property::morph_weights;
-    if (track.node == none || (morphs && file.scene.nodes[track.node].morph_weights.empty())) {
-        return {};
+/// Splits a pointer such as "/nodes/3/scale". The path is empty for one to anything else.
+std::pair<std::size_t, std::string_view> node_pointer(std::string_view pointer) {
+    constexpr std::string_view start = "/nodes/";
+    std::size_t node = 0;
+    const char* end = pointer.data() + pointer.size();
+    const auto read = std::from_chars(pointer.starts_with(start) ? pointer.data() + start.size() : end, end, node);
+    return {node,
+            read.ec == std::errc() && read.ptr != end && *read.ptr == '/' ? std::string_view(read.ptr + 1, end) : ""};
+}
+
+class ClipReader {
+public:
+    explicit ClipReader(Import& file) : file_(file), places_(property_names.size() * file.scene.nodes.size()) {}
+
+    void read(const Json& spec) {
+        const std::size_t number = file_.scene.clips.size();
+        Clip& clip = file_.scene.clips.emplace_back(Clip{.name = std::string(spec["name"].text())});
+        clip.kept =
+            file_.keep(List::animations, number, file_.rest_of(spec, {"name", "channels", "samplers"}), clip.name);
+        const JsonList samplers(spec["samplers"]);
+        const JsonList channels(spec["channels"]);
+        clip.tracks.reserve(channels.size());
+        for (std::size_t i = 0; i < channels.size(); ++i) {
+            read_channel(channels[i], samplers);
+        }
     }
 
-    const Json sampler = samplers.at(channel["sampler"].index(samplers));
-    const auto* interpolation = std::ranges::find(interpolation_names, sampler["interpolation"].text("LINEAR"));
-    if (interpolation == interpolation_names.end()) {
-        sampler["interpolation"].fail("is not STEP, LINEAR or CUBICSPLINE");
+private:
+    void read_channel(const Json& channel, const JsonList& samplers) {
+        const auto [sampler, target, extras] = channel.pick("sampler", "target", "extras");
+        const auto [node, path_name, extensions] = target.pick("node", "path", "extensions");
+        file_.buffers.pass_over(extras);
+        std::string_view path = path_name.text();
+        std::size_t source = node ? node.index(file_.list(List::nodes).json()) : file_.nodes.size();
+        const std::string_view pointer = path == "pointer" ? extensions["KHR_animation_pointer"]["pointer"].text() : "";
+        if (!pointer.empty()) {
+            std::tie(source, path) = node_pointer(pointer);
+        }
+        const auto property = std::ranges::find(property_names, path);
+        if (property != property_names.end()) {
+            const Index moved = source < file_.nodes.size() ? file_.nodes[source] : none;
+            add_tracks(channel, moved, static_cast<Property>(property - property_names.begin()), samplers, sampler);
+        } else if (!pointer.empty()) {
+            keep_channel(pointer, samplers[sampler]);
+        } else {
+            file_.warn(file_.root, WarningKind::left_out,
+                       fmt::format("channels that animate \"{}\" are left out", path));
+        }
     }
-    track.interpolation = static_cast<Interpolation>(interpolation - interpolation_names.begin());
-    const std::size_t vector_width = track.property == Property::rotation ? 4 : 3;
-    track.times = file.accessors.values<float>(sampler["input"]);
-    track.values = file.accessors.values<float>(sampler["output"], morphs ? 1 : vector_width);
-    const std::size_t width = morphs ? file.scene.nodes[track.node].morph_weights.size() : vector_width;
-    if (const std::size_t wanted = track.times.size() * values_per_key(track) * width; track.values.size() != wanted) {
-        sampler.fail(
-            fmt::format("has {} numbers for {} keys, not {}", track.values.size(), track.times.size(), wanted));
+
+    /// `stored` is the width of the output's accessor, and `width` that of one value, or 0 for any.
+    Track read_keys(const Json& sampler, std::size_t stored, std::size_t width) {
+        const auto [input, output, kind, extras] = sampler.pick("input", "output", "interpolation", "extras");
+        file_.buffers.pass_over(extras);
+        const auto interpolation = std::ranges::find(interpolation_names, kind.text("LINEAR"));
+        if (interpolation == interpolation_names.end()) {
+            kind.fail("is not STEP, LINEAR or CUBICSPLINE");
+        }
+        Track track{.interpolation = static_cast<Interpolation>(interpolation - interpolation_names.begin()),
+                    .times = times(input),
+                    .values = file_.accessors.values<float>(output, stored)};
+        if (const std::size_t wanted = track.times.size() * values_per_key(track) * width;
+            width > 0 && track.values.size() != wanted) {
+            sampler.fail(
+                fmt::format("has {} numbers for {} keys, not {}", track.values.size(), track.times.size(), wanted));
+        }
+        return track;
     }
-    make_times_rise(file, sampler["input"], track.times);
-    if (track.property == Property::rotation) {
-        normalise_rotations(track);
+
+    /// Most channels share theirs.
+    std::vector<float> times(const Json& input) {
+        const auto [known, is_new] = times_.try_emplace(input ? input.count() : ~std::size_t{0});
+        if (is_new) {
+            known->second = file_.accessors.values<float>(input);
+            make_times_rise(file_, input, known->second);
+        }
+        file_.buffers.reserve(input, static_cast<double>(known->second.size() * sizeof(float)));
+        return known->second;
     }
-    return track;
-}
+
+    void add_tracks(const Json& channel, Index node, Property property, const JsonList& samplers, const Json& sampler) {
+        // An instanced node's mesh, and so its morph targets, are with its instances.
+        const bool morphs = property == Property::morph_weights;
+        const auto instances = morphs ? file_.instances.find(node) : file_.instances.end();
+        const std::span<const Index> moved =
+            instances == file_.instances.end() ? std::span<const Index>(&node, 1) : instances->second;
+        if (node == none || moved.empty() || (morphs && file_.scene.nodes[moved[0]].morph_weights.empty())) {
+            return;
+        }
+        const std::size_t vector_width = property == Property::rotation ? 4 : 3;
+        const std::size_t width = morphs ? file_.scene.nodes[moved[0]].morph_weights.size() : vector_width;
+        Track track = read_keys(samplers[sampler], morphs ? 1 : vector_width, width);
+        track.property = property;
+        if (track.times.empty()) {
+            return;
+        }
+        if (property == Property::rotation) {
+            normalise_rotations(track);
+        }
+        for (const Index other : moved.subspan(1)) {
+            file_.buffers.reserve(channel, static_cast<double>(sizeof track + sizeof(float) * (track.times.size() +
+                                                                                               track.values.size())));
+            add_track(channel, other, track);
+        }
+        add_track(channel, moved[0], std::move(track));
+    }
+
+    void add_track(const Json& channel, Index node, Track track) {
+        std::vector<Track>& tracks = file_.scene.clips.back().tracks;
+        track.node = node;
+        std::size_t& place = places_[property_names.size() * node + static_cast<std::size_t>(track.property)];
+        if (place < tracks.size() && tracks[place].node == node && tracks[place].property == track.property) {
+            file_.warn(channel, WarningKind::repaired, "of two channels for one property, the later is kept");
+            tracks[place] = std::move(track);
+        } else {
+            place = tracks.size();
+            tracks.push_back(std::move(track));
+        }
+    }
+
+    void keep_channel(std::string_view pointer, const Json& sampler) {
+        const Layout layout = file_.accessors.layout(sampler["output"]);
+        Track keys = read_keys(sampler, layout.width, 0);
+        if (!keys.times.empty() && !keys.values.empty()) {
+            file_.origin->channels[static_cast<Index>(file_.scene.clips.size() - 1)].push_back(
+                {std::string(pointer), std::move(keys), layout.width,
+                 layout.component == Component::uint8 && !layout.normalised});
+        }
+    }
+
+    Import& file_;
+    std::map<std::size_t, std::vector<float>> times_; ///< By accessor.
+    std::vector<std::size_t> places_; ///< For each node and property, where its track was last put in a clip.
+};
 
 } // namespace
 
 void read_clips(Import& file) {
-    for (const Json& spec : file.root["animations"].items()) {
-        Clip clip{.name = std::string(spec["name"].text())};
-        std::map<std::pair<Index, Property>, std::size_t> places;
-        for (const Json& channel : spec["channels"].items()) {
-            Track track = read_track(file, channel, spec["samplers"]);
-            if (track.times.empty()) {
-                continue;
-            }
-            const auto [place, is_new] = places.try_emplace({track.node, track.property}, clip.tracks.size());
-            if (is_new) {
-                clip.tracks.push_back(std::move(track));
-            } else {
-                file.warn(channel, "of two channels for one property, the later is kept");
-                clip.tracks[place->second] = std::move(track);
-            }
-        }
-        file.scene.clips.push_back(std::move(clip));
+    ClipReader reader(file);
+    for (std::size_t number = 0; number < file.list(List::animations).size(); ++number) {
+        reader.read(file.list(List::animations)[number]);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "formats/gltf/draco.h"
 #include "formats/gltf/import.h"
 #include "platform/fail.h"
-#include "platform/limits.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
@@ -45,9 +44,13 @@ bool is_usable_direction(const glm::vec3& vector) {
     return unit_or(vector, glm::vec3(0.0F)) != glm::vec3(0.0F);
 }
 
+bool has_unit_length(const glm::vec3& vector) {
+    return std::abs(glm::dot(vector, vector) - 1) < 1e-5F;
+}
+
 /// Brings a direction to unit length, and leaves the bits of one that has it.
 glm::vec3 renormalised(const glm::vec3& vector, const glm::vec3& fallback) {
-    return std::abs(glm::dot(vector, vector) - 1) < 1e-5F ? vector : unit_or(vector, fallback);
+    return has_unit_length(vector) ? vector : unit_or(vector, fallback);
 }
 
 class PrimitiveReader {
@@ -59,20 +62,22 @@ public:
         if (!attributes_["POSITION"]) {
             return {};
         }
-        out_.material = spec_["material"].optional_index(file_.root["materials"]);
+        out_.material = spec_["material"].optional_index(file_.list(List::materials).json());
         read_topology();
         out_.normals = attribute<glm::vec3>(attributes_["NORMAL"]);
         out_.tangents = attribute<glm::vec4>(attributes_["TANGENT"]);
         out_.texcoords = {attribute<glm::vec2>(attributes_["TEXCOORD_0"]),
                           attribute<glm::vec2>(attributes_["TEXCOORD_1"])};
         read_colours();
-        read_influences();
+        read_influences(file_, spec_, out_);
         for (const Json& target : spec_["targets"].items()) {
             out_.morph_targets.push_back({attribute<glm::vec3>(target["POSITION"]),
                                           attribute<glm::vec3>(target["NORMAL"]),
-                                          attribute<glm::vec3>(target["TANGENT"])});
+                                          attribute<glm::vec3>(target["TANGENT"]),
+                                          other_attributes(target, {"POSITION", "NORMAL", "TANGENT", "extras"})});
         }
-        name_unread_attributes();
+        out_.attributes =
+            other_attributes(attributes_, {"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"});
         mend_directions();
         return std::move(out_);
     }
@@ -80,15 +85,12 @@ public:
 private:
     template <typename Value>
     std::vector<Value> attribute(const Json& reference) {
-        std::vector<Value> values = file_.accessors.values<Value>(reference);
-        require_one_a_vertex(reference, values.size());
-        return values;
-    }
-
-    void require_one_a_vertex(const Json& reference, std::size_t count) const {
-        if (reference && count != out_.positions.size()) {
-            reference.fail(fmt::format("has {} values for {} vertices", count, out_.positions.size()));
+        std::vector<Value> values;
+        if (is_reference(reference)) {
+            values = file_.accessors.values<Value>(reference);
+            require_one_a_vertex(reference, values.size(), out_.positions.size());
         }
+        return values;
     }
 
     void read_topology() {
@@ -104,15 +106,18 @@ private:
             std::iota(in_order.begin(), in_order.end(), 0U);
             set_indices(out_, spec_["mode"], std::move(in_order));
         }
-        const auto largest = std::ranges::max_element(out_.indices);
-        if (largest != out_.indices.end() && *largest >= out_.positions.size()) {
-            spec_.fail(fmt::format("uses vertex {}, but has only {}", *largest, out_.positions.size()));
+        std::uint32_t largest = 0;
+        for (const std::uint32_t index : out_.indices) {
+            largest = std::max(largest, index);
+        }
+        if (!out_.indices.empty() && largest >= out_.positions.size()) {
+            spec_.fail(fmt::format("uses vertex {}, but has only {}", largest, out_.positions.size()));
         }
     }
 
     void read_colours() {
         const Json reference = attributes_["COLOR_0"];
-        if (reference && file_.accessors.layout(reference).width == 3) {
+        if (is_reference(reference) && file_.accessors.layout(reference).width == 3) {
             for (const glm::vec3& colour : attribute<glm::vec3>(reference)) {
                 out_.colours.emplace_back(colour, 1.0F);
             }
@@ -121,62 +126,38 @@ private:
         }
     }
 
-    void read_influences() {
-        std::vector<std::pair<std::vector<std::uint32_t>, std::vector<glm::vec4>>> sets;
-        while (true) {
-            const std::string joints_name = fmt::format("JOINTS_{}", sets.size());
-            const std::string weights_name = fmt::format("WEIGHTS_{}", sets.size());
-            const Json joints = attributes_[joints_name.c_str()];
-            const Json weights = attributes_[weights_name.c_str()];
-            if (!joints || !weights) {
-                break;
+    std::vector<VertexAttribute> other_attributes(const Json& all, std::initializer_list<std::string_view> read) {
+        std::vector<VertexAttribute> others;
+        for (const auto& [name, reference] : all.members()) {
+            if (std::ranges::count(read, name) > 0 || name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_") ||
+                !is_reference(reference)) {
+                continue;
             }
-            sets.emplace_back(file_.accessors.integers(joints, 4), attribute<glm::vec4>(weights));
-            require_one_a_vertex(joints, sets.back().first.size() / 4);
-        }
-        std::vector<JointWeight> list;
-        for (std::size_t vertex = 0; !sets.empty() && vertex < out_.positions.size(); ++vertex) {
-            list.clear();
-            for (const auto& [joints, weights] : sets) {
-                for (int slot = 0; slot < 4; ++slot) {
-                    const std::size_t joint = std::min<std::size_t>(joints[4 * vertex + slot], limits::joints - 1);
-                    list.push_back({static_cast<std::uint16_t>(joint), weights[vertex][slot]});
-                }
-            }
-            if (std::ranges::none_of(list, [](const JointWeight& entry) { return entry.weight > 0; })) {
-                file_.warn(spec_, "vertices without weight follow the skin's first joint");
-            }
-            if (set_influences(out_, vertex, list) > 0) {
-                file_.warn(spec_, "influences past the eight strongest of a vertex are left out");
+            if (auto found = read_attribute(file_, name, reference, out_.positions.size())) {
+                others.push_back(std::move(*found));
             }
         }
-    }
-
-    void name_unread_attributes() {
-        constexpr std::array<std::string_view, 6> known{"POSITION",   "NORMAL",     "TANGENT",
-                                                        "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};
-        for (const std::string& name : attributes_.keys()) {
-            if (std::ranges::count(known, name) == 0 && !name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_")) {
-                file_.warn(file_.root, fmt::format("the vertex attribute {} is left out", name));
-            }
-        }
+        return others;
     }
 
     void mend_directions() {
         const bool had_normals = !out_.normals.empty();
         const bool triangles = out_.topology == Topology::triangles;
-        if (had_normals && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
+        const bool all_unit = std::ranges::all_of(out_.normals, has_unit_length);
+        if (!all_unit && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
             Primitive smooth{.indices = out_.indices, .positions = out_.positions};
             make_normals(smooth, glm::pi<float>());
             std::ranges::transform(out_.normals, smooth.normals, out_.normals.begin(), renormalised);
         }
-        for (glm::vec3& normal : out_.normals) {
-            normal = renormalised(normal, {0, 1, 0});
+        for (std::size_t vertex = 0; !all_unit && vertex < out_.normals.size(); ++vertex) {
+            out_.normals[vertex] = renormalised(out_.normals[vertex], {0, 1, 0});
         }
         out_.tangents.resize(had_normals ? out_.tangents.size() : 0);
         for (std::size_t vertex = 0; vertex < out_.tangents.size(); ++vertex) {
             glm::vec4& tangent = out_.tangents[vertex];
-            tangent = {renormalised(tangent, perpendicular(out_.normals[vertex])), tangent.w < 0 ? -1.0F : 1.0F};
+            const glm::vec3 along = tangent;
+            tangent = {has_unit_length(along) ? along : unit_or(along, perpendicular(out_.normals[vertex])),
+                       tangent.w < 0 ? -1.0F : 1.0F};
         }
         for (MorphTarget& target : out_.morph_targets) {
             target.normals.resize(had_normals ? target.normals.size() : 0);
@@ -200,6 +181,16 @@ void drop_vertices_of_others(Primitive& primitive) {
     primitive.indices = std::move(indices);
 }
 
+/// Takes the names of the morph targets that have none yet from the extras of a mesh or a primitive.
+void name_targets(Mesh& mesh, const Json& extras) {
+    const JsonList names(extras.is_object() && extras["targetNames"].is_array() ? extras["targetNames"] : Json());
+    for (std::size_t i = 0; i < std::min(mesh.morph_names.size(), names.size()); ++i) {
+        if (mesh.morph_names[i].empty() && names[i].is_text()) {
+            mesh.morph_names[i] = names[i].text();
+        }
+    }
+}
+
 Mesh read_mesh(Import& file, const Json& spec) {
     Mesh mesh{.name = std::string(spec["name"].text())};
     const std::vector<Json> primitives = spec["primitives"].items();
@@ -211,12 +202,14 @@ Mesh read_mesh(Import& file, const Json& spec) {
     for (const Json& primitive : primitives) {
         Primitive read = PrimitiveReader(file, primitive).read();
         if (read.indices.empty()) {
-            file.warn(primitive, "a primitive with nothing to draw is left out");
+            file.warn(primitive, WarningKind::left_out, "a primitive with nothing to draw is left out");
             continue;
         }
         if (users[primitive["attributes"]["POSITION"].count()] > 1) {
             drop_vertices_of_others(read);
         }
+        read.kept = file.keep(List::primitives, 0,
+                              file.rest_of(primitive, {"attributes", "indices", "material", "mode", "targets"}));
         targets = std::max(targets, read.morph_targets.size());
         mesh.primitives.push_back(std::move(read));
     }
@@ -225,11 +218,9 @@ Mesh read_mesh(Import& file, const Json& spec) {
         primitive.morph_targets.resize(targets);
     }
     mesh.morph_names.resize(targets);
-    if (const Json extras = spec["extras"]; extras.is_object() && extras["targetNames"].is_array()) {
-        for (std::size_t i = 0; i < std::min(targets, extras["targetNames"].size()); ++i) {
-            const Json name = extras["targetNames"].at(i);
-            mesh.morph_names[i] = name.is_text() ? name.text() : "";
-        }
+    name_targets(mesh, spec["extras"]);
+    for (const Json& primitive : primitives) {
+        name_targets(mesh, primitive["extras"]);
     }
     return mesh;
 }
@@ -239,6 +230,8 @@ Mesh read_mesh(Import& file, const Json& spec) {
 void read_meshes(Import& file) {
     for (const Json& spec : file.root["meshes"].items()) {
         Mesh mesh = read_mesh(file, spec);
+        mesh.kept = file.keep(List::meshes, file.meshes.size(), file.rest_of(spec, {"name", "primitives", "weights"}),
+                              mesh.name);
         file.meshes.push_back(mesh.primitives.empty() ? none : static_cast<Index>(file.scene.meshes.size()));
         if (!mesh.primitives.empty()) {
             file.scene.meshes.push_back(std::move(mesh));

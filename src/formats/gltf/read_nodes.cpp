@@ -13,12 +13,12 @@ struct Forest {
     std::vector<Index> order; ///< Parents first.
 };
 
-Forest read_forest(const Json& nodes) {
+Forest read_forest(const JsonList& nodes) {
     Forest forest{std::vector<Index>(nodes.size(), none), {}};
     bool parents_first = true;
     for (Index node = 0; node < std::ssize(forest.parents); ++node) {
-        for (const Json& reference : nodes.at(node)["children"].items()) {
-            const Index child = reference.index(nodes);
+        for (const Json& reference : nodes[node]["children"].items()) {
+            const Index child = reference.index(nodes.json());
             if (std::exchange(forest.parents[child], node) != none) {
                 reference.fail(fmt::format("node {} already has a parent", child));
             }
@@ -34,25 +34,22 @@ Forest read_forest(const Json& nodes) {
     while (!pending.empty()) {
         forest.order.push_back(pending.back());
         pending.pop_back();
-        const Json children = nodes.at(forest.order.back())["children"];
+        const JsonList children(nodes[forest.order.back()]["children"]);
         for (std::size_t i = parents_first ? 0 : children.size(); i-- > 0;) {
-            pending.push_back(children.at(i).index(nodes));
+            pending.push_back(children[i].index(nodes.json()));
         }
     }
     if (forest.order.size() != nodes.size()) {
-        nodes.fail("some are their own ancestors");
+        nodes.json().fail("some are their own ancestors");
     }
     return forest;
 }
 
 /// Which nodes are in the default scene. Without scenes, all are.
-std::vector<bool> shown_nodes(const Json& root, const Forest& forest) {
-    const Json scenes = root["scenes"];
-    std::vector<bool> shown(forest.parents.size(), scenes.size() == 0);
-    if (scenes.size() > 0) {
-        for (const Json& node : scenes.at(root["scene"] ? root["scene"].index(scenes) : 0)["nodes"].items()) {
-            shown[node.index(root["nodes"])] = true;
-        }
+std::vector<bool> shown_nodes(const Import& file, const Forest& forest) {
+    std::vector<bool> shown(forest.parents.size(), file.root["scenes"].size() == 0);
+    for (const Json& node : default_scene(file.root)["nodes"].items()) {
+        shown[node.index(file.list(List::nodes).json())] = true;
     }
     for (const Index node : forest.order) {
         shown[node] = shown[node] || (forest.parents[node] != none && shown[forest.parents[node]]);
@@ -61,16 +58,17 @@ std::vector<bool> shown_nodes(const Json& root, const Forest& forest) {
 }
 
 /// The shown nodes, the joints of their skins wherever those are, and the ancestors of both.
-std::vector<bool> needed_nodes(const Json& root, const Forest& forest, const std::vector<bool>& shown) {
+std::vector<bool> needed_nodes(const Import& file, const Forest& forest, const std::vector<bool>& shown) {
     std::vector<bool> needed = shown;
     std::set<Index> skins;
     for (const Index node : forest.order) {
-        skins.insert(shown[node] ? root["nodes"].at(node)["skin"].optional_index(root["skins"]) : none);
+        skins.insert(shown[node] ? file.list(List::nodes)[node]["skin"].optional_index(file.list(List::skins).json())
+                                 : none);
     }
     skins.erase(none);
     for (const Index skin : skins) {
-        for (const Json& joint : root["skins"].at(skin)["joints"].items()) {
-            needed[joint.index(root["nodes"])] = true;
+        for (const Json& joint : file.list(List::skins)[skin]["joints"].items()) {
+            needed[joint.index(file.list(List::nodes).json())] = true;
         }
     }
     for (auto node = forest.order.rbegin(); node != forest.order.rend(); ++node) {
@@ -90,7 +88,7 @@ Transform read_transform(Import& file, const Json& spec) {
         const glm::mat4 rebuilt = to_matrix(split);
         for (int axis = 0; axis < 3; ++axis) {
             if (glm::length(rebuilt[axis] - matrix[axis]) > 1e-3F * glm::length(matrix[axis])) {
-                file.warn(numbers, "a matrix's shear is left out");
+                file.warn(numbers, WarningKind::left_out, "a matrix's shear is left out");
             }
         }
         return split;
@@ -110,8 +108,10 @@ std::vector<Index> read_skins(Import& file) {
     for (const Json& spec : file.root["skins"].items()) {
         Skin skin{.name = std::string(spec["name"].text())};
         for (const Json& joint : spec["joints"].items()) {
-            skin.joints.push_back(file.nodes[joint.index(file.root["nodes"])]);
+            skin.joints.push_back(file.nodes[joint.index(file.list(List::nodes).json())]);
         }
+        skin.kept = file.keep(List::skins, numbers.size(),
+                              file.rest_of(spec, {"name", "joints", "inverseBindMatrices"}), skin.name);
         const Json matrices = spec["inverseBindMatrices"];
         skin.inverse_binds = file.accessors.values<glm::mat4>(matrices);
         if (matrices && skin.inverse_binds.size() < skin.joints.size()) {
@@ -128,27 +128,27 @@ std::vector<Index> read_skins(Import& file) {
 }
 
 void attach_mesh(Import& file, const Json& spec, Node& node, const std::vector<Index>& skins) {
-    const Index source = spec["mesh"].optional_index(file.root["meshes"]);
+    const Index source = spec["mesh"].optional_index(file.list(List::meshes).json());
     node.mesh = source == none ? none : file.meshes[source];
     if (node.mesh == none) {
         return;
     }
     Mesh& mesh = file.scene.meshes[node.mesh];
     file.buffers.reserve(spec, static_cast<double>((mesh.morph_names.size() + mesh.primitives.size()) * sizeof(float)));
+    const Json weights = spec["weights"] ? spec["weights"] : file.list(List::meshes)[source]["weights"];
+    file.buffers.reserve(spec, static_cast<double>(weights.size() * sizeof(float)));
+    weights.numbers(node.morph_weights = std::vector<float>(weights.size()));
     node.morph_weights.resize(mesh.morph_names.size());
-    const Json weights = spec["weights"] ? spec["weights"] : file.root["meshes"].at(source)["weights"];
-    for (std::size_t i = 0; i < std::min(weights.size(), node.morph_weights.size()); ++i) {
-        node.morph_weights[i] = weights.at(i).number(0);
-    }
 
     const auto is_bare = [](const Primitive& primitive) { return primitive.influences.empty(); };
     if (!spec["skin"] || std::ranges::all_of(mesh.primitives, is_bare)) {
         return;
     }
-    node.skin = skins[spec["skin"].index(file.root["skins"])];
+    node.skin = skins[spec["skin"].index(file.list(List::skins).json())];
     for (Primitive& primitive : mesh.primitives) {
         if (is_bare(primitive)) {
-            file.warn(spec, "a skinned primitive without weights follows the skin's first joint");
+            file.warn(spec, WarningKind::repaired,
+                      "a skinned primitive without weights follows the skin's first joint");
             primitive.influences.assign(primitive.positions.size(), {.weights = {1, 0, 0, 0}});
         }
     }
@@ -156,17 +156,22 @@ void attach_mesh(Import& file, const Json& spec, Node& node, const std::vector<I
 
 } // namespace
 
+Json default_scene(const Json& root) {
+    const auto [scenes, chosen] = root.pick("scenes", "scene");
+    return scenes.size() == 0 ? Json() : scenes.at(chosen ? chosen.index(scenes) : 0);
+}
+
 void read_nodes_and_skins(Import& file) {
-    const Json specs = file.root["nodes"];
+    const JsonList& specs = file.list(List::nodes);
     const Forest forest = read_forest(specs);
-    const std::vector<bool> shown = shown_nodes(file.root, forest);
-    const std::vector<bool> needed = needed_nodes(file.root, forest, shown);
+    const std::vector<bool> shown = shown_nodes(file, forest);
+    const std::vector<bool> needed = needed_nodes(file, forest, shown);
     std::vector<Node>& nodes = file.scene.nodes;
     file.nodes.assign(specs.size(), none);
     for (const Index source : forest.order) {
-        const Json spec = specs.at(source);
+        const Json spec = specs[source];
         if (!needed[source]) {
-            file.warn(file.root, "nodes outside its default scene are left out");
+            file.warn(file.root, WarningKind::left_out, "nodes outside its default scene are left out");
             continue;
         }
         const Index parent = forest.parents[source];
@@ -174,11 +179,14 @@ void read_nodes_and_skins(Import& file) {
         nodes.push_back({.name = std::string(spec["name"].text()),
                          .parent = parent == none ? none : file.nodes[parent],
                          .local = read_transform(file, spec)});
+        std::string rest = file.rest_of(
+            spec, {"name", "children", "translation", "rotation", "scale", "matrix", "mesh", "skin", "weights"});
+        nodes.back().kept = file.keep(List::nodes, source, std::move(rest), nodes.back().name);
     }
     const std::vector<Index> skins = read_skins(file);
     for (const Index source : forest.order) {
         if (shown[source]) {
-            attach_mesh(file, specs.at(source), nodes[file.nodes[source]], skins);
+            attach_mesh(file, specs[source], nodes[file.nodes[source]], skins);
         }
     }
     // A library of meshes, with no nodes, is still something to look at.

@@ -1,16 +1,15 @@
-#include "formats/gltf/export.h"
 #include "formats/gltf/gltf.h"
+#include "formats/gltf/vrm.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
 #include "scene/image_probe.h"
+#include "scene/space.h"
 
 #include <sinew/files.h>
 
 namespace sinew::gltf {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string percent_encoded(std::string_view name) {
     constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
@@ -22,19 +21,50 @@ std::string percent_encoded(std::string_view name) {
     return uri;
 }
 
-/// Embeds the images, or else writes each to a file that joins `beside`.
+/// Embeds the images, or else writes each to a side file.
 void write_images(Export& file, const ModelOutput& output, bool embed) {
     const std::vector<std::string> names = image_file_names(file.scene, output.path);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Image& image = file.scene.images[i];
-        const bool jpeg = is_jpeg(image.bytes);
-        const std::vector<std::uint8_t> bytes = jpeg || is_png(image.bytes) ? image.bytes : encode_png(decode(image));
-        nlohmann::json& out = add_item(file, "images", image.name);
+        nlohmann::json out = file.carrier.members(image.kept);
+        if (!image.name.empty() && (!out.contains("name") || image.name != item_of(image.kept).name)) {
+            out["name"] = image.name;
+        }
+        if (embed || !(is_png(image.bytes) || is_jpeg(image.bytes))) {
+            out["mimeType"] = image_type(image.bytes).mime_type;
+        }
         if (embed) {
-            out["mimeType"] = jpeg ? "image/jpeg" : "image/png";
-            out["bufferView"] = file.buffer.add_view(std::as_bytes(std::span(bytes)), 1, Use::image);
+            out["bufferView"] = file.buffer.add_view(std::as_bytes(std::span(image.bytes)), 1, Use::bytes);
         } else {
-            out["uri"] = percent_encoded(output.beside(names[i], bytes));
+            out["uri"] = percent_encoded(output.beside(names[i], image.bytes));
+        }
+        file.root["images"].push_back(std::move(out));
+    }
+}
+
+void gather_extensions(const nlohmann::json& value, std::set<std::string>& names) {
+    for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item) {
+        const std::string_view key = value.is_object() ? std::string_view(item.key()) : std::string_view();
+        for (auto member = item->begin(); key == "extensions" && item->is_object() && member != item->end(); ++member) {
+            names.insert(member.key());
+        }
+        if (key != "extras" && item->is_structured()) {
+            gather_extensions(*item, names);
+        }
+    }
+}
+
+/// Runs before the accessors and views are in the document, which would only slow it.
+void list_extensions(Export& file) {
+    std::set<std::string> used;
+    gather_extensions(file.root, used);
+    if (file.buffer.compressed()) {
+        used.insert("EXT_meshopt_compression");
+    }
+    for (const std::string& name : used) {
+        file.root["extensionsUsed"].push_back(name);
+        if (file.carrier.required().contains(name) || name == "EXT_meshopt_compression") {
+            file.root["extensionsRequired"].push_back(name);
         }
     }
 }
@@ -60,12 +90,12 @@ void write_glb(const ModelOutput& out, std::string json, std::span<const std::ui
     }
 }
 
-} // namespace
-
-Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
+Warnings write_document(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
     const std::filesystem::path& path = output.path;
-    const bool binary = lower_case(to_utf8(path.extension())) == ".glb";
-    Export file{scene, BufferWriter(options.compress), nlohmann::json::object()};
+    const bool binary = lower_case(to_utf8(path.extension())) != ".gltf";
+    Export file(scene, options.compress);
+    const nlohmann::json own = file.carrier.members(scene.kept);
+    file.root.update(own);
     file.root["asset"]["version"] = "2.0";
     file.root["asset"]["generator"] = "Sinew " SINEW_VERSION;
     if (!scene.copyright.empty()) {
@@ -76,15 +106,11 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
     write_nodes_and_skins(file);
     write_clips(file);
     write_images(file, output, binary);
-    if (file.buffer.compressed()) {
-        file.extensions.insert("EXT_meshopt_compression");
-        file.root["extensionsRequired"].push_back("EXT_meshopt_compression");
-    }
-    for (const std::string& extension : file.extensions) {
-        file.root["extensionsUsed"].push_back(extension);
-    }
+    write_vrm(file);
+    file.carrier.name_lost_items();
+    list_extensions(file);
 
-    const std::vector<std::uint8_t> buffer = file.buffer.finish(file.root, "");
+    const std::vector<std::uint8_t> buffer = file.buffer.finish(file.root);
     if (!binary && !buffer.empty()) {
         file.root["buffers"][0]["uri"] = percent_encoded(output.beside(to_utf8(path.stem()) + ".bin", buffer));
     }
@@ -98,6 +124,18 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
         warning.insert(0, to_utf8(path) + ": ");
     }
     return std::move(file.warnings);
+}
+
+} // namespace
+
+Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
+    check_vrm_output(scene, output.path);
+    if (vrm_extension(scene) != "VRM") {
+        return write_document(scene, output, options);
+    }
+    Scene turned = scene;
+    turn_round(turned);
+    return write_document(turned, output, options);
 }
 
 } // namespace sinew::gltf

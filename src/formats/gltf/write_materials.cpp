@@ -1,7 +1,8 @@
+// A material starts as its file had it, if it had one. Factors are written anew, and the rest where it has changed.
 #include "formats/gltf/export.h"
+#include "platform/fail.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace sinew::gltf {
 namespace {
@@ -10,105 +11,133 @@ float unit_range(float value) {
     return std::clamp(value, 0.0F, 1.0F);
 }
 
+/// Removes an extension, and returns whether it was there.
+bool remove_extension(nlohmann::json& owner, const char* name) {
+    const bool removed = owner.contains("extensions") && owner["extensions"].erase(name) > 0;
+    if (removed && owner["extensions"].empty()) {
+        owner.erase("extensions");
+    }
+    return removed;
+}
+
+nlohmann::json texture_info(Export& file, const Texture& texture) {
+    nlohmann::json info{{"index", file.carrier.add_texture(texture)}};
+    if (texture.texcoord_set != 0) {
+        info["texCoord"] = texture.texcoord_set;
+    }
+    if (texture.offset != glm::vec2(0.0F) || texture.rotation != 0 || texture.scale != glm::vec2(1.0F)) {
+        info["extensions"]["KHR_texture_transform"] = {{"offset", components(texture.offset)},
+                                                       {"rotation", texture.rotation},
+                                                       {"scale", components(texture.scale)}};
+    }
+    return info;
+}
+
 class MaterialWriter {
 public:
-    explicit MaterialWriter(Export& file) : file_(file) {}
+    MaterialWriter(Export& file, const Material& material)
+        : file_(file), now_(material), out_(start_item(file, material)) {
+        if (const Origin* origin = origin_of(material.kept)) {
+            then_ = origin->materials[item_of(material.kept).number];
+        }
+    }
 
-    void write(const Material& material) {
-        nlohmann::json out = nlohmann::json::object();
-        nlohmann::json& pbr = out["pbrMetallicRoughness"];
-        pbr["baseColorFactor"] = components(glm::clamp(material.base_colour, 0.0F, 1.0F));
-        pbr["metallicFactor"] = unit_range(material.metallic);
-        pbr["roughnessFactor"] = unit_range(material.roughness);
-        put_texture(pbr, "baseColorTexture", material.base_colour_texture);
-        put_texture(pbr, "metallicRoughnessTexture", material.metallic_roughness_texture);
-        put_texture(out, "emissiveTexture", material.emissive_texture);
-        if (put_texture(out, "normalTexture", material.normal_texture)) {
-            out["normalTexture"]["scale"] = material.normal_scale;
+    nlohmann::json write() {
+        nlohmann::json& pbr = out_["pbrMetallicRoughness"];
+        pbr["baseColorFactor"] = components(glm::clamp(now_.base_colour, 0.0F, 1.0F));
+        pbr["metallicFactor"] = unit_range(now_.metallic);
+        pbr["roughnessFactor"] = unit_range(now_.roughness);
+        write_textures();
+        write_light();
+        for (const char* key : {"alphaMode", "alphaCutoff", "doubleSided"}) {
+            out_.erase(key);
         }
-        if (put_texture(out, "occlusionTexture", material.occlusion_texture)) {
-            out["occlusionTexture"]["strength"] = unit_range(material.occlusion_strength);
+        if (now_.alpha_mode != AlphaMode::opaque) {
+            out_["alphaMode"] = alpha_mode_names[static_cast<std::size_t>(now_.alpha_mode)];
         }
-        const float glow = std::max({material.emissive.x, material.emissive.y, material.emissive.z});
-        if (glow > 0) {
-            out["emissiveFactor"] = components(glm::clamp(material.emissive / std::max(glow, 1.0F), 0.0F, 1.0F));
+        if (now_.alpha_mode == AlphaMode::mask) {
+            out_["alphaCutoff"] = std::max(now_.alpha_cutoff, 0.0F);
         }
-        if (glow > 1 && !material.unlit) {
-            extension(out, "KHR_materials_emissive_strength")["emissiveStrength"] = glow;
+        if (now_.double_sided) {
+            out_["doubleSided"] = true;
         }
-        if (material.unlit) {
-            extension(out, "KHR_materials_unlit");
+        const Material& then = then_.material;
+        if ((now_.base_colour != then.base_colour || now_.metallic != then.metallic ||
+             now_.roughness != then.roughness || has_changed(0) || has_changed(1)) &&
+            remove_extension(out_, "KHR_materials_pbrSpecularGlossiness")) {
+            warn(file_.warnings, WarningKind::left_out,
+                 "KHR_materials_pbrSpecularGlossiness is left out of material \"{}\", which has been changed",
+                 now_.name);
         }
-        if (material.alpha_mode != AlphaMode::opaque) {
-            out["alphaMode"] = alpha_mode_names[static_cast<std::size_t>(material.alpha_mode)];
-        }
-        if (material.alpha_mode == AlphaMode::mask) {
-            out["alphaCutoff"] = std::max(material.alpha_cutoff, 0.0F);
-        }
-        if (material.double_sided) {
-            out["doubleSided"] = true;
-        }
-        add_item(file_, "materials", material.name).update(out);
+        return std::move(out_);
     }
 
 private:
-    using Sampler = std::tuple<Wrap, Wrap, bool>;
-
-    nlohmann::json& extension(nlohmann::json& owner, const char* name) {
-        file_.extensions.insert(name);
-        return owner["extensions"][name] = nlohmann::json::object();
+    [[nodiscard]] bool has_changed(std::size_t slot) const {
+        const Texture& now = now_.*material_textures[slot];
+        Texture then = then_.material.*material_textures[slot];
+        if (then.image == none) {
+            return now.image != none;
+        }
+        then.image = file_.carrier.image_now(now_.kept, then.image);
+        return now != then;
     }
 
-    std::size_t sampler_number(const Texture& texture) {
-        const auto [known, is_new] =
-            samplers_.try_emplace({texture.wrap_u, texture.wrap_v, texture.nearest}, samplers_.size());
-        if (is_new) {
-            nlohmann::json& sampler = add_item(file_, "samplers");
-            sampler["wrapS"] = wrap_numbers[static_cast<std::size_t>(texture.wrap_u)];
-            sampler["wrapT"] = wrap_numbers[static_cast<std::size_t>(texture.wrap_v)];
-            sampler["magFilter"] = texture.nearest ? nearest_filter : linear_filter;
-            sampler["minFilter"] = trilinear_filter;
+    void write_textures() {
+        for (std::size_t slot = 0; slot < slot_names.size(); ++slot) {
+            const auto& [in_pbr, key] = slot_names[slot];
+            nlohmann::json& owner = in_pbr ? out_["pbrMetallicRoughness"] : out_;
+            const Texture& texture = now_.*material_textures[slot];
+            if (has_changed(slot) || (in_pbr && then_.converted) || (owner.contains(key) && !owner[key].is_object())) {
+                owner.erase(key);
+            }
+            if (texture.image != none && !owner.contains(key)) {
+                owner[key] = texture_info(file_, texture);
+            }
         }
-        return known->second;
+        if (out_.contains("normalTexture")) {
+            out_["normalTexture"]["scale"] = now_.normal_scale;
+        }
+        if (out_.contains("occlusionTexture")) {
+            out_["occlusionTexture"]["strength"] = unit_range(now_.occlusion_strength);
+        }
     }
 
-    /// Returns whether there is a texture.
-    bool put_texture(nlohmann::json& owner, const char* key, const Texture& texture) {
-        if (texture.image == none) {
-            return false;
+    /// What the material gives off, lets through, or takes no heed of.
+    void write_light() {
+        const float glow = std::max({now_.emissive.x, now_.emissive.y, now_.emissive.z});
+        if (now_.emissive != then_.material.emissive || !(glow > 0)) {
+            out_.erase("emissiveFactor");
         }
-        const std::size_t sampler = sampler_number(texture);
-        const auto [known, is_new] = textures_.try_emplace({texture.image, sampler}, textures_.size());
-        if (is_new) {
-            nlohmann::json& spec = add_item(file_, "textures");
-            spec["source"] = texture.image;
-            spec["sampler"] = sampler;
+        if (now_.emissive != then_.material.emissive) {
+            remove_extension(out_, "KHR_materials_emissive_strength");
+            out_["emissiveFactor"] = components(glm::clamp(now_.emissive / std::max(glow, 1.0F), 0.0F, 1.0F));
+            if (glow > 1 && !now_.unlit) {
+                out_["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = glow;
+            }
         }
-        nlohmann::json& info = owner[key];
-        info["index"] = known->second;
-        if (texture.texcoord_set != 0) {
-            info["texCoord"] = texture.texcoord_set;
+        if (now_.transmission != then_.material.transmission) {
+            out_["extensions"]["KHR_materials_transmission"]["transmissionFactor"] = unit_range(now_.transmission);
         }
-        if (texture.offset != glm::vec2(0.0F) || texture.rotation != 0 || texture.scale != glm::vec2(1.0F)) {
-            nlohmann::json& transform = extension(info, "KHR_texture_transform");
-            transform["offset"] = components(texture.offset);
-            transform["rotation"] = texture.rotation;
-            transform["scale"] = components(texture.scale);
+        if (!now_.unlit) {
+            remove_extension(out_, "KHR_materials_unlit");
+        } else if (!then_.material.unlit) {
+            out_["extensions"]["KHR_materials_unlit"] = nlohmann::json::object();
         }
-        return true;
     }
 
     Export& file_;
-    std::map<Sampler, std::size_t> samplers_;
-    std::map<std::pair<Index, std::size_t>, std::size_t> textures_; ///< By image and sampler.
+    const Material& now_;
+    Origin::MaterialAsRead then_;
+    nlohmann::json out_;
 };
 
 } // namespace
 
 void write_materials(Export& file) {
-    MaterialWriter writer(file);
     for (const Material& material : file.scene.materials) {
-        writer.write(material);
+        nlohmann::json out = MaterialWriter(file, material).write();
+        file.root["materials"].push_back(std::move(out));
     }
 }
 

@@ -21,6 +21,9 @@ glm::vec3 exact_unit(const glm::vec3& direction) {
 /// A material may not sample coordinates that its primitive lacks, and the sets may not skip a number.
 std::size_t texcoord_sets(const Scene& scene, const Primitive& primitive) {
     std::size_t sets = primitive.texcoords[1].empty() ? static_cast<std::size_t>(!primitive.texcoords[0].empty()) : 2;
+    for (const VertexAttribute& attribute : primitive.attributes) {
+        sets = attribute.name.starts_with("TEXCOORD_") ? 2 : sets;
+    }
     for (const auto slot : material_textures) {
         const Texture texture = primitive.material == none ? Texture{} : scene.materials[primitive.material].*slot;
         sets = std::max<std::size_t>(sets, texture.image == none ? 0 : texture.texcoord_set + 1);
@@ -51,6 +54,23 @@ void write_influences(BufferWriter& buffer, const Primitive& primitive, nlohmann
     }
 }
 
+void write_others(BufferWriter& buffer, const std::vector<VertexAttribute>& others, nlohmann::json& attributes) {
+    for (const VertexAttribute& other : others) {
+        if (!attributes.contains(other.name)) {
+            attributes[other.name] = buffer.add_floats(other.values, Use::vertices, other.width);
+        }
+    }
+}
+
+/// A mesh gets the names of its morph targets among its extras. A primitive does only where it had them.
+void write_target_names(const Mesh& mesh, nlohmann::json& owner, bool always) {
+    const bool has_extras = owner.contains("extras");
+    const bool had_names = has_extras && owner["extras"].is_object() && owner["extras"].erase("targetNames") > 0;
+    if (!mesh.morph_names.empty() && (had_names || (always && (!has_extras || owner["extras"].is_object())))) {
+        owner["extras"]["targetNames"] = mesh.morph_names;
+    }
+}
+
 nlohmann::json write_attributes(Export& file, const Primitive& primitive) {
     BufferWriter& buffer = file.buffer;
     nlohmann::json attributes;
@@ -72,12 +92,13 @@ nlohmann::json write_attributes(Export& file, const Primitive& primitive) {
         attributes[fmt::format("TEXCOORD_{}", set)] = buffer.add_floats(texcoords, Use::vertices);
     }
     write_influences(buffer, primitive, attributes);
+    write_others(buffer, primitive.attributes, attributes);
     return attributes;
 }
 
 nlohmann::json write_primitive(Export& file, const Primitive& primitive) {
     const bool triangles = primitive.topology == Topology::triangles;
-    nlohmann::json out;
+    nlohmann::json out = file.carrier.members(primitive.kept);
     out["attributes"] = write_attributes(file, primitive);
     out["indices"] = file.buffer.add_integers(primitive.indices, 1, triangles ? Use::triangles : Use::indices);
     if (!triangles) {
@@ -96,6 +117,7 @@ nlohmann::json write_primitive(Export& file, const Primitive& primitive) {
         if (!target.tangents.empty()) {
             offsets["TANGENT"] = file.buffer.add_offsets(target.tangents, count);
         }
+        write_others(file.buffer, target.attributes, offsets);
         out["targets"].push_back(std::move(offsets));
     }
     return out;
@@ -105,13 +127,12 @@ nlohmann::json write_primitive(Export& file, const Primitive& primitive) {
 
 void write_meshes(Export& file) {
     for (const Mesh& mesh : file.scene.meshes) {
-        nlohmann::json& out = add_item(file, "meshes", mesh.name);
+        nlohmann::json out = start_item(file, mesh);
         for (const Primitive& primitive : mesh.primitives) {
-            out["primitives"].push_back(write_primitive(file, primitive));
+            write_target_names(mesh, out["primitives"].emplace_back(write_primitive(file, primitive)), false);
         }
-        if (!mesh.morph_names.empty()) {
-            out["extras"]["targetNames"] = mesh.morph_names;
-        }
+        write_target_names(mesh, out, true);
+        file.root["meshes"].push_back(std::move(out));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "support/scratch.h"
 
 #include <sinew/formats.h>
+#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -105,19 +106,65 @@ TEST(GltfReading, RepeatedKeyTimesMakeAJump) {
 }
 
 TEST(GltfReading, WhatIsLeftOutIsNamed) {
-    const Warnings warnings = Document{.primitive = R"("attributes": {"POSITION": 0, "_HEAT": 0})",
-                                       .nodes = R"({"mesh": 0, "extras": {"id": 4}})",
-                                       .more = R"(, "cameras": [{}], "extensionsUsed": ["KHR_materials_sheen"])"}
-                                  .load()
-                                  .warnings;
-    for (const char* name : {"_HEAT", "\"extras\" of nodes", "camera", "KHR_materials_sheen"}) {
+    const Warnings warnings =
+        Document{.view = R"(, "extras": {"id": 4})",
+                 .accessors = square_accessor + R"(, {"componentType": 5126, "type": "MAT4", "count": 4})",
+                 .primitive = R"("attributes": {"POSITION": 0, "_FRAME": 1})",
+                 .nodes = R"({"mesh": 0}, {})",
+                 .more = R"(, "scenes": [{"nodes": [0]}, {"nodes": [1]}])"}
+            .load()
+            .warnings;
+    for (const char* name : {"_FRAME", "bufferViews[0].extras", "default scene are left out"}) {
         EXPECT_TRUE(contains(warnings, name));
     }
+    EXPECT_EQ(warning_kind(warnings.at(0)), WarningKind::left_out);
 }
 
 TEST(GltfReading, AnUnknownRequiredExtensionIsRefusedByName) {
-    EXPECT_TRUE(contains(Document{.more = R"(, "extensionsRequired": ["KHR_texture_basisu"])"}.error(),
-                         "a.gltf: needs the extension KHR_texture_basisu"));
+    EXPECT_TRUE(contains(Document{.more = R"(, "extensionsRequired": ["ACME_packed_mesh"])"}.error(),
+                         "a.gltf: needs the extension ACME_packed_mesh"));
+    EXPECT_EQ(Document{.more = R"(, "extensionsRequired": ["ACME_materials_fur"])"}.error(), "no error");
+}
+
+TEST(GltfReading, NullIsNoNumber) {
+    EXPECT_TRUE(
+        contains(Document{.nodes = R"({"translation": [1, null, 0]})"}.error(), "nodes[0].translation[1]: is null"));
+    EXPECT_TRUE(
+        contains(Document{.nodes = R"({"mesh": 0, "weights": [null]})"}.error(), "nodes[0].weights[0]: is null"));
+    EXPECT_EQ(Document{.nodes = R"({"mesh": 0, "translation": null})"}.error(), "no error");
+}
+
+TEST(GltfReading, VersionOneIsCalledThat) {
+    const Scratch folder;
+    for (const std::string& content :
+         {std::string(R"({"asset": {"version": "1.0"}})"), std::string(R"({"nodes": {"root": {}}})"),
+          "glTF" + packed<std::uint32_t>({1, 999, 2, 0}) + "{}"}) {
+        EXPECT_TRUE(contains(error_of([&] { (void)load(folder.write("a.glb", content)); }), "a.glb: is glTF 1.0"));
+    }
+}
+
+TEST(GltfReading, JsonMayBeAsPeopleSaveIt) {
+    const Scene scene =
+        Document{.nodes = "{\"name\": \"a\", /* twice */ \"name\": \"caf\xE9\", \"extras\": 123456789012345678901234}"}
+            .load();
+    EXPECT_EQ(scene.nodes.at(0).name, "café");
+    EXPECT_EQ(Document{.nodes = R"({"name": "a", "name": "b"})"}.load().nodes.at(0).name, "b");
+}
+
+TEST(GltfReading, WeightsAreOrderedMergedAndScaled) {
+    const Primitive primitive =
+        Document{.buffer = square + packed<std::uint8_t>({4, 7, 2, 9, 3, 1, 3, 5, 6, 5, 0, 0, 8, 8, 8, 8}) +
+                           packed<float>({1, 0, 4, 3, 1, 2, 2, 0, 0.5F, 0.5F, -1, 0, 0, 0, 0, 0}),
+                 .accessors = square_accessor + R"(,
+                     {"bufferView": 0, "byteOffset": 48, "componentType": 5121, "type": "VEC4", "count": 4},
+                     {"bufferView": 0, "byteOffset": 64, "componentType": 5126, "type": "VEC4", "count": 4})",
+                 .primitive =
+                     R"("attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2, "TANGENT": -1}, "mode": 5)"}
+            .first();
+    EXPECT_EQ(primitive.influences, (std::vector<Influences>{{{2, 9, 4, 0}, {0.5F, 0.375F, 0.125F, 0}},
+                                                             {{3, 1, 0, 0}, {0.6F, 0.4F, 0, 0}},
+                                                             {{5, 6, 0, 0}, {0.5F, 0.5F, 0, 0}},
+                                                             {{0, 0, 0, 0}, {1, 0, 0, 0}}}));
 }
 
 TEST(GltfReading, ABufferStaysUnderTheModelsFolder) {

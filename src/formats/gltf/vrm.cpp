@@ -1,0 +1,177 @@
+#include "formats/gltf/vrm.h"
+
+#include "platform/fail.h"
+#include "platform/unicode.h"
+#include "scene/space.h"
+
+#include <sinew/files.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace sinew::gltf {
+namespace {
+
+constexpr std::array<const char*, 3> humanoid_extensions{"VRMC_vrm", "VRM", "VRMC_vrm_animation"};
+
+/// VRM 1.0 names each bone of the thumb as 0.x does the one before. `step` is -1 towards 1.0, and 1 towards 0.x.
+std::string with_thumb_renamed(std::string bone, int step) {
+    const std::array<std::string, 3> parts{"ThumbMetacarpal", "ThumbProximal", "ThumbIntermediate"};
+    for (int part = std::max(0, -step); part < 3 - std::max(0, step); ++part) {
+        if (bone.ends_with(parts[part])) {
+            return bone.substr(0, bone.size() - parts[part].size()) + parts[part + step];
+        }
+    }
+    return bone;
+}
+
+void give_role(Import& file, const std::string& role, const Json& reference) {
+    const Index node = is_reference(reference) ? file.nodes[reference.index(file.list(List::nodes).json())] : none;
+    if (node != none && !role.empty() && file.scene.nodes[node].role.empty() &&
+        file.origin->roles.insert(role).second) {
+        file.scene.nodes[node].role = role;
+    }
+}
+
+std::map<std::string, Index> nodes_by_role(const Scene& scene) {
+    std::map<std::string, Index> nodes;
+    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+        if (!scene.nodes[node].role.empty()) {
+            nodes.emplace(scene.nodes[node].role, node);
+        }
+    }
+    return nodes;
+}
+
+/// A bone that VRM requires, which the file had and the scene lacks; or nothing.
+std::string lost_bone(const Scene& scene, const Origin& origin) {
+    std::vector<std::string> required{"hips", "spine", "head"};
+    if (origin.vrm == "VRM") {
+        required.insert(required.end(), {"chest", "neck"});
+    }
+    for (const char* limb : {"UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"}) {
+        required.insert(required.end(), {std::string("left") + limb, std::string("right") + limb});
+    }
+    const std::map<std::string, Index> nodes = nodes_by_role(scene);
+    const auto lost = std::ranges::find_if(
+        required, [&](const std::string& role) { return origin.roles.contains(role) && !nodes.contains(role); });
+    return lost == required.end() ? "" : *lost;
+}
+
+/// Each bone keeps what else the file said of it.
+void write_humanoid(Export& file, nlohmann::json& humanoid, bool is_0x) {
+    std::map<std::string, nlohmann::json> old;
+    for (const auto& entry : humanoid["humanBones"].items()) {
+        const nlohmann::json& bone = entry.value();
+        if (bone.is_object()) {
+            old[is_0x && bone.contains("bone") && bone["bone"].is_string() ? bone["bone"].get<std::string>()
+                                                                           : entry.key()] = bone;
+        }
+    }
+    nlohmann::json& bones = humanoid["humanBones"] = is_0x ? nlohmann::json::array() : nlohmann::json::object();
+    for (const auto& [role, node] : nodes_by_role(file.scene)) {
+        const std::string name = is_0x ? with_thumb_renamed(role, 1) : role;
+        nlohmann::json& bone = (is_0x ? bones.emplace_back() : bones[name]) = old[name];
+        bone["node"] = file.nodes[node];
+        if (is_0x) {
+            bone["bone"] = name;
+            bone.emplace("useDefaultValues", true);
+        }
+    }
+}
+
+/// VRM 0.x has one entry for each material, in their order.
+void write_material_properties(const Scene& scene, nlohmann::json& properties) {
+    const nlohmann::json old = std::exchange(properties, nlohmann::json::array());
+    for (const Material& material : scene.materials) {
+        const std::size_t number = material.kept.file == scene.kept.file ? item_of(material.kept).number : old.size();
+        properties.push_back(old.is_array() && number < old.size() && old[number].is_object()
+                                 ? old[number]
+                                 : nlohmann::json{{"shader", "VRM_USE_GLTFSHADER"}});
+        properties.back()["name"] = material.name;
+    }
+}
+
+/// Takes out the extension, but for the terms.
+void keep_only_meta(Export& file, const Origin& origin) {
+    nlohmann::json& extensions = file.root["extensions"];
+    nlohmann::json meta = extensions[origin.vrm]["meta"];
+    extensions.erase(origin.vrm);
+    if (extensions.empty()) {
+        file.root.erase("extensions");
+    }
+    nlohmann::json& asset = file.root["asset"];
+    const bool has_room = meta.is_object() && (!asset.contains("extras") || asset["extras"].is_object());
+    if (has_room) {
+        meta.erase("texture");
+        meta.erase("thumbnailImage");
+        asset["extras"][vrm_meta_key] = std::move(meta);
+    }
+    warn(file.warnings, WarningKind::left_out, "{} is left out, as no joint is its \"{}\" any more{}", origin.vrm,
+         lost_bone(file.scene, origin), has_room ? "; its licence terms are kept in the asset's extras" : "");
+}
+
+} // namespace
+
+void read_vrm(Import& file) {
+    const Json extensions = file.root["extensions"];
+    const auto name = std::ranges::find_if(humanoid_extensions, [&](const char* known) {
+        return extensions.is_object() && extensions[known].is_object();
+    });
+    if (name == humanoid_extensions.end()) {
+        return;
+    }
+    file.origin->vrm = *name;
+    const Json bones = extensions[*name]["humanoid"]["humanBones"];
+    if (file.origin->vrm != "VRM") {
+        for (const auto& [role, bone] : bones.members()) {
+            give_role(file, std::string(role), bone["node"]);
+        }
+        return;
+    }
+    for (const Json& bone : bones.items()) {
+        give_role(file, with_thumb_renamed(std::string(bone["bone"].text()), -1), bone["node"]);
+    }
+    turn_round(file.scene);
+}
+
+std::string_view vrm_extension(const Scene& scene) {
+    const Origin* origin = origin_of(scene.kept);
+    return origin != nullptr && lost_bone(scene, *origin).empty() ? std::string_view(origin->vrm) : std::string_view();
+}
+
+void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
+    const std::string ending = lower_case(to_utf8(path.extension()));
+    if (ending != ".vrm" && ending != ".vrma") {
+        return;
+    }
+    const Origin* origin = origin_of(scene.kept);
+    if (origin == nullptr || origin->vrm.empty() || (origin->vrm == "VRMC_vrm_animation") != (ending == ".vrma")) {
+        fail(ErrorKind::unsupported, "{}: only a model that was read from a {} file can be written as one; write .glb",
+             to_utf8(path), ending);
+    }
+    if (const std::string bone = lost_bone(scene, *origin); !bone.empty()) {
+        fail(ErrorKind::unsupported, "{}: VRM needs the bone \"{}\", which no joint is any more; write .glb",
+             to_utf8(path), bone);
+    }
+}
+
+void write_vrm(Export& file) {
+    const Origin* origin = origin_of(file.scene.kept);
+    if (origin == nullptr || origin->vrm.empty()) {
+        return;
+    }
+    if (vrm_extension(file.scene).empty()) {
+        keep_only_meta(file, *origin);
+        return;
+    }
+    nlohmann::json& vrm = file.root["extensions"][origin->vrm];
+    if (vrm.contains("humanoid")) {
+        write_humanoid(file, vrm["humanoid"], origin->vrm == "VRM");
+    }
+    if (vrm.contains("materialProperties")) {
+        write_material_properties(file.scene, vrm["materialProperties"]);
+    }
+}
+
+} // namespace sinew::gltf

@@ -1,0 +1,25 @@
+// VRM 0.x, VRM 1.0 and VRM Animation, after the VRM Consortium's specifications. Their humanoid map becomes the
+// nodes' roles, and is written from them. All else in them is kept as any extension is.
+#pragma once
+
+#include "formats/gltf/export.h"
+#include "formats/gltf/import.h"
+
+namespace sinew::gltf {
+
+/// Runs last, since it turns a 0.x avatar from -Z to face +Z.
+void read_vrm(Import& file);
+
+/// The extension that the scene can be written with, or nothing: it had none, or has lost a bone that VRM requires.
+[[nodiscard]] std::string_view vrm_extension(const Scene& scene);
+
+/// Throws `unsupported` where `path` is that of a kind of VRM file that the scene is not.
+void check_vrm_output(const Scene& scene, const std::filesystem::path& path);
+
+/// Runs once the document has the members that were kept of it.
+void write_vrm(Export& file);
+
+/// Where an avatar's terms go, among the asset's extras, when it is a VRM no longer.
+inline constexpr const char* vrm_meta_key = "vrmMeta";
+
+} // namespace sinew::gltf

@@ -1,0 +1,97 @@
+#include "formats/gltf/export.h"
+#include "platform/fail.h"
+#include "scene/keys.h"
+
+#include <charconv>
+
+namespace sinew::gltf {
+namespace {
+
+void add_channel(Export& file, const Track& keys, std::size_t output, nlohmann::json target, nlohmann::json& clip) {
+    nlohmann::json sampler{{"input", file.buffer.add_times(keys.times)}, {"output", output}};
+    if (keys.interpolation != Interpolation::linear) {
+        sampler["interpolation"] = interpolation_names[static_cast<std::size_t>(keys.interpolation)];
+    }
+    nlohmann::json& channel = clip["channels"].emplace_back();
+    channel["sampler"] = clip["samplers"].size();
+    channel["target"] = std::move(target);
+    clip["samplers"].push_back(std::move(sampler));
+}
+
+void write_track(Export& file, Track track, nlohmann::json& clip) {
+    if (track.interpolation == Interpolation::cubic && track.times.size() == 1) { // A spline needs two keys.
+        const auto width = static_cast<std::ptrdiff_t>(value_width(track));
+        track.values = std::vector(track.values.begin() + width, track.values.end() - width);
+        track.interpolation = Interpolation::linear;
+    }
+    const std::size_t per_key = values_per_key(track);
+    for (std::size_t key = 0; track.property == Property::rotation && key < track.times.size(); ++key) {
+        float* value = &track.values[4 * (key * per_key + per_key / 2)];
+        if (const glm::quat q = read_quat(value); std::abs(glm::dot(q, q) - 1) > 1e-6F) {
+            write_value(value, glm::normalize(q));
+        }
+    }
+    const std::size_t width = track.property == Property::morph_weights ? 1 : value_width(track);
+    add_channel(file, track, file.buffer.add_floats(track.values, Use::keys, width),
+                {{"node", file.nodes[track.node]}, {"path", property_names[static_cast<std::size_t>(track.property)]}},
+                clip);
+}
+
+/// A pointer such as "/materials/3/emissiveFactor" with the number that its item has now; or nothing.
+std::string mended_pointer(Export& file, const Kept& kept, const std::string& pointer) {
+    for (std::size_t list = 0; list < list_names.size(); ++list) {
+        const std::string start = fmt::format("/{}/", list_names[list]);
+        if (pointer.starts_with(start)) {
+            std::size_t old = ~std::size_t{0};
+            const char* rest = std::from_chars(pointer.data() + start.size(), pointer.data() + pointer.size(), old).ptr;
+            const Index now = file.carrier.number(kept, static_cast<List>(list), old);
+            return now == none ? "" : fmt::format("{}{}{}", start, now, rest);
+        }
+    }
+    return file.carrier.number(kept, List::file, 0) == none ? "" : pointer;
+}
+
+void write_pointer_channels(Export& file, const Kept& kept, nlohmann::json& clip) {
+    const Origin* origin = origin_of(kept);
+    if (origin == nullptr || !origin->channels.contains(item_of(kept).number)) {
+        return;
+    }
+    for (const PointerChannel& channel : origin->channels.at(item_of(kept).number)) {
+        nlohmann::json target{{"path", "pointer"}};
+        const std::string pointer = mended_pointer(file, kept, channel.pointer);
+        if (pointer.empty()) {
+            file.carrier.drop("KHR_animation_pointer");
+            continue;
+        }
+        target["extensions"]["KHR_animation_pointer"]["pointer"] = pointer;
+        const std::size_t output = channel.is_bytes
+                                       ? file.buffer.add_bytes(channel.keys.values, channel.width)
+                                       : file.buffer.add_floats(channel.keys.values, Use::keys, channel.width);
+        add_channel(file, channel.keys, output, std::move(target), clip);
+    }
+}
+
+} // namespace
+
+void write_clips(Export& file) {
+    for (const Clip& clip : file.scene.clips) {
+        if (file.scene.nodes.empty()) {
+            warn(file.warnings, WarningKind::left_out, "clip \"{}\" is left out, as there is no node to move",
+                 clip.name);
+            continue;
+        }
+        nlohmann::json out = start_item(file, clip);
+        for (const Track& track : clip.tracks) {
+            write_track(file, track, out);
+        }
+        write_pointer_channels(file, clip.kept, out);
+        if (!out.contains("channels")) { // An animation needs a channel, so one holds the default pose.
+            Track still{.node = 0};
+            add_key(still, 0, file.scene.nodes[0].local.translation);
+            write_track(file, still, out);
+        }
+        file.root["animations"].push_back(std::move(out));
+    }
+}
+
+} // namespace sinew::gltf
