@@ -23,6 +23,7 @@ constexpr struct {
     float coil = 38 * degree;     // A snake's wave, at rest.
     float long_body = 4.5F;       // Statures. A longer body pitches less, or its tail would fly,
     float snake_tipping = 0.15F;  // and a snake by this share.
+    float fish_neck = 0.35F;      // How far a fish turns its head, where others' is 1.
     float weapon = 0.6F;          // Statures. A shorter arm strikes no blow.
     float flat = 1.25F;           // A body this much wider than high dies on its belly.
 } acting;
@@ -195,34 +196,61 @@ const Curves hopping{
 };
 // clang-format on
 
-/// The sum of some sets of curves, on top of how the creature stands.
+bool is_snake(const Creature& creature) {
+    return slithers(creature.body) && !creature.floats() && !creature.hovers();
+}
+
+/// What it does when it does nothing else.
+Score resting(const Creature& creature) {
+    if (creature.floats() || creature.hovers()) {
+        return (creature.floats() ? swim : fly)(creature, 0);
+    }
+    return {.attitude = [ease = at_ease(creature)](float) { return ease; },
+            .wave = is_snake(creature) ? slither(creature, 1).wave : Wave{}};
+}
+
+/// The sum of some sets of curves, on top of that.
 Score keyed(const Creature& creature, float beats, bool loops, std::vector<const Curves*> sets) {
-    const bool snake = slithers(creature.body);
+    const Score rest = resting(creature);
+    const bool dies = sets.front() == &dying;
+    const float seconds = beats * std::clamp(creature.beat(creature.stature), acting.beat.x, acting.beat.y);
+    const float craning = creature.floats() ? acting.fish_neck : 1.0F;
+    const float strokes = std::max(std::round(seconds / rest.seconds), 1.0F);
     const float tipping =
-        snake ? acting.snake_tipping
-              : std::min(acting.long_body * creature.stature / std::max(creature.length, creature.stature), 1.0F);
-    const auto attitude = [=, ease = at_ease(creature), sets = std::move(sets)](float time) {
-        Attitude now = ease;
+        is_snake(creature)
+            ? acting.snake_tipping
+            : std::min(acting.long_body * creature.stature / std::max(creature.length, creature.stature), 1.0F);
+    const auto attitude = [=, sets = std::move(sets)](float time) {
+        // The last strokes of a fin or a wing run down.
+        Attitude now = rest.attitude(strokes * (dies ? std::min(time, 0.5F) * (1 - std::min(time, 0.5F)) : time));
+
         const float laps = loops ? std::floor(time) : 0.0F;
+        Attitude keys;
+        Attitude lap;
         for (const Curves* curves : sets) {
-            Attitude lap;
+            add(keys, *curves, time - laps);
             add(lap, *curves, 1, laps);
-            add(now, *curves, time - laps);
-            now[travel] += lap[travel];
         }
-        now[wave] *= snake ? ease[wave] / acting.coil : 0.0F;
+        keys[travel] += lap[travel];
+        keys[wave] *= now[wave] / acting.coil;
         for (const Channel channel : {pitch, arch, tail_pitch, tail_sway}) {
-            now[channel] *= tipping;
+            keys[channel] *= tipping;
         }
+        for (const Channel channel : {neck_pitch, neck_yaw, head_pitch, head_yaw}) {
+            keys[channel] *= craning;
+        }
+        std::ranges::transform(now.values, keys.values, now.values.begin(), std::plus());
+        now[fold] = std::max(now[fold], 0.0F);
+        now[spread] = std::min(now[spread], 1.0F);
         return now;
     };
-    const float beat = std::clamp(creature.beat(creature.stature), acting.beat.x, acting.beat.y);
-    return {.seconds = beats * beat,
+    return {.seconds = seconds,
             .loops = loops,
             .attitude = attitude,
             .lag = acting.lag / beats,
-            .wing_lag = acting.lag / beats / 2,
-            .wave = snake ? slither(creature, 1).wave : Wave{}};
+            .wing_lag = rest.afloat ? rest.wing_lag / strokes : acting.lag / beats / 2,
+            .wave = rest.wave,
+            .afloat = rest.afloat && !dies};
 }
 
 } // namespace
@@ -234,10 +262,8 @@ Attitude at_ease(const Creature& creature) {
         now[fold] = acting.folded;
         now[flap] = acting.roof;
     }
-    if (slithers(creature.body)) {
-        // One that was modelled in coils keeps them, and one with fins is no snake.
-        const bool coiled = creature.extent.z < 0.8F * creature.length;
-        now[wave] = acting.coil / (coiled || creature.has(Role::fin) || creature.has(Role::wing) ? 2.0F : 1.0F);
+    if (is_snake(creature)) { // One that was modelled in coils needs few more.
+        now[wave] = acting.coil / (creature.extent.z < 0.8F * creature.length ? 2.0F : 1.0F);
     }
     return now;
 }
@@ -247,7 +273,8 @@ Score hop(const Creature& creature, float effort) {
 }
 
 Score idle(const Creature& creature) {
-    return keyed(creature, acting.idle, true, {&breathing});
+    const Score rest = resting(creature);
+    return rest.loops ? rest : keyed(creature, acting.idle, true, {&breathing});
 }
 
 Score jump(const Creature& creature) {
@@ -261,7 +288,7 @@ Score attack(const Creature& creature) {
         const glm::vec3 tip = creature.body.skeleton.at(part.joints.front()) + part.line;
         return part.role == Role::tail && part.line.y > 0 && (tip - last).z > std::abs((tip - last).y) / 2;
     };
-    if (slithers(creature.body)) {
+    if (is_snake(creature)) {
         sets.push_back(&striking);
     } else if (creature.legs.size() >= 6 && std::ranges::any_of(creature.appendages, curls_forward)) {
         sets.push_back(&stinging);
@@ -286,8 +313,7 @@ Score hit(const Creature& creature) {
 }
 
 Score death(const Creature& creature) {
-    const bool snake = slithers(creature.body) && !creature.has(Role::wing);
-    const bool flat = !snake && creature.extent.x > acting.flat * creature.extent.y;
+    const bool flat = !is_snake(creature) && creature.extent.x > acting.flat * creature.extent.y;
     const Curves* fall = flat ? &onto_its_belly : &onto_its_side;
     if (!creature.has(Role::wing) && (creature.erect || (flat && creature.legs.size() >= 6))) {
         fall = creature.erect ? &onto_its_back : &legs_up;

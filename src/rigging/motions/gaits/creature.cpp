@@ -194,6 +194,14 @@ void find_spine(Creature& creature) {
 
 } // namespace
 
+bool Creature::floats() const {
+    return legs.empty() && !erect && !body.all(ChainKind::fin).empty();
+}
+
+bool Creature::hovers() const {
+    return legs.empty() && has(Role::wing) && !floats();
+}
+
 bool Creature::has(Role role) const {
     return std::ranges::count(appendages, role, &Appendage::role) > 0;
 }

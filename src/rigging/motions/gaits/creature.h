@@ -41,6 +41,9 @@ struct Creature {
     glm::vec3 extent{0.0F};
     bool erect = false;
 
+    /// Whether it is at home in water or in the air, having nothing to stand on.
+    [[nodiscard]] bool floats() const;
+    [[nodiscard]] bool hovers() const;
     [[nodiscard]] bool has(Role role) const;
     /// The farthest that an appendage of that role reaches from its root.
     [[nodiscard]] float reach_of(Role role) const;

@@ -11,7 +11,7 @@ constexpr struct {
     float settling = 0.07F;    // Of the motion: over about this, the body sinks to where its feet can reach.
     float propping = 0.012F;   // The same, for a body that rolls over what lies under it.
     float give = 0.012F;       // Of the height: how far flesh may press into the floor.
-    float headroom = 0.25F;    // Statures under the lowest point of a flight or a swim.
+    float headroom = 0.05F;    // Statures, at least, under the lowest point of a flight or a swim.
     float droop = 50 * degree; // Of a limp appendage, over its length,
     float leg_droop = 0.3F;    // and how far a limp leg's foot sinks, in its spans.
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
@@ -173,12 +173,26 @@ void stand(const Creature& creature, const Score& score, float time, Frame& fram
         const float least = std::min(creature.clearance - give, 0.0F);
         shift(frame, std::max(least - belly, -now[Channel::grounded] * belly) * upward);
     }
-    for (const Leg& leg : creature.legs) {
-        put_down(body, leg, foothold(creature, leg, score, time, frame), score.afloat, frame);
-    }
+    const auto put_all_down = [&](Frame posed) {
+        for (const Leg& leg : creature.legs) {
+            put_down(body, leg, foothold(creature, leg, score, time, posed), score.afloat, posed);
+        }
+        return posed;
+    };
+    const Frame first = put_all_down(frame);
     if (score.afloat) {
+        frame = first;
         return;
     }
+    // Legs that are folded flat, as a frog's are, bear the body as its belly would.
+    float sunk = 0;
+    for (const Leg& leg : creature.legs) {
+        for (const Index joint : leg.joints) {
+            sunk = std::max(sunk, -give - lowest_point(body, creature.flesh[joint], first));
+        }
+    }
+    shift(frame, sunk * std::max(1 - now[Channel::carried], 0.0F) * upward);
+    frame = sunk > 0 ? put_all_down(frame) : first;
     for (const Appendage& part : creature.appendages) {
         if (part.role != Role::jaw) {
             drape(creature, part, now[Channel::limp], frame);

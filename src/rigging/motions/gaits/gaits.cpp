@@ -27,20 +27,12 @@ constexpr std::array all_gaits{
     Gait{"death", "any body"},
 };
 
-bool lives_in_water(const Creature& creature) {
-    return creature.legs.empty() && !creature.erect && !creature.body.all(ChainKind::fin).empty();
-}
-
-bool hovers(const Creature& creature) {
-    return creature.legs.empty() && creature.has(Role::wing) && !lives_in_water(creature);
-}
-
 Score go(const Creature& creature, Pace pace) {
     const float effort = pace == Pace::walk ? 1.0F : haste;
     if (!creature.legs.empty()) {
         return stride(creature, pace);
     }
-    if (hovers(creature)) {
+    if (creature.hovers()) {
         return fly(creature, effort / 2);
     }
     return slithers(creature.body) ? slither(creature, effort) : hop(creature, effort);
@@ -48,7 +40,7 @@ Score go(const Creature& creature, Pace pace) {
 
 Score score_of(const Creature& creature, std::string_view name) {
     if (name == "idle") {
-        return lives_in_water(creature) ? swim(creature, 0) : (hovers(creature) ? fly(creature, 0) : idle(creature));
+        return idle(creature);
     }
     if (name == "fly" || name == "swim") {
         return (name == "fly" ? fly : swim)(creature, 1);

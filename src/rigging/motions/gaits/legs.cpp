@@ -6,6 +6,7 @@ namespace {
 /// What makes a leg. Lengths are shares of the leg's own.
 constexpr struct {
     float lifted_leg = 0.4F;           // A leg's foot may be this far off the floor: a pose in mid-stride.
+    float touching = 0.08F;            // A winged body's legs all dangle, unless one is this near to it.
     float lifted_other = 0.15F;        // Any other limb must be this near to it to count as a leg.
     float sole_depth = 0.05F;          // Flesh this near to the lowest point is the sole.
     float foot_depth = 0.3F;           // And flesh this near may meet the floor in a step.
@@ -187,6 +188,7 @@ void square_up(const Skeleton& skeleton, Leg& leg, const Leg& twin) {
 std::vector<const Chain*> bearers(const Body& body) {
     std::vector<const Chain*> legs;
     std::vector<const Chain*> others;
+    bool touches = body.all(ChainKind::wing).empty();
     for (const Chain& chain : body.chains) {
         const ChainKind kind = chain.kind;
         const bool limb = kind == ChainKind::leg || kind == ChainKind::arm || kind == ChainKind::fin ||
@@ -196,6 +198,7 @@ std::vector<const Chain*> bearers(const Body& body) {
         }
         const float gap = gap_below(body, chain);
         if (kind == ChainKind::leg) {
+            touches = touches || gap < leg_shape.touching;
             if (std::min(gap, chain.twin == none ? gap : gap_below(body, body.chains[chain.twin])) <
                 leg_shape.lifted_leg) {
                 legs.push_back(&chain);
@@ -209,7 +212,7 @@ std::vector<const Chain*> bearers(const Body& body) {
     if (others.size() >= 4 || (!legs.empty() && !body.upright)) {
         legs.insert(legs.end(), others.begin(), others.end());
     }
-    return legs.size() > 1 ? legs : std::vector<const Chain*>();
+    return legs.size() > 1 && (touches || others.size() >= 4) ? legs : std::vector<const Chain*>();
 }
 
 bool is_erect(const Body& body) {

@@ -6,15 +6,16 @@ namespace sinew::rigging::motions::creature {
 namespace {
 
 struct Footfalls {
-    float period; ///< In beats. A person's walk takes 3.6, and a horse's gallop 1.6.
-    float duty;   ///< The share of it for which a foot is down.
-    float across; ///< By what share of it a right foot follows the left one,
-    float along;  ///< and a foot follows the one behind it.
-    float sweep;  ///< How far a planted foot goes back under the body, in statures.
-    float lift;   ///< How high a foot is lifted, in statures.
-    float vault;  ///< How far the body rises over a planted leg, in statures. It sinks, on a leg that runs.
-    float flex;   ///< How far the back rounds as the hind feet come forward, in degrees.
-    float drive;  ///< From 0 for a stroll to 1 for a dash: the lean, the tail and the arms go by it.
+    float period;   ///< In beats. A person's walk takes 3.6, and a horse's gallop 1.6.
+    float duty;     ///< The share of it for which a foot is down.
+    float across;   ///< By what share of it a right foot follows the left one,
+    float along;    ///< and a foot follows the one behind it.
+    float sweep;    ///< How far a planted foot goes back under the body, in statures.
+    float lift;     ///< How high a foot is lifted, in statures.
+    float vault;    ///< How far the body rises over a planted leg, in statures. It sinks, on a leg that runs.
+    float flex;     ///< How far the back rounds as the hind feet come forward, in degrees.
+    float drive;    ///< From 0 for a stroll to 1 for a dash: the lean, the tail and the arms go by it.
+    float leap = 0; ///< How far above its stance the body is on average, in statures.
 };
 
 // clang-format off
@@ -24,6 +25,7 @@ constexpr Footfalls two_leg_run   {2.2F,  0.36F, 0.50F, 0.00F, 0.80F, 0.28F, -0.
 constexpr Footfalls lateral_walk  {3.5F,  0.66F, 0.50F, 0.23F, 0.68F, 0.11F,  0.014F,  0,  0.0F};
 constexpr Footfalls diagonal_trot {2.2F,  0.42F, 0.50F, 0.50F, 0.68F, 0.20F, -0.028F,  0,  0.5F};
 constexpr Footfalls gallop        {1.8F,  0.28F, 0.12F, 0.40F, 0.82F, 0.27F, -0.075F, 17,  1.0F};
+constexpr Footfalls bound         {2.5F,  0.30F, 0.00F, 0.70F, 0.90F, 0.60F, -0.400F, 10,  1.0F, 0.25F};
 constexpr Footfalls amble         {2.2F,  0.50F, 0.50F, 0.23F, 0.78F, 0.16F, -0.018F,  0,  0.6F};
 constexpr Footfalls sprawled_walk {3.3F,  0.66F, 0.50F, 0.40F, 0.75F, 0.16F,  0.008F,  0,  0.0F};
 constexpr Footfalls tripod        {2.8F,  0.58F, 0.50F, 0.50F, 0.62F, 0.17F,  0.008F,  0,  0.0F};
@@ -36,6 +38,7 @@ constexpr Footfalls scurry        {1.4F,  0.46F, 0.50F, 0.50F, 0.80F, 0.20F, -0.
 constexpr struct {
     float pillar = 0.92F;        // Legs that stand at this share of their reach,
     float heavy = 0.09F;         // on soles of this radius, never all leave the ground: an elephant's.
+    float spring = 1.6F;         // Hind legs that unfold to this many spans bound, as a frog's do.
     float strider = 0.3F;        // Legs of this share of the height stride,
     float waddler = 0.14F;       // and legs of this share waddle.
     glm::vec2 round{0.6F, 0.9F}; // So do legs under a trunk whose radius goes from the one to the other share of them.
@@ -93,6 +96,10 @@ Footfalls choose_footfalls(const Creature& creature, Pace pace) {
     }
     if (pace == Pace::trot) {
         return diagonal_trot;
+    }
+    const auto is_spring = [](const Leg& leg) { return leg.row > 0 || leg.reach > striding.spring * leg.span; };
+    if (!walks && std::ranges::all_of(creature.legs, is_spring)) {
+        return bound;
     }
     if (mean_sprawl(creature) > 0.6F) {
         return walks ? sprawled_walk : scurry;
@@ -160,7 +167,7 @@ public:
         const bool upright = creature_.erect;
         Attitude now = ease_;
         now[travel] = sweep_ / gait_.duty * time / creature_.stature;
-        now[rise] += raised_ / creature_.stature + gait_.vault * (hind.load + fore.load) / 2;
+        now[rise] += gait_.leap + raised_ / creature_.stature + gait_.vault * (hind.load + fore.load) / 2;
         if (!biped && wheelbase_ > 0) {
             const float slope = striding.seesaw * gait_.vault * creature_.stature / wheelbase_;
             now[pitch] += std::clamp(slope, -striding.steepest, striding.steepest) * (hind.load - fore.load);

@@ -19,8 +19,8 @@ constexpr struct {
 
 constexpr struct {
     float period = 4.2F;       // In beats of a third of its length.
-    float angle = 36 * degree; // At the tail's tip.
-    float nose = 0.14F;        // Of that, at the nose.
+    float angle = 44 * degree; // At the tail's tip.
+    float nose = 0.17F;        // Of that, at the nose.
     float waves = 0.85F;       // On the body.
     float travel = 0.65F;      // Lengths a beat of the tail, as most fish make.
     float flukes = 1.3F;       // A tail's end that is this much wider than high beats up and down.
@@ -52,6 +52,8 @@ constexpr struct {
     float buzz = 6;              // An insect's beats a loop, in which its body bobs once,
     float buzz_seconds = 0.8F;   // and that loop's length: four frames a beat are the fewest that show it.
 } flying;
+
+constexpr float altitude = 0.2F; // Of its size: how far a body is raised to fly or to swim.
 
 /// Whether the end of the tail is a level blade.
 bool has_flukes(const Creature& creature) {
@@ -98,6 +100,7 @@ Score slither(const Creature& creature, float effort) {
 Score swim(const Creature& creature, float effort) {
     const bool upright = creature.erect;
     const bool ray = creature.has(Role::wing) && creature.legs.size() < 4;
+    const float height = altitude * creature.body.size / creature.stature;
     const float vigour = (1 + effort) / 2;
     const float length = std::max(creature.length, creature.body.size / 2);
     const auto attitude = [=, stature = creature.stature](float time) {
@@ -112,7 +115,7 @@ Score swim(const Creature& creature, float effort) {
         now[flap] = vigour * (ray ? swimming.ray : swimming.fins) * cosine(time);
         now[feather] = (ray ? flying.feather : swimming.fins) * sine(time);
         now[fold] = ray ? 0.0F : 1.0F;
-        now[rise] = ray ? -flying.bob * cosine(time) : 0.0F;
+        now[rise] = height - (ray ? flying.bob * cosine(time) : 0.0F);
         now[arm_swing] = swimming.trail * sine(time);
         now[carried] = 1;
         now[tuck] = upright ? swimming.tuck / 2 : swimming.tuck;
@@ -136,6 +139,7 @@ Score swim(const Creature& creature, float effort) {
 Score fly(const Creature& creature, float effort) {
     const Body& body = creature.body;
     const bool insect = body.all(ChainKind::leg).size() + body.all(ChainKind::arm).size() >= 6;
+    const float height = altitude * body.size / creature.stature;
     const float beats = insect ? flying.buzz : 1.0F;
     const float span = creature.reach_of(Role::wing);
     const bool dangles = creature.erect || insect;
@@ -151,7 +155,7 @@ Score fly(const Creature& creature, float effort) {
         now[flap] = flying.dihedral + flying.flap * cosine(stroke);
         now[feather] = flying.feather * sine(stroke);
         now[fold] = insect ? 0.0F : flying.fold * std::pow((1 - sine(stroke)) / 2, 2.0F);
-        now[rise] = -flying.bob * span / stature * cosine(time - flying.lag / 2);
+        now[rise] = height - flying.bob * span / stature * cosine(time - flying.lag / 2);
         now[pitch] = lean + flying.nod * sine(time - flying.lag);
         now[arch] = 2 * flying.nod * cosine(time);
         now[steady] = 0.8F;
