@@ -18,8 +18,11 @@ struct SpringCollider {
 /// A bone whose tip is a small mass. Radii and accelerations are in the scene's units, whatever its node's scale.
 struct SpringJoint {
     Index node = none;
-    glm::vec3 tip{0.0F};     ///< In the node's space.
-    float stiffness = 0;     ///< The acceleration that pulls the tip along the direction that the pose gives the bone.
+    glm::vec3 tip{0.0F}; ///< In the node's space.
+    float stiffness = 0; ///< The acceleration that pulls the tip along the direction that the pose gives the bone.
+    /// At 0 that direction turns with the bones above as they swing, so a long chain cracks like a whip. At 1 it does
+    /// not.
+    float poise = 0;
     glm::vec3 gravity{0.0F}; ///< An acceleration in the scene's space.
     /// Whether the default pose shows the bone as gravity has it already, so that only a tilt makes it sag.
     bool hanging = false;
@@ -61,8 +64,9 @@ public:
 
 private:
     struct Tip {
-        glm::vec3 support{0.0F}; ///< What holds a hanging bone against gravity, in its node's space.
-        glm::vec3 posed{0.0F};   ///< Where this step's pose has it, in the world.
+        glm::vec3 support{0.0F};  ///< What holds a hanging bone against gravity, in its node's space.
+        glm::vec3 posed{0.0F};    ///< Where this step's pose has it, in the world.
+        glm::vec3 pointing{0.0F}; ///< Likewise.
         // From the last step, in the centre's space.
         glm::vec3 was_posed{0.0F};
         glm::vec3 position{0.0F};

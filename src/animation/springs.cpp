@@ -84,6 +84,7 @@ bool SpringSolver::advance(float seconds, Pose& pose, const Affine& placement) {
     local_to_model(*scene_, pose, model_, placement);
     for (std::size_t i = 0; i < tips_.size(); ++i) {
         tips_[i].posed = transform_point(model_[springs_.joints[i].node], springs_.joints[i].tip);
+        tips_[i].pointing = unit(tips_[i].posed - translation(model_[springs_.joints[i].node]));
     }
     const float step = started_ && seconds > 0 ? std::min(seconds, longest_spring_step) : 0;
     bool swinging = !started_;
@@ -116,8 +117,9 @@ bool SpringSolver::swing_joint(const SpringJoint& joint, Tip& tip, float seconds
     if (seconds > 0) {
         velocity = glm::mix(carried / seconds, velocity, std::exp(-joint.damping * seconds));
         velocity *= std::exp(-joint.drag * seconds);
+        const glm::vec3 pull = glm::mix(bone.posed, tip.pointing, joint.poise);
         const glm::vec3 support = unit(axes * tip.support) * glm::length(joint.gravity);
-        now = was + seconds * (velocity + seconds * (joint.stiffness * bone.posed + joint.gravity + support));
+        now = was + seconds * (velocity + seconds * (joint.stiffness * pull + joint.gravity + support));
     }
     now = bone.towards(now);
     for (const SpringCollider& collider : joint.colliders) {

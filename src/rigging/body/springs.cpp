@@ -15,11 +15,12 @@ struct Suppleness {
     float stiffness; ///< Of its last bone. Each bone before that has as much more, for the weight that it carries.
     float weight;    ///< How much of gravity it feels: muscle holds a tail and an ear up, but nothing holds hair.
     float damping;   ///< As a share of what would just stop it from swinging back.
+    float poise;     ///< As in `SpringJoint`.
 };
 
-constexpr Suppleness supple_tail{1.1F, 0.25F, 0.45F};
-constexpr Suppleness supple_ear{1.8F, 0.3F, 0.3F};
-constexpr Suppleness supple_strand{0.3F, 1, 0.5F};
+constexpr Suppleness supple_tail{1.1F, 0.25F, 0.55F, 0.65F};
+constexpr Suppleness supple_ear{1.8F, 0.3F, 0.3F, 0.3F};
+constexpr Suppleness supple_strand{0.3F, 1, 0.5F, 0.5F};
 
 constexpr float gravity_in_sizes = 9.81F / 1.75F; ///< A body of any size moves in a person's time, so it falls in that.
 constexpr float stiffening_girth = 0.2F;    ///< The radius, in its chain's lengths, at which stiffness has doubled.
@@ -109,6 +110,7 @@ public:
             springs.joints.push_back({.node = skeleton_[joint].node,
                                       .tip = in_node(joint, tip),
                                       .stiffness = pull,
+                                      .poise = kind.poise,
                                       .gravity = -upward * gravity * kind.weight,
                                       .hanging = true,
                                       .damping = 2 * kind.damping * std::sqrt(pull / bone),
