@@ -95,13 +95,18 @@ bool advance(Session& session, float seconds) {
                               .clip_time = stage.playback.time(),
                               .camera = camera_to_scene(stage.orbit.camera())[3]};
     bool plugin_moves = false;
-    stage.update_pose([&](Pose& pose) {
+    const auto adjust = [&](Pose& pose) {
         plugin_moves = !session.joint_editor && session.plugins->adjust_pose(*stage.scene(), pose, context);
-    });
+    };
+    const bool swinging = stage.update_pose(adjust, seconds);
+    if (!stage.complaint.empty()) {
+        session.notices.post(LogLevel::warning, stage.complaint);
+        stage.complaint.clear();
+    }
     if (session.settings.follow) {
         stage.follow();
     }
-    return plugin_moves || stage.playback.moving();
+    return plugin_moves || swinging || stage.playback.moving();
 }
 
 void poll_files(Session& session) {

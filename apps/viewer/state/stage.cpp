@@ -27,6 +27,12 @@ void Stage::set_scene(std::shared_ptr<const Scene> scene, Index clip) {
     tree_ = joint_tree(*scene_);
     bends_ = test_bends(*scene_, tree_);
     default_bounds_ = bounds(*scene_, default_pose(*scene_));
+    springs_.reset();
+    try {
+        springs_.emplace(*scene_, vrm_springs(*scene_));
+    } catch (const Error& error) {
+        complaint = error.what();
+    }
     playback.cut_to(*scene_, clip);
     measure_clip();
 }
@@ -91,14 +97,23 @@ void Stage::frame() {
     orbit.frame(subject);
 }
 
-void Stage::update_pose(const std::function<void(Pose&)>& adjust) {
+bool Stage::update_pose(const std::function<void(Pose&)>& adjust, float seconds) {
     playback.sample_into(*scene_, pose_);
+    if (springs_) { // They stand in for any swing that is baked into the clip.
+        for (const SpringJoint& joint : springs_->springs().joints) {
+            pose_.locals[joint.node].rotation = scene_->nodes[joint.node].local.rotation;
+        }
+    }
     if (adjust) {
         adjust(pose_);
     }
     apply_posing(posing, bends_, pose_);
+    const bool went_back = std::exchange(posed_time_, playback.time()) > playback.time(); // As a loop does.
+    const float passed = went_back ? 0 : seconds * (playback.playing ? playback.speed : 1);
+    const bool swinging = springs_ && springs_->advance(passed, pose_);
     model_.resize(scene_->nodes.size());
     local_to_model(*scene_, pose_, model_);
+    return swinging;
 }
 
 glm::vec3 Stage::joint_centre() const {

@@ -5,6 +5,8 @@
 #include "playback.h"
 #include "posing.h"
 
+#include <sinew/springs.h>
+
 namespace sinew::viewer {
 
 class Stage {
@@ -12,7 +14,8 @@ public:
     Playback playback;
     Posing posing;
     Orbit orbit;
-    Look look; ///< Its overlays hold the picked joint.
+    Look look;             ///< Its overlays hold the picked joint.
+    std::string complaint; ///< Why the spring bones do not play, until someone has told the user.
 
     /// Shows a new model, framed and playing its first clip.
     void open(std::shared_ptr<const Scene> scene);
@@ -25,8 +28,9 @@ public:
     /// Frames the model in the pose that it has.
     void frame();
 
-    /// Samples the clip, lets `adjust` change the pose, then adds the user's own changes.
-    void update_pose(const std::function<void(Pose&)>& adjust = {});
+    /// Samples the clip, lets `adjust` change the pose, adds the user's own changes, then lets an avatar's spring bones
+    /// swing for `seconds`. Returns whether they still move.
+    bool update_pose(const std::function<void(Pose&)>& adjust = {}, float seconds = 0);
 
     /// Moves the camera along with a character that travels.
     void follow();
@@ -46,6 +50,8 @@ private:
     std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
     JointTree tree_;
     std::vector<glm::vec3> bends_;
+    std::optional<SpringSolver> springs_;
+    float posed_time_ = 0; ///< Of the clip, in `pose_`.
     Pose pose_;
     std::vector<Affine> model_;
     Bounds default_bounds_;

@@ -108,6 +108,19 @@ TEST_F(ViewerSession, SteppingThroughFilesPassesOverABrokenOne) {
     EXPECT_EQ(file_name(session.document.path()), "c.obj");
 }
 
+TEST_F(ViewerSession, AnAvatarsSpringBonesSwingUntilTheyRest) {
+    open({scratch.write("avatar.gltf", R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
+        "nodes":[{"children":[1]},{"translation":[0,0,0.1]}],"extensionsUsed":["VRMC_springBone"],"extensions":
+        {"VRMC_springBone":{"springs":[{"joints":[{"node":0,"stiffness":0.8,"gravityPower":0.6},{"node":1}]}]}}})")});
+    int frames = 0;
+    while (frames < 600 && advance(session, 1.0F / 60)) {
+        ++frames;
+    }
+    EXPECT_GT(frames, 3);
+    EXPECT_LT(frames, 600);
+    EXPECT_NEAR(translation(session.stage.model()[1]).y, -0.06F, 0.005F);
+}
+
 TEST_F(ViewerSession, AMotionPlaysOnTheOpenCharacterAndCanBeUndone) {
     save(stick_figure(), scratch / "figure.glb");
     save(builtin_motion("walk"), scratch / "walk.glb");

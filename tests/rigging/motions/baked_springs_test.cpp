@@ -83,6 +83,20 @@ TEST(BakedSprings, LetHairFallAndKeepItAboveTheFloor) {
     }
 }
 
+TEST(BakedSprings, RestACapeOnABentBack) {
+    Scene scene = with_chain("frames 30\nkey 0\nhips lean 85\nchest lean 85\n", "Cape", "Spine2", {0, 0.1F, -0.14F},
+                             {0, -0.1F, 0});
+    const float back = Performance(scene).at("Spine", 60).y;
+    ASSERT_LT(sprung(scene).at("Cape_End", 60).y, back); // A skeleton alone has nothing to hold it up.
+    rigging::Body body = rigging::read_body(scene);
+    for (const Index joint : body.trunk().joints) {
+        body.skeleton.joints[joint].radius = 0.1F;
+    }
+    rigging::bake_springs(scene, body, scene.clips[0]);
+    const Performance draped(scene);
+    EXPECT_NEAR(draped.at("Cape_End", 60).y - draped.at("Hips", 60).y, 0.105F, 0.01F);
+}
+
 TEST(BodySprings, AreOnTheTailAlone) {
     const Scene scene = tailed("frames 1");
     const Springs springs = body_springs(scene);
