@@ -31,19 +31,28 @@ struct RetargetOptions {
     /// The part of the clip to keep, in seconds. An end past the clip's own is clamped.
     float trim_start = 0.0F;
     std::optional<float> trim_end{};
-    /// Keys a second, from 1 to 240. Without it, the motion's own rate, kept between 30 and 120.
+    /// Keys a second, from 1 to 240. Without it, the motion's own rate, or a multiple that reaches 30; at most 120.
     std::optional<float> fps{};
     /// Overrides the automatic match in the roles that it lists.
     JointMap map{};
     Progress progress{};
     /// Where given, what had to be guessed or left out is appended.
     Warnings* warnings = nullptr;
+    /// Swaps left and right.
+    bool mirror = false;
+    /// How many times as fast the clip plays, from 0.05 to 20.
+    float speed = 1.0F;
 };
 
-/// A clip for `character` in which it does what `motion`'s skeleton does, whatever the two rest poses, axes and units.
-/// The clip keeps its name. Both are bipeds, or both quadrupeds. Throws `failed`, naming what is missing, where the
-/// motion does not fit the character, and `bad_argument` for a clip, a trim or a mapped joint that does not exist.
+/// A clip for `character` in which each of its chains does what its partner in `motion`'s skeleton does, whatever the
+/// two rest poses, axes and units. The clip keeps its name, and lasts a whole number of frames. Between two copies of
+/// one skeleton it is copied as it is. Throws `failed`, naming what is missing, where the motion does not fit the
+/// character, and `bad_argument` for a clip, a trim or a mapped joint that does not exist.
 [[nodiscard]] Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options = {});
+
+/// As `retarget`, for each of `clips` instead of `options.clip`. The two bodies are read only once.
+[[nodiscard]] std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips,
+                                               const Scene& character, const RetargetOptions& options = {});
 
 /// The match that `retarget` uses, given `overrides` as its map. Throws as `retarget` does.
 [[nodiscard]] JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides = {});

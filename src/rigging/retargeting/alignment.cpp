@@ -1,25 +1,22 @@
-#include "alignment.h"
+#include "rigging/retargeting/alignment.h"
 
-#include "signals.h"
+#include "geometry/signals.h"
+#include "rigging/body/hull.h"
+#include "rigging/retargeting/tuning.h"
 
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 namespace {
 
-/// The axis about which an elbow or a knee folds: the one that it is bent about, where it clearly is. A straight elbow
-/// folds forward, in a T-pose as in an A-pose, and a straight knee folds back.
-glm::vec3 rest_hinge(const Figure& figure, std::size_t i) {
-    const Limb& limb = figure.limb(i);
-    const glm::vec3 upper = unit(figure.skeleton.between(limb.upper, limb.lower));
-    const glm::vec3 lower = unit(figure.skeleton.between(limb.lower, limb.end));
-    const glm::vec3 sideways = i == left_arm ? leftward : -leftward;
-    const glm::vec3 fold = i < left_leg ? swing(sideways, upper) * forward : swing(-upward, upper) * -forward;
-    const glm::vec3 usual = unit(glm::cross(upper, fold));
-    const glm::vec3 bend = glm::cross(upper, lower);
-    if (figure.anatomy.quadruped) { // Either way round, since a leg's middle joint may be an elbow, a wrist or a hock.
-        return std::abs(bend.x) > 0.08F ? leftward * glm::sign(bend.x) : usual;
+using Axes = std::vector<glm::quat>;
+
+glm::vec3 mirrored(const glm::vec3& vector) {
+    return {-vector.x, vector.y, vector.z};
+}
+
+void set_branch(const Skeleton& skeleton, Index root, const glm::quat& value, Axes& axes) {
+    for (const Index joint : branch(skeleton, root)) {
+        axes[joint] = value;
     }
-    const float sure = ramp(12 * degree, 28 * degree, angle_between(upper, lower));
-    return unit_or(glm::mix(usual, unit(bend), sure), usual);
 }
 
 /// The mean axis that the limb is seen to fold about. Its length is the mean sine of the bend.
@@ -33,93 +30,82 @@ glm::vec3 observed_hinge(const Limb& limb, const Performance& performance) {
     return sum / static_cast<float>(performance.frames.size());
 }
 
-void align_limb(const Figure& figure, std::size_t i, const Performance* performance, Axes& axes) {
-    const Limb& limb = figure.limb(i);
-    const glm::vec3 upper = figure.skeleton.between(limb.upper, limb.lower);
-    const glm::quat bend = swing(upper, figure.skeleton.between(limb.lower, limb.end));
-    axes[limb.upper] = basis(upper, rest_hinge(figure, i));
+void align_limb(const Body& body, const Chain& chain, const Performance* performance, Axes& axes) {
+    const Limb& limb = chain.limb;
+    const glm::vec3 hinge = rest_hinge(body, chain);
+    const glm::vec3 upper = body.skeleton.between(limb.upper, limb.lower);
+    const glm::quat bend = swing(upper, body.skeleton.between(limb.lower, limb.end));
+    axes[limb.upper] = basis(upper, hinge);
     axes[limb.lower] = bend * axes[limb.upper];
     const glm::vec3 seen = performance != nullptr ? observed_hinge(limb, *performance) : glm::vec3(0);
-    if (glm::length(seen) > 0.2F && (!figure.neutral || angle_between(seen, rest_hinge(figure, i)) > 50 * degree)) {
+    const bool pose_is_sure = body.neutral || body.skeleton.has_flesh;
+    if (glm::length(seen) > tuned::axes::seen_bend &&
+        (!pose_is_sure || angle_between(seen, hinge) > tuned::axes::wrong_hinge)) {
         axes[limb.upper] = basis(upper, seen);
-        axes[limb.lower] = figure.neutral ? axes[limb.lower] : bend * axes[limb.upper];
+        axes[limb.lower] = body.neutral ? axes[limb.lower] : bend * axes[limb.upper];
     }
 }
 
 /// A hand's axes are those of a forearm that it continues with the thumb on the side to which the elbow folds.
-glm::quat hand_axes(const Figure& figure, std::size_t side, const glm::quat& forearm) {
-    const Skeleton& skeleton = figure.skeleton;
-    const Hand& hand = figure.anatomy.hands[side];
-    const Index wrist = figure.limb(side).end;
+glm::quat hand_axes(const Body& body, Index wrist, std::span<const Chain* const> fingers, const glm::quat& forearm) {
+    const Skeleton& skeleton = body.skeleton;
     std::vector<glm::vec3> knuckles;
     glm::vec3 along(0);
-    for (const Finger& finger : std::span(hand).subspan(1)) {
-        if (finger.joints[0] != none) {
-            knuckles.push_back(skeleton.between(wrist, finger.joints[0]));
-            along += knuckles.back();
+    for (const Chain* finger : fingers) {
+        if (finger->rank > 0) {
+            along += knuckles.emplace_back(skeleton.between(wrist, finger->joints[0]));
         }
     }
     along = unit_or(along, forearm * leftward);
     const glm::quat straight = swing(forearm * leftward, along) * forearm;
     const glm::vec3 spread = knuckles.size() >= 2 ? across(knuckles.front() - knuckles.back(), along) : glm::vec3(0);
-    if (glm::length(spread) > 0.05F * skeleton[wrist].reach) {
+    if (glm::length(spread) > tuned::axes::knuckle_spread * skeleton[wrist].reach) {
         return basis(along, glm::cross(along, spread));
     }
-    if (hand[0].joints[0] != none) { // A thumb alone stands out of the palm's plane, so it only mends a gross error.
-        const glm::vec3 thumb = skeleton.between(wrist, main_chain(skeleton, hand[0].joints[0]).back());
-        if (angle_between(glm::cross(along, thumb), straight * upward) > 65 * degree) {
-            return basis(along, glm::cross(along, thumb));
+    if (!fingers.empty() && fingers[0]->rank == 0) {
+        const glm::vec3 normal = glm::cross(along, skeleton.between(wrist, fingers[0]->tip));
+        if (angle_between(normal, straight * upward) > tuned::axes::wrong_palm) {
+            return basis(along, normal);
         }
     }
     return straight;
 }
 
 /// The thumb is aligned as a whole, since skeletons disagree on where its first joint lies.
-void align_hand(const Figure& figure, std::size_t side, Axes& axes) {
-    const Skeleton& skeleton = figure.skeleton;
-    const Limb& arm = figure.limb(side);
-    const glm::quat palm = hand_axes(figure, side, axes[arm.lower]);
-    for (const Index joint : branch(skeleton, arm.end)) {
-        axes[joint] = palm;
-    }
-    if (const Index thumb = figure.anatomy.hands[side][0].joints[0]; thumb != none) {
-        const glm::vec3 line = skeleton.between(thumb, main_chain(skeleton, thumb).back());
-        for (const Index joint : branch(skeleton, thumb)) {
-            axes[joint] = swing(palm * leftward, line) * palm;
-        }
-    }
-    for (const Finger& finger : std::span(figure.anatomy.hands[side]).subspan(1)) {
+void align_hand(const Body& body, const Limb& arm, Axes& axes) {
+    const Skeleton& skeleton = body.skeleton;
+    std::vector<const Chain*> fingers = body.all(ChainKind::finger);
+    std::erase_if(fingers, [&](const Chain* finger) { return !within(skeleton, finger->anchor, arm.end); });
+    const glm::quat palm = hand_axes(body, arm.end, fingers, axes[arm.lower]);
+    set_branch(skeleton, arm.end, palm, axes);
+    for (const Chain* finger : fingers) {
         glm::quat before = palm;
-        for (const Index joint : finger.joints) {
-            if (joint == none) {
-                break;
+        for (std::size_t i = 0; i < finger->joints.size(); ++i) {
+            const Index next = i + 1 < finger->joints.size() && finger->rank > 0 ? finger->joints[i + 1] : finger->tip;
+            if (finger->rank == 0 ? i == 0 : skeleton[next].node != none) {
+                before = swing(before * leftward, skeleton.between(finger->joints[i], next)) * before;
             }
-            const Joints chain = main_chain(skeleton, joint);
-            if (chain.size() > 1 && skeleton[chain[1]].node != none) {
-                before = swing(before * leftward, skeleton.between(joint, chain[1])) * before;
-            }
-            axes[joint] = before;
+            axes[finger->joints[i]] = before;
         }
     }
 }
 
 /// How surely the foot lies flat in each frame: it is at its lowest, and does not turn.
-Signal flatness(const Figure& figure, const Limb& leg, const Performance& performance) {
-    constexpr float height_scale = 0.025F; // Leg lengths.
-    constexpr float spin_scale = 0.5F;     // Radians a second.
+Signal flatness(const Body& body, const Limb& leg, const Performance& performance) {
     const std::vector<Frame>& frames = performance.frames;
     Signal weights;
     for (const Frame& frame : frames) {
-        weights.push_back(frame[leg.end].position.y / figure.leg_length);
+        weights.push_back(frame[leg.end].position.y / body.leg_length);
     }
-    const float lowest = quantile(weights, 0.05F);
-    const auto span = static_cast<std::size_t>(std::ceil(performance.rate / 40));
+    const float lowest = quantile(weights, tuned::axes::low_quantile);
+    const auto span = static_cast<std::size_t>(std::ceil(performance.rate * tuned::axes::spin_window));
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const glm::quat turn = frames[std::min(i + span, frames.size() - 1)][leg.end].turn *
                                glm::conjugate(frames[i - std::min(i, span)][leg.end].turn);
-        const float spin = glm::length(glm::vec3(turn.x, turn.y, turn.z)) * performance.rate / static_cast<float>(span);
-        const float calm = 1 / (1 + spin * spin / (spin_scale * spin_scale));
-        weights[i] = calm * calm * std::exp(-std::max(0.0F, weights[i] - lowest) / height_scale);
+        const float spin = glm::length(glm::vec3(turn.x, turn.y, turn.z)) * performance.rate /
+                           static_cast<float>(span) / tuned::axes::flat_spin;
+        const float calm = 1 / (1 + spin * spin);
+        weights[i] = calm * calm * std::exp(-std::max(0.0F, weights[i] - lowest) / tuned::axes::flat_height);
     }
     return weights;
 }
@@ -135,100 +121,139 @@ glm::vec3 observed_up(Index joint, const Performance& performance, const Signal&
 
 /// A skeleton without flesh was never made to stand on a floor: its zero pose may splay the legs, with the feet on
 /// their edges, or point the toes. Its steps show how the feet lie flat.
-void align_foot(const Figure& figure, const Limb& leg, const Performance& performance, Axes& axes) {
-    const Signal weights = flatness(figure, leg, performance);
-    const glm::vec3 shin = figure.skeleton.between(leg.end, leg.lower);
+void align_foot(const Body& body, const Limb& leg, const Performance& performance, Axes& axes) {
+    const Signal weights = flatness(body, leg, performance);
+    const glm::vec3 shin = body.skeleton.between(leg.end, leg.lower);
     glm::vec3 expected = unit_or({shin.x, shin.y, 0}, upward);
     for (const Index joint : {leg.end, leg.toe}) {
         if (joint == none) {
             continue;
         }
         const glm::vec3 seen = observed_up(joint, performance, weights);
-        expected = angle_between(seen, expected) < (figure.neutral ? 40 : 100) * degree ? seen : expected;
-        axes[joint] = figure.neutral ? swing(upward, expected)
-                                     : basis(glm::cross(expected, ankle_to_ball(figure, leg)), expected);
+        const float most = body.neutral ? tuned::axes::neutral_foot : tuned::axes::posed_foot;
+        expected = angle_between(seen, expected) < most ? seen : expected;
+        axes[joint] =
+            body.neutral ? swing(upward, expected) : basis(glm::cross(expected, ankle_to_ball(body, leg)), expected);
     }
 }
 
-/// In a pose that is not neutral, the back twists from the line of the hips to that of the shoulders.
-void align_twisted_trunk(const Figure& figure, Axes& axes) {
-    const glm::quat shoulders = basis(line_through(figure, rest_frame(figure), left_arm), upward);
-    const Joints spine = path(figure.skeleton, figure.anatomy.spine, figure.anatomy.chest);
-    for (std::size_t i = 0; i < spine.size(); ++i) {
-        const glm::quat here =
-            glm::slerp(unturned, shoulders, static_cast<float>(i + 1) / static_cast<float>(spine.size()));
-        for (const Index joint : branch(figure.skeleton, spine[i])) {
-            axes[joint] = here;
-        }
+/// A sculpt in mid-step has one foot flat, and the other is that one's mirror image, tilted.
+void align_raised_foot(const Body& body, const Chain& leg, Axes& axes) {
+    const Limb& other = body.chains[leg.twin].limb;
+    if (body.skeleton.between(other.end, leg.limb.end).y > tuned::axes::raised_heel * body.leg_length) {
+        set_branch(body.skeleton, leg.limb.end,
+                   swing(mirrored(ankle_to_ball(body, other)), ankle_to_ball(body, leg.limb)), axes);
+    }
+}
+
+/// In a pose that is not neutral, a person's back leans, and twists from the line of the hips to that of the shoulders.
+void straighten_back(const Body& body, Axes& posture) {
+    const Frame rest = rest_frame(body);
+    const glm::vec3 back = unit_or(middle(body, rest, ChainKind::arm) - middle(body, rest, ChainKind::leg), upward);
+    const auto square = [&](ChainKind kind) {
+        return basis(unit_or(across(line_through(body, rest, kind), back), leftward), back);
+    };
+    const Joints spine = path(body.skeleton, leg_fork(body), body.chest());
+    for (const Index joint : body.trunk().joints) {
+        posture[joint] = square(ChainKind::leg);
+    }
+    for (std::size_t i = 1; i < spine.size(); ++i) {
+        const float share = static_cast<float>(i) / static_cast<float>(spine.size() - 1);
+        set_branch(body.skeleton, spine[i], glm::slerp(square(ChainKind::leg), square(ChainKind::arm), share), posture);
+    }
+    if (const Chain* head = body.find(ChainKind::head); head != nullptr && body.skeleton.has_flesh) {
+        set_branch(body.skeleton, head->joints[0], heading_of(square(ChainKind::arm) * forward), posture);
     }
 }
 
 /// With no neutral pose to go by, the head is taken to look level and where the chest does, on average.
-void align_head(const Figure& figure, const Performance& performance, Axes& axes) {
-    const Index head = figure.anatomy.head;
+glm::quat observed_head(const Body& body, Index head, const Performance& performance) {
     glm::vec3 left(0);
     glm::vec3 up(0);
     for (const Frame& frame : performance.frames) {
-        const glm::vec3 trunk = unit(middle(figure, frame, left_arm) - middle(figure, frame, left_leg));
-        left += glm::conjugate(frame[head].turn) * unit(line_through(figure, frame, left_arm));
-        up += glm::conjugate(frame[head].turn) * (trunk.y > 0.7F ? upward : trunk);
+        const glm::vec3 trunk = unit(middle(body, frame, ChainKind::arm) - middle(body, frame, ChainKind::leg));
+        left += glm::conjugate(frame[head].turn) * unit(line_through(body, frame, ChainKind::arm));
+        up += glm::conjugate(frame[head].turn) * (trunk.y > tuned::axes::level_gaze ? upward : trunk);
     }
-    axes[head] = basis(left, up);
+    return basis(left, up);
+}
+
+/// A tail or a snake that curls to one side is posed, and so are twins that differ.
+void straighten_chain(const Body& body, const Chain& chain, Axes& posture) {
+    const Skeleton& skeleton = body.skeleton;
+    if (chain.kind == ChainKind::tail) {
+        for (std::size_t i = 0; i < chain.joints.size(); ++i) {
+            const glm::vec3 bone =
+                skeleton.between(chain.joints[i], i + 1 < chain.joints.size() ? chain.joints[i + 1] : chain.tip);
+            const glm::vec3 straight(
+                0, bone.y, body.leg_length > 0 && bone.z > std::abs(bone.x) ? bone.z : -glm::length(horizontal(bone)));
+            const glm::quat turn = body.leg_length > 0 ? swing(straight, bone) : heading_of(-bone);
+            const float share = tuned::axes::curled.above(angle_between(straight, bone));
+            set_branch(skeleton, chain.joints[i], glm::slerp(unturned, turn, share), posture);
+        }
+    } else if (chain.twin != none && !body.neutral && !(body.upright && chain.limb.upper != none) &&
+               chain.kind != ChainKind::finger) {
+        const Chain& twin = body.chains[chain.twin];
+        const auto chord = [&](const Chain& each) {
+            return each.limb.upper != none ? skeleton.between(each.limb.upper, each.limb.end)
+                                           : skeleton.between(each.joints[0], each.tip);
+        };
+        set_branch(skeleton, chain.limb.upper != none ? chain.limb.upper : chain.joints[0],
+                   swing(chord(chain) + mirrored(chord(twin)), chord(chain)), posture);
+    }
 }
 
 } // namespace
 
-Axes align(const Figure& figure, const Performance* performance) {
-    Axes axes(figure.skeleton.joints.size(), unturned);
-    const bool biped = !figure.anatomy.quadruped;
-    if (biped && !figure.neutral) {
-        align_twisted_trunk(figure, axes);
-        if (performance != nullptr && figure.anatomy.head != none) {
-            align_head(figure, *performance, axes);
+AlignedBody align(Body body, const Performance* performance) {
+    Axes posture(body.skeleton.joints.size(), unturned);
+    const bool biped = is_biped(body);
+    if (biped && !body.neutral) {
+        straighten_back(body, posture);
+        const Chain* head = body.find(ChainKind::head);
+        if (performance != nullptr && head != nullptr && !body.skeleton.has_flesh) {
+            set_branch(body.skeleton, head->joints[0], observed_head(body, head->joints[0], *performance), posture);
         }
     }
-    for (std::size_t i = left_arm; i <= right_leg; ++i) {
-        align_limb(figure, i, biped ? performance : nullptr, axes);
-        if (biped && i < left_leg) {
-            align_hand(figure, i, axes);
-        } else if (biped && performance != nullptr && !(figure.neutral && figure.skeleton.has_flesh)) {
-            align_foot(figure, figure.limb(i), *performance, axes);
+    for (const Chain& chain : body.chains) {
+        straighten_chain(body, chain, posture);
+    }
+    Axes axes = posture;
+    for (const Chain& chain : body.chains) {
+        if (!biped || chain.limb.lower == none) {
+            continue;
+        }
+        align_limb(body, chain, performance, axes);
+        if (chain.kind == ChainKind::arm) {
+            align_hand(body, chain.limb, axes);
+        } else if (performance != nullptr && !body.skeleton.has_flesh) {
+            align_foot(body, chain.limb, *performance, axes);
+        } else if (!body.neutral && chain.twin != none) {
+            align_raised_foot(body, chain, axes);
         }
     }
-    return axes;
+    return {std::move(body), std::move(axes), std::move(posture)};
 }
 
-void forget_frozen_collar_bones(Figure& figure, const Performance& performance) {
-    for (Limb& limb : figure.anatomy.limbs) {
-        const Index parent = limb.girdle == none ? none : figure.skeleton[limb.girdle].parent;
-        const auto frozen = [&](const Frame& frame) {
-            return std::abs(glm::dot(frame[limb.girdle].turn, frame[parent].turn)) > std::cos(0.2F * degree);
-        };
-        if (parent != none && std::ranges::all_of(performance.frames, frozen)) {
-            limb.girdle = none;
-        }
-    }
-}
-
-Index palm_joint(const Figure& figure, const Limb& arm) {
+Index palm_joint(const Body& body, const Limb& arm) {
+    const Skeleton& skeleton = body.skeleton;
     Index palm = arm.end;
-    for (const Index joint : figure.skeleton[arm.end].children) {
-        const Joint& child = figure.skeleton[joint];
-        if (figure.skeleton.distance(arm.end, joint) < 1e-3F * figure.leg_length && child.name.part != Part::thumb &&
-            child.reach > 0 && (palm == arm.end || child.reach > figure.skeleton[palm].reach)) {
+    for (const Index joint : skeleton[arm.end].children) {
+        const Joint& child = skeleton[joint];
+        if (skeleton.distance(arm.end, joint) < tuned::axes::same_joint * body.leg_length &&
+            child.meaning.part != Part::thumb && child.reach > 0 &&
+            (palm == arm.end || child.reach > skeleton[palm].reach)) {
             palm = joint;
         }
     }
     return palm;
 }
 
-glm::vec3 ankle_to_ball(const Figure& figure, const Limb& leg) {
-    if (leg.toe != none) {
-        return figure.skeleton.between(leg.end, leg.toe);
-    }
-    const glm::vec3 foot = figure.skeleton.between(leg.end, main_chain(figure.skeleton, leg.end).back());
-    const glm::vec3 usual = glm::vec3(0, -0.07F, 0.15F) * (figure.anatomy.quadruped ? 0.0F : figure.leg_length);
-    return glm::length(foot) > 0.03F * figure.leg_length ? foot : usual;
+Index leg_fork(const Body& body) {
+    const Chain* left = is_biped(body) ? body.find(ChainKind::leg, BodySide::left) : nullptr;
+    const Index fork =
+        left != nullptr ? common_ancestor(body.skeleton, left->limb.upper, body.chains[left->twin].limb.upper) : none;
+    return std::ranges::count(body.trunk().joints, fork) > 0 ? fork : body.pelvis();
 }
 
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

@@ -1,30 +1,26 @@
-// Rest-pose alignment. Each bone gets axes that mean the same on every skeleton, whatever its pose and local axes: for
-// a limb, X runs along the bone and Y along its hinge, and hands follow suit; for the trunk and the feet, X is left and
-// Y is up.
+// Rest-pose alignment. Each bone gets axes that mean the same on every skeleton, whatever its pose and local axes. For
+// a person's limb, X runs along the bone and Y along its hinge, and hands follow suit. For all else, X is left and Y is
+// up once the body is straight and alike on both sides.
 #pragma once
 
-#include "performance.h"
+#include "rigging/retargeting/performance.h"
 
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 
-/// Each joint's axes, in its figure's pose.
-using Axes = std::vector<glm::quat>;
-
-struct AlignedFigure {
-    Figure figure;
-    Axes axes;
+struct AlignedBody {
+    Body body;
+    std::vector<glm::quat> axes; ///< Each joint's, in the body's pose.
+    /// Each joint's turn from the straight and even pose to the body's own. A person's limbs are not straightened.
+    std::vector<glm::quat> posture;
 };
 
-/// Reads the axes from the figure's pose, and corrects them by how it moves where a `performance` is given.
-[[nodiscard]] Axes align(const Figure& figure, const Performance* performance);
-
-/// Many captures never move their collar bones. The character's are then better led by its arms.
-void forget_frozen_collar_bones(Figure& figure, const Performance& performance);
+/// Reads the axes from the body's pose, and corrects them by how it moves where a `performance` is given.
+[[nodiscard]] AlignedBody align(Body body, const Performance* performance);
 
 /// The joint that turns the palm. Some skeletons twist the wrist with one joint, and bend it with a second.
-[[nodiscard]] Index palm_joint(const Figure& figure, const Limb& arm);
+[[nodiscard]] Index palm_joint(const Body& body, const Limb& arm);
 
-/// From the ankle to the ball of the foot, in the figure's pose.
-[[nodiscard]] glm::vec3 ankle_to_ball(const Figure& figure, const Limb& leg);
+/// The joint from which a person's legs hang, or else the trunk's first.
+[[nodiscard]] Index leg_fork(const Body& body);
 
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

@@ -1,10 +1,10 @@
 // When the performer's feet are on the floor. Lengths are in leg lengths, and heights count from that floor.
 #pragma once
 
-#include "alignment.h"
-#include "signals.h"
+#include "geometry/signals.h"
+#include "rigging/retargeting/alignment.h"
 
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 
 /// One foot in one frame. The shares run from 0 to 1.
 struct Footing {
@@ -17,13 +17,15 @@ struct Footing {
 };
 
 struct Contacts {
-    std::vector<std::vector<Footing>> feet{}; ///< For each leg from `Figure::first_leg` on, one a frame.
+    std::vector<std::vector<Footing>> feet{}; ///< For each chain that is a leg to stand on, one a frame.
+    std::vector<Signal> wrist_heights{};      ///< For each chain that is an arm.
     std::vector<glm::vec3> centres{};         ///< The body's path.
-    std::array<Signal, 2> wrist_heights{};
-    float ankle_height = 0; ///< When standing.
-    bool glides = false;    ///< Whether the performer walks on the spot.
+    float centre_height = 1;                  ///< When standing.
+    float ankle_height = 0;                   ///< As above.
+    bool glides = false;                      ///< Whether the performer walks on the spot.
 };
 
-[[nodiscard]] Contacts find_contacts(const AlignedFigure& performer, const Performance& performance);
+/// The performer must have a leg to stand on.
+[[nodiscard]] Contacts find_contacts(const AlignedBody& performer, const Performance& performance);
 
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

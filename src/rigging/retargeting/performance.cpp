@@ -1,111 +1,38 @@
-#include "performance.h"
+#include "rigging/retargeting/performance.h"
 
+#include "geometry/signals.h"
 #include "platform/fail.h"
-#include "signals.h"
+#include "rigging/retargeting/tuning.h"
 
-#include <sinew/animation.h>
-
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 namespace {
 
-/// Seconds on either side of a trimmed or looping clip: several steps, and longer than any filter remembers.
-constexpr float context_seconds = 3;
-
-/// Frames times joints: 1 GB, or 75 minutes of 60 joints at 120 frames a second.
-constexpr double most_placements = 1U << 25U;
-
-/// The times of the keys of the clip's densest track.
-std::span<const float> key_times(const Clip& clip) {
-    std::span<const float> times;
-    for (const Track& track : clip.tracks) {
-        times = track.times.size() > times.size() ? track.times : times;
-    }
-    return times;
-}
-
-float key_rate(const Clip& clip) {
-    const std::span<const float> times = key_times(clip);
-    Signal gaps;
-    for (std::size_t i = 1; i < times.size(); ++i) {
-        gaps.push_back(times[i] - times[i - 1]);
-    }
-    return gaps.empty() ? 0.0F : 1 / quantile(gaps, 0.25F);
-}
-
-class Sampler {
-public:
-    Sampler(const Scene& scene, const Clip& clip, const Figure& figure)
-        : scene_(scene), clip_(clip), figure_(figure), pose_(default_pose(scene)), model_(scene.nodes.size()) {}
-
-    Frame operator()(float time) {
-        sample(scene_, clip_, time, pose_);
-        local_to_model(scene_, pose_, model_);
-        Frame frame = frame_at(figure_, model_);
-        for (const Placement& placement : frame) {
-            if (!(glm::length(placement.position) < 1e6F * figure_.leg_length)) {
-                fail(ErrorKind::failed, "the motion's joints fly out of all range at {:.2f} s", time);
-            }
-        }
-        return frame;
-    }
-
-private:
-    const Scene& scene_;
-    const Clip& clip_;
-    const Figure& figure_;
-    Pose pose_;
-    std::vector<Affine> model_;
-};
-
-/// The mean angle between the limbs' bones in two frames.
-float limb_change(const Figure& figure, const Frame& a, const Frame& b) {
-    float sum = 0;
-    for (const Limb& limb : figure.anatomy.limbs) {
-        for (const auto& [from, to] : {std::pair{limb.upper, limb.lower}, {limb.lower, limb.end}}) {
-            sum += angle_between(a[to].position - a[from].position, b[to].position - b[from].position);
-        }
-    }
-    return sum / 8;
-}
-
-/// Where the first key is a calibration pose, neutral and left with a jump, the time of the first true one. Otherwise
-/// 0. That is the second key, unless a filter has smeared the jump over a few more.
-float end_of_calibration(const Figure& figure, const Clip& clip, Sampler& frame_at_time) {
-    constexpr float longest_smear = 0.05F; // Seconds.
-    const std::span<const float> times = key_times(clip);
-    if (times.size() < 3 || times[1] - times[0] > 0.11F ||
-        posture_fault(figure, frame_at_time(times[0])) > most_neutral_fault) {
-        return 0;
-    }
-    const auto change = [&](std::size_t key) {
-        return limb_change(figure, frame_at_time(times[key]), frame_at_time(times[key + 1]));
-    };
-    std::size_t key = 1;
-    while (key + 2 < times.size() && times[key + 1] - times[0] < longest_smear && change(key) > 5 * degree) {
-        ++key;
-    }
-    return change(0) > std::max(10 * degree, 3 * change(key)) ? times[key] : 0;
-}
-
 /// +Y, unless the performer stands along another axis. One who lies or swims has no feet at that axis's zero.
-glm::vec3 up_axis(const Figure& figure, const std::vector<Frame>& frames) {
+glm::vec3 up_axis(const Body& body, const std::vector<Frame>& frames) {
+    namespace outset = tuned::outset;
     glm::vec3 sum(0);
-    std::size_t upright = 0;
+    float upright = 0;
     for (const Frame& frame : frames) {
-        sum += body_up(figure, frame);
-        upright += angle_between(body_up(figure, frame), upward) < 40 * degree ? 1 : 0;
+        sum += body_up(body, frame);
+        upright += angle_between(body_up(body, frame), upward) < outset::upright ? 1.0F : 0.0F;
     }
     const glm::vec3 axis = snap_to_axis(sum, pi);
-    if (upright * 10 > frames.size() || axis == -upward || angle_between(sum, axis) > 25 * degree) {
+    if (upright > outset::upright_share * static_cast<float>(frames.size()) || axis == -upward ||
+        angle_between(sum, axis) > outset::other_axis) {
         return upward;
     }
+    const std::vector<const Chain*> legs = body.all(ChainKind::leg);
     Signal feet;
     for (const Frame& frame : frames) {
-        feet.push_back(std::min(glm::dot(frame[figure.limb(left_leg).end].position, axis),
-                                glm::dot(frame[figure.limb(right_leg).end].position, axis)));
+        feet.push_back(std::numeric_limits<float>::max());
+        for (const Chain* leg : legs) {
+            feet.back() = std::min(feet.back(), glm::dot(frame[leg->limb.end].position, axis));
+        }
     }
-    const bool stands_at_zero = std::abs(quantile(feet, 0.2F)) < 0.3F * figure.leg_length;
-    return !figure.stands_in_scene || (stands_at_zero && !figure.skeleton.has_flesh) ? axis : upward;
+    const bool rests_on_y = body.neutral && angle_between(body.from_scene.rotation * upward, upward) < degree;
+    const bool stands_at_zero =
+        std::abs(quantile(feet, outset::feet_quantile)) < outset::feet_at_zero * body.leg_length;
+    return !rests_on_y || (stands_at_zero && !body.skeleton.has_flesh) ? axis : upward;
 }
 
 void move_frames(std::vector<Frame>& frames, const glm::vec3& origin, const glm::quat& turn) {
@@ -116,49 +43,59 @@ void move_frames(std::vector<Frame>& frames, const glm::vec3& origin, const glm:
     }
 }
 
-/// Turns and moves the performance to set out from the origin along +Z.
-void set_out(const Figure& figure, Performance& performance) {
-    const std::span<const Frame> clip(&performance.frames[performance.first], performance.last - performance.first + 1);
-    glm::vec3 facing(0);
-    for (const Frame& frame : clip.first(std::min(clip.size(), static_cast<std::size_t>(performance.rate)))) {
-        facing += glm::cross(line_through(figure, frame, left_leg) + line_through(figure, frame, left_arm), upward);
+/// The mean of the first second, which takes out a stride's sway, or the first frame's where the body turns at once.
+glm::vec3 first_facing(const Body& body, std::span<const Frame> clip, float rate) {
+    const glm::vec3 first = facing(body, clip.front());
+    glm::vec3 sum(0);
+    for (const Frame& frame : clip.first(std::clamp<std::size_t>(static_cast<std::size_t>(rate), 1, clip.size()))) {
+        if (angle_between(facing(body, frame), first) > tuned::outset::sway) {
+            return first;
+        }
+        sum += facing(body, frame);
     }
-    glm::vec3 origin = horizontal(centre(figure, clip.front()));
-    const glm::vec3 travel = horizontal(centre(figure, clip.back())) - origin;
-    // A clip that was authored on a character keeps its stance, though it stands side-on or a little off its mark.
-    const bool authored = figure.skeleton.has_flesh && glm::distance(origin, figure.home) < figure.leg_length;
-    if (authored && angle_between(facing, figure.heading * forward) < 80 * degree) {
-        facing = figure.heading * forward;
-        origin = figure.home;
-    } else if (glm::length(travel) > figure.leg_length && angle_between(facing, travel) < 25 * degree) {
-        facing = travel;
-    } else {
-        facing = snap_to_axis(facing, 10 * degree);
-    }
-    move_frames(performance.frames, origin, glm::conjugate(heading_of(facing)));
+    return sum;
 }
 
-bool ends_as_it_starts(const Figure& figure, const Frame& first, const Frame& last) {
-    constexpr float tolerance = 0.01F; // Leg lengths.
-    const glm::vec3 travel = horizontal(centre(figure, last) - centre(figure, first));
-    return std::ranges::all_of(branch(figure.skeleton, figure.anatomy.hips), [&](Index joint) {
-        return glm::distance(first[joint].position + travel, last[joint].position) < tolerance * figure.leg_length;
-    });
+/// Turns and moves the performance to set out from the origin along +Z.
+void set_out(const Body& body, Performance& performance) {
+    namespace outset = tuned::outset;
+    const std::span<const Frame> clip(&performance.frames[performance.first], performance.last - performance.first + 1);
+    glm::vec3 ahead = first_facing(body, clip, performance.rate);
+    const glm::vec3 origin = horizontal(centre(body, clip.front()));
+    const glm::vec3 way = horizontal(centre(body, clip.back())) - origin;
+    // A clip that was authored on a character keeps its stance, though it stands side-on or a little off its mark.
+    if (body.stands_in_scene && glm::length(origin) < stride_unit(body) &&
+        angle_between(ahead, forward) < outset::stance) {
+        return;
+    }
+    const bool goes_ahead = glm::length(way) > stride_unit(body) && angle_between(ahead, way) < outset::along_travel;
+    ahead = goes_ahead ? way : snap_to_axis(ahead, outset::snap);
+    move_frames(performance.frames, origin, glm::conjugate(heading_of(ahead)));
+}
+
+bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last) {
+    const glm::vec3 way = centre(body, last) - centre(body, first);
+    const float tolerance = tuned::looping::closed * stride_unit(body);
+    return std::abs(glm::dot(way, body_up(body, first))) <
+               std::max(tolerance, std::sin(tuned::outset::snap) * glm::length(way)) &&
+           std::ranges::all_of(branch(body.skeleton, body.root), [&](Index joint) {
+               return glm::distance(first[joint].position + way, last[joint].position) < tolerance;
+           });
 }
 
 /// Keeps the clip's own frames, and surrounds them with more turns of the loop.
-void repeat_loop(const Figure& figure, Performance& performance) {
+void repeat_loop(const Body& body, Performance& performance) {
     std::vector<Frame> cycle(performance.frames.begin() + performance.first,
                              performance.frames.begin() + performance.last + 1);
-    const glm::vec3 travel = close_loop(figure, cycle, performance.rate);
+    const glm::vec3 way = close_loop(body, cycle, performance.rate);
     const std::ptrdiff_t period = std::ssize(cycle) - 1;
-    const auto context = static_cast<std::ptrdiff_t>(context_seconds * performance.rate);
+    const auto context = static_cast<std::ptrdiff_t>(tuned::sampling::context * performance.rate);
     performance.frames.clear();
     for (std::ptrdiff_t i = -context; i <= period + context; ++i) {
         const std::ptrdiff_t phase = (i % period + period) % period;
         const std::ptrdiff_t turns = (i - phase) / period;
         performance.frames.push_back(cycle[phase]);
-        shift(performance.frames.back(), travel * static_cast<float>(turns));
+        shift(performance.frames.back(), way * static_cast<float>(turns));
     }
     performance.first = context;
     performance.last = context + period;
@@ -166,78 +103,80 @@ void repeat_loop(const Figure& figure, Performance& performance) {
 
 } // namespace
 
-Performance perform(const Scene& scene, const Clip& clip, const Figure& figure, const RetargetOptions& options) {
-    const float length = duration(clip);
-    const float start = options.trim_start;
-    const float end = std::min(options.trim_end.value_or(length), length);
-    if (!(start >= 0 && (start < end || (start == 0 && length == 0)))) {
-        fail(ErrorKind::bad_argument, "nothing is left from {} s to {} s of a clip that lasts {:.2f} s", start,
-             options.trim_end.value_or(length), length);
-    }
-    const float rate = std::clamp(std::max(key_rate(clip), options.fps.value_or(0)), 30.0F, 120.0F);
-    const double steps = std::max(1.0, std::round(double{end - start} * rate));
-    if (steps * static_cast<double>(std::max(figure.skeleton.joints.size(), scene.nodes.size() / 8)) >
-        most_placements) {
-        fail(ErrorKind::limit, "a clip of {:.0f} s is too long to retarget at once; trim it", end - start);
-    }
-    const double step = (end - start) / steps;
-    const auto context = [&](float seconds) {
-        return step * rate > 0.5 ? static_cast<std::size_t>(std::min(seconds, context_seconds) / step) : 0;
+Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timing timing, bool loop) {
+    Sampler sampler(scene, clip, body);
+    const float earliest = end_of_calibration(scene, clip, body);
+    const auto frame_at_time = [&](float time) {
+        Frame frame = sampler(std::max(earliest, time));
+        for (const Index joint : body.skeleton.order) {
+            if (body.chain_of[joint] != none &&
+                !(glm::length(frame[joint].position) < tuned::sampling::out_of_range * stride_unit(body))) {
+                fail(ErrorKind::failed, "the motion's joints fly out of all range at {:.2f} s", time);
+            }
+        }
+        return frame;
     };
-    Performance performance{.first = context(start), .duration = end - start};
-    performance.last = performance.first + static_cast<std::size_t>(steps);
-    performance.rate = step * rate > 0.5 ? static_cast<float>(1 / step) : rate;
-    Sampler frame_at_time(scene, clip, figure);
-    const float earliest = end_of_calibration(figure, clip, frame_at_time);
-    for (std::size_t i = 0, count = performance.last + 1 + context(length - end); i < count; ++i) {
-        const double time = start + step * (static_cast<double>(i) - static_cast<double>(performance.first));
-        performance.frames.push_back(frame_at_time(std::max(earliest, static_cast<float>(time))));
-    }
-    move_frames(performance.frames, glm::vec3(0), swing(up_axis(figure, performance.frames), upward));
-    set_out(figure, performance);
-    performance.loops = options.loop || ends_as_it_starts(figure, performance.frames[performance.first],
-                                                          performance.frames[performance.last]);
+    Performance performance{.rate = static_cast<float>(1 / timing.step)};
+    performance.loops = loop || ends_as_it_starts(body, frame_at_time(timing.start), frame_at_time(timing.end));
+    const auto context = [&, step = timing.step](float seconds) {
+        return performance.loops ? 0 : static_cast<std::size_t>(std::min(seconds, tuned::sampling::context) / step);
+    };
     if (performance.loops) {
-        repeat_loop(figure, performance);
+        timing.stretch_to_end();
+    }
+    performance.first = context(timing.start);
+    performance.last = performance.first + timing.steps;
+    for (std::size_t i = 0, count = performance.last + 1 + context(duration(clip) - timing.end); i < count; ++i) {
+        performance.frames.push_back(
+            frame_at_time(timing.at(static_cast<double>(i) - static_cast<double>(performance.first))));
+    }
+    if (body.stands_in_scene) {
+        move_frames(performance.frames, body.stage.translation, glm::conjugate(body.stage.rotation));
+    } else {
+        move_frames(performance.frames, glm::vec3(0), swing(up_axis(body, performance.frames), upward));
+    }
+    set_out(body, performance);
+    if (performance.loops) {
+        repeat_loop(body, performance);
     }
     return performance;
 }
 
-glm::vec3 close_loop(const Figure& figure, std::span<Frame> frames, float rate) {
-    constexpr float easing_seconds = 1;
-    constexpr float least_travel = 0.2F; // Leg lengths. Less is drift, which would add up as the loop repeats.
+void mirror(Body& body, Performance& performance) {
+    for (Joint& joint : body.skeleton.joints) {
+        joint.position.x = -joint.position.x;
+        joint.centre.x = -joint.centre.x;
+    }
+    for (Chain& chain : body.chains) {
+        if (chain.side != BodySide::middle) {
+            chain.side = chain.side == BodySide::left ? BodySide::right : BodySide::left;
+        }
+    }
+    for (Frame& frame : performance.frames) {
+        for (auto& [turn, position] : frame) {
+            turn = {turn.w, turn.x, -turn.y, -turn.z};
+            position.x = -position.x;
+        }
+    }
+}
+
+glm::vec3 close_loop(const Body& body, std::span<Frame> frames, float rate) {
     const Frame first = frames.front();
     const Frame last = frames.back();
-    glm::vec3 travel = horizontal(centre(figure, last) - centre(figure, first));
-    travel *= glm::length(travel) < least_travel * figure.leg_length ? 0.0F : 1.0F;
+    glm::vec3 way = horizontal(centre(body, last) - centre(body, first));
+    way *= glm::length(way) < tuned::looping::least_travel * stride_unit(body) ? 0.0F : 1.0F;
     const auto final_index = static_cast<float>(frames.size() - 1);
     for (std::size_t i = 1; i < frames.size(); ++i) {
         const float share =
-            ramp(std::max(0.0F, final_index - easing_seconds * rate), final_index, static_cast<float>(i));
+            ramp(std::max(0.0F, final_index - tuned::looping::easing * rate), final_index, static_cast<float>(i));
         for (std::size_t joint = 0; share > 0 && joint < first.size(); ++joint) {
             Placement& placement = frames[i][joint];
             const glm::quat gap = glm::conjugate(last[joint].turn) * first[joint].turn;
             placement.turn = glm::normalize(placement.turn * glm::slerp(unturned, gap, share));
-            placement.position += share * (first[joint].position + travel - last[joint].position);
+            placement.position += share * (first[joint].position + way - last[joint].position);
         }
     }
-    return travel;
+    return way;
 }
 
-void keep_in_place(const Figure& figure, std::span<Frame> frames, float rate) {
-    constexpr float sway_seconds = 0.5F; // A blur this wide leaves 2% of the sway of a walk in the path.
-    Signal x;
-    Signal z;
-    for (const Frame& frame : frames) {
-        x.push_back(centre(figure, frame).x);
-        z.push_back(centre(figure, frame).z);
-    }
-    const glm::vec3 start(x[0], 0, z[0]);
-    x = blurred(x, sway_seconds * rate);
-    z = blurred(z, sway_seconds * rate);
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        shift(frames[i], start - glm::vec3(x[i], 0, z[i]));
-    }
-}
-
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

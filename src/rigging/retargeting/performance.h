@@ -1,30 +1,26 @@
 // A motion as evenly spaced frames, with +Y up, setting out from the origin along +Z.
 #pragma once
 
-#include "figure.h"
+#include "rigging/retargeting/timing.h"
 
-#include <sinew/retarget.h>
-
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 
 struct Performance {
     /// The frames from `first` to `last` are the clip. Those around them let filters see what comes before and after.
     std::vector<Frame> frames{};
     std::size_t first = 0;
     std::size_t last = 0;
-    float duration = 0; ///< Seconds from `first` to `last`.
-    float rate = 30;    ///< Frames a second.
+    float rate = 30; ///< Frames a second of the source.
     bool loops = false;
 };
 
-/// Samples the part of `clip` that `options` picks. Throws `bad_argument` or `limit`.
-[[nodiscard]] Performance perform(const Scene& scene, const Clip& clip, const Figure& figure,
-                                  const RetargetOptions& options);
+/// A body that stands in its scene performs on its own floor, at height 0. Throws `failed`.
+[[nodiscard]] Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timing timing, bool loop);
+
+/// Swaps left and right in both.
+void mirror(Body& body, Performance& performance);
 
 /// Eases the end of `frames` into their first pose, moved on by their travel, which it returns.
-glm::vec3 close_loop(const Figure& figure, std::span<Frame> frames, float rate);
+glm::vec3 close_loop(const Body& body, std::span<Frame> frames, float rate);
 
-/// Takes out the travel over the floor, and keeps the sway about it.
-void keep_in_place(const Figure& figure, std::span<Frame> frames, float rate);
-
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

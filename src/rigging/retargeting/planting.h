@@ -1,13 +1,17 @@
 // Giving the character its travel, and keeping its feet where the performer's are planted.
 #pragma once
 
-#include "contacts.h"
+#include "rigging/body/hull.h"
+#include "rigging/retargeting/alignment.h"
+#include "rigging/retargeting/matching.h"
+#include "rigging/retargeting/performance.h"
 
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 
-/// Takes `frames` with the body's centre at the origin, and sets them on the floor at height 0 along the performer's
-/// path. The body gives way first, so that the legs keep their directions as far as they can; IK does the rest.
-void plant(const Scene& scene, const AlignedFigure& character, const Contacts& contacts, float rate,
-           std::vector<Frame>& frames);
+/// Takes `frames` with the body's centre at the origin, and sets them along the performer's path, over a floor at
+/// height 0. Where both have legs, the body gives way first, so that these keep their directions as far as they can,
+/// and IK does the rest.
+void plant(const AlignedBody& performer, const Performance& performance, const AlignedBody& character,
+           const std::vector<Hull>& hulls, const Match& match, std::vector<Frame>& frames);
 
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

@@ -1,15 +1,15 @@
 // Turning the character's joints as the performer's turn, one frame at a time.
 #pragma once
 
-#include "chain.h"
-#include "limb_solver.h"
+#include "rigging/retargeting/matching.h"
+#include "rigging/retargeting/runs.h"
 
-namespace sinew::retargeting {
+namespace sinew::rigging::retargeting {
 
 class Transfer {
 public:
-    /// `pairs` holds further joints, the source's first, that turn alike. The figures must outlive this.
-    Transfer(const AlignedFigure& source, const AlignedFigure& target, std::span<const std::pair<Index, Index>> pairs);
+    /// The bodies must outlive this.
+    Transfer(const AlignedBody& source, const AlignedBody& target, const Match& match, const Performance& performance);
 
     /// The target in the source's pose, with its centre at the origin.
     [[nodiscard]] Frame operator()(const Frame& source) const;
@@ -32,23 +32,40 @@ private:
         float share = 0;
     };
 
+    /// A person's limb, each of whose bones points where the source's does.
+    struct AimedLimb {
+        Limb from{};
+        Limb to{};
+        std::array<std::vector<TwistShare>, 2> shares{}; ///< For the upper and the lower bone.
+        bool leads_collar = false;                       ///< Whether its collar bone has none in the source to follow.
+    };
+
+    /// Species differ in how their limbs are folded at rest, so a paw copies how far the source's is from its own rest.
+    struct PlacedLimb {
+        Limb from{};
+        Limb to{};
+        glm::vec3 source_rest{0.0F}; ///< From its root to its end.
+        glm::vec3 target_rest{0.0F};
+        float scale = 1;
+        LimbSolver solver;
+    };
+
+    /// By the joints' axes.
     void link(Index from, Index to);
-    void link_chains(const Chain& from, const Chain& to, bool aligned);
-    void link_back();
-    void link_hand(std::size_t side);
-    void link_biped_limb(std::size_t i);
-    void link_quadruped_limb(std::size_t i);
-    void aim_limb(std::size_t i, const Frame& source, Frame& frame) const;
-    void place_paw(std::size_t i, const Frame& source, Frame& frame) const;
+    /// By their postures, with the target turned by `repose` first.
+    void link_runs(const Run& from, const Run& to, const glm::quat& repose = unturned);
+    void link_chain(const Chain& from, const Chain& to, bool bipeds);
+    void link_finger(const Chain* from, const Chain& to);
+    void add_aimed(const Chain& from, const Chain& to, const Performance& performance);
+    void aim(const AimedLimb& limb, const Frame& source, Frame& frame) const;
     [[nodiscard]] glm::quat turn_above(const Frame& frame, Index joint) const;
 
-    const AlignedFigure& source_;
-    const AlignedFigure& target_;
+    const AlignedBody& source_;
+    const AlignedBody& target_;
     std::vector<Link> links_;
-    std::array<std::array<std::vector<TwistShare>, 2>, 4> twist_shares_; ///< For each limb's upper and lower bone.
-    std::array<bool, 4> follows_arm_{}; ///< For each limb, whether its collar bone has none in the source to follow.
-    std::vector<LimbSolver> paws_;
+    std::vector<AimedLimb> aimed_;
+    std::vector<PlacedLimb> placed_;
     std::vector<bool> steered_;
 };
 
-} // namespace sinew::retargeting
+} // namespace sinew::rigging::retargeting

@@ -1,0 +1,59 @@
+// Which moments of a clip are taken, and a body's frames at them.
+#pragma once
+
+#include "rigging/body/frames.h"
+
+#include <sinew/animation.h>
+#include <sinew/retarget.h>
+
+namespace sinew::rigging::retargeting {
+
+/// The times of the keys of the clip's densest track.
+[[nodiscard]] std::span<const float> key_times(const Clip& clip);
+
+/// Evenly spaced moments of the source, which become a whole number of the new clip's frames.
+struct Timing {
+    float start = 0;        ///< Seconds, in the source.
+    float end = 0;          ///< As above.
+    double step = 0;        ///< As above, from one moment to the next.
+    std::size_t steps = 1;  ///< A multiple of `stride`.
+    std::size_t stride = 1; ///< The steps from one key of the new clip to the next.
+    float duration = 0;     ///< Of the new clip.
+
+    [[nodiscard]] float at(double i) const { return static_cast<float>(start + step * i); }
+
+    /// Makes the last moment the source's very end, as a loop needs. This changes the pace by under half a frame.
+    void stretch_to_end() { step = end > start ? double{end - start} / static_cast<double>(steps) : step; }
+};
+
+/// `width` is the number of placements in a frame. Throws `bad_argument` or `limit`.
+[[nodiscard]] Timing plan_timing(const Clip& clip, const RetargetOptions& options, std::size_t width);
+
+class Sampler {
+public:
+    Sampler(const Scene& scene, const Clip& clip, const Body& body)
+        : scene_(scene), clip_(clip), body_(body), pose_(default_pose(scene)), model_(scene.nodes.size()) {}
+
+    /// In the scene's space.
+    Frame operator()(float time);
+
+    /// The nodes, as the last call left them.
+    [[nodiscard]] std::span<const Affine> model() const { return model_; }
+
+private:
+    const Scene& scene_;
+    const Clip& clip_;
+    const Body& body_;
+    Pose pose_;
+    std::vector<Affine> model_;
+};
+
+/// A capture without the rows at which its body leaps away and back, or nothing where it has none between those times.
+[[nodiscard]] std::optional<Clip> bridge_bad_rows(const Scene& scene, const Clip& clip, const Body& body,
+                                                  const Timing& timing, Warnings& warnings);
+
+/// Where the first key is a calibration pose, neutral and left with a jump, the time of the first true one. Otherwise
+/// 0. That is the second key, unless a filter has smeared the jump over a few more.
+[[nodiscard]] float end_of_calibration(const Scene& scene, const Clip& clip, const Body& body);
+
+} // namespace sinew::rigging::retargeting

@@ -1,0 +1,151 @@
+// Every tuned number of retargeting. Angles are radians, and lengths are leg lengths unless they say otherwise.
+#pragma once
+
+#include "geometry/rotations.h"
+
+namespace sinew::rigging::retargeting::tuned {
+
+/// A share that rises smoothly from 0 at `from` to 1 at `to`.
+struct Band {
+    float from;
+    float to;
+
+    [[nodiscard]] float above(float value) const { return ramp(from, to, value); }
+    [[nodiscard]] float below(float value) const { return 1 - above(value); }
+};
+
+namespace sampling {
+inline constexpr float least_rate = 30;   ///< Frames a second, below which feet cannot be followed.
+inline constexpr float most_rate = 120;   ///< As above: no eye sees more.
+inline constexpr float usual_gap = 0.25F; ///< The quantile of the gaps between keys that is a frame of a thinned clip.
+inline constexpr float context = 3;       ///< Seconds around a clip: several steps, and longer than a filter remembers.
+inline constexpr double most_placements = 1U << 25U; ///< Frames times joints: 1 GB.
+inline constexpr float out_of_range = 1e6F;          ///< Further out, a float no longer holds a pose.
+} // namespace sampling
+
+/// Two skeletons are copies where their bones agree.
+namespace copies {
+inline constexpr float rounding = 2e-3F;    ///< Of the skeleton's size, which exporters keep to four digits or more.
+inline constexpr float moved_joints = 0.1F; ///< Of all: so many may rest elsewhere, if the clip places them itself.
+inline constexpr float carries = 0.5F;      ///< Of the body's travel: a node that goes so far carries it.
+} // namespace copies
+
+/// A row of a capture is bad where the body leaps to it and back.
+namespace spikes {
+inline constexpr float least_leap = 0.12F; ///< The joints' mean distance from one row to the next,
+inline constexpr float least_speed = 6;    ///< and over a second: a sprinter's.
+inline constexpr float returns = 0.3F;     ///< Of the leap: the rows around it are so near each other.
+inline constexpr std::size_t longest = 3;  ///< Rows.
+} // namespace spikes
+
+/// A first key that is a calibration pose.
+namespace calibration {
+inline constexpr float longest_gap = 0.11F;      ///< Seconds to the second key: slower keys are no capture.
+inline constexpr float smear = 0.05F;            ///< Seconds over which a filter may have spread the jump,
+inline constexpr float smeared = 5 * degree;     ///< by so much a key.
+inline constexpr float least_jump = 10 * degree; ///< Of the limbs' bones, on average,
+inline constexpr float jump_ratio = 3;           ///< and over the change that follows.
+} // namespace calibration
+
+/// Which way is up in a clip, and which way it sets out.
+namespace outset {
+inline constexpr float upright = 40 * degree;
+inline constexpr float upright_share = 0.1F;       ///< Of the frames: one who stands so often stands on +Y.
+inline constexpr float other_axis = 25 * degree;   ///< One who stays so near another axis stands along it,
+inline constexpr float feet_at_zero = 0.3F;        ///< if the feet are so near its zero
+inline constexpr float feet_quantile = 0.2F;       ///< in this share of the frames.
+inline constexpr float sway = 35 * degree;         ///< A facing that changes more in a second is a turn, not a sway.
+inline constexpr float stance = 80 * degree;       ///< An authored clip may stand so far side-on.
+inline constexpr float along_travel = 25 * degree; ///< One who travels so nearly ahead faces that way.
+inline constexpr float snap = 10 * degree;         ///< One who faces so near an axis was meant to face along it.
+} // namespace outset
+
+namespace looping {
+inline constexpr float closed = 0.01F;      ///< Ends this near are one pose.
+inline constexpr float easing = 1;          ///< Seconds.
+inline constexpr float least_travel = 0.2F; ///< Less is drift, which would add up as the loop repeats.
+} // namespace looping
+
+/// Reading a bone's axes from its pose and its motion.
+namespace axes {
+inline constexpr float seen_bend = 0.2F;          ///< The mean sine of a bend that shows a hinge,
+inline constexpr float wrong_hinge = 50 * degree; ///< which overrules a neutral pose's if they differ so much.
+inline constexpr float knuckle_spread = 0.05F;    ///< Of the hand's length: closer knuckles show no palm.
+inline constexpr float wrong_palm =
+    65 * degree; ///< A thumb stands out of the palm, so it only mends so gross an error.
+inline constexpr float same_joint = 1e-3F;
+inline constexpr float flat_height = 0.025F; ///< A foot so far above its lowest is less likely flat,
+inline constexpr float flat_spin = 0.5F;     ///< and so is one that turns so many radians a second,
+inline constexpr float spin_window = 0.025F; ///< measured over so many seconds each way.
+inline constexpr float low_quantile = 0.05F;
+inline constexpr float neutral_foot = 40 * degree; ///< How far a foot's flat may be from what its pose suggests.
+inline constexpr float posed_foot = 100 * degree;
+inline constexpr float raised_heel = 0.03F;             ///< An ankle so far above its twin is in mid-step.
+inline constexpr float level_gaze = 0.7F;               ///< The cosine of the lean up to which a person looks level.
+inline constexpr float frozen = 0.2F * degree;          ///< Half the angle by which a collar bone must ever move.
+inline constexpr Band curled{10 * degree, 20 * degree}; ///< A backbone's bone that points so far aside is posed.
+} // namespace axes
+
+namespace transfer {
+inline constexpr float pelvis_level = 0.04F;       ///< Of the back: a joint that starts so low moves the pelvis.
+inline constexpr float on_bone = 0.1F;             ///< Of a bone's length: a joint so near its line shares its twist.
+inline constexpr float twist_fades = 140 * degree; ///< From here to half a turn, where its sign flips.
+inline constexpr float shoulder_twist = 0.4F;      ///< Of the upper arm's twist, at its top.
+inline constexpr float lone_forearm = 0.5F;        ///< Of the wrist's twist, so that neither end is wrung.
+inline constexpr float collar_share = 0.1F;        ///< Of the arm's swing: the shoulder sinks as the arm hangs.
+inline constexpr float relaxed_curl = 15 * degree; ///< Of each joint of a finger that the motion does not have.
+inline constexpr float beside_toe = 0.6F;          ///< Of the way to the toe: another joint so far out is a toe too.
+/// Limbs whose rest directions differ less are of different build, and keep the difference. Beyond, it is one of pose.
+inline constexpr Band other_pose{30 * degree, 60 * degree};
+inline constexpr Band other_arm_pose{10 * degree, 25 * degree}; ///< As above, for the arms of two people.
+inline constexpr float loose_partner = 45 * degree; ///< Loose chains that point more apart are different things.
+} // namespace transfer
+
+/// When a foot is on the floor. Speeds are leg lengths a second.
+namespace contact {
+inline constexpr float uneven = 0.15F; ///< A captured floor is. A foot that rests higher stands on a step.
+inline constexpr Band on_floor{uneven, uneven + 0.03F};
+inline constexpr float low_quantile = 0.05F;      ///< Of the lowest foot's heights, which is the floor.
+inline constexpr float window = 1.0F / 30;        ///< Seconds each way over which a speed is measured.
+inline constexpr float rest_window = 1.0F / 15;   ///< As above, for longer than the top of a jump lasts.
+inline constexpr Band resting{0.15F, 0.3F};       ///< Speed.
+inline constexpr Band slow{0.25F, 0.6F};          ///< Speed of the sole.
+inline constexpr Band low{0.05F, 0.09F};          ///< Clearance.
+inline constexpr Band still{0.14F, 0.28F};        ///< Speed of the ankle,
+inline constexpr Band still_height{0.15F, 0.25F}; ///< and its sole's clearance.
+inline constexpr Band heel_up{0, 0.015F};
+inline constexpr float glide_height = 0.04F;    ///< Feet so near the floor show how it glides,
+inline constexpr float least_glide = 0.2F;      ///< if it has this speed.
+inline constexpr float uneven_glide = 0.4F;     ///< Of that speed, which is forgiven: a keyed glide is seldom even.
+inline constexpr float settling = 0.08F;        ///< Seconds over which the floor's height changes.
+inline constexpr float weight_of_level = 1e-3F; ///< Against a resting foot's 1.
+} // namespace contact
+
+/// Keeping feet planted. A memory is the seconds over which a path holds its course against the pull of the pose.
+namespace plant {
+inline constexpr float swinging_memory = 0.06F;
+inline constexpr float planted_memory = 1.2F;
+inline constexpr float lifting_memory = 0.015F;
+inline constexpr float resting_memory = 0.6F;
+inline constexpr float body_easing = 0.03F; ///< Seconds over which the body eases into a correction.
+inline constexpr float hand_easing = 0.015F;
+inline constexpr float sinking = 0.006F;       ///< A sole may dip so far before the foot is turned to clear the floor.
+inline constexpr Band airborne{0.01F, 0.05F};  ///< Clearance, from which the pose and not the floor sets the height,
+inline constexpr float least_clearance = 0.5F; ///< down to this share of the performer's.
+inline constexpr Band held{0, 0.02F};          ///< Clearance, up to which a still foot does not creep.
+inline constexpr Band raised{0.35F, 0.6F};     ///< Of the standing height, below which a body sits or lies.
+inline constexpr Band bearing{0.2F, 0.6F};     ///< The sine of a leg's slope, from which it bears weight.
+inline constexpr float weight_of_staying = 0.02F; ///< Against a bearing leg's 1.
+inline constexpr float steepest_stretch = 0.7F;   ///< The sine of the slope to which a leg's length sets the height.
+inline constexpr float straightening = 0.75F;     ///< Of a knee's bend, which it may lose before the body sinks,
+inline constexpr float deepest_sink = 0.2F;       ///< by at most this.
+inline constexpr Band hand_down{0.25F, 0.4F};     ///< A wrist's height.
+inline constexpr float highest_hand_lift = 0.3F;
+inline constexpr float tilt_credit = 0.005F;   ///< For a foot laid flat, which makes the answer continuous there.
+inline constexpr Band sole_down{-0.8F, -0.4F}; ///< The cosine of a foot's tilt, from which it can be levelled.
+inline constexpr float rise_leeway = 1.2F;     ///< Of the performer's: how far a long foot may prop its ankle,
+inline constexpr float least_rise = 0.025F;    ///< besides this.
+inline constexpr float hem = 0.3F;             ///< Below the hips: a skirt or a cape there would give way.
+} // namespace plant
+
+} // namespace sinew::rigging::retargeting::tuned
