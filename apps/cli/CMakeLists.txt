@@ -25,7 +25,7 @@ sinew_sources(sinew bind.cpp)
 
 sinew_sources(sinew rig.cpp)
 
-sinew_sources(sinew animate.cpp motions.cpp)
+sinew_sources(sinew animate.cpp motion_choice.cpp motions.cpp)
 
 sinew_sources(sinew plugins.cpp)
 target_link_libraries(sinew PRIVATE Sinew::plugins)

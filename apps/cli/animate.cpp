@@ -1,7 +1,9 @@
 #include "batch.h"
 #include "commands.h"
+#include "motion_choice.h"
 
 #include <sinew/files.h>
+#include <sinew/motions.h>
 #include <sinew/render.h>
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
@@ -24,86 +26,9 @@ struct AnimateCall {
     std::string skeleton_template;
     std::filesystem::path markers;
     std::optional<float> height;
+    float arm_space = 0; ///< Degrees.
+    bool no_springs = false;
 };
-
-struct Motion {
-    std::filesystem::path path;
-    Scene scene;
-    std::vector<Index> clips;
-};
-
-/// A file of the same name comes first.
-bool is_builtin_motion(const std::filesystem::path& path) {
-    std::error_code ignored;
-    return std::ranges::count(builtin_motion_names(), to_utf8(path)) > 0 &&
-           !std::filesystem::is_regular_file(path, ignored);
-}
-
-void parse_trim(const std::string& text, RetargetOptions& options) {
-    const std::size_t colon = text.find(':');
-    if (colon == std::string::npos) {
-        throw UsageError("give the start and the end in seconds, as in 0.5:2");
-    }
-    options.trim_start = colon == 0 ? 0.0F : parse_number(text.substr(0, colon), 0.0F, 1e9F);
-    if (colon + 1 < text.size()) {
-        options.trim_end = parse_number(text.substr(colon + 1), 0.0F, 1e9F);
-        if (*options.trim_end <= options.trim_start) {
-            throw UsageError("the end must come after the start");
-        }
-    }
-}
-
-Motion load_motion(const std::filesystem::path& path, Job& job) {
-    std::error_code ignored;
-    if (is_builtin_motion(path) || (!path.has_extension() && !std::filesystem::exists(path, ignored))) {
-        return {path, builtin_motion(to_utf8(path)), {}};
-    }
-    Motion motion{path, job.load(path), {}};
-    if (motion.scene.clips.empty()) {
-        throw Error(ErrorKind::failed, to_utf8(path) + ": it has no clips, so there is no motion to play");
-    }
-    return motion;
-}
-
-/// Takes the clip from every motion that has it. It is an error only where none does.
-void pick_clip(std::vector<Motion>& motions, const std::string& name) {
-    std::string complaints;
-    bool found = false;
-    for (Motion& motion : motions) {
-        try {
-            motion.clips.push_back(find_clip(motion.scene, name));
-            found = true;
-        } catch (const Error& error) {
-            complaints += fmt::format("{}{}: {}", complaints.empty() ? "" : "; ", to_utf8(motion.path), error.what());
-        }
-    }
-    if (!found) {
-        throw Error(ErrorKind::bad_argument, complaints);
-    }
-}
-
-/// A motion that --clip takes nothing from plays all the same if it has only one clip.
-std::vector<Motion> load_motions(const AnimateCall& call, Job& job) {
-    std::vector<Motion> motions;
-    motions.reserve(call.motions.size());
-    for (const std::filesystem::path& path : call.motions) {
-        motions.push_back(load_motion(path, job));
-    }
-    for (const std::string& name : call.clips) {
-        pick_clip(motions, name);
-    }
-    for (Motion& motion : motions) {
-        const Index count = std::ssize(motion.scene.clips);
-        const bool all = call.clips.empty() || (motion.clips.empty() && count == 1);
-        for (Index i = 0; all && i < count; ++i) {
-            motion.clips.push_back(i);
-        }
-        if (motion.clips.empty()) {
-            job.warn(fmt::format("--clip picks none of the {} clips of {}", count, to_utf8(motion.path)));
-        }
-    }
-    return motions;
-}
 
 /// The take's name, or the file's where an exporter made that up; with a number where the character has it already.
 std::string new_clip_name(const Scene& character, const Motion& motion, const std::string& take) {
@@ -144,14 +69,18 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
     job.print(fmt::format("rigged with {} joints", joint_nodes(character).size()));
 }
 
-void add_clips(const Motion& motion, RetargetOptions options, Job& job, Scene& character) {
+void add_clips(Motion& motion, Job& job, Scene& character) {
     Warnings warnings;
+    RetargetOptions options = motion.options;
     options.warnings = &warnings;
-    for (const Index index : motion.clips) {
-        options.clip = index;
-        Clip clip;
-        Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.input)),
-                    [&] { clip = retarget(motion.scene, character, options); });
+    std::vector<Clip> clips;
+    Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.input)), [&] {
+        if (motion.built_in) {
+            motion.scene = motion_for(to_utf8(motion.path), character, options.springs);
+        }
+        clips = retarget_clips(motion.scene, motion.clips, character, options);
+    });
+    for (Clip& clip : clips) {
         clip.name = new_clip_name(character, motion, clip.name);
         job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, duration(clip)));
         character.clips.push_back(std::move(clip));
@@ -166,15 +95,18 @@ void add_clips(const Motion& motion, RetargetOptions options, Job& job, Scene& c
 void run_animate(const AnimateCall& call, Job& job) {
     RetargetOptions options = call.options;
     options.progress = job.progress();
+    options.springs = !call.no_springs;
+    options.arm_space = glm::radians(call.arm_space);
     if (!call.map.empty()) {
         options.map = load_joint_map(call.map);
     }
-    const std::vector<Motion> motions = load_motions(call, job); // First, so that a slip in a name costs no rigging.
+    // First, so that a slip in a name costs no rigging.
+    std::vector<Motion> motions = load_motions(call.motions, call.clips, options, job);
     Scene character = job.load();
     rig_if_bare(call, job, character);
     const Index first_new = std::ssize(character.clips);
-    for (const Motion& motion : motions) {
-        add_clips(motion, options, job, character);
+    for (Motion& motion : motions) {
+        add_clips(motion, job, character);
     }
     job.save(character);
     if (!call.save_map.empty()) {
@@ -193,7 +125,7 @@ void prepare_animate(AnimateCall& call) {
         inputs.resize(1);
     }
     if (call.motions.empty()) {
-        throw UsageError("give a character and then a motion: a file, or idle, walk, run or wave");
+        throw UsageError("give a character and then a motion: a file, or a name that `sinew motions` lists");
     }
     call.batch.also_writes("--preview", call.preview);
     call.batch.also_writes("--save-map", call.save_map, call.map);
@@ -207,8 +139,8 @@ void prepare_animate(AnimateCall& call) {
     }
     std::vector<std::filesystem::path>& files = call.batch.dependencies;
     files = {call.map, call.markers, to_path(names_template_file(call) ? call.skeleton_template : "")};
-    files.insert(files.end(), call.motions.begin(), call.motions.end());
-    std::erase_if(files, [](const std::filesystem::path& path) { return path.empty() || is_builtin_motion(path); });
+    std::ranges::transform(call.motions, std::back_inserter(files), motion_file);
+    std::erase(files, std::filesystem::path());
 }
 
 } // namespace
@@ -218,7 +150,8 @@ void add_animate(Arguments& program) {
     Arguments arguments =
         program.subcommand("animate", "Plays motions on a character, and rigs it first if it is bare");
     call->batch.declare(
-        arguments, {"FILE", "", "The character, then its motions: files, or idle, walk, run or wave", true}, "glb");
+        arguments, {"FILE", "", "The character, then its motions: files, or names that `sinew motions` lists", true},
+        "glb");
     arguments.add({"--motion", "MOTION", "A motion; may repeat. Every FILE is then a character"}, call->motions);
     arguments.add({"--clip", "NAME|INDEX", "Takes only this clip of the motion files; may repeat"}, call->clips);
     arguments.flag("--in-place", "Takes out the travel over the floor", call->options.in_place);
@@ -226,6 +159,12 @@ void add_animate(Arguments& program) {
     arguments.add({"--trim", "A:B", "Keeps each clip from A to B seconds; either may be left out"},
                   [call = call.get()](const std::string& text) { parse_trim(text, call->options); });
     arguments.add({"--fps", "N", "Keys a second; the default is the motion's own"}, call->options.fps, 1, 240);
+    arguments.add({"--speed", "FACTOR", "Plays each clip so many times as fast"}, call->options.speed, 0.05F, 20);
+    arguments.flag("--mirror", "Swaps left and right", call->options.mirror);
+    arguments.flag("--literal", "Points each limb as the motion does, with no regard for the body",
+                   call->options.literal);
+    arguments.add({"--arm-space", "DEGREES", "Holds the arms further from the body"}, call->arm_space, -45, 45);
+    arguments.flag("--no-springs", "Leaves tails, ears, hair and cloth stiff", call->no_springs);
     arguments.add({"--map", "FILE", "A joint map, which overrides the automatic match"}, call->map);
     arguments.add({"--save-map", "FILE", "Writes the joint map of the first motion"}, call->save_map);
     arguments.add({"--preview", "GIF", "Also draws the first new clip"}, call->preview);
@@ -233,7 +172,8 @@ void add_animate(Arguments& program) {
                   call->skeleton_template);
     arguments.add({"--markers", "FILE", "For a bare mesh: joints to pin"}, call->markers);
     arguments.add({"--height", "METRES", "For a bare mesh: scales it to this height"}, call->height, 1e-4F, 1e6F);
-    arguments.footer("Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");
+    arguments.footer("One motion may have options of its own: walk+in-place, dance.fbx+trim=1:3+loop+mirror+speed=2\n"
+                     "Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");
     arguments.on_run([call] {
         prepare_animate(*call);
         call->batch.run([&call](Job& job) { run_animate(*call, job); });

@@ -63,6 +63,17 @@ std::string material_line(const Scene& scene, const Material& material) {
     return line;
 }
 
+std::string chain_line(const Scene& scene, const JointChain& chain) {
+    const std::string side = chain.side == BodySide::middle ? "" : fmt::format("{} ", to_string(chain.side));
+    std::string line = fmt::format("{:<14} {}", side + std::string(to_string(chain.kind)),
+                                   shown_name(scene.nodes[chain.joints.front()].name));
+    if (chain.joints.size() > 1) {
+        line +=
+            fmt::format(" to {}, {} joints", shown_name(scene.nodes[chain.joints.back()].name), chain.joints.size());
+    }
+    return line;
+}
+
 void print_heading(const char* title, std::size_t count) {
     if (count > 0) {
         print(fmt::format("{} ({})", title, count));
@@ -74,6 +85,11 @@ void print_info(const std::string& file, const Scene& scene) {
     const Summary summary = summarise(scene);
     print(file);
     print_counts(scene, summary);
+    const std::vector<LicenceTerm> terms = licence_terms(scene);
+    print_heading("Licence", terms.size());
+    for (const auto& [name, value] : terms) {
+        print(fmt::format("  {}: {}", name, value));
+    }
     print_heading("Materials", scene.materials.size());
     for (const Material& material : scene.materials) {
         print("  " + material_line(scene, material));
@@ -81,6 +97,10 @@ void print_info(const std::string& file, const Scene& scene) {
     print_heading("Joints", summary.joints.size());
     for (const JointRow& row : summary.joints) {
         print(std::string(2 + 2 * std::min(row.depth, deepest_indent), ' ') + shown_name(scene.nodes[row.node].name));
+    }
+    print_heading("Chains", summary.chains.size());
+    for (const JointChain& chain : summary.chains) {
+        print("  " + chain_line(scene, chain));
     }
     print_heading("Clips", scene.clips.size());
     for (std::size_t i = 0; i < scene.clips.size(); ++i) {
@@ -94,7 +114,8 @@ void print_info(const std::string& file, const Scene& scene) {
 
 void add_info(Arguments& program) {
     const auto call = std::make_shared<InfoCall>();
-    Arguments arguments = program.subcommand("info", "Shows a file's counts, bounds, materials, joints and clips");
+    Arguments arguments =
+        program.subcommand("info", "Shows a file's counts, bounds, licence, materials, joints, chains and clips");
     arguments.add({"FILE", "", "The model or motion", true}, call->file);
     arguments.flag("--json", "Prints one line of JSON, with the warnings in it too", call->json);
     call->loader.declare(arguments);

@@ -1,6 +1,7 @@
 #include "summary.h"
 
 #include <sinew/animation.h>
+#include <sinew/formats.h>
 
 #include <nlohmann/json.hpp>
 
@@ -76,6 +77,13 @@ nlohmann::json material_json(const Scene& scene, const Material& material) {
 
 Summary summarise(const Scene& scene) {
     Summary summary{.bounds = bounds(scene, default_pose(scene)), .joints = joint_tree(scene)};
+    try {
+        summary.chains = anatomy(scene);
+    } catch (const Error& error) { // A crowd's worth of joints is no body, and its file can still be described.
+        if (error.kind() != ErrorKind::limit) {
+            throw;
+        }
+    }
     for (const Node& node : scene.nodes) {
         if (node.mesh == none) {
             continue;
@@ -115,7 +123,11 @@ std::string summary_json(const std::string& file, const Scene& scene) {
         out["bounds"]["min"] = json_numbers(summary.bounds.min);
         out["bounds"]["max"] = json_numbers(summary.bounds.max);
     }
-    out["materials"] = out["joints"] = out["clips"] = nlohmann::json::array();
+    out["licence"] = nlohmann::json::object();
+    for (const auto& [name, value] : licence_terms(scene)) {
+        out["licence"][name] = value;
+    }
+    out["materials"] = out["chains"] = out["joints"] = out["clips"] = nlohmann::json::array();
     for (const Material& material : scene.materials) {
         out["materials"].push_back(material_json(scene, material));
     }
@@ -125,6 +137,16 @@ std::string summary_json(const std::string& file, const Scene& scene) {
         nlohmann::json& joint = out["joints"].emplace_back();
         joint["name"] = scene.nodes[row.node].name;
         joint["parent"] = row.parent == none ? -1 : row_of[row.parent];
+    }
+    for (const JointChain& chain : summary.chains) {
+        nlohmann::json& entry = out["chains"].emplace_back();
+        entry["kind"] = to_string(chain.kind);
+        entry["side"] = to_string(chain.side);
+        entry["twin"] = chain.twin;
+        entry["thickness"] = chain.thickness;
+        for (const Index node : chain.joints) {
+            entry["joints"].push_back(scene.nodes[node].name);
+        }
     }
     for (const Clip& clip : scene.clips) {
         nlohmann::json& entry = out["clips"].emplace_back();

@@ -1,7 +1,7 @@
 // The figures that `info` shows.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/anatomy.h>
 
 namespace sinew::cli {
 
@@ -21,6 +21,7 @@ struct Summary {
     int influences = 0;           ///< The most of any vertex.
     Bounds bounds;                ///< In the default pose.
     std::vector<JointRow> joints; ///< Depth first.
+    std::vector<JointChain> chains{};
 };
 
 [[nodiscard]] Summary summarise(const Scene& scene);

@@ -21,8 +21,9 @@ struct NamedMotion {
 
 /// A scene with one clip, ready for `retarget` to play on the rigged `character`. A humanoid gets key poses on Sinew's
 /// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, `failed` where
-/// there is no skeleton, and `unsupported`, naming what is missing, where the motion does not suit the body.
-[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character);
+/// there is no skeleton, and `unsupported`, naming what is missing, where the motion does not suit the body. `springs`
+/// is as in `RetargetOptions`.
+[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character, bool springs = true);
 
 /// The mannequin with one clip through the key poses in `text`, named after `file`, which is not opened. Throws
 /// `bad_input` or `limit` at FILE:LINE. `load` reads a `.motion` file with this.

@@ -42,6 +42,13 @@ struct RetargetOptions {
     bool mirror = false;
     /// How many times as fast the clip plays, from 0.05 to 20.
     float speed = 1.0F;
+    /// Keeps each limb pointing as the source's does. Otherwise limbs stay out of the body, and touch what the source's
+    /// do.
+    bool literal = false;
+    /// Radians by which arms are held further from the body, from -pi/4 to pi/4.
+    float arm_space = 0.0F;
+    /// Swings the tails, ears, hair and cloth that the motion does not move.
+    bool springs = true;
 };
 
 /// A clip for `character` in which each of its chains does what its partner in `motion`'s skeleton does, whatever the

@@ -1,8 +1,6 @@
 // What the user adds to the pose by hand. It is for looking, and never changes the scene.
 #pragma once
 
-#include "joint_tree.h"
-
 #include <sinew/animation.h>
 
 #include <map>
@@ -18,7 +16,7 @@ struct Posing {
 };
 
 /// For each node, the axis in its own space about which the test pose bends it, times its share of the angle.
-[[nodiscard]] std::vector<glm::vec3> test_bends(const Scene& scene, const JointTree& tree);
+[[nodiscard]] std::vector<glm::vec3> test_bends(const Scene& scene);
 
 void apply_posing(const Posing& posing, std::span<const glm::vec3> bends, Pose& pose);
 

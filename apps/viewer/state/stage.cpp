@@ -25,7 +25,7 @@ Index namesake(const std::vector<Named>& before, Index index, const std::vector<
 void Stage::set_scene(std::shared_ptr<const Scene> scene, Index clip) {
     scene_ = std::move(scene);
     tree_ = joint_tree(*scene_);
-    bends_ = test_bends(*scene_, tree_);
+    bends_ = test_bends(*scene_);
     default_bounds_ = bounds(*scene_, default_pose(*scene_));
     springs_.reset();
     try {

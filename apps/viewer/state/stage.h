@@ -1,6 +1,7 @@
 // How the document's scene is shown: its pose, the camera and the overlays.
 #pragma once
 
+#include "joint_tree.h"
 #include "orbit.h"
 #include "playback.h"
 #include "posing.h"

@@ -49,8 +49,8 @@ struct Body {
     Transform stage{};
     /// Whether the pose is one to measure from: alike on both sides, and straight where it stands on two legs.
     bool neutral = false;
-    /// Whether it has flesh, and stands upright in its scene's default pose. Its clips are then taken to play on
-    /// `stage`.
+    /// Whether it was made to stand as its scene's default pose has it, as one with flesh is. Its clips are then taken
+    /// to play on `stage`.
     bool stands_in_scene = false;
 
     [[nodiscard]] const Chain& trunk() const { return chains.front(); }

@@ -64,6 +64,17 @@ void stand_biped(Body& body) {
     turn_body(body, glm::conjugate(basis(snap_to_axis(hips, snap), up)));
 }
 
+/// Whether a bare skeleton rests with its feet on its scene's floor and its legs under it, as a capture's seldom does.
+bool made_to_stand(const Body& body) {
+    const auto under_it = [&](const Chain* leg) {
+        const glm::vec3 line = body.skeleton.between(leg->limb.end, leg->limb.upper);
+        return angle_between({line.x, line.y, 0}, upward) < posture::side_snap;
+    };
+    return body.neutral && is_biped(body) && angle_between(body.from_scene.rotation * upward, upward) < degree &&
+           std::abs(body.from_scene.translation.y) < tuning::flesh::least_foot * body.leg_length &&
+           std::ranges::all_of(body.all(ChainKind::leg), under_it);
+}
+
 struct Attempt {
     Body body{};
     float fault = std::numeric_limits<float>::infinity();
@@ -119,8 +130,8 @@ public:
 
         const Frame found = frame_at(body, default_model_);
         const bool stands = angle_between(body_up(body, found), upward) < tuning::biped::steepest_level;
-        body.stands_in_scene = stands && !of_flesh.empty();
-        const Bounds in_scene = body.stands_in_scene ? standing_box(scene_, body, default_model_) : Bounds();
+        body.stands_in_scene = stands && (!of_flesh.empty() || made_to_stand(body));
+        const Bounds in_scene = stands && !of_flesh.empty() ? standing_box(scene_, body, default_model_) : Bounds();
         const float floor = (in_scene.empty() ? sinew::bounds(scene_, default_pose(scene_)) : in_scene).min.y;
         body.stage = {horizontal(centre(body, found)) + upward * (std::isfinite(floor) ? floor : 0.0F),
                       stands ? heading_of(snap_to_axis(horizontal(facing(body, found)), posture::heading_snap))

@@ -1,6 +1,7 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
 #include "platform/fail.h"
 #include "rigging/body/reading.h"
+#include "rigging/body/springs.h"
 #include "rigging/motions/gaits.h"
 #include "rigging/motions/mannequin.h"
 
@@ -63,7 +64,7 @@ const NamedMotion& named_motion(std::string_view name) {
     fail(ErrorKind::bad_argument, "no built-in motion \"{}\": there are {}", name, names);
 }
 
-Scene motion_for(std::string_view name, const Scene& character) {
+Scene motion_for(std::string_view name, const Scene& character, bool springs) {
     const NamedMotion& motion = named_motion(name);
     const Body body = read_body(character);
     const Gait* gait = find_gait(name);
@@ -80,6 +81,9 @@ Scene motion_for(std::string_view name, const Scene& character) {
     scene.warnings.clear();
     scene.clips.clear();
     scene.clips.push_back(make_gait(character, body, *gait));
+    if (springs) {
+        bake_springs(character, body, scene.clips[0]);
+    }
     return scene;
 }
 

@@ -226,7 +226,7 @@ AlignedBody align(Body body, const Performance* performance) {
         align_limb(body, chain, performance, axes);
         if (chain.kind == ChainKind::arm) {
             align_hand(body, chain.limb, axes);
-        } else if (performance != nullptr && !body.skeleton.has_flesh) {
+        } else if (performance != nullptr && !body.skeleton.has_flesh && !body.stands_in_scene) {
             align_foot(body, chain.limb, *performance, axes);
         } else if (!body.neutral && chain.twin != none) {
             align_raised_foot(body, chain, axes);

@@ -77,8 +77,7 @@ const SolePaths& lowest_sole(const std::vector<SolePaths>& soles, std::size_t i)
     return *std::ranges::min_element(soles, {}, [i](const SolePaths& sole) { return sole.height(i); });
 }
 
-/// The level that the feet come down to. A character's own floor counts where its clip is in the air throughout, and
-/// the hands count in a handstand.
+/// The level that the feet come down to, or the hands in a handstand.
 float floor_level(const AlignedBody& performer, const Performance& performance, const std::vector<SolePaths>& soles) {
     const Body& body = performer.body;
     const std::vector<const Chain*> arms = body.all(ChainKind::arm);
@@ -91,16 +90,23 @@ float floor_level(const AlignedBody& performer, const Performance& performance, 
             hands.back() = std::min(hands.back(), performance.frames[i][arm->limb.end].position.y / body.leg_length);
         }
     }
-    const float level = std::min(quantile(feet, contact::low_quantile), quantile(hands, contact::low_quantile));
-    if (!body.stands_in_scene) {
-        return level;
+    return std::min(quantile(feet, contact::low_quantile), quantile(hands, contact::low_quantile));
+}
+
+/// The height of the soles on the body's own floor, where its clip keeps to that. An animal's does, though it may never
+/// touch it. A person's feet show the floor better, unless they stay clear of it throughout.
+std::optional<float> own_floor(const AlignedBody& performer, float level) {
+    const Body& body = performer.body;
+    if (!body.stands_in_scene || !body.upright) {
+        return body.stands_in_scene ? std::optional(0.0F) : std::nullopt;
     }
     const Frame rest = rest_frame(body);
     float own = std::numeric_limits<float>::max();
     for (const Chain* leg : body.all(ChainKind::leg)) {
         own = std::min(own, trace_sole(performer, leg->limb, {&rest, 1}).height(0));
     }
-    return std::abs(level - own) > contact::uneven && std::abs(level - own) < 1 ? std::min(level, own) : level;
+    const float highest = body.skeleton.has_flesh ? contact::highest_hover : contact::highest_bare_hover;
+    return level > own + contact::least_hover && level < own + highest ? std::optional(own) : std::nullopt;
 }
 
 /// The usual velocity of a foot on the floor: nothing, unless the performer walks on the spot.
@@ -160,12 +166,12 @@ Contacts find_contacts(const AlignedBody& performer, const Performance& performa
             soles.push_back(trace_sole(performer, body.chains[i].limb, performance.frames));
         }
     }
-    // An animal's clip was made on its own floor, and may never touch it.
-    const bool own_floor = body.stands_in_scene && !body.upright;
-    const float level = own_floor ? 0.0F : floor_level(performer, performance, soles);
+    const float seen = floor_level(performer, performance, soles);
+    const std::optional<float> own = own_floor(performer, seen);
+    const float level = own.value_or(seen);
     Speedometer meter{performance.rate};
     meter.glide = ground_glide(soles, level, meter);
-    const Signal floor = own_floor ? Signal(performance.frames.size(), 0.0F) : floor_heights(soles, level, meter);
+    const Signal floor = own ? Signal(performance.frames.size(), level) : floor_heights(soles, level, meter);
 
     contacts.centre_height = body.upright ? 1.0F : centre(body, rest_frame(body)).y / body.leg_length;
     contacts.ankle_height = ankle_drop(performer, body.chains[legs[0]].limb) / body.leg_length;
@@ -181,8 +187,7 @@ Contacts find_contacts(const AlignedBody& performer, const Performance& performa
         }
         const SolePaths* lowest = &lowest_sole(soles, i);
         for (std::size_t k = 0; k < soles.size(); ++k) {
-            contacts.feet[legs[k]].push_back(
-                footing_at(soles[k], i, floor[i], &soles[k] == lowest && !own_floor, meter));
+            contacts.feet[legs[k]].push_back(footing_at(soles[k], i, floor[i], &soles[k] == lowest && !own, meter));
         }
     }
     return contacts;

@@ -65,7 +65,7 @@ void set_out(const Body& body, Performance& performance) {
     const glm::vec3 way = horizontal(centre(body, clip.back())) - origin;
     // A clip that was authored on a character keeps its stance, though it stands side-on or a little off its mark.
     if (body.stands_in_scene && glm::length(origin) < stride_unit(body) &&
-        angle_between(ahead, forward) < outset::stance) {
+        angle_between(ahead, forward) < (body.skeleton.has_flesh ? outset::stance : outset::snap)) {
         return;
     }
     const bool goes_ahead = glm::length(way) > stride_unit(body) && angle_between(ahead, way) < outset::along_travel;
@@ -76,8 +76,8 @@ void set_out(const Body& body, Performance& performance) {
 bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last) {
     const glm::vec3 way = centre(body, last) - centre(body, first);
     const float tolerance = tuned::looping::closed * stride_unit(body);
-    return std::abs(glm::dot(way, body_up(body, first))) <
-               std::max(tolerance, std::sin(tuned::outset::snap) * glm::length(way)) &&
+    const glm::vec3 up = body.stands_in_scene ? upward : snap_to_axis(body_up(body, first), pi);
+    return std::abs(glm::dot(way, up)) < tolerance &&
            std::ranges::all_of(branch(body.skeleton, body.root), [&](Index joint) {
                return glm::distance(first[joint].position + way, last[joint].position) < tolerance;
            });
@@ -130,10 +130,12 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
         performance.frames.push_back(
             frame_at_time(timing.at(static_cast<double>(i) - static_cast<double>(performance.first))));
     }
-    if (body.stands_in_scene) {
+    const bool on_stage = body.stands_in_scene && body.skeleton.has_flesh;
+    const glm::vec3 up = on_stage ? upward : up_axis(body, performance.frames);
+    if (body.stands_in_scene && up == upward) {
         move_frames(performance.frames, body.stage.translation, glm::conjugate(body.stage.rotation));
     } else {
-        move_frames(performance.frames, glm::vec3(0), swing(up_axis(body, performance.frames), upward));
+        move_frames(performance.frames, glm::vec3(0), swing(up, upward));
     }
     set_out(body, performance);
     if (performance.loops) {

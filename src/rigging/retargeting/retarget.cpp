@@ -1,4 +1,5 @@
 #include "platform/fail.h"
+#include "rigging/body/springs.h"
 #include "rigging/retargeting/copying.h"
 #include "rigging/retargeting/planting.h"
 #include "rigging/retargeting/transfer.h"
@@ -15,6 +16,10 @@ void check_options(const Scene& motion, std::span<const Index> clips, const Reta
     }
     if (options.fps && !(*options.fps >= 1 && *options.fps <= 240)) {
         fail(ErrorKind::bad_argument, "a clip has 1 to 240 keys a second, not {}", *options.fps);
+    }
+    if (!(std::abs(options.arm_space) <= pi / 4 + degree / 2)) {
+        fail(ErrorKind::bad_argument, "arms can be held up to 45 degrees further out or in, not {:.0f}",
+             options.arm_space / degree);
     }
     if (!(options.speed >= 0.05F && options.speed <= 20)) {
         fail(ErrorKind::bad_argument, "a clip plays at 0.05 to 20 times its speed, not {}", options.speed);
@@ -40,32 +45,37 @@ public:
                                           copy ? 0 : std::max(source.skeleton.joints.size(), motion_.nodes.size() / 8));
         const std::optional<Clip> mended =
             source.skeleton.has_flesh ? std::nullopt : bridge_bad_rows(motion_, original, source, timing, warnings_);
+        warn_of_guesses(source, original, copy.has_value());
         if (copy) {
             Warnings repeated;
             Clip clip = mended ? copy_clip(motion_, *mended, character_, repeated).value_or(*copy) : std::move(*copy);
             edit_clip(character_, target_.body, options_, clip);
             return clip;
         }
-        warn_of_guesses(source, original);
+
         Clip clip = transfer_clip(source, mended ? *mended : original, timing, progress);
         clip.name = original.name;
+        if (options_.springs) {
+            bake_springs(character_, target_.body, clip);
+        }
         return clip;
     }
 
 private:
-    void warn_of_guesses(const Body& source, const Clip& clip) {
+    void warn_of_guesses(const Body& source, const Clip& clip, bool copied) {
         const auto moves_joint = [&](const Track& track) {
-            return track.property != Property::morph_weights && source.skeleton.joint_of_node[track.node] != none;
+            return copied ||
+                   (track.property != Property::morph_weights && source.skeleton.joint_of_node[track.node] != none);
         };
         if (std::ranges::none_of(clip.tracks, moves_joint)) {
             warn(warnings_, WarningKind::left_out, "clip \"{}\" moves no joint of the body; it becomes a still pose",
                  clip.name);
         }
-        if (std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) > 0) {
+        if (!copied && std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) > 0) {
             warn(warnings_, WarningKind::left_out, "clip \"{}\" has morph target keys, which do not carry over",
                  clip.name);
         }
-        if (is_biped(target_.body) && !target_.body.neutral) {
+        if (!copied && is_biped(target_.body) && !target_.body.neutral && !target_.body.stands_in_scene) {
             warn(warnings_, WarningKind::guessed,
                  "the character has no straight, symmetric rest pose; its head and feet may be tilted");
         }

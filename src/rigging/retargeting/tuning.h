@@ -114,11 +114,14 @@ inline constexpr Band low{0.05F, 0.09F};          ///< Clearance.
 inline constexpr Band still{0.14F, 0.28F};        ///< Speed of the ankle,
 inline constexpr Band still_height{0.15F, 0.25F}; ///< and its sole's clearance.
 inline constexpr Band heel_up{0, 0.015F};
-inline constexpr float glide_height = 0.04F;    ///< Feet so near the floor show how it glides,
-inline constexpr float least_glide = 0.2F;      ///< if it has this speed.
-inline constexpr float uneven_glide = 0.4F;     ///< Of that speed, which is forgiven: a keyed glide is seldom even.
-inline constexpr float settling = 0.08F;        ///< Seconds over which the floor's height changes.
-inline constexpr float weight_of_level = 1e-3F; ///< Against a resting foot's 1.
+inline constexpr float glide_height = 0.04F; ///< Feet so near the floor show how it glides,
+inline constexpr float least_glide = 0.2F;   ///< if it has this speed.
+inline constexpr float uneven_glide = 0.4F;  ///< Of that speed, which is forgiven: a keyed glide is seldom even.
+inline constexpr float least_hover = 0.09F;  ///< Feet that stay so far above their body's own floor are in the air,
+inline constexpr float highest_hover = 1;    ///< up to here, from where the clip has another floor.
+inline constexpr float highest_bare_hover = 0.3F; ///< As above, for a bare skeleton, whose clip may be a capture.
+inline constexpr float settling = 0.08F;          ///< Seconds over which the floor's height changes.
+inline constexpr float weight_of_level = 1e-3F;   ///< Against a resting foot's 1.
 } // namespace contact
 
 /// Keeping feet planted. A memory is the seconds over which a path holds its course against the pull of the pose.

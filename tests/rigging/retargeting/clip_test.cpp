@@ -108,8 +108,8 @@ TEST(Clips, InPlaceKeepsTheSwayAndDropsTheTravel) {
 TEST(Clips, TrimAndRateAreKept) {
     const Scene wave = builtin_motion("wave");
     const Scene body = biped();
-    const Clip clip = retarget(wave, body, {.trim_start = 0.5F, .trim_end = 1.55F, .fps = 10});
-    EXPECT_FLOAT_EQ(duration(clip), 1.05F);
+    const Clip clip = retarget(wave, body, {.trim_start = 0.5F, .trim_end = 1.58F, .fps = 10});
+    EXPECT_FLOAT_EQ(duration(clip), 1.1F); // The nearest whole frame.
     EXPECT_EQ(clip.name, "wave");
     ASSERT_EQ(clip.tracks[0].times.size(), 12U);
     EXPECT_FLOAT_EQ(clip.tracks[0].times[3], 0.3F);
@@ -151,7 +151,7 @@ TEST(Clips, OddClipsGiveAValidResultOrAnError) {
         Track& track = motion.clips[0].tracks[0];
         track.times = {length};
         track.values.resize(4);
-        Scene body = biped();
+        Scene body = biped(stubby);
         body.clips.push_back(retarget(motion, body, {.in_place = true, .loop = true, .fps = 24}));
         EXPECT_NO_THROW(validate(body)) << length;
         track.times = {1e12F};

@@ -46,6 +46,19 @@ TEST_F(AnimateCommand, AddsClipsAfterTheCharactersOwnAndKeepsItsRig) {
     EXPECT_FLOAT_EQ(duration(load(out).clips.back()), 2);
 }
 
+TEST_F(AnimateCommand, OneMotionTakesOptionsOfItsOwn) {
+    const CommandResult result =
+        run_sinew({"animate", hero, "walk+in-place", "walk", "idle+trim=1:3+speed=2", "-o", out});
+    ASSERT_EQ(result.status, 0) << result.errors;
+    const Scene scene = load(out);
+    const auto travel = [&](const Clip& clip) {
+        return Moment(scene, clip, 9).at("Hips").z - Moment(scene, clip, 0).at("Hips").z;
+    };
+    EXPECT_NEAR(travel(scene.clips[1]), 0, 1e-3F);
+    EXPECT_GT(travel(scene.clips[2]), 1);
+    EXPECT_FLOAT_EQ(duration(scene.clips[3]), 1);
+}
+
 TEST_F(AnimateCommand, FailsWithTheCauseAndWritesNothing) {
     save(quadruped(0.4F, 0.6F), scratch / "dog.glb");
     const auto fails = [&](std::vector<std::filesystem::path> words, int status, std::string_view cause) {
@@ -60,7 +73,8 @@ TEST_F(AnimateCommand, FailsWithTheCauseAndWritesNothing) {
     fails({hero, "wlak"}, 1, "there are idle, walk, run");
     fails({hero, pack, "--clip", "hop"}, 1, "pack.glb: no clip \"hop\"");
     fails({hero, scratch / "dog.glb"}, 1, "dog.glb: it has no clips");
-    fails({scratch / "dog.glb", "walk"}, 1, "dog.glb: the motion is a biped's");
+    fails({scratch / "dog.glb", pack}, 1, "dog.glb: the motion is a biped's");
+    fails({hero, "walk+speed=0"}, 2, "0.05");
 }
 
 } // namespace

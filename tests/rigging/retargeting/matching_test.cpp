@@ -103,10 +103,9 @@ TEST(Matching, AMotionThatDoesNotFitNamesWhatIsMissing) {
                          "the motion has no arms and no legs"));
     EXPECT_TRUE(contains(error_of([&] { (void)retarget(walk, posed(dog, default_pose(dog))); }),
                          "the character has no skeleton"));
-    EXPECT_TRUE(contains(error_of([&] {
-                             (void)retarget(walk, biped(), {.map = {{"LeftHand", "", "-"}}});
-                         }),
-                         "the character has no left arm"));
+    Warnings warnings;
+    (void)retarget(walk, biped(), {.map = {{"LeftArm", "", "-"}}, .warnings = &warnings});
+    EXPECT_TRUE(contains(warnings, "the character has no partner for the motion's left arm"));
 }
 
 TEST(JointMaps, OverrideTheMatchAndPairFurtherJoints) {

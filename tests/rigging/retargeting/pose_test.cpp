@@ -76,7 +76,7 @@ TEST(Pose, HeadHandsAndFeetTurnAsTheSourcesDo) {
 }
 
 TEST(Pose, AWristsTwistIsSharedAlongTheForearm) {
-    const Scene motion = holding(biped(), "LeftHand", -120, x_axis);
+    const Scene motion = holding(biped({.leg = 0.8F}), "LeftHand", -120, x_axis);
     const auto twist = [&](const Scene& body, const std::string& joint) {
         const Clip clip = retarget(motion, body);
         return glm::degrees(twist_angle(Moment(body, clip, 0).turn(joint), x_axis));
