@@ -179,7 +179,7 @@ TEST(BuiltinMotions, LoopWithoutAJoltOnAnyBody) {
             EXPECT_LT(glm::distance(before, travel_of(body, clip, joint, 0, 1.0F / 60)), 0.012F) << name << joint;
         }
     }
-    EXPECT_TRUE(contains(error_of([] { (void)builtin_motion("fly"); }), "there are idle, walk, run"));
+    EXPECT_TRUE(contains(error_of([] { (void)builtin_motion("wlak"); }), "there are idle, walk, run"));
 }
 
 TEST(BuiltinMotions, TheWaveShowsThePalm) {
