@@ -30,6 +30,16 @@ struct Merged {
     return (soup.points[triangle[0]] + soup.points[triangle[1]] + soup.points[triangle[2]]) / 3.0F;
 }
 
+/// Calls `visit(from, to)` for each side of each triangle.
+template <typename Visit>
+void for_each_edge(const Soup& soup, const Visit& visit) {
+    for (const Triangle& triangle : soup.triangles) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            visit(triangle[i], triangle[(i + 1) % 3]);
+        }
+    }
+}
+
 /// The corners at each vertex. Corner c belongs to triangle c / 3.
 [[nodiscard]] Groups corners_by_vertex(const Soup& soup);
 

@@ -125,29 +125,35 @@ void measure_vertices(Surface& surface) {
     }
 }
 
-void measure_pieces(Surface& surface) {
-    surface.pieces = connected_pieces(surface);
-    surface.piece_vertices = Groups(surface.pieces.of, surface.pieces.count);
-    for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
-        Bounds box;
-        float area = 0;
-        for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
-            box.add(surface.points[vertex]);
-            area += surface.areas[vertex];
-        }
-        surface.piece_areas.push_back(area);
-        surface.piece_sizes.push_back(glm::length(box.size()));
+} // namespace
+
+Bounds piece_box(const Surface& surface, std::size_t piece) {
+    Bounds box;
+    for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
+        box.add(surface.points[vertex]);
     }
+    return box;
 }
 
-} // namespace
+void set_pieces(Surface& surface, Labels pieces) {
+    surface.pieces = std::move(pieces);
+    surface.piece_vertices = Groups(surface.pieces.of, surface.pieces.count);
+    surface.piece_areas.assign(surface.pieces.count, 0);
+    surface.piece_sizes.resize(surface.pieces.count);
+    for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
+        for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
+            surface.piece_areas[piece] += surface.areas[vertex];
+        }
+        surface.piece_sizes[piece] = glm::length(piece_box(surface, piece).size());
+    }
+}
 
 Surface make_surface(Soup soup, const std::function<glm::vec3(const glm::vec3&)>& behind) {
     drop_repeats(soup.triangles);
     wind_outwards(soup, behind);
     Surface surface{std::move(soup)};
     measure_vertices(surface);
-    measure_pieces(surface);
+    set_pieces(surface, connected_pieces(surface));
     return surface;
 }
 

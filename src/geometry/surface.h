@@ -21,6 +21,11 @@ struct Surface : Soup {
     }
 };
 
+[[nodiscard]] Bounds piece_box(const Surface& surface, std::size_t piece);
+
+/// Takes other pieces than the connected parts, of which each must be one or several.
+void set_pieces(Surface& surface, Labels pieces);
+
 /// An open sheet has no outside of its own. It is turned away from `behind(centre)`, given the centre of its box.
 [[nodiscard]] Surface make_surface(Soup soup, const std::function<glm::vec3(const glm::vec3&)>& behind);
 

@@ -113,15 +113,11 @@ Merged close_cracks(const Soup& soup) {
 
 Merged cluster(const Soup& soup, float cell, const std::vector<bool>& spared) {
     DisjointSets clusters(soup.points.size());
-    for (const Triangle& triangle : soup.triangles) {
-        for (std::size_t i = 0; i < 3; ++i) {
-            const std::uint32_t a = triangle[i];
-            const std::uint32_t b = triangle[(i + 1) % 3];
-            if (!spared[a] && !spared[b] && glm::floor(soup.points[a] / cell) == glm::floor(soup.points[b] / cell)) {
-                clusters.join(a, b);
-            }
+    for_each_edge(soup, [&](std::uint32_t a, std::uint32_t b) {
+        if (!spared[a] && !spared[b] && glm::floor(soup.points[a] / cell) == glm::floor(soup.points[b] / cell)) {
+            clusters.join(a, b);
         }
-    }
+    });
     return merge_vertices(soup, clusters.labels());
 }
 
@@ -129,15 +125,11 @@ Merged cluster(const Soup& soup, float cell, const std::vector<bool>& spared) {
 std::vector<bool> torn_vertices(const Soup& soup, const Merged& proxy) {
     const Labels pieces = connected_pieces(proxy.soup);
     std::vector<bool> torn_clusters(proxy.soup.points.size());
-    for (const Triangle& triangle : soup.triangles) {
-        for (std::size_t i = 0; i < 3; ++i) {
-            const std::uint32_t a = proxy.vertex_of[triangle[i]];
-            const std::uint32_t b = proxy.vertex_of[triangle[(i + 1) % 3]];
-            if (pieces.of[a] != pieces.of[b]) {
-                torn_clusters[a] = torn_clusters[b] = true;
-            }
+    for_each_edge(soup, [&](std::uint32_t a, std::uint32_t b) {
+        if (pieces.of[proxy.vertex_of[a]] != pieces.of[proxy.vertex_of[b]]) {
+            torn_clusters[proxy.vertex_of[a]] = torn_clusters[proxy.vertex_of[b]] = true;
         }
-    }
+    });
     std::vector<bool> torn(soup.points.size());
     for (std::size_t vertex = 0; vertex < torn.size(); ++vertex) {
         torn[vertex] = torn_clusters[proxy.vertex_of[vertex]];

@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
 
 /// Whether a matrix moves nothing by more than rounding does, in a character of a few metres.
@@ -112,8 +112,6 @@ std::vector<Index> add_skeleton(Assembly& out, const Scene& rig, bool keep_defau
             out.scene.nodes.push_back({node.name, parent, keep_default ? node.local : pose.locals[index]});
             out.scene.nodes.back().role = node.role;
             out.scene.nodes.back().kept = node.kept;
-            out.skeleton.parents.push_back(parent);
-            out.skeleton.places.push_back(translation(model[index]));
         }
     }
     Skin skin = rig.skins.empty() ? Skin{} : Skin{.name = rig.skins[0].name, .kept = rig.skins[0].kept};
@@ -127,7 +125,6 @@ std::vector<Index> add_skeleton(Assembly& out, const Scene& rig, bool keep_defau
         skin.joints.push_back(moved[joint]);
         skin.inverse_binds.push_back(to_matrix(to_affine(inverse)));
     }
-    out.skeleton.joints = skin.joints;
     out.scene.skins.push_back(std::move(skin));
     return moved;
 }
@@ -296,4 +293,4 @@ Assembly assemble(const Scene& source, const Scene& rig) {
     return out;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -1,13 +1,12 @@
 // Putting one scene's meshes and another's skeleton into a new scene, which lacks only weights.
 #pragma once
 
-#include "rigging/weights/bones.h"
+#include <sinew/scene.h>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 
 struct Assembly {
     Scene scene; ///< The skeleton's nodes, then a root node for each mesh, whose vertices are in the scene's space.
-    Skeleton skeleton; ///< Its nodes and joints are those of `scene` and its skin.
     /// For each mesh, the joint that it hung from as a prop and must go on following, or `none`.
     std::vector<Index> carriers;
     Warnings warnings;
@@ -22,4 +21,4 @@ struct Assembly {
 /// For each node, its position among `joints`, or `none`.
 [[nodiscard]] std::vector<Index> positions_among(std::span<const Index> joints, std::size_t nodes);
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

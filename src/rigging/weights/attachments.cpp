@@ -8,12 +8,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
-
-constexpr float contact_gap = 0.005F;  ///< Surfaces this close touch.
-constexpr float largest_rigid = 0.12F; ///< Of a piece, or of the place where it is held: about a hand's length.
-constexpr int longest_chain = 8;       ///< Of pieces that hang from each other, such as a gem, a hilt and a belt.
 
 /// For each vertex without weights, the nearest point that has them.
 std::vector<SurfacePoint> find_supports(const Surface& surface, const TriangleTree& settled, const Field& field) {
@@ -42,9 +38,10 @@ glm::vec3 place_of(const Soup& soup, const SurfacePoint& point) {
 /// One pass, in which the pieces that touch weighted ones get their own weights.
 class Round {
 public:
-    Round(const Surface& surface, const Groups& piece_triangles, Field& field)
-        : surface_(surface), piece_triangles_(piece_triangles), field_(field), settled_(surface, settled_triangles()),
-          supports_(find_supports(surface, settled_, field)), anchors_(field.size()) {}
+    Round(const Character& character, const Groups& piece_triangles, Field& field)
+        : character_(character), surface_(character.surface), piece_triangles_(piece_triangles), field_(field),
+          settled_(surface_, settled_triangles()), supports_(find_supports(surface_, settled_, field)),
+          anchors_(field.size()) {}
 
     /// Where a piece touches what has weights. With `nearest`, one that does not gives the places that come closest.
     [[nodiscard]] std::vector<Contact> contacts(std::uint32_t piece, bool nearest) const {
@@ -54,7 +51,7 @@ public:
             least = std::min(least, supports_[vertex].distance);
         }
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
-            if (supports_[vertex].distance <= least + contact_gap) {
+            if (supports_[vertex].distance <= least + tuning::attaching::contact_gap) {
                 found.push_back({supports_[vertex], surface_.areas[vertex]});
             }
         }
@@ -63,15 +60,14 @@ public:
 
     /// Gives every vertex the same weights. A small piece on a blend shares the blend, or it would sink in.
     void fix(std::uint32_t piece, std::span<const Contact> contacts) {
-        constexpr float clear_lead = 0.75F;
         for (const Contact& contact : contacts) {
             mixture_.add(surface_, field_, contact.support, contact.area);
         }
         VertexWeights weights = mixture_.take();
-        if (surface_.piece_sizes[piece] > largest_rigid) {
-            weights = {{JointWeight{bearer(piece, weights), 1}}, 1};
-        } else if (weights.slots[0].weight > clear_lead) {
-            weights = {{JointWeight{weights.slots[0].joint, 1}}, 1};
+        if (surface_.piece_sizes[piece] > tuning::attaching::largest_rigid || character_.stuffs[piece] == Stuff::prop) {
+            weights = only(bearer(piece, weights, contacts));
+        } else if (weights.slots[0].weight > tuning::attaching::clear_lead) {
+            weights = only(weights.slots[0].joint);
         }
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
             field_[vertex] = weights;
@@ -81,8 +77,6 @@ public:
     /// Anchors a piece where it faces the same way as its support. Where it faces the support, that is some other part
     /// of the body, as the ribs are to a sleeve; unless so much does that the piece must have a lining.
     void drape(std::uint32_t piece) {
-        constexpr float least_agreement = 0.5F; // The cosine of 60 degrees.
-        constexpr float least_lining = 0.25F;   // A share of the area.
         const auto agreement = [this](std::uint32_t vertex) {
             const Triangle& corners = surface_.triangles[supports_[vertex].triangle];
             const glm::vec3& shares = supports_[vertex].shares;
@@ -94,13 +88,14 @@ public:
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
             opposed += agreement(vertex) < 0 ? surface_.areas[vertex] : 0.0F;
         }
-        const bool lined = opposed > least_lining * surface_.piece_areas[piece];
+        const bool lined = opposed > tuning::attaching::least_lining * surface_.piece_areas[piece];
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
-            const bool matches = (lined ? std::abs(agreement(vertex)) : agreement(vertex)) > least_agreement;
-            constexpr float unmatched_gap = 0.2F; // So far that it counts only in a piece with no match at all.
+            const bool matches =
+                (lined ? std::abs(agreement(vertex)) : agreement(vertex)) > tuning::attaching::least_agreement;
             mixture_.add(surface_, field_, supports_[vertex]);
-            anchors_[vertex] = {mixture_.take(), cling(matches ? std::min(supports_[vertex].distance, unmatched_gap / 2)
-                                                               : unmatched_gap)};
+            anchors_[vertex] = {mixture_.take(), cling(matches ? std::min(supports_[vertex].distance,
+                                                                          tuning::attaching::unmatched_gap / 2)
+                                                               : tuning::attaching::unmatched_gap)};
         }
     }
 
@@ -113,16 +108,37 @@ public:
 
 private:
     /// Of the joints that hold a piece, the one that it also lies along. A cape is pinched between head and chest.
-    std::uint16_t bearer(std::uint32_t piece, const VertexWeights& holders) {
+    Index bearer(std::uint32_t piece, const VertexWeights& holders, std::span<const Contact> contacts) {
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
             mixture_.add(surface_, field_, supports_[vertex], surface_.areas[vertex]);
         }
         const VertexWeights beside = mixture_.take();
         for (const JointWeight& holder : holders) {
-            const JointWeight* same = std::ranges::find(beside, holder.joint, &JointWeight::joint);
-            mixture_.add(holder.joint, holder.weight * (0.01F + (same == beside.end() ? 0 : same->weight)));
+            const auto same = std::ranges::find(beside, holder.joint, &JointWeight::joint);
+            const Index joint = whole_hand(character_.body, character_.bones, holder.joint);
+            const float along = tuning::attaching::least_beside + (same == beside.end() ? 0 : same->weight);
+            mixture_.add(joint, holder.weight * along * grip(joint, contacts));
         }
         return mixture_.take().slots[0].joint;
+    }
+
+    /// A hand counts for much where it touches a piece from opposite sides, and for little where it only hangs beside
+    /// it.
+    [[nodiscard]] float grip(Index joint, std::span<const Contact> contacts) const {
+        const Body& body = character_.body;
+        const Index chain = body.chain_of[joint];
+        if (chain == none || body.chains[chain].kind != ChainKind::arm) {
+            return 1;
+        }
+        glm::vec4 facing(0);
+        for (const Contact& contact : contacts) {
+            const Triangle& corners = surface_.triangles[contact.support.triangle];
+            if (within(body.skeleton, field_[corners[0]].slots[0].joint, body.chains[chain].joints[0])) {
+                facing += contact.area * glm::vec4(unit(area_vector(surface_, corners)), 1);
+            }
+        }
+        const bool grips = glm::length(glm::vec3(facing)) < tuning::attaching::grip * facing.w;
+        return grips ? tuning::attaching::grip_factor : 1 / tuning::attaching::grip_factor;
     }
 
     [[nodiscard]] std::vector<std::uint32_t> settled_triangles() const {
@@ -145,10 +161,12 @@ private:
                 const std::uint32_t from = corners[i];
                 const std::uint32_t to = corners[(i + 1) % 3];
                 const float length = glm::distance(surface_.points[from], surface_.points[to]);
-                if (length > contact_gap && length > supports_[from].distance + supports_[to].distance) {
+                if (length > tuning::attaching::contact_gap &&
+                    length > supports_[from].distance + supports_[to].distance) {
                     settled_.crossings(surface_.points[from], surface_.points[to], crossings);
                     for (const Crossing& crossing : crossings) {
-                        found.push_back({{crossing.triangle, crossing.shares, 0}, contact_gap * contact_gap});
+                        found.push_back({{crossing.triangle, crossing.shares, 0},
+                                         tuning::attaching::contact_gap * tuning::attaching::contact_gap});
                     }
                 }
             }
@@ -156,6 +174,7 @@ private:
         return found;
     }
 
+    const Character& character_;
     const Surface& surface_;
     const Groups& piece_triangles_;
     Field& field_;
@@ -165,9 +184,12 @@ private:
     Mixture mixture_;
 };
 
-bool is_rigid(const Surface& surface, const Enclosure& enclosure, std::uint32_t piece,
-              std::span<const Contact> contacts) {
-    if (enclosure.surrounds_bone[piece]) {
+bool is_rigid(const Character& character, std::uint32_t piece, std::span<const Contact> contacts) {
+    const Surface& surface = character.surface;
+    if (character.stuffs[piece] >= Stuff::hard) {
+        return true;
+    }
+    if (character.enclosure.surrounds_bone[piece]) {
         return false;
     }
     Bounds held;
@@ -175,12 +197,14 @@ bool is_rigid(const Surface& surface, const Enclosure& enclosure, std::uint32_t 
         held.add(place_of(surface, contact.support));
     }
     const float size = surface.piece_sizes[piece];
-    return size < largest_rigid || glm::length(held.size()) < std::max(largest_rigid, size / 2);
+    return size < tuning::attaching::largest_rigid ||
+           glm::length(held.size()) < std::max(tuning::attaching::largest_rigid, tuning::attaching::held_share * size);
 }
 
 } // namespace
 
-std::vector<std::uint32_t> attach_pieces(const Surface& surface, const Enclosure& enclosure, Field& field) {
+void attach_pieces(const Character& character, Field& field, std::vector<std::uint32_t>& rigid) {
+    const Surface& surface = character.surface;
     std::vector<std::uint32_t> owners(surface.triangles.size());
     for (std::size_t triangle = 0; triangle < owners.size(); ++triangle) {
         owners[triangle] = surface.piece_of_triangle(triangle);
@@ -190,19 +214,18 @@ std::vector<std::uint32_t> attach_pieces(const Surface& surface, const Enclosure
     std::iota(waiting.begin(), waiting.end(), 0U);
     std::erase_if(waiting, [&](std::uint32_t piece) { return field[surface.piece_vertices[piece][0]].count > 0; });
 
-    std::vector<std::uint32_t> rigid;
     for (int link = 1; !waiting.empty(); ++link) {
         float largest = 0;
         for (const std::uint32_t piece : waiting) {
             largest = std::max(largest, surface.piece_areas[piece]);
         }
-        Round round(surface, piece_triangles, field);
+        Round round(character, piece_triangles, field);
         const auto settle = [&](std::uint32_t piece, bool nearest) {
             const std::vector<Contact> contacts = round.contacts(piece, nearest);
             if (contacts.empty()) {
                 return false;
             }
-            if (is_rigid(surface, enclosure, piece, contacts)) {
+            if (is_rigid(character, piece, contacts)) {
                 round.fix(piece, contacts);
                 rigid.push_back(piece);
             } else {
@@ -211,17 +234,16 @@ std::vector<std::uint32_t> attach_pieces(const Surface& surface, const Enclosure
             return true;
         };
         const std::size_t settled = std::erase_if(waiting, [&](std::uint32_t piece) {
-            return settle(piece, enclosure.surrounds_bone[piece] || link == longest_chain);
+            return settle(piece, character.enclosure.surrounds_bone[piece] || link == tuning::attaching::longest_chain);
         });
         if (settled == 0) {
             // All that is left floats. Large pieces go first, since a stud belongs to its pouch and not to the leg.
             std::erase_if(waiting, [&](std::uint32_t piece) {
-                return 4 * surface.piece_areas[piece] >= largest && settle(piece, true);
+                return surface.piece_areas[piece] >= tuning::attaching::floating_share * largest && settle(piece, true);
             });
         }
         round.solve_draped();
     }
-    return rigid;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -1,157 +1,115 @@
 #include "rigging/weights/bones.h"
 
-#include "scene/geometry.h"
-
 #include <algorithm>
-#include <cmath>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
 
-constexpr float shortest_bone = 1e-3F; ///< A child that is nearer than this shows no direction.
-
-/// Reads bones from a tree of joints, by its shape alone: names and axes mean something else in every file.
-class Anatomy {
+class BoneMaker {
 public:
-    explicit Anatomy(const Skeleton& skeleton)
-        : places_(skeleton.places), parents_(skeleton.parents), children_(places_.size()),
-          joints_below_(places_.size()) {
-        for (const Index joint : skeleton.joints) {
-            joints_below_[joint] = 1;
-        }
-        for (auto node = static_cast<Index>(parents_.size()) - 1; node >= 0; --node) {
-            if (const Index parent = parents_[node]; parent != none) {
-                children_[parent].push_back(node);
-                joints_below_[parent] += joints_below_[node];
+    BoneMaker(const Body& body, const std::vector<bool>& deforms, const std::vector<bool>& adopted)
+        : body_(body), skeleton_(body.skeleton), deforms_(deforms), adopted_(adopted), links_(deforms.size()) {
+        for (const Chain& chain : body.chains) {
+            for (Index joint : chain.joints) {
+                for (; joint != none && !links_[joint]; joint = skeleton_[joint].parent) {
+                    links_[joint] = true;
+                }
             }
         }
     }
 
-    [[nodiscard]] bool is_last(Index joint) const { return joints_below_[joint] == 1; }
-
-    /// A joint's bone, then its flanks. Limbs come in pairs and sit on the sides of the bone, which runs on to the
-    /// other children.
-    [[nodiscard]] std::vector<Segment> segments(Index joint) const {
-        const std::vector<Index> ends = bone_ends(joint);
-        if (ends.empty()) {
-            return {guess_bone(joint)};
-        }
-        std::vector<Index> limbs;
-        std::vector<Index> trunk;
-        for (const Index end : ends) {
-            const auto is_twin = [&](Index other) { return are_paired(joint, end, other); };
-            (std::ranges::any_of(ends, is_twin) ? limbs : trunk).push_back(end);
-        }
-        std::vector<Segment> found{{.head = places_[joint], .tail = main_end(trunk.empty() ? limbs : trunk)}};
-        for (const Index limb : limbs) {
-            if (!is_girdle(limb)) {
-                found.push_back({.head = places_[joint], .tail = places_[limb], .flank = true});
+    void add(Index joint, std::vector<Segment>& bones) const {
+        Segment bone{skeleton_.at(joint), skeleton_.at(joint), static_cast<std::uint16_t>(joint), chain(joint).kind,
+                     links_[joint]};
+        Joints children = skeleton_[joint].children;
+        std::erase_if(children, [&](Index child) {
+            return adopted_[child] && (&chain(child) != &chain(joint) || chain(joint).limb.upper == none) &&
+                   skeleton_[joint].children.size() > 1;
+        });
+        bone.last = std::ranges::none_of(children, [&](Index child) {
+            return !skeleton_[child].children.empty() || (deforms_[child] && skeleton_[child].use != JointUse::end);
+        });
+        const bool skull = bone.kind == ChainKind::head && bone.link && body_.upright;
+        bone.tail += skull || bone.last ? guess(joint, skull) : glm::vec3(0);
+        Joints ends = children;
+        std::erase_if(ends, [&](Index child) {
+            // What hangs from a person's head says nothing of where the skull is, unless it is the crown.
+            const bool crown =
+                chain(child).kind == ChainKind::head && skeleton_[child].use != JointUse::face &&
+                angle_between(bone.tail - bone.head, skeleton_.between(joint, child)) < tuning::bones::crown_angle;
+            return skeleton_.distance(joint, child) < tuning::bones::shortest ||
+                   twisted_bone(skeleton_, child) != none || (skull && !crown && skeleton_[child].use != JointUse::end);
+        });
+        bone.open_ended = ends.empty() && (skull || bone.last);
+        bone.tail = ends.empty() ? bone.tail : main_end(joint, ends);
+        bones.push_back(bone);
+        for (const Index child : children) {
+            const Chain& limb = chain(child);
+            if (&limb != &chain(joint) && limb.twin != none && limb.kind < ChainKind::finger &&
+                limb.limb.girdle == none) {
+                bones.push_back({bone.head, skeleton_.at(child), bone.joint, bone.kind, bone.link, false, true});
             }
         }
-        return found;
     }
 
 private:
-    [[nodiscard]] float between(Index a, Index b) const { return glm::distance(places_[a], places_[b]); }
+    [[nodiscard]] const Chain& chain(Index joint) const { return body_.chains[std::max(body_.chain_of[joint], 0)]; }
 
-    /// The children, but for those at the joint itself and those on the way to another, as a twist joint is.
-    [[nodiscard]] std::vector<Index> bone_ends(Index joint) const {
-        constexpr std::size_t most = 256; // Bounds the search among them.
-        constexpr float straight = 1.01F; // The most that a detour through a twist joint adds.
-        const std::span<const Index> children(children_[joint].data(), std::min(children_[joint].size(), most));
-        std::vector<Index> ends;
-        for (const Index child : children) {
-            const auto is_beyond = [&](Index other) {
-                return between(joint, other) > between(joint, child) + shortest_bone &&
-                       between(joint, child) + between(child, other) < straight * between(joint, other);
-            };
-            if (between(joint, child) >= shortest_bone &&
-                !(joints_below_[child] <= 1 && std::ranges::any_of(children, is_beyond))) {
-                ends.push_back(child);
-            }
-        }
-        return ends;
-    }
-
-    /// Whether two children mirror each other in a plane through the joint and its parent.
-    [[nodiscard]] bool are_paired(Index joint, Index a, Index b) const {
-        const float tolerance = 0.02F * between(a, b);
-        const auto is_midway = [&](Index node) {
-            return node == none || std::abs(between(node, a) - between(node, b)) < tolerance;
+    /// A bone runs on along its chain, or else along the back, to an end, or to the middle of its other children.
+    [[nodiscard]] glm::vec3 main_end(Index joint, const Joints& ends) const {
+        const auto rank = [&](Index end) {
+            const bool own = &chain(end) == &chain(joint);
+            return std::array{links_[end] && own, links_[end] && chain(end).kind <= ChainKind::head,
+                              skeleton_[end].use == JointUse::end, chain(end).kind == ChainKind::finger,
+                              own || chain(end).twin == none};
         };
-        return between(a, b) > shortest_bone && is_midway(joint) && is_midway(parents_[joint]) &&
-               std::max(joints_below_[a], joints_below_[b]) <= 2 * std::min(joints_below_[a], joints_below_[b]);
-    }
-
-    [[nodiscard]] Index largest(std::span<const Index> nodes) const {
-        return nodes.empty() ? none
-                             : *std::ranges::max_element(nodes, {}, [this](Index node) { return joints_below_[node]; });
-    }
-
-    /// The child that carries most of the skeleton, as a spine does beside a tail; or else their middle, as in a hand.
-    [[nodiscard]] glm::vec3 main_end(std::span<const Index> ends) const {
-        constexpr double clear_majority = 0.7;
-        glm::vec3 sum(0);
-        double joints = 0;
+        const auto best = rank(std::ranges::max(ends, {}, rank));
+        glm::vec4 sum(0);
         for (const Index end : ends) {
-            sum += places_[end];
-            joints += joints_below_[end];
+            sum += rank(end) == best ? glm::vec4(skeleton_.at(end), 1) : glm::vec4(0);
         }
-        const Index leader = largest(ends);
-        return joints_below_[leader] > 1 && joints_below_[leader] > clear_majority * joints
-                   ? places_[leader]
-                   : sum / static_cast<float>(ends.size());
-    }
-
-    /// A limb's first bone that is shorter than its second is a collar bone or the like, which spans the trunk itself.
-    [[nodiscard]] bool is_girdle(Index limb) const {
-        constexpr float shorter = 0.8F;
-        const Index second = largest(children_[limb]);
-        const Index third = second == none ? none : largest(children_[second]);
-        return third != none && between(limb, second) < shorter * between(second, third);
+        return sum / sum.w;
     }
 
     /// A bone that nothing marks the end of goes on the way that its parent came.
-    [[nodiscard]] Segment guess_bone(Index joint) const {
-        constexpr float sole_reach = 3.0F;    // Times the parent's length: a head is that much longer than a neck.
-        constexpr float sibling_reach = 0.5F; // A twist or an eye must not take over its siblings' flesh.
-        Segment segment{.head = places_[joint], .tail = places_[joint]};
-        Index above = parents_[joint];
-        const bool only_child = above != none && children_[above].size() == 1;
-        while (above != none && between(above, joint) < shortest_bone) {
-            above = parents_[above];
+    [[nodiscard]] glm::vec3 guess(Index joint, bool skull) const {
+        Index above = skeleton_[joint].parent;
+        const bool sole = skull || (above != none && skeleton_[above].children.size() == 1);
+        while (above != none && skeleton_.distance(above, joint) < tuning::bones::shortest) {
+            above = skeleton_[above].parent;
         }
-        if (above != none && is_last(joint)) {
-            segment.tail += (places_[joint] - places_[above]) * (only_child ? sole_reach : sibling_reach);
-            segment.open_ended = true;
-        }
-        return segment;
+        const float reach = sole ? tuning::bones::sole_reach : tuning::bones::sibling_reach;
+        return above == none ? glm::vec3(0) : reach * skeleton_.between(above, joint);
     }
 
-    std::span<const glm::vec3> places_;
-    std::span<const Index> parents_;
-    std::vector<std::vector<Index>> children_;
-    std::vector<std::uint32_t> joints_below_; ///< At or below each node.
+    const Body& body_;
+    const Skeleton& skeleton_;
+    const std::vector<bool>& deforms_;
+    const std::vector<bool>& adopted_;
+    std::vector<bool> links_;
 };
 
 /// Ends a bone a little short of where it would leave the mesh.
 glm::vec3 tail_within(const Segment& segment, const TriangleTree& tree) {
-    constexpr float reached_share = 0.8F;
-    const glm::vec3 way = unit_or(segment.tail - segment.head, {0, 1, 0});
+    const glm::vec3 way = unit_or(segment.tail - segment.head, upward);
     std::vector<Crossing> found;
     tree.crossings(segment.head, segment.head + way, found);
     const auto skin = std::ranges::find(found, true, &Crossing::leaving);
-    const float room = skin == found.end() ? 0.0F : reached_share * skin->distance;
+    const float room = skin == found.end() ? 0.0F : tuning::bones::to_skin * skin->distance;
     return segment.head + way * std::min(room, glm::distance(segment.head, segment.tail));
 }
 
-/// A limb that starts much nearer to the skin than to the trunk's bone would take the whole side of the trunk.
-bool needs_flank(const Segment& bone, const Segment& flank, const Surface& surface, const TriangleTree& tree) {
-    constexpr float much_nearer = 0.6F;
-    return !tree.empty() &&
-           tree.closest(flank.tail).distance <
-               much_nearer * glm::distance(closest_point(bone, flank.tail), flank.tail) &&
-           is_inside(surface, tree, flank.head);
+/// A limb that starts much nearer to the skin than to the trunk's bone would take the whole side of the trunk. Its
+/// flank must not cross what belongs to another of the trunk's bones.
+bool needs_flank(std::span<const Segment> bones, const Segment& bone, const Segment& flank, const Surface& surface,
+                 const TriangleTree& tree) {
+    const auto distance = [&](const Segment& to) { return glm::distance(closest_point(to, flank.tail), flank.tail); };
+    const auto is_nearer = [&](const Segment& other) {
+        return other.kind == ChainKind::trunk && other.link && !other.flank &&
+               distance(other) < tuning::bones::flank_rival * distance(bone);
+    };
+    return !tree.empty() && tree.closest(flank.tail).distance < tuning::bones::flank_depth * distance(bone) &&
+           std::ranges::none_of(bones, is_nearer) && is_inside(surface, tree, flank.head);
 }
 
 } // namespace
@@ -174,25 +132,38 @@ Surface surface_around(Soup soup, std::span<const Segment> bones) {
     });
 }
 
-std::vector<Segment> make_bones(const Skeleton& skeleton) {
-    const Anatomy anatomy(skeleton);
+Index twisted_bone(const Skeleton& skeleton, Index joint) {
+    const auto is_bone = [&](Index below) { return skeleton[below].use == JointUse::bone; };
+    if (skeleton[joint].use != JointUse::twist || std::ranges::any_of(branch(skeleton, joint), is_bone)) {
+        return none;
+    }
+    const Index parent = skeleton[joint].parent;
+    const Index further = parent == none ? none : twisted_bone(skeleton, parent);
+    return further == none ? parent : further;
+}
+
+Index whole_hand(const Body& body, std::span<const Segment> bones, Index joint) {
+    Index hand = joint;
+    while (body.chain_of[hand] != none && body.chains[body.chain_of[hand]].kind == ChainKind::finger) {
+        hand = body.skeleton[hand].parent;
+    }
+    return std::ranges::count(bones, hand, &Segment::joint) > 0 ? hand : joint;
+}
+
+std::vector<Segment> make_bones(const Body& body, const std::vector<bool>& deforms, const std::vector<bool>& adopted) {
+    const BoneMaker maker(body, deforms, adopted);
     std::vector<Segment> bones;
-    std::vector<Index> joint_above(skeleton.places.size(), none); // At or above each node.
-    for (Index joint = 0; joint < std::ssize(skeleton.joints); ++joint) {
-        joint_above[skeleton.joints[joint]] = joint;
-    }
-    const auto above = [&](std::size_t node) {
-        return skeleton.parents[node] == none ? none : joint_above[skeleton.parents[node]];
-    };
-    for (std::size_t node = 0; node < joint_above.size(); ++node) {
-        joint_above[node] = joint_above[node] == none ? above(node) : joint_above[node];
-    }
-    for (std::size_t joint = 0; joint < skeleton.joints.size(); ++joint) {
-        for (Segment& segment : anatomy.segments(skeleton.joints[joint])) {
-            segment.joint = static_cast<std::uint16_t>(joint);
-            segment.parent = above(skeleton.joints[joint]);
-            segment.last = anatomy.is_last(skeleton.joints[joint]);
-            bones.push_back(segment);
+    for (const bool by_use : {true, false}) { // A skin that lists nothing but helpers has only them to offer.
+        for (Index joint = 0; joint < body.skeleton.size(); ++joint) {
+            const JointUse use = body.skeleton[joint].use;
+            const Index twisted = twisted_bone(body.skeleton, joint);
+            const bool idle = use == JointUse::helper || use == JointUse::end || (twisted != none && deforms[twisted]);
+            if (deforms[joint] && !(by_use && idle)) {
+                maker.add(joint, bones);
+            }
+        }
+        if (!bones.empty()) {
+            break;
         }
     }
     return bones;
@@ -206,11 +177,11 @@ std::vector<Segment> fit_bones(std::span<const Segment> bones, const Surface& su
             bone = segment;
             bone.tail = bone.open_ended ? tail_within(bone, tree) : bone.tail;
             fitted.push_back(bone);
-        } else if (needs_flank(bone, segment, surface, tree)) {
+        } else if (needs_flank(bones, bone, segment, surface, tree)) {
             fitted.push_back(segment);
         }
     }
     return fitted;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -2,7 +2,7 @@
 
 #include <Eigen/SparseCholesky>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
 
 /// Multiplications. A surface of 50,000 vertices needs a twentieth of this; triangles joined at random need far more.
@@ -46,4 +46,4 @@ std::optional<Cholesky> factorise(std::size_t size, std::span<const MatrixEntry>
                     .diagonal = {diagonal.data(), diagonal.data() + side}};
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

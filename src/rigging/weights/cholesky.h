@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 
 /// An entry on or below the diagonal. Repeats add up.
 struct MatrixEntry {
@@ -27,4 +27,4 @@ struct Cholesky {
 /// Nothing where the matrix is singular, or so tangled that the work would take minutes.
 [[nodiscard]] std::optional<Cholesky> factorise(std::size_t size, std::span<const MatrixEntry> entries);
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

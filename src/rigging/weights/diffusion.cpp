@@ -7,31 +7,30 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
-
-constexpr double faintest_solved = 1e-3; ///< A weight below this is not kept.
 
 /// Joints are solved for several at a time, which reads the factor once for them all and fills the vector registers.
 constexpr std::size_t lanes = 8;
 using Lanes = std::array<double, lanes>;
 
-/// The vertices of the pieces that have an anchor.
+/// The vertices of the connected parts that have an anchor.
 struct Unknowns {
     std::vector<std::uint32_t> vertices;
     std::vector<std::uint32_t> row_of; ///< For each vertex of the surface; `no_index` for the others.
 };
 
 Unknowns find_unknowns(const Surface& surface, std::span<const Anchor> anchors) {
-    std::vector<bool> anchored(surface.pieces.count);
+    const Labels parts = connected_pieces(surface);
+    std::vector<bool> anchored(parts.count);
     for (std::size_t vertex = 0; vertex < anchors.size(); ++vertex) {
         if (anchors[vertex].stiffness > 0) {
-            anchored[surface.pieces.of[vertex]] = true;
+            anchored[parts.of[vertex]] = true;
         }
     }
     Unknowns unknowns{{}, std::vector<std::uint32_t>(anchors.size(), no_index)};
     for (std::uint32_t vertex = 0; vertex < anchors.size(); ++vertex) {
-        if (anchored[surface.pieces.of[vertex]]) {
+        if (anchored[parts.of[vertex]]) {
             unknowns.row_of[vertex] = static_cast<std::uint32_t>(unknowns.vertices.size());
             unknowns.vertices.push_back(vertex);
         }
@@ -54,8 +53,8 @@ glm::dvec3 half_cotangents(const Soup& soup, const Triangle& triangle) {
     return (squares.x + squares.y + squares.z - 2.0 * squares) / (8 * area);
 }
 
-std::vector<MatrixEntry> make_matrix(const Surface& surface, std::span<const Anchor> anchors,
-                                     const Unknowns& unknowns) {
+std::vector<MatrixEntry> make_matrix(const Surface& surface, std::span<const Anchor> anchors, const Unknowns& unknowns,
+                                     std::span<const std::array<std::uint32_t, 2>> cuts) {
     std::vector<MatrixEntry> entries;
     for (const std::uint32_t vertex : unknowns.vertices) {
         const std::uint32_t row = unknowns.row_of[vertex];
@@ -65,7 +64,15 @@ std::vector<MatrixEntry> make_matrix(const Surface& surface, std::span<const Anc
         if (unknowns.row_of[triangle[0]] == no_index) {
             continue;
         }
-        const glm::dvec3 conductances = half_cotangents(surface, triangle);
+        glm::dvec3 conductances = half_cotangents(surface, triangle);
+        for (std::size_t i = 0; i < 3; ++i) {
+            const std::array edge{std::min(triangle[i], triangle[(i + 1) % 3]),
+                                  std::max(triangle[i], triangle[(i + 1) % 3])};
+            if (std::ranges::binary_search(cuts, edge)) {
+                conductances *= tuning::heat::cut; // The whole triangle's, or the matrix would not stay definite.
+                break;
+            }
+        }
         for (int i = 0; i < 3; ++i) {
             const std::uint32_t a = unknowns.row_of[triangle[(i + 1) % 3]];
             const std::uint32_t b = unknowns.row_of[triangle[(i + 2) % 3]];
@@ -126,7 +133,7 @@ void solve_block(const Cholesky& factor, std::size_t first_joint, std::vector<Ro
     block.clear();
     for (std::uint32_t row = 0; row < x.size(); ++row) {
         for (std::size_t lane = 0; lane < lanes; ++lane) {
-            if (const double weight = x[factor.place[row]][lane]; weight > faintest_solved) {
+            if (const double weight = x[factor.place[row]][lane]; weight > tuning::heat::faintest_solved) {
                 block.push_back(
                     {row, {static_cast<std::uint16_t>(first_joint + lane), static_cast<float>(std::min(weight, 2.0))}});
             }
@@ -136,12 +143,14 @@ void solve_block(const Cholesky& factor, std::size_t first_joint, std::vector<Ro
 
 } // namespace
 
-bool diffuse(const Surface& surface, std::span<const Anchor> anchors, Field& field) {
+bool diffuse(const Surface& surface, std::span<const Anchor> anchors, Field& field,
+             std::span<const std::array<std::uint32_t, 2>> cuts) {
     const Unknowns unknowns = find_unknowns(surface, anchors);
     if (unknowns.vertices.empty()) {
         return true;
     }
-    const std::optional<Cholesky> factor = factorise(unknowns.vertices.size(), make_matrix(surface, anchors, unknowns));
+    const std::optional<Cholesky> factor =
+        factorise(unknowns.vertices.size(), make_matrix(surface, anchors, unknowns, cuts));
     if (!factor) {
         return false;
     }
@@ -172,4 +181,4 @@ bool diffuse(const Surface& surface, std::span<const Anchor> anchors, Field& fie
     return true;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -2,30 +2,27 @@
 #include "rigging/weights/bones.h"
 
 #include "platform/parallel.h"
-#include "scene/geometry.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
-
-constexpr int rays_around = 12;  ///< At right angles to the bone, so that the open ends of a sleeve do not count.
-constexpr int rays_to_agree = 9; ///< The rest may escape through holes.
 
 /// The pieces that one ray meets, and those that it leaves more often than it enters, are added to these.
 struct Votes {
     std::vector<std::uint32_t> met;
     std::vector<std::uint32_t> left;
-    int stopped = 0; ///< The rays that met anything.
+    std::vector<float> walls; ///< How far each ray went that met anything.
 };
 
 void cast_vote(const Surface& surface, const TriangleTree& tree, const glm::vec3& from, const glm::vec3& way,
                Votes& votes) {
     std::vector<Crossing> found;
     tree.crossings(from, from + way, found);
-    votes.stopped += found.empty() ? 0 : 1;
+    if (!found.empty()) {
+        votes.walls.push_back(found[0].distance);
+    }
     const auto piece_of = [&surface](const Crossing& crossing) { return surface.piece_of_triangle(crossing.triangle); };
     std::sort(found.begin(), found.end(),
               [&](const Crossing& a, const Crossing& b) { return piece_of(a) < piece_of(b); });
@@ -45,8 +42,8 @@ void cast_vote(const Surface& surface, const TriangleTree& tree, const glm::vec3
 std::vector<std::uint32_t> elected(std::vector<std::uint32_t> votes) {
     std::sort(votes.begin(), votes.end());
     std::vector<std::uint32_t> pieces;
-    for (std::size_t i = rays_to_agree - 1; i < votes.size(); ++i) {
-        if (votes[i] == votes[i + 1 - rays_to_agree] && (pieces.empty() || pieces.back() != votes[i])) {
+    for (std::size_t i = tuning::rays::to_agree - 1; i < votes.size(); ++i) {
+        if (votes[i] == votes[i + 1 - tuning::rays::to_agree] && (pieces.empty() || pieces.back() != votes[i])) {
             pieces.push_back(votes[i]);
         }
     }
@@ -60,14 +57,20 @@ Votes look_around(const Surface& surface, const TriangleTree& tree, const Segmen
     const glm::vec3 u = perpendicular(axis);
     const glm::vec3 v = glm::cross(axis, u);
     Votes votes;
-    for (int ray = 0; ray < rays_around; ++ray) {
-        const float angle = 2 * std::numbers::pi_v<float> * (static_cast<float>(ray) + 0.5F) / rays_around;
+    for (int ray = 0; ray < tuning::rays::around; ++ray) {
+        const float angle = 2 * pi * (static_cast<float>(ray) + 0.5F) / tuning::rays::around;
         cast_vote(surface, tree, from, std::cos(angle) * u + std::sin(angle) * v, votes);
     }
-    return {elected(std::move(votes.met)), elected(std::move(votes.left)), votes.stopped};
+    return {elected(std::move(votes.met)), elected(std::move(votes.left)), std::move(votes.walls)};
 }
 
 } // namespace
+
+bool Enclosure::holds(std::uint32_t piece, std::size_t segment) const {
+    return std::ranges::any_of(holders[segment], [piece](const std::vector<std::uint32_t>& pieces) {
+        return std::ranges::binary_search(pieces, piece);
+    });
+}
 
 Enclosure find_enclosure(const Surface& surface, const TriangleTree& tree, std::span<const Segment> bones) {
     std::vector<Votes> results(bones.size() * Enclosure::stations);
@@ -88,14 +91,27 @@ Enclosure find_enclosure(const Surface& surface, const TriangleTree& tree, std::
         for (const std::uint32_t piece : results[i].left) {
             enclosure.holds_bone[piece] = true;
         }
-        enclosure.walled[i / Enclosure::stations][i % Enclosure::stations] = results[i].stopped >= rays_to_agree;
+        enclosure.walled[i / Enclosure::stations][i % Enclosure::stations] =
+            std::ssize(results[i].walls) >= tuning::rays::to_agree;
         enclosure.holders[i / Enclosure::stations][i % Enclosure::stations] = std::move(results[i].left);
+    }
+    for (std::size_t bone = 0; bone < bones.size(); ++bone) {
+        std::vector<float> walls;
+        for (std::size_t station = 0; station < Enclosure::stations; ++station) {
+            const std::vector<float>& more = results[bone * Enclosure::stations + station].walls;
+            walls.insert(walls.end(), more.begin(), enclosure.walled[bone][station] ? more.end() : more.begin());
+        }
+        std::ranges::sort(walls);
+        enclosure.girths.push_back(
+            walls.empty()
+                ? 0
+                : walls[static_cast<std::size_t>(static_cast<float>(walls.size()) * tuning::rays::girth_rank)]);
     }
     return enclosure;
 }
 
 bool is_inside(const Surface& surface, const TriangleTree& tree, const glm::vec3& point) {
-    constexpr int rays = 16;
+    constexpr int rays = tuning::rays::from_point;
     constexpr float golden_angle = 2.39996F;
     int leaving = 0;
     for (int ray = 0; ray < rays; ++ray) {
@@ -109,4 +125,4 @@ bool is_inside(const Surface& surface, const TriangleTree& tree, const glm::vec3
     return 2 * leaving > rays;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <map>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
 
 /// How much of a piece sees a bone in each way.
@@ -19,6 +19,7 @@ struct SeenAreas {
     float bare = 0;
     float foreign = 0;
     float covering = 0;
+    bool swings = false;
 };
 
 SeenAreas seen_areas(const Surface& surface, std::size_t piece, std::span<const Sight> sights) {
@@ -27,6 +28,7 @@ SeenAreas seen_areas(const Surface& surface, std::size_t piece, std::span<const 
         const Sight& sight = sights[vertex];
         const float area = sight.anchor.stiffness > 0 ? surface.areas[vertex] : 0.0F;
         seen.all += area;
+        seen.swings = seen.swings || sight.swings;
         seen.bare += sight.bare ? area : 0.0F;
         seen.foreign += sight.foreign ? area : 0.0F;
         seen.covering += sight.beneath.triangle != no_index ? area : 0.0F;
@@ -37,20 +39,20 @@ SeenAreas seen_areas(const Surface& surface, std::size_t piece, std::span<const 
 /// A piece that no bone runs through is left for later, unless it has nothing to follow but bare bones. One that mostly
 /// covers others is a garment. The rest are parts of the body, which follow their own bones and not their neighbours'.
 void sort_pieces(const Character& character, std::span<Sight> sights) {
-    constexpr float least_bare_share = 0.25F;
-    constexpr float least_garment_share = 0.66F;
     const Surface& surface = character.surface;
     for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
         const std::span<const std::uint32_t> vertices = surface.piece_vertices[piece];
         const SeenAreas seen = seen_areas(surface, piece, sights);
-        const bool boned = character.enclosure.holds_bone[piece] ||
-                           (vertices.size() > 1 && seen.bare >= least_bare_share * surface.piece_areas[piece]);
-        if (boned && seen.covering >= least_garment_share * seen.all) {
+        const bool prop = character.stuffs[piece] == Stuff::prop;
+        const bool boned =
+            character.enclosure.holds_bone[piece] || seen.swings ||
+            (!prop && vertices.size() > 1 && seen.bare >= tuning::layers::least_bare * surface.piece_areas[piece]);
+        if (boned && !prop && seen.covering >= tuning::layers::least_garment * seen.all) {
             continue;
         }
         for (const std::uint32_t vertex : vertices) {
             sights[vertex].beneath = {};
-            if (!boned || (sights[vertex].foreign && 2 * seen.foreign < seen.all)) {
+            if (!boned || (sights[vertex].foreign && (prop || 2 * seen.foreign < seen.all))) {
                 sights[vertex].anchor = {};
             }
         }
@@ -59,7 +61,6 @@ void sort_pieces(const Character& character, std::span<Sight> sights) {
 
 /// Two pieces that cut through each other each cover a part of the other. Only the one that covers more follows.
 void keep_outer_layers(const Surface& surface, const Field& field, std::span<Sight> sights) {
-    constexpr float least_inner_share = 0.2F; // Of the outer piece's area. A head does not follow its teeth.
     const auto layers = [&](std::size_t vertex) {
         return std::pair(surface.pieces.of[vertex], surface.piece_of_triangle(sights[vertex].beneath.triangle));
     };
@@ -74,7 +75,7 @@ void keep_outer_layers(const Surface& surface, const Field& field, std::span<Sig
             const auto [outer, inner] = layers(vertex);
             if (covered[{outer, inner}] <= covered[{inner, outer}] ||
                 field[surface.triangles[beneath.triangle][0]].count == 0 ||
-                surface.piece_areas[inner] < least_inner_share * surface.piece_areas[outer]) {
+                surface.piece_areas[inner] < tuning::layers::least_inner * surface.piece_areas[outer]) {
                 beneath = {};
             }
         }
@@ -82,8 +83,8 @@ void keep_outer_layers(const Surface& surface, const Field& field, std::span<Sig
 }
 
 /// Solves the outer pieces again, anchored to what lies beneath them as well. Returns whether any lies on another such.
-bool follow_layers(const Surface& surface, std::span<const Sight> sights, Field& field) {
-    std::vector<bool> outer(surface.pieces.count);
+bool follow_layers(const Surface& surface, std::span<const Sight> sights, const Claims& claims,
+                   std::vector<bool>& outer, Field& field) {
     for (std::size_t vertex = 0; vertex < sights.size(); ++vertex) {
         if (sights[vertex].beneath.triangle != no_index) {
             outer[surface.pieces.of[vertex]] = true;
@@ -105,26 +106,28 @@ bool follow_layers(const Surface& surface, std::span<const Sight> sights, Field&
             stacked = stacked || outer[surface.piece_of_triangle(sight.beneath.triangle)];
         }
     }
-    return diffuse(surface, anchors, field) && stacked;
+    return diffuse(surface, anchors, field, claims.cuts) && stacked;
 }
 
 } // namespace
 
-Field bone_heat(const Character& character) {
+Field bone_heat(const Character& character, std::vector<bool>& covers) {
     const Surface& surface = character.surface;
-    std::vector<Sight> sights = find_sights(character);
+    const Claims claims = find_claims(character);
+    std::vector<Sight> sights = find_sights(character, claims);
     sort_pieces(character, sights);
 
     std::vector<Anchor> anchors(sights.size());
     std::ranges::transform(sights, anchors.begin(), &Sight::anchor);
     Field field(sights.size());
-    if (diffuse(surface, anchors, field)) {
+    covers.assign(surface.pieces.count, false);
+    if (diffuse(surface, anchors, field, claims.cuts)) {
         keep_outer_layers(surface, field, sights);
-        if (follow_layers(surface, sights, field)) {
-            follow_layers(surface, sights, field);
+        if (follow_layers(surface, sights, claims, covers, field)) {
+            follow_layers(surface, sights, claims, covers, field);
         }
     }
     return field;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

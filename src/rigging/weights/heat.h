@@ -2,32 +2,42 @@
 #pragma once
 
 #include "rigging/weights/field.h"
+#include "rigging/weights/objects.h"
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 
 /// What the steps of a bind read.
 struct Character {
+    const Body& body;
     const Surface& surface;
     const TriangleTree& tree;
     std::span<const Segment> bones;
     const Enclosure& enclosure;
+    std::span<const Stuff> stuffs; ///< For each piece.
 };
 
 /// The stiffness that ties a vertex to a surface `gap` away. Tight cloth copies the body, and loose cloth smooths it
 /// out.
 [[nodiscard]] inline float cling(float gap) {
-    constexpr float snug = 0.01F;     // At this gap, weights are smoothed over the same distance.
-    constexpr float touching = 2e-3F; // Nearer than this is no nearer.
-    const float ratio = glm::max(gap, touching) / snug;
-    const float reach = snug * ratio * ratio;
+    const float ratio = glm::max(gap, tuning::layers::touching) / tuning::layers::snug;
+    const float reach = tuning::layers::snug * ratio * ratio;
     return 1 / (reach * reach);
 }
 
-/// Weights for the pieces that have bones of their own. The other pieces' entries are left unknown.
-[[nodiscard]] Field bone_heat(const Character& character);
+/// What each piece is made of. The pieces of a prop that lie together become one. `vertex_of` leads from the objects'
+/// vertices to the surface's.
+[[nodiscard]] std::vector<Stuff> sort_stuff(Surface& surface, std::span<const Objects::Run> runs,
+                                            std::span<const std::uint32_t> vertex_of);
+
+/// Weights for the pieces that have bones of their own. The other pieces' entries are left unknown. Sets `covers` for
+/// each piece that follows another beneath it.
+[[nodiscard]] Field bone_heat(const Character& character, std::vector<bool>& covers);
+
+/// Gives each hard piece that has weights to one joint. Returns those pieces.
+std::vector<std::uint32_t> harden(const Character& character, const std::vector<bool>& covers, Field& field);
 
 /// Gives weights to the pieces that have none, from those that they lie on, of which there must be one with triangles.
-/// Returns the pieces that were made rigid.
-std::vector<std::uint32_t> attach_pieces(const Surface& surface, const Enclosure& enclosure, Field& field);
+/// Adds to `rigid` the pieces that it makes so.
+void attach_pieces(const Character& character, Field& field, std::vector<std::uint32_t>& rigid);
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -5,12 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
-
-constexpr float smallest_skeleton = 0.1F; ///< Of the mesh's size.
-constexpr float largest_ratio = 3.0F;     ///< Past this, the mesh is no whole body for the skeleton, or the reverse.
-constexpr float furthest_flesh = 0.15F;   ///< From the nearest bone, for most of a mesh.
 
 /// A thousand or so of the points, evenly through the list.
 std::vector<glm::vec3> sample_of(std::span<const glm::vec3> points) {
@@ -33,15 +29,14 @@ double diagonal(const Bounds& box) {
 
 } // namespace
 
-void Frame::enter(std::span<glm::vec3> points) const {
+void UnitSpace::enter(std::span<glm::vec3> points) const {
     constexpr double furthest = 1e4; // Squares and grid cells of stray points must not overflow.
     for (glm::vec3& point : points) {
         point = glm::clamp((glm::dvec3(point) - centre) / size, -furthest, furthest);
     }
 }
 
-Frame frame_of(std::span<const glm::vec3> points) {
-    constexpr double stray_share = 0.01;
+UnitSpace unit_space(std::span<const glm::vec3> points) {
     Bounds whole;
     for (const glm::vec3& point : points) {
         whole.add(point);
@@ -50,14 +45,14 @@ Frame frame_of(std::span<const glm::vec3> points) {
     std::vector<float> values(points.size());
     for (int axis = 0; axis < 3; ++axis) {
         std::ranges::transform(points, values.begin(), [axis](const glm::vec3& point) { return point[axis]; });
-        bulk.min[axis] = quantile(values, stray_share);
-        bulk.max[axis] = quantile(values, 1 - stray_share);
+        bulk.min[axis] = quantile(values, tuning::placement::stray_share);
+        bulk.max[axis] = quantile(values, 1 - tuning::placement::stray_share);
     }
     const Bounds& box = diagonal(bulk) > 0 && diagonal(whole) > 2 * diagonal(bulk) ? bulk : whole;
     return {box.centre(), diagonal(box) > 0 ? diagonal(box) : 1};
 }
 
-void check_skeleton(const Soup& soup, std::span<const Segment> bones, const Frame& frame, Warnings& warnings) {
+void check_skeleton(const Soup& soup, std::span<const Segment> bones, const UnitSpace& space, Warnings& warnings) {
     const std::vector<glm::vec3> sample = sample_of(soup.points);
     Bounds mesh;
     std::vector<float> gaps;
@@ -72,43 +67,44 @@ void check_skeleton(const Soup& soup, std::span<const Segment> bones, const Fram
         skeleton.add(segment.head);
         skeleton.add(tail);
         const glm::vec3 middle = (segment.head + tail) / 2.0F;
-        within += glm::distance(middle, glm::clamp(middle, mesh.min, mesh.max)) < 0.05F ? 1 : 0;
+        within += glm::distance(middle, glm::clamp(middle, mesh.min, mesh.max)) < tuning::placement::box_margin ? 1 : 0;
     }
     const double ratio = diagonal(skeleton);
     const float gap = quantile(gaps, 0.5);
-    if ((ratio > largest_ratio && within == 0) ||
-        (ratio < smallest_skeleton && bones.size() > 1 && gap > furthest_flesh)) {
+    if ((ratio > tuning::placement::largest_ratio && within == 0) ||
+        (ratio < tuning::placement::smallest_skeleton && bones.size() > 1 && gap > tuning::placement::furthest_flesh)) {
         fail(ErrorKind::failed,
              "the skeleton is at another scale than the mesh: it measures {:.3g} across, and the mesh {:.3g}; scale "
              "the mesh by about {:.2g}",
-             ratio * frame.size, frame.size, ratio);
+             ratio * space.size, space.size, ratio);
     }
-    if (gap > furthest_flesh && 2 * within < bones.size() && (ratio <= largest_ratio || gap > 1)) {
-        const glm::vec3 bones_at = frame.leave(skeleton.centre());
+    if (gap > tuning::placement::furthest_flesh && 2 * within < bones.size() &&
+        (ratio <= tuning::placement::largest_ratio || gap > 1)) {
+        const glm::vec3 bones_at = space.leave(skeleton.centre());
         fail(ErrorKind::failed,
              "the skeleton is far from the mesh, or turned another way: it is centred on ({:.3g}, {:.3g}, {:.3g}), and "
              "the mesh on ({:.3g}, {:.3g}, {:.3g})",
-             bones_at.x, bones_at.y, bones_at.z, frame.centre.x, frame.centre.y, frame.centre.z);
+             bones_at.x, bones_at.y, bones_at.z, space.centre.x, space.centre.y, space.centre.z);
     }
-    if (ratio > largest_ratio) {
-        warnings.push_back(fmt::format(
-            "the skeleton is {:.1f} times the size of the mesh; taking the mesh for a part of the character", ratio));
+    if (ratio > tuning::placement::largest_ratio) {
+        warn(warnings, WarningKind::guessed,
+             "the skeleton is {:.1f} times the size of the mesh; taking the mesh for a part of the character", ratio);
     }
 }
 
-void check_garment(const Soup& garment, const TriangleTree& body, const Frame& frame) {
-    if (const double ratio = frame_of(garment.points).size; ratio > largest_ratio) {
+void check_garment(const Soup& garment, const TriangleTree& body, const UnitSpace& space) {
+    if (const double ratio = unit_space(garment.points).size; ratio > tuning::placement::largest_ratio) {
         fail(ErrorKind::failed,
-             "the body is at another scale than the mesh: it measures {:.3g} across, and the mesh {:.3g}", frame.size,
-             ratio * frame.size);
+             "the body is at another scale than the mesh: it measures {:.3g} across, and the mesh {:.3g}", space.size,
+             ratio * space.size);
     }
     std::vector<float> gaps;
     for (const glm::vec3& point : sample_of(garment.points)) {
         gaps.push_back(body.closest(point).distance);
     }
-    if (const float gap = quantile(gaps, 0); gap > furthest_flesh) {
-        fail(ErrorKind::failed, "the body is far from the mesh: they come no nearer than {:.3g}", gap * frame.size);
+    if (const float gap = quantile(gaps, 0); gap > tuning::placement::furthest_flesh) {
+        fail(ErrorKind::failed, "the body is far from the mesh: they come no nearer than {:.3g}", gap * space.size);
     }
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -3,10 +3,10 @@
 
 #include "rigging/weights/bones.h"
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 
 /// The space in which the character is centred and of size 1.
-struct Frame {
+struct UnitSpace {
     glm::dvec3 centre{0.0};
     double size = 1;
 
@@ -15,12 +15,12 @@ struct Frame {
 };
 
 /// A few specks far away do not count.
-[[nodiscard]] Frame frame_of(std::span<const glm::vec3> points);
+[[nodiscard]] UnitSpace unit_space(std::span<const glm::vec3> points);
 
-/// Throws `failed` where the skeleton is far from the mesh or at another scale. Both are in the mesh's `frame`.
-void check_skeleton(const Soup& soup, std::span<const Segment> bones, const Frame& frame, Warnings& warnings);
+/// Throws `failed` where the skeleton is far from the mesh or at another scale. Both are in the mesh's `space`.
+void check_skeleton(const Soup& soup, std::span<const Segment> bones, const UnitSpace& space, Warnings& warnings);
 
-/// Throws `failed` where the garment is far from the body or at another scale. Both are in the body's `frame`.
-void check_garment(const Soup& garment, const TriangleTree& body, const Frame& frame);
+/// Throws `failed` where the garment is far from the body or at another scale. Both are in the body's `space`.
+void check_garment(const Soup& garment, const TriangleTree& body, const UnitSpace& space);
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -8,14 +8,8 @@
 
 #include <algorithm>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
-
-constexpr std::size_t proxy_vertices = 50000; ///< Leaves about eight vertices around a finger.
-
-/// Heat never quite dies away. Artists clean out weights below about this, and so a limb is rigid along its middle.
-constexpr float faintest_heat = 0.025F;
-constexpr float faintest_copy = 1e-3F; ///< Weights from a body are clean already.
 
 /// The textbook method, for the entries that are unknown: the inverse fourth power of the distance to each bone.
 void fill_by_distance(const Soup& soup, std::span<const Segment> bones, Field& field) {
@@ -35,7 +29,8 @@ void fill_by_distance(const Soup& soup, std::span<const Segment> bones, Field& f
             const float least = std::ranges::min(distances);
             for (std::size_t joint = 0; joint < distances.size(); ++joint) {
                 const float ratio = least / distances[joint];
-                mixture.add(static_cast<std::uint16_t>(joint), ratio > 0.25F ? ratio * ratio * ratio * ratio : 0.0F);
+                mixture.add(static_cast<Index>(joint),
+                            ratio > tuning::solving::furthest_pull ? ratio * ratio * ratio * ratio : 0.0F);
             }
             field[vertex] = mixture.take();
         }
@@ -44,12 +39,11 @@ void fill_by_distance(const Soup& soup, std::span<const Segment> bones, Field& f
 
 /// A piece of which only a part has weights has none. Returns whether more than scraps are left with them.
 bool drop_partial_pieces(const Surface& surface, Field& field) {
-    constexpr float largest_scrap = 0.08F;
     bool any = false;
     for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
         const std::span<const std::uint32_t> vertices = surface.piece_vertices[piece];
         if (std::ranges::all_of(vertices, [&](std::uint32_t vertex) { return field[vertex].count > 0; })) {
-            any = any || surface.piece_sizes[piece] > largest_scrap;
+            any = any || surface.piece_sizes[piece] > tuning::solving::largest_scrap;
             continue;
         }
         for (const std::uint32_t vertex : vertices) {
@@ -66,35 +60,59 @@ struct Stages {
 
     Stages(const Soup& soup, const Progress& progress) : welded(weld(soup)) {
         report(progress, "binding", 0.2F);
-        proxy = make_proxy(welded.soup, proxy_vertices);
+        proxy = make_proxy(welded.soup, tuning::solving::proxy_vertices);
+    }
+
+    [[nodiscard]] std::vector<std::uint32_t> proxy_vertices() const {
+        std::vector<std::uint32_t> vertices = welded.vertex_of;
+        for (std::uint32_t& vertex : vertices) {
+            vertex = proxy.vertex_of[vertex];
+        }
+        return vertices;
     }
 };
 
 std::vector<RigidPiece> describe_rigid(const Stages& mesh, const Surface& surface, const Field& field,
-                                       std::span<const std::uint32_t> rigid, const Skeleton& skeleton,
-                                       const Frame& frame) {
+                                       std::span<const std::uint32_t> rigid, const UnitSpace& space) {
     std::vector<std::size_t> triangles(surface.pieces.count);
     for (const Triangle& triangle : mesh.welded.soup.triangles) {
         ++triangles[surface.pieces.of[mesh.proxy.vertex_of[triangle[0]]]];
     }
     std::vector<RigidPiece> pieces;
     for (const std::uint32_t piece : rigid) {
-        Bounds box;
-        for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
-            box.add(surface.points[vertex]);
-        }
         if (triangles[piece] > 0) {
-            const std::uint16_t joint = field[surface.piece_vertices[piece][0]].slots[0].joint;
-            pieces.push_back({skeleton.joints[joint], frame.leave(box.centre()), triangles[piece]});
+            pieces.push_back({field[surface.piece_vertices[piece][0]].slots[0].joint,
+                              space.leave(piece_box(surface, piece).centre()), triangles[piece]});
         }
     }
     return pieces;
 }
 
-std::vector<Index> outside_joints(const Surface& surface, const TriangleTree& tree, const Skeleton& skeleton) {
-    std::vector<Index> outside = skeleton.joints;
-    std::erase_if(outside, [&](Index joint) { return is_inside(surface, tree, skeleton.places[joint]); });
-    return outside;
+void report_outside_joints(const Surface& surface, const TriangleTree& tree, const Task& task, BindReport& report) {
+    std::size_t bones = 0;
+    std::size_t outside = 0;
+    for (Index joint = 0; joint < task.body.skeleton.size() && !tree.empty(); ++joint) {
+        const bool counts = task.deforms[joint] && task.body.skeleton[joint].use != JointUse::helper;
+        bones += counts ? 1 : 0;
+        if (task.deforms[joint] && !is_inside(surface, tree, task.body.skeleton.at(joint))) {
+            report.outside_joints.push_back(joint);
+            outside += counts ? 1 : 0;
+        }
+    }
+    if (2 * outside > bones) {
+        warn(report.warnings, WarningKind::unsure,
+             "most joints lie outside the mesh; unless it is only a part of the character, check that the skeleton has "
+             "its place, pose and scale");
+    }
+}
+
+/// Takes the task into the space, and returns its bones there.
+std::vector<Segment> enter_space(const UnitSpace& space, Task& task) {
+    space.enter(task.objects.soup.points);
+    for (Joint& joint : task.body.skeleton.joints) {
+        space.enter({&joint.position, 1});
+    }
+    return make_bones(task.body, task.deforms, task.adopted);
 }
 
 void prune(Field& field, int influences, float faintest) {
@@ -115,76 +133,83 @@ Soup side_by_side(Soup garment, const Soup& body) {
 
 } // namespace
 
-Solution solve(Soup soup, Skeleton skeleton, const BindOptions& options) {
-    const Frame frame = frame_of(soup.points);
-    frame.enter(soup.points);
-    frame.enter(skeleton.places);
-    std::vector<Segment> bones = make_bones(skeleton);
+Solution solve(Task task, const BindOptions& options) {
+    const UnitSpace space = unit_space(task.objects.soup.points);
+    const std::vector<Segment> plain_bones = enter_space(space, task);
     Solution solution;
-    check_skeleton(soup, bones, frame, solution.report.warnings);
+    check_skeleton(task.objects.soup, plain_bones, space, solution.report.warnings);
 
-    Stages mesh(soup, options.progress);
-    const Surface surface = surface_around(mesh.proxy.soup, bones);
+    Stages mesh(task.objects.soup, options.progress);
+    Surface surface = surface_around(mesh.proxy.soup, plain_bones);
+    const std::vector<Stuff> stuffs = sort_stuff(surface, task.objects.runs, mesh.proxy_vertices());
     const TriangleTree tree(surface);
-    bones = fit_bones(bones, surface, tree);
-    if (!tree.empty()) {
-        solution.report.outside_joints = outside_joints(surface, tree, skeleton);
-    }
-    if (2 * solution.report.outside_joints.size() > skeleton.joints.size()) {
-        solution.report.warnings.emplace_back("most joints lie outside the mesh; unless it is only a part of the "
-                                              "character, check that the skeleton has its place, pose and scale");
-    }
+    const std::vector<Segment> bones = fit_bones(plain_bones, surface, tree);
+    report_outside_joints(surface, tree, task, solution.report);
     report(options.progress, "binding", 0.4F);
 
     solution.field.resize(mesh.welded.soup.points.size());
     if (options.method == BindMethod::heat) {
         const Enclosure enclosure = find_enclosure(surface, tree, bones);
-        Field field = bone_heat({surface, tree, bones, enclosure});
+        const Character character{task.body, surface, tree, bones, enclosure, stuffs};
+        std::vector<bool> covers;
+        Field field = bone_heat(character, covers);
+        std::vector<std::uint32_t> rigid = harden(character, covers, field);
         report(options.progress, "binding", 0.7F);
         if (drop_partial_pieces(surface, field)) {
-            const std::vector<std::uint32_t> rigid = attach_pieces(surface, enclosure, field);
-            solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, skeleton, frame);
+            attach_pieces(character, field, rigid);
+            solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, space);
             report(options.progress, "binding", 0.8F);
             solution.field = refine(mesh.welded.soup, mesh.proxy.vertex_of, surface, field);
-            make_symmetric(mesh.welded.soup, skeleton, solution.field);
+            std::vector<bool> soft(surface.pieces.count, true);
+            for (const std::uint32_t piece : rigid) {
+                soft[piece] = false;
+            }
+            make_symmetric(mesh.welded.soup, task.body, plain_bones, solution.field);
+            share_with_twists(mesh.welded.soup, task.body, task.deforms, bones, solution.field);
+            for (std::size_t vertex = 0; vertex < solution.field.size(); ++vertex) { // Neither may bend what is rigid.
+                const std::uint32_t coarse = mesh.proxy.vertex_of[vertex];
+                solution.field[vertex] = soft[surface.pieces.of[coarse]] ? solution.field[vertex] : field[coarse];
+            }
         } else {
-            solution.report.warnings.emplace_back("the mesh has no surface around the skeleton; binding by distance");
+            warn(solution.report.warnings, WarningKind::guessed,
+                 "the mesh has no surface around the skeleton; binding by distance");
         }
     }
     fill_by_distance(mesh.welded.soup, bones, solution.field);
     solution.vertex_of = std::move(mesh.welded.vertex_of);
-    prune(solution.field, options.influences, faintest_heat);
+    prune(solution.field, options.influences, tuning::solving::faintest_heat);
     return solution;
 }
 
-Solution transfer(Soup soup, Skeleton skeleton, Soup body, const Field& body_field, const BindOptions& options) {
-    const Frame frame = frame_of(body.points);
-    frame.enter(soup.points);
-    frame.enter(body.points);
-    frame.enter(skeleton.places);
-    const std::vector<Segment> bones = make_bones(skeleton);
-    const Merged welded_body = weld(body);
+Solution transfer(Task task, Soup skinned, const Field& skinned_field, const BindOptions& options) {
+    const UnitSpace space = unit_space(skinned.points);
+    const std::vector<Segment> bones = enter_space(space, task);
+    space.enter(skinned.points);
+    const Merged welded_body = weld(skinned);
     if (welded_body.soup.triangles.empty()) {
         fail(ErrorKind::bad_argument, "the body has no skinned surface to take weights from");
     }
-    Stages mesh(soup, options.progress);
-    const Surface surface = surface_around(side_by_side(mesh.proxy.soup, welded_body.soup), bones);
+    Stages mesh(task.objects.soup, options.progress);
+    Surface surface = surface_around(side_by_side(mesh.proxy.soup, welded_body.soup), bones);
+    const std::vector<Stuff> stuffs = sort_stuff(surface, task.objects.runs, mesh.proxy_vertices());
     const TriangleTree tree(surface);
-    check_garment(soup, TriangleTree(welded_body.soup), frame);
+    check_garment(task.objects.soup, TriangleTree(welded_body.soup), space);
     report(options.progress, "binding", 0.4F);
 
     Field field(surface.points.size());
-    for (std::size_t vertex = 0; vertex < body_field.size(); ++vertex) {
-        field[mesh.proxy.soup.points.size() + welded_body.vertex_of[vertex]] = body_field[vertex];
+    for (std::size_t vertex = 0; vertex < skinned_field.size(); ++vertex) {
+        field[mesh.proxy.soup.points.size() + welded_body.vertex_of[vertex]] = skinned_field[vertex];
     }
-    const std::vector<std::uint32_t> rigid = attach_pieces(surface, find_enclosure(surface, tree, bones), field);
+    const Enclosure enclosure = find_enclosure(surface, tree, bones);
+    std::vector<std::uint32_t> rigid;
+    attach_pieces({task.body, surface, tree, bones, enclosure, stuffs}, field, rigid);
     report(options.progress, "binding", 0.8F);
 
     Solution solution{refine(mesh.welded.soup, mesh.proxy.vertex_of, surface, field)};
-    solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, skeleton, frame);
+    solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, space);
     solution.vertex_of = std::move(mesh.welded.vertex_of);
-    prune(solution.field, options.influences, faintest_copy);
+    prune(solution.field, options.influences, tuning::solving::faintest_copy);
     return solution;
 }
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -1,23 +1,29 @@
-// From triangles and a skeleton to weights, with no scene involved.
+// From triangles and a body to weights, with no scene involved.
 #pragma once
 
 #include "rigging/weights/field.h"
+#include "rigging/weights/objects.h"
 
-#include <sinew/bind.h>
+namespace sinew::rigging::weights {
 
-namespace sinew::weights {
+/// All in any one space.
+struct Task {
+    Objects objects{};
+    Body body{};
+    std::vector<bool> deforms{}; ///< For each joint, whether it may have weights.
+    std::vector<bool> adopted{}; ///< See `make_bones`.
+};
 
 struct Solution {
     Field field;                          ///< Of the welded vertices.
     std::vector<std::uint32_t> vertex_of; ///< For each vertex of the soup, its entry in `field`.
-    BindReport report;                    ///< With joints as the skeleton's nodes, and no idle ones yet.
+    BindReport report;                    ///< With the body's joints for nodes, and no idle ones yet.
 };
 
-/// `soup` and `skeleton` are in any one space. Throws `failed` where they do not belong together.
-[[nodiscard]] Solution solve(Soup soup, Skeleton skeleton, const BindOptions& options);
+/// Throws `failed` where the mesh and the body do not belong together.
+[[nodiscard]] Solution solve(Task task, const BindOptions& options);
 
-/// As above, from the weights of a body.
-[[nodiscard]] Solution transfer(Soup soup, Skeleton skeleton, Soup body, const Field& body_field,
-                                const BindOptions& options);
+/// As above, from the weights of a skinned surface.
+[[nodiscard]] Solution transfer(Task task, Soup skinned, const Field& skinned_field, const BindOptions& options);
 
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -6,22 +6,16 @@
 
 #include <algorithm>
 
-namespace sinew::weights {
+namespace sinew::rigging::weights {
 namespace {
 
-constexpr float vertex_mismatch = 3e-4F; ///< Between a vertex's reflection and its twin.
-constexpr float joint_mismatch = 3e-3F;  ///< Joints are placed by eye.
-constexpr float least_overlap = 0.5F;    ///< Twins with less weight in common are different parts that touch.
-constexpr float twinned_share = 0.98F;   ///< Of a symmetric piece's vertices.
-
 struct Mirror {
-    int axis = 0;
-    float offset = 0;
+    glm::vec3 normal{0.0F};
+    glm::vec3 origin{0.0F};
     std::vector<std::uint16_t> joint_twins; ///< Empty where the skeleton is not symmetric.
 
-    [[nodiscard]] glm::vec3 reflect(glm::vec3 point) const {
-        point[axis] = 2 * offset - point[axis];
-        return point;
+    [[nodiscard]] glm::vec3 reflect(const glm::vec3& point) const {
+        return point - 2 * glm::dot(point - origin, normal) * normal;
     }
 
     [[nodiscard]] VertexWeights reflect(VertexWeights weights) const {
@@ -32,32 +26,34 @@ struct Mirror {
     }
 };
 
-/// Joints often share a place, so they are told apart by the middles of their bones as well.
-Mirror find_mirror(const Skeleton& skeleton, int axis) {
-    std::vector<glm::vec3> heads;
-    Bounds box;
-    for (const Index joint : skeleton.joints) {
-        box.add(heads.emplace_back(skeleton.places[joint]));
+/// The plane between the body's twin chains, if every bone has its image in it.
+Mirror find_mirror(const Body& body, std::span<const Segment> bones) {
+    glm::vec3 span(0);
+    glm::vec4 sum(0);
+    for (const Chain& chain : body.chains) {
+        if (chain.twin != none && chain.side == BodySide::left) {
+            const glm::vec3 left = body.skeleton.at(chain.joints.back());
+            const glm::vec3 right = body.skeleton.at(body.chains[chain.twin].joints.back());
+            span += left - right;
+            sum += glm::vec4(left + right, 2);
+        }
     }
-    std::vector<Bounds> reaches(heads.size());
-    for (const Segment& segment : make_bones(skeleton)) {
-        reaches[segment.joint].add(segment.tail);
+    if (sum.w == 0) {
+        return {};
     }
-    PointGrid grid(heads, joint_mismatch);
-    for (std::uint32_t joint = 0; joint < heads.size(); ++joint) {
-        grid.add(joint);
-    }
-    Mirror mirror{axis, box.centre()[axis]};
-    for (std::size_t joint = 0; joint < heads.size(); ++joint) {
-        const auto alike = [&](std::uint32_t other) {
-            return glm::distance(mirror.reflect(reaches[joint].centre()), reaches[other].centre()) < joint_mismatch;
+    Mirror mirror{snap_to_axis(span, tuning::mirror::snap), sum / sum.w,
+                  std::vector<std::uint16_t>(body.skeleton.joints.size())};
+    for (const Segment& bone : bones) {
+        const auto mismatch = [&](const Segment& other) {
+            return std::pair(std::max(glm::distance(mirror.reflect(bone.head), other.head),
+                                      glm::distance(mirror.reflect(bone.tail), other.tail)),
+                             &other != &bone);
         };
-        const bool central = glm::distance(mirror.reflect(heads[joint]), heads[joint]) < joint_mismatch && alike(joint);
-        const std::uint32_t twin = central ? joint : grid.nearest(mirror.reflect(heads[joint]), joint_mismatch, alike);
-        if (twin == no_index) {
+        const Segment& image = *std::ranges::min_element(bones, {}, mismatch);
+        if (mismatch(image).first > tuning::mirror::joint_mismatch) {
             return {};
         }
-        mirror.joint_twins.push_back(static_cast<std::uint16_t>(twin));
+        mirror.joint_twins[bone.joint] = image.joint;
     }
     return mirror;
 }
@@ -73,7 +69,7 @@ float overlap(const VertexWeights& a, const VertexWeights& b) {
 }
 
 std::vector<std::uint32_t> find_twins(const Soup& soup, const Mirror& mirror, const Field& field) {
-    PointGrid grid(soup.points, vertex_mismatch);
+    PointGrid grid(soup.points, tuning::mirror::vertex_mismatch);
     for (std::uint32_t vertex = 0; vertex < field.size(); ++vertex) {
         grid.add(vertex);
     }
@@ -81,20 +77,26 @@ std::vector<std::uint32_t> find_twins(const Soup& soup, const Mirror& mirror, co
     parallel_for(twins.size(), 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
             const VertexWeights expected = mirror.reflect(field[vertex]);
-            twins[vertex] =
-                grid.nearest(mirror.reflect(soup.points[vertex]), vertex_mismatch,
-                             [&](std::uint32_t other) { return overlap(expected, field[other]) > least_overlap; });
+            twins[vertex] = grid.nearest(
+                mirror.reflect(soup.points[vertex]), tuning::mirror::vertex_mismatch,
+                [&](std::uint32_t other) { return overlap(expected, field[other]) > tuning::mirror::least_overlap; });
         }
     });
     return twins;
 }
 
-void average_twins(const Soup& soup, const Mirror& mirror, Field& field) {
+} // namespace
+
+void make_symmetric(const Soup& soup, const Body& body, std::span<const Segment> bones, Field& field) {
+    const Mirror mirror = find_mirror(body, bones);
+    if (mirror.joint_twins.empty()) {
+        return;
+    }
     const std::vector<std::uint32_t> twins = find_twins(soup, mirror, field);
     const Labels pieces = connected_pieces(soup);
     std::vector<double> surplus(pieces.count);
     for (std::size_t vertex = 0; vertex < twins.size(); ++vertex) {
-        surplus[pieces.of[vertex]] += (twins[vertex] == no_index ? 0 : 1) - twinned_share;
+        surplus[pieces.of[vertex]] += (twins[vertex] == no_index ? 0 : 1) - tuning::mirror::twinned_share;
     }
     const Field before = field;
     Mixture mixture;
@@ -108,15 +110,4 @@ void average_twins(const Soup& soup, const Mirror& mirror, Field& field) {
     }
 }
 
-} // namespace
-
-void make_symmetric(const Soup& soup, const Skeleton& skeleton, Field& field) {
-    for (const int axis : {0, 2}) {
-        if (const Mirror mirror = find_mirror(skeleton, axis); !mirror.joint_twins.empty()) {
-            average_twins(soup, mirror, field);
-            return;
-        }
-    }
-}
-
-} // namespace sinew::weights
+} // namespace sinew::rigging::weights

@@ -1,0 +1,27 @@
+// Which bone each vertex belongs to.
+#pragma once
+
+#include "rigging/weights/heat.h"
+
+namespace sinew::rigging::weights {
+
+struct Claim {
+    float cost = 0; ///< About the distance.
+    std::uint32_t segment = 0;
+};
+
+/// For each vertex, the nearest joint and those that tie with it, each by its best segment.
+struct Claims {
+    static constexpr std::size_t most_tied = 4;
+
+    std::vector<std::array<Claim, most_tied>> of; ///< An unused entry has no cost.
+    std::vector<float> nearest;                   ///< The distance to any bone, in a straight line.
+    /// For each segment of a loose chain, the piece that it runs in or along. Else `no_index`.
+    std::vector<std::uint32_t> cloths;
+    /// The edges that heat must not cross, as from a hand to the hip that it is fused to; see `diffuse`.
+    std::vector<std::array<std::uint32_t, 2>> cuts;
+};
+
+[[nodiscard]] Claims find_claims(const Character& character);
+
+} // namespace sinew::rigging::weights
