@@ -1,63 +1,30 @@
 #include "platform/unicode.h"
 
-#include <algorithm>
+#include <utf8.h>
+
+#include <iterator>
 
 namespace sinew {
 namespace {
 
-void append_utf8(std::string& out, std::uint32_t code) {
-    if (code < 0x80) {
-        out += static_cast<char>(code);
-        return;
-    }
-    const unsigned followers = 1U + static_cast<unsigned>(code >= 0x800) + static_cast<unsigned>(code >= 0x10000);
-    out += static_cast<char>((0xFF80U >> followers) | (code >> (6 * followers)));
-    for (unsigned i = followers; i-- > 0;) {
-        out += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
-    }
-}
-
-bool is_surrogate(std::uint32_t code) {
-    return code >= 0xD800 && code < 0xE000;
-}
-
-/// The length of the well-formed character that starts `text`, or 0.
-std::size_t character_length(std::string_view text) {
-    const auto lead = static_cast<std::uint8_t>(text[0]);
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = 2U + static_cast<unsigned>(lead >= 0xE0) + static_cast<unsigned>(lead >= 0xF0);
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < length) {
-        return 0;
-    }
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (const char follower : text.substr(1, length - 1)) {
-        const auto byte = static_cast<std::uint8_t>(follower);
-        if ((byte & 0xC0U) != 0x80) {
-            return 0;
-        }
-        code = (code << 6U) | (byte & 0x3FU);
-    }
-    const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    return overlong || is_surrogate(code) || code > 0x10FFFF ? 0 : length;
-}
-
+/// Half of a surrogate pair becomes U+FFFD.
 std::string from_utf16(std::span<const std::uint8_t> bytes) {
     const std::size_t high = bytes[0] == 0xFE || bytes[0] == 0 ? 0 : 1;
     const auto unit = [&](std::size_t at) {
-        return static_cast<std::uint32_t>(bytes[at + high] * 256 + bytes[at + 1 - high]);
+        return static_cast<char16_t>(at + 1 < bytes.size() ? bytes[at + high] * 256 + bytes[at + 1 - high] : 0);
     };
-    std::string out;
-    out.reserve(bytes.size() / 2);
+    std::u16string units;
+    units.reserve(bytes.size() / 2);
     for (std::size_t at = unit(0) == 0xFEFF ? 2 : 0; at + 1 < bytes.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if ((code & 0xFC00U) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00U) == 0xDC00) {
+        if ((unit(at) & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
+            units += {unit(at), unit(at + 2)};
             at += 2;
-            code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
+        } else {
+            units += (unit(at) & 0xF800U) == 0xD800 ? u'\uFFFD' : unit(at);
         }
-        append_utf8(out, is_surrogate(code) ? 0xFFFD : code);
     }
+    std::string out;
+    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(out));
     return out;
 }
 
@@ -65,14 +32,13 @@ std::string from_utf16(std::span<const std::uint8_t> bytes) {
 
 std::string valid_utf8(std::string_view text) {
     std::string out;
-    out.reserve(text.size());
-    while (!text.empty()) {
-        const std::size_t length = character_length(text);
-        if (length == 0) {
-            append_utf8(out, static_cast<std::uint8_t>(text[0]));
+    for (auto start = text.begin(); start != text.end();) {
+        const auto stray = utf8::find_invalid(start, text.end());
+        out.append(start, stray);
+        start = stray;
+        if (start != text.end()) {
+            utf8::append(static_cast<std::uint8_t>(*start++), std::back_inserter(out));
         }
-        out += text.substr(0, length);
-        text.remove_prefix(std::max<std::size_t>(length, 1));
     }
     return out;
 }

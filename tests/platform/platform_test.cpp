@@ -91,6 +91,8 @@ TEST(Text, EveryEncodingBecomesUtf8) {
     EXPECT_EQ(decode_text(Bytes{0xEF, 0xBB, 0xBF, 'v'}), "v");
     EXPECT_EQ(decode_text(Bytes{0xFF, 0xFE, 'v', 0, 0xAC, 0x20, 0x3D, 0xD8, 0x00, 0xDE}), "v€😀");
     EXPECT_EQ(decode_text(Bytes{0, 'v', 0, 't'}), "vt");
+    EXPECT_EQ(decode_text(Bytes{0xFF, 0xFE, 0x3D, 0xD8, 'v', 0, 0x00, 0xDE, 0x3D, 0xD8}), "\uFFFDv\uFFFD\uFFFD");
+    EXPECT_EQ(valid_utf8("\xC0\x80\xF4\x90\xE2\x82"), "\u00C0\u0080\u00F4\u0090\u00E2\u0082");
     EXPECT_EQ(valid_utf8("B\xE4r 판"), "Bär 판");
     EXPECT_EQ(valid_utf8("\xED\xA0\x80"), "\u00ED\u00A0\u0080");
 }

@@ -11,3 +11,9 @@ if(TARGET samples AND UNIX)
     add_test(NAME several_machines_end_to_end
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/several_machines ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 endif()
+
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+    add_test(NAME windows_end_to_end
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/windows ${PROJECT_BINARY_DIR} $<TARGET_FILE:sinew_samples>
+                ${CMAKE_CROSSCOMPILING_EMULATOR})
+endif()
