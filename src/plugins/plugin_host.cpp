@@ -118,8 +118,8 @@ struct PluginHost::Table {
                 continue;
             }
             std::error_code missing;
-            const std::filesystem::path real = std::filesystem::canonical(folder, missing);
-            if (!missing && std::ranges::count(seen, real) == 0) {
+            const std::filesystem::path real = real_path(folder);
+            if (std::filesystem::exists(real, missing) && std::ranges::count(seen, real) == 0) {
                 seen.push_back(real);
                 for (std::filesystem::path& file : libraries_in(real)) {
                     Row& added = rows.emplace_back(Row{{.path = std::move(file), .state = PluginState::disabled}});
