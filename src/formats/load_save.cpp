@@ -77,8 +77,10 @@ void validate_naming(const Scene& scene, const std::filesystem::path& path) {
     }
 }
 
-const BuiltinFormat& pick_builtin(const std::filesystem::path& path, std::string_view verb) {
-    return format_table()[&pick_format(path, {}, &Format::read, verb) - builtin_formats().data()];
+template <typename Function>
+const BuiltinFormat& pick_builtin(const std::filesystem::path& path, Function Format::*function,
+                                  std::string_view verb) {
+    return format_table()[&pick_format(path, {}, function, verb) - builtin_formats().data()];
 }
 
 /// What `load` does around any reader.
@@ -134,8 +136,10 @@ std::span<const Format> builtin_formats() {
     static const std::vector<Format> on_disk = [] {
         std::vector<Format> formats;
         for (const BuiltinFormat& row : format_table()) {
-            formats.push_back(
-                {row.name, row.extensions, std::bind_front(read_from_disk, row), std::bind_front(write_to_disk, row)});
+            formats.push_back({row.name, row.extensions, std::bind_front(read_from_disk, row)});
+            if (row.write != nullptr) {
+                formats.back().write = std::bind_front(write_to_disk, row);
+            }
         }
         return formats;
     }();
@@ -153,7 +157,7 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
 Scene load(std::span<const std::uint8_t> bytes, const std::filesystem::path& name, const ReadSideFile& side_files,
            const LoadOptions& options) {
     ModelInput input(bytes, name, side_files);
-    const BuiltinFormat& format = pick_builtin(name, "read");
+    const BuiltinFormat& format = pick_builtin(name, &Format::read, "read");
     return read_scene(input, options, [&] { return format.read(input, options); });
 }
 
@@ -165,7 +169,7 @@ Warnings save(const Scene& scene, const std::filesystem::path& path, const SaveO
 
 Warnings save(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
               const WriteSideFile& side_files, const SaveOptions& options) {
-    const BuiltinFormat& format = pick_builtin(name, "write");
+    const BuiltinFormat& format = pick_builtin(name, &Format::write, "write");
     validate_naming(scene, name);
     std::vector<std::uint8_t> whole;
     const auto append = [&whole](std::span<const std::uint8_t> more) {

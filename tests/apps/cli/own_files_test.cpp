@@ -87,6 +87,12 @@ TEST_F(UsersFiles, EveryNamedOutputIsCheckedBeforeAnyWork) {
     expect_refused({"animate", mesh, "walk", "-o", out, "--preview", folder / "gone/a.gif"}, 1, "does not exist");
 }
 
+TEST_F(UsersFiles, AFormatThatIsOnlyReadIsRefusedAsAnOutput) {
+    expect_refused({"convert", panel("leaf", "colour.png", 7), "-o", folder / "a.motion"}, 1, "cannot write .motion");
+    std::vector<std::uint8_t> bytes;
+    EXPECT_TRUE(contains(error_of([&] { save({}, bytes, "a.motion"); }), "cannot write .motion"));
+}
+
 TEST_F(UsersFiles, AModelIsConvertedInPlace) {
     panel("leaf", "colour.png", 7);
     convert("leaf.obj", "leaf.gltf");

@@ -4,6 +4,7 @@
 
 #include "support/scratch.h"
 
+#include <sinew/files.h>
 #include <sinew/retarget.h>
 
 #include <thread>
@@ -158,6 +159,20 @@ TEST_F(ViewerSession, OnlyAnExportThatHoldsTheRigCountsAsSaving) {
     poll_files(session);
     poll_files(session);
     EXPECT_FALSE(session.worker.busy()) << "its own export is no reason to reload";
+}
+
+TEST_F(ViewerSession, NeitherAnExportNorAScreenshotReplacesTheModelsFiles) {
+    const Picture red{1, 1, {255, 0, 0, 255}};
+    write_file(scratch / "skin.png", encode_png(red));
+    const std::string library = "newmtl m\nmap_Kd skin.png\n";
+    scratch.write("copy.mtl", library);
+    open({scratch.write("a.obj", "mtllib copy.mtl\nusemtl m\n" + std::string(one_triangle))});
+    export_scene(session, scratch / "copy.obj");
+    finish_jobs();
+    EXPECT_EQ(scratch.read("copy.mtl"), library);
+    EXPECT_EQ(load(scratch / "copy.obj").images.size(), 1U);
+    EXPECT_TRUE(test::contains(test::error_of([&] { save_screenshot(session, scratch / "skin.png", red); }),
+                               "the screenshot would replace a file that"));
 }
 
 TEST_F(ViewerSession, ADisabledPluginIsNotEvenLoadedInTheNextRun) {
