@@ -1,7 +1,7 @@
 // Many copies of one character, each in its own place and at its own time.
 #pragma once
 
-#include <sinew/prepared.h>
+#include <sinew/mixer.h>
 
 namespace sinew {
 
@@ -21,8 +21,8 @@ public:
     /// Prepares every clip. `scene` must stay alive and unchanged.
     explicit Crowd(const Scene& scene);
 
-    /// Replaces the members and poses them, on all cores. Throws `bad_argument`, and changes nothing, for a clip that
-    /// does not exist or a placement that mirrors.
+    /// Replaces the members and poses them, on all cores. It allocates only for more members than ever before. Throws
+    /// `bad_argument`, and changes nothing, for a clip that does not exist or a placement that mirrors.
     void pose(std::span<const CrowdMember> members);
 
     [[nodiscard]] const Scene& scene() const { return *scene_; }
@@ -40,13 +40,14 @@ public:
     [[nodiscard]] Bounds bounds() const { return bounds_; }
 
 private:
-    struct Scratch;
+    struct Scratch {
+        Mixer mixer;
+        std::vector<Affine> model;
+    };
 
-    void sample_clip(Index clip, float time, Pose& pose) const;
     void pose_member(const CrowdMember& member, Scratch& scratch, std::span<Affine> matrices) const;
 
     const Scene* scene_;
-    Pose default_pose_;
     Bounds default_bounds_;
     std::vector<PreparedClip> clips_;
     std::vector<Index> rigid_nodes_;
@@ -55,6 +56,7 @@ private:
     std::size_t size_ = 0;
     std::vector<Affine> matrices_;
     Bounds bounds_;
+    std::vector<Scratch> scratches_; ///< One for each run of members that a thread takes.
 };
 
 } // namespace sinew

@@ -10,9 +10,28 @@
 
 namespace sinew {
 
+/// How far a clip may stray from its source, with the error followed down the hierarchy.
+struct SkinTolerance {
+    /// Metres in the scene's space, which no vertex exceeds under indexed vertex blending, and no point of a cube of
+    /// 3 cm about a node. It is measured at each key and between the keys. 0 is exact.
+    float error = 0.001F;
+};
+
+/// Drops keys as `reduce_keys` does, but by how far the skin moves. Morph weights stay within `KeyTolerance`'s default.
+/// Throws `bad_argument` unless the error is finite and not negative.
+void reduce_keys_within(const Scene& scene, Clip& clip, const SkinTolerance& tolerance);
+
 class PreparedClip {
 public:
+    /// Keeps every key as it is.
     PreparedClip(const Scene& scene, const Clip& clip);
+
+    /// Packs the keys into as few bits as `tolerance` allows; cubic tracks and morph weights stay as they are. Where
+    /// the error is too small for that, the clip is exact. Throws `bad_argument` unless it is finite and not negative.
+    PreparedClip(const Scene& scene, const Clip& clip, const SkinTolerance& tolerance);
+
+    /// The memory that it holds.
+    [[nodiscard]] std::size_t bytes() const;
 
     /// Seconds.
     [[nodiscard]] float duration() const;
@@ -20,6 +39,7 @@ public:
     struct Layout;
 
 private:
+    friend class Mixer;
     friend void sample(const PreparedClip& clip, float time, Pose& pose);
 
     std::shared_ptr<const Layout> layout_;

@@ -1,4 +1,5 @@
 #include "animation/interpolation.h"
+#include "animation/pose_kernels.h"
 #include "platform/fail.h"
 
 #include <sinew/animation.h>
@@ -8,32 +9,54 @@
 namespace sinew {
 namespace {
 
-void require_same_scene(const Pose& pose, const Pose& other, std::span<const float> mask) {
-    const auto weight_count = [](const std::vector<float>& weights) { return weights.size(); };
-    if (other.locals.size() != pose.locals.size() || pose.morph_weights.size() != pose.locals.size() ||
-        !std::ranges::equal(pose.morph_weights, other.morph_weights, {}, weight_count, weight_count) ||
-        (!mask.empty() && mask.size() != pose.locals.size())) {
+/// Returns whether the poses have any morph weights.
+bool require_same_scene(const Pose& pose, const Pose& other, std::span<const float> mask) {
+    const std::size_t count = pose.locals.size();
+    const bool same = other.locals.size() == count && pose.morph_weights.size() == count &&
+                      other.morph_weights.size() == count && (mask.empty() || mask.size() == count);
+    std::size_t differences = 0;
+    std::size_t weights = 0;
+    for (std::size_t node = 0; same && node < count; ++node) {
+        differences |= pose.morph_weights[node].size() ^ other.morph_weights[node].size();
+        weights |= pose.morph_weights[node].size();
+    }
+    if (!same || differences != 0) {
         fail(ErrorKind::bad_argument, "poses and masks that are blended must belong to one scene");
+    }
+    return weights != 0;
+}
+
+/// The kernel cannot go past either pose.
+void extrapolate_locals(Pose& pose, const Pose& target, float amount, std::span<const float> mask) {
+    for (std::size_t node = 0; node < pose.locals.size(); ++node) {
+        if (const float share = mask.empty() ? amount : amount * mask[node]; share != 0) {
+            Transform& local = pose.locals[node];
+            const Transform& other = target.locals[node];
+            local = {glm::mix(local.translation, other.translation, share),
+                     slerp(local.rotation, other.rotation, share), glm::mix(local.scale, other.scale, share)};
+        }
     }
 }
 
 } // namespace
 
+void blend_weights(std::vector<float>& weights, const std::vector<float>& target, float share) {
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        weights[i] = glm::mix(weights[i], target[i], share);
+    }
+}
+
 void blend(Pose& pose, const Pose& target, float amount, std::span<const float> mask) {
-    require_same_scene(pose, target, mask);
-    for (std::size_t node = 0; node < pose.locals.size(); ++node) {
-        const float share = mask.empty() ? amount : amount * mask[node];
-        if (share == 0) {
-            continue;
-        }
-        Transform& local = pose.locals[node];
-        const Transform& other = target.locals[node];
-        local = {glm::mix(local.translation, other.translation, share), slerp(local.rotation, other.rotation, share),
-                 glm::mix(local.scale, other.scale, share)};
-        std::vector<float>& weights = pose.morph_weights[node];
-        for (std::size_t i = 0; i < weights.size(); ++i) {
-            weights[i] = glm::mix(weights[i], target.morph_weights[node][i], share);
-        }
+    const bool morphed = require_same_scene(pose, target, mask);
+    const auto between = [](float share) { return share >= 0 && share <= 1; };
+    if (between(amount) && std::ranges::all_of(mask, between)) {
+        blend_locals(pose.locals, target.locals.data(), amount, mask);
+    } else {
+        extrapolate_locals(pose, target, amount, mask);
+    }
+    for (std::size_t node = 0; morphed && node < pose.locals.size(); ++node) {
+        blend_weights(pose.morph_weights[node], target.morph_weights[node],
+                      mask.empty() ? amount : amount * mask[node]);
     }
 }
 

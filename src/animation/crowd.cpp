@@ -6,7 +6,7 @@
 namespace sinew {
 namespace {
 
-/// The nodes that one thread poses at a time: about 50 microseconds, which is what starting a thread costs.
+/// The nodes that one thread poses at a time: about 40 microseconds, several times what waking it costs.
 constexpr std::size_t nodes_at_a_time = 4096;
 
 void check_member(const CrowdMember& member, std::size_t position, Index clips) {
@@ -34,15 +34,8 @@ void add_placed(Bounds& all, const Bounds& box, const Affine& placement) {
 
 } // namespace
 
-struct Crowd::Scratch {
-    Pose pose;
-    Pose next;
-    std::vector<Affine> model;
-};
-
 Crowd::Crowd(const Scene& scene)
-    : scene_(&scene), default_pose_(default_pose(scene)), default_bounds_(sinew::bounds(scene, default_pose_)),
-      first_matrices_(scene.nodes.size()) {
+    : scene_(&scene), default_bounds_(sinew::bounds(scene, default_pose(scene))), first_matrices_(scene.nodes.size()) {
     clips_.reserve(scene.clips.size());
     for (const Clip& clip : scene.clips) {
         clips_.emplace_back(scene, clip);
@@ -68,33 +61,26 @@ void Crowd::pose(std::span<const CrowdMember> members) {
         check_member(members[i], i, static_cast<Index>(clips_.size()));
         add_placed(all, default_bounds_, members[i].placement);
     }
+    const std::size_t nodes = scene_->nodes.size();
+    const std::size_t run = std::max<std::size_t>(nodes_at_a_time / (nodes + 1), 1);
+    while (scratches_.size() * run < members.size()) {
+        scratches_.push_back({Mixer(*scene_), std::vector<Affine>(nodes)});
+    }
     matrices_.resize(members.size() * stride_);
     size_ = members.size();
     bounds_ = all;
-    const std::size_t nodes = scene_->nodes.size();
-    parallel_for(members.size(), nodes_at_a_time / (nodes + 1), [&](std::size_t begin, std::size_t end) {
-        Scratch scratch{.model = std::vector<Affine>(nodes)};
+    parallel_for(members.size(), run, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            pose_member(members[i], scratch, std::span(matrices_).subspan(i * stride_, stride_));
+            pose_member(members[i], scratches_[begin / run], std::span(matrices_).subspan(i * stride_, stride_));
         }
     });
 }
 
-void Crowd::sample_clip(Index clip, float time, Pose& pose) const {
-    if (clip == none) {
-        pose = default_pose_;
-    } else {
-        sample(clips_[clip], time, pose);
-    }
-}
-
 void Crowd::pose_member(const CrowdMember& member, Scratch& scratch, std::span<Affine> matrices) const {
-    sample_clip(member.clip, member.time, scratch.pose);
-    if (member.fade > 0) {
-        sample_clip(member.next_clip, member.next_time, scratch.next);
-        blend(scratch.pose, scratch.next, std::min(member.fade, 1.0F));
-    }
-    local_to_model(*scene_, scratch.pose, scratch.model, member.placement);
+    const auto clip = [this](Index index) { return index == none ? nullptr : &clips_[index]; };
+    const std::array<ClipLayer, 2> layers{
+        {{clip(member.clip), member.time}, {clip(member.next_clip), member.next_time, member.fade}}};
+    scratch.mixer.mix(layers, scratch.model, member.placement);
     for (const Skin& skin : scene_->skins) {
         make_palette(skin, scratch.model, matrices.first(skin.joints.size()));
         matrices = matrices.subspan(skin.joints.size());

@@ -1,11 +1,13 @@
 // Dropping keys by recursive splitting at the worst one (Douglas and Peucker 1973).
 #include "animation/interpolation.h"
+#include "animation/skin_gauge.h"
 #include "scene/keys.h"
 
-#include <sinew/animation.h>
+#include <sinew/prepared.h>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace sinew {
 namespace {
@@ -13,10 +15,7 @@ namespace {
 /// Compares a track's values.
 class KeyErrors {
 public:
-    KeyErrors(const Track& track, const KeyTolerance& tolerances)
-        : track_(track), width_(value_width(track)),
-          tolerance_(std::array{tolerances.translation, tolerances.rotation, tolerances.scale,
-                                tolerances.morph_weight}[static_cast<std::size_t>(track.property)]) {}
+    KeyErrors(const Track& track, float tolerance) : track_(track), width_(value_width(track)), tolerance_(tolerance) {}
 
     [[nodiscard]] float tolerance() const { return tolerance_; }
 
@@ -149,26 +148,66 @@ std::vector<float> default_value(const Node& node, Property property) {
     return value;
 }
 
+std::vector<Track> reduced_tracks(const Scene& scene, const Clip& clip,
+                                  const std::function<float(const Track&)>& tolerance_of) {
+    if (clip.tracks.empty()) {
+        return {};
+    }
+    Clip kept;
+    for (const Track& track : clip.tracks) {
+        const KeyErrors errors(track, tolerance_of(track));
+        if (!errors.holds(default_value(scene.nodes[track.node], track.property).data())) {
+            kept.tracks.push_back(reduced(track, errors));
+        }
+    }
+    if (const Track& first = clip.tracks.front(); kept.tracks.empty()) {
+        kept.tracks.push_back(reduced(first, KeyErrors(first, tolerance_of(first))));
+    }
+    if (const float end = duration(clip); duration(kept) < end) {
+        hold_until(kept.tracks.front(), end);
+    }
+    return std::move(kept.tracks);
+}
+
+bool stays_within(const Scene& scene, const Clip& source, const Clip& clip, const SkinGauge& gauge) {
+    Pose pose;
+    std::vector<Affine> wanted(scene.nodes.size());
+    std::vector<Affine> found(scene.nodes.size());
+    return std::ranges::all_of(gauge.times(), [&](float time) {
+        sample(scene, source, time, pose);
+        local_to_model(scene, pose, wanted);
+        sample(scene, clip, time, pose);
+        local_to_model(scene, pose, found);
+        return gauge.accepts(wanted, found);
+    });
+}
+
 } // namespace
 
 void reduce_keys(const Scene& scene, Clip& clip, const KeyTolerance& tolerance) {
-    if (clip.tracks.empty()) {
-        return;
-    }
-    std::vector<Track> kept;
-    for (const Track& track : clip.tracks) {
-        const KeyErrors errors(track, tolerance);
-        if (!errors.holds(default_value(scene.nodes[track.node], track.property).data())) {
-            kept.push_back(reduced(track, errors));
+    const std::array by_property{tolerance.translation, tolerance.rotation, tolerance.scale, tolerance.morph_weight};
+    clip.tracks = reduced_tracks(
+        scene, clip, [&](const Track& track) { return by_property[static_cast<std::size_t>(track.property)]; });
+}
+
+void reduce_keys_within(const Scene& scene, Clip& clip, const SkinTolerance& tolerance) {
+    // Each track may move the skin by a share of the error. The errors along a limb seldom all point one way, so the
+    // share starts far above what would be safe, and shrinks until their measured sum is small enough.
+    constexpr float first_share = 0.7F;
+    constexpr float shrinking = 0.7F;
+    constexpr int most_tries = 20;
+    const SkinGauge gauge(scene, clip, tolerance);
+    float allowed = first_share * tolerance.error;
+    for (int tries = 0; tries < most_tries && allowed > 0; ++tries, allowed *= shrinking) {
+        Clip fewer{.tracks = reduced_tracks(scene, clip, [&](const Track& track) {
+                       return track.property == Property::morph_weights
+                                  ? KeyTolerance().morph_weight
+                                  : allowed / gauge.lever(track.node, track.property);
+                   })};
+        if (stays_within(scene, clip, fewer, gauge)) {
+            clip.tracks = std::move(fewer.tracks);
+            return;
         }
-    }
-    if (kept.empty()) {
-        kept.push_back(reduced(clip.tracks.front(), KeyErrors(clip.tracks.front(), tolerance)));
-    }
-    const float end = duration(clip);
-    clip.tracks = std::move(kept);
-    if (duration(clip) < end) {
-        hold_until(clip.tracks.front(), end);
     }
 }
 

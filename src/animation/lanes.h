@@ -45,6 +45,65 @@ HWY_INLINE Floats dot(const A& a, const B& b) {
     return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, hn::Mul(a.z, b.z)));
 }
 
+HWY_INLINE Floats dot4(const Quads& a, const Quads& b) {
+    return hn::Add(hn::MulAdd(a.x, b.x, hn::Mul(a.y, b.y)), hn::MulAdd(a.z, b.z, hn::Mul(a.w, b.w)));
+}
+
+/// s a + t b
+HWY_INLINE Quads weighted_sum(const Quads& a, Floats s, const Quads& b, Floats t) {
+    return {hn::MulAdd(a.x, s, hn::Mul(b.x, t)), hn::MulAdd(a.y, s, hn::Mul(b.y, t)),
+            hn::MulAdd(a.z, s, hn::Mul(b.z, t)), hn::MulAdd(a.w, s, hn::Mul(b.w, t))};
+}
+
+HWY_INLINE Floats lerped(Floats a, Floats b, Floats amount) {
+    return hn::MulAdd(hn::Sub(b, a), amount, a);
+}
+
+/// Slerp is a normalised lerp by another amount. With u = 2 amount - 1 and the angle a between the quaternions, that is
+/// (1 + tan(u a / 2) / tan(a / 2)) / 2. This holds it as a polynomial in 1 - cos(a), whose terms are a minimax fit that
+/// keeps the rotation within 3e-6 radians.
+class Slerp {
+public:
+    /// From 0 to 1.
+    HWY_INLINE explicit Slerp(Floats amount) : amount_(amount) {
+        const Floats u = hn::Sub(hn::Add(amount, amount), hn::Set(tag, 1.0F));
+        const Floats uu = hn::Mul(u, u);
+        const Floats bulge = hn::MulSub(u, uu, u);
+        first_ = hn::Mul(bulge, series(uu, 0.083417487F));
+        second_ = hn::Mul(bulge, series(uu, 0.016001682F, 0.01575019F));
+        third_ = hn::Mul(bulge, series(uu, 0.0070828951F, 0.0093671411F, 0.0059597201F));
+        fourth_ = hn::Mul(bulge, series(uu, -0.0020546484F, -0.0022271968F, -0.0042696274F, -0.0011000631F));
+        fifth_ = hn::Mul(bulge, series(uu, 0.0028458241F, 0.0038091106F, 0.0042757156F, 0.0037959049F));
+    }
+
+    /// The shorter way from `a` to `b`.
+    HWY_INLINE Quads operator()(const Quads& a, const Quads& b) const {
+        const Floats one = hn::Set(tag, 1.0F);
+        const Floats cosine = dot4(a, b);
+        const Floats y = hn::Sub(one, hn::Abs(cosine));
+        const Floats yy = hn::Mul(y, y);
+        const Floats high = hn::MulAdd(hn::MulAdd(fifth_, y, fourth_), yy, hn::MulAdd(third_, y, second_));
+        const Floats along = hn::MulAdd(high, yy, hn::MulAdd(first_, y, amount_));
+        const Floats s = hn::Sub(one, along);
+        const Floats t = hn::Xor(along, hn::And(cosine, hn::SignBit(tag)));
+        const Quads q = weighted_sum(a, s, b, t);
+        const Floats factor = hn::Div(one, hn::Sqrt(dot4(q, q)));
+        return {hn::Mul(q.x, factor), hn::Mul(q.y, factor), hn::Mul(q.z, factor), hn::Mul(q.w, factor)};
+    }
+
+private:
+    template <typename... Rest>
+    static HWY_INLINE Floats series([[maybe_unused]] Floats x, float term, Rest... rest) {
+        if constexpr (sizeof...(rest) == 0) {
+            return hn::Set(tag, term);
+        } else {
+            return hn::MulAdd(series(x, rest...), x, hn::Set(tag, term));
+        }
+    }
+
+    Floats amount_, first_, second_, third_, fourth_, fifth_;
+};
+
 #if HWY_TARGET == HWY_SCALAR
 
 template <typename Place>
@@ -64,8 +123,8 @@ HWY_INLINE void scatter_quads(const Quads& quads, const Place& place) {
 constexpr std::size_t second_block = lanes - 4;
 
 template <typename D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const float* first, [[maybe_unused]] const float* second) {
-    if constexpr (hn::MaxLanes(D()) == 4) {
+HWY_INLINE hn::Vec<D> load_blocks(D d, const hn::TFromD<D>* first, [[maybe_unused]] const hn::TFromD<D>* second) {
+    if constexpr (sizeof(hn::Vec<D>) == 16) {
         return hn::LoadU(d, first);
     } else {
         return hn::Combine(d, hn::LoadU(hn::Half<D>(), second), hn::LoadU(hn::Half<D>(), first));

@@ -1,5 +1,6 @@
-// From keys to a palette with Highway, which compiles this file once for each instruction set and picks at run time.
-#include "animation/prepared_layouts.h"
+// From poses to a palette with Highway, which compiles this file once for each instruction set and picks at run time.
+#include "animation/clip_layouts.h"
+#include "animation/pose_kernels.h"
 #include "platform/fail.h"
 
 #include <algorithm>
@@ -13,133 +14,80 @@
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
-/// A `Transform` is read and written as three overlapping fours, which start at these of its ten floats.
-enum TransformPart : std::size_t { translation_and_x = 0, rotation_xyzw = 3, w_and_scale = 6 };
-static_assert(sizeof(Transform) == 40 && offsetof(Transform, rotation) == 12 && offsetof(glm::quat, w) == 12);
+/// For `gather_quads` and `scatter_quads`: one four of each of a run of transforms.
+template <typename Local>
+HWY_INLINE auto part_of(Local* locals, TransformPart first) {
+    return [locals, first](std::size_t i) { return &locals[i].translation.x + first; };
+}
 
-/// The series for sin(t a) / sin(a) in powers of cos(a) - 1, from Eberly, "A Fast and Accurate Algorithm for Computing
-/// SLERP" (2011). These are the ratios of its terms.
-using SlerpTerms = std::array<float, 8>;
-
-HWY_INLINE SlerpTerms slerp_terms(float t) {
-    constexpr float tail = 1.85298F; // Stretches the last term to stand for those that follow.
-    constexpr SlerpTerms u{1 / 3.0F, 1 / 10.0F, 1 / 21.0F, 1 / 36.0F, 1 / 55.0F, 1 / 78.0F, 1 / 105.0F, tail / 136};
-    constexpr SlerpTerms v{1 / 3.0F, 2 / 5.0F, 3 / 7.0F, 4 / 9.0F, 5 / 11.0F, 6 / 13.0F, 7 / 15.0F, tail * 8 / 17};
-    SlerpTerms terms{};
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-        terms[i] = u[i] * t * t - v[i];
+/// Moves one four of each transform towards its target's.
+HWY_INLINE void lerp_part(Transform* locals, const Transform* targets, TransformPart first, Floats shares) {
+    const auto ours = part_of(locals, first);
+    const auto theirs = part_of(targets, first);
+#if HWY_TARGET == HWY_SCALAR
+    for (std::size_t i = 0; i < 4; ++i) {
+        hn::StoreU(lerped(hn::LoadU(tag, ours(0) + i), hn::LoadU(tag, theirs(0) + i), shares), tag, ours(0) + i);
     }
-    return terms;
-}
-
-/// A time, between two neighbouring keys of a timeline.
-struct Moment {
-    std::size_t from = 0;
-    std::size_t to = 0;
-    float amount = 0;
-    SlerpTerms from_terms{};
-    SlerpTerms to_terms{};
-};
-
-HWY_INLINE Moment find_moment(const std::vector<float>& times, float time) {
-    Moment moment;
-    for (std::size_t left = times.size(); left > 1;
-         left -= left / 2) { // Without a branch that a random time would miss.
-        moment.from += times[moment.from + left / 2] <= time ? left / 2 : 0;
-    }
-    moment.to = moment.from;
-    if (moment.from + 1 < times.size() && time > times[moment.from]) {
-        moment.to = moment.from + 1;
-        moment.amount = (time - times[moment.from]) / (times[moment.to] - times[moment.from]);
-    }
-    moment.from_terms = slerp_terms(1 - moment.amount);
-    moment.to_terms = slerp_terms(moment.amount);
-    return moment;
-}
-
-HWY_INLINE Floats slerp_share(const SlerpTerms& terms, float t, Floats cosine_less_one) {
-    const Floats one = hn::Set(tag, 1.0F);
-    Floats sum = one;
-    HWY_UNROLL(8)
-    for (std::size_t i = 1; i <= terms.size(); ++i) {
-        sum = hn::MulAdd(hn::Mul(hn::Set(tag, terms[terms.size() - i]), cosine_less_one), sum, one);
-    }
-    return hn::Mul(sum, hn::Set(tag, t));
-}
-
-HWY_INLINE Quads slerped(const Quads& a, const Quads& b, const Moment& moment) {
-    const Floats cosine_less_one = hn::Add(dot(a, b), hn::MulSub(a.w, b.w, hn::Set(tag, 1.0F)));
-    const Floats s = slerp_share(moment.from_terms, 1 - moment.amount, cosine_less_one);
-    const Floats t = slerp_share(moment.to_terms, moment.amount, cosine_less_one);
-    const Quads q{hn::MulAdd(a.x, s, hn::Mul(b.x, t)), hn::MulAdd(a.y, s, hn::Mul(b.y, t)),
-                  hn::MulAdd(a.z, s, hn::Mul(b.z, t)), hn::MulAdd(a.w, s, hn::Mul(b.w, t))};
-    // It is so near to unit length that one step of Newton's method normalises it.
-    const Floats factor = hn::NegMulAdd(hn::Set(tag, 0.5F), hn::MulAdd(q.w, q.w, dot(q, q)), hn::Set(tag, 1.5F));
-    return {hn::Mul(q.x, factor), hn::Mul(q.y, factor), hn::Mul(q.z, factor), hn::Mul(q.w, factor)};
-}
-
-HWY_INLINE Vectors lerped(const Vectors& a, const Vectors& b, const Moment& moment) {
-    const Floats t = hn::Set(tag, moment.amount);
-    return {hn::MulAdd(hn::Sub(b.x, a.x), t, a.x), hn::MulAdd(hn::Sub(b.y, a.y), t, a.y),
-            hn::MulAdd(hn::Sub(b.z, a.z), t, a.z)};
-}
-
-HWY_INLINE void sample_lanes(const Lanes* keys, const PreparedClip::Layout::Group& group, std::size_t lane,
-                             const Moment& moment, Transform* locals) {
-    const auto key = [&](Property property, std::size_t index) {
-        const PreparedClip::Layout::Channel& channel = group.channels[static_cast<std::size_t>(property)];
-        return keys + channel.first + index * channel.step;
+#else
+    const auto lerp = [&](std::size_t i, Floats share) HWY_ATTR {
+        const Floats from = load_blocks(tag, ours(i), ours(second_block + i));
+        const Floats to = load_blocks(tag, theirs(i), theirs(second_block + i));
+        store_blocks(tag, lerped(from, to, share), ours(i), ours(second_block + i));
     };
-    const Vectors t = lerped(load_vectors(key(Property::translation, moment.from), lane),
-                             load_vectors(key(Property::translation, moment.to), lane), moment);
-    const Quads r = slerped(load_quads(key(Property::rotation, moment.from), lane),
-                            load_quads(key(Property::rotation, moment.to), lane), moment);
-    const Vectors s = lerped(load_vectors(key(Property::scale, moment.from), lane),
-                             load_vectors(key(Property::scale, moment.to), lane), moment);
-    const std::array<Index, group_size> nodes = group.nodes; // A copy, which the stores cannot alias.
-    const auto part = [&nodes, lane, locals](TransformPart first) {
-        return [&nodes, lane, locals, first](std::size_t i) { return &locals[nodes[lane + i]].translation.x + first; };
-    };
-    scatter_quads({t.x, t.y, t.z, r.x}, part(translation_and_x));
-    scatter_quads({r.w, s.x, s.y, s.z}, part(w_and_scale));
-    scatter_quads(r, part(rotation_xyzw));
+    lerp(0, hn::Broadcast<0>(shares));
+    lerp(1, hn::Broadcast<1>(shares));
+    lerp(2, hn::Broadcast<2>(shares));
+    lerp(3, hn::Broadcast<3>(shares));
+#endif
 }
 
-void sample_kernel(const PreparedClip::Layout& clip, float time, Transform* locals) {
-    for (auto group = clip.groups.begin(); group != clip.groups.end();) {
-        const std::size_t timeline = group->timeline;
-        const Moment moment = find_moment(clip.timelines[timeline], time);
-        for (; group != clip.groups.end() && group->timeline == timeline; ++group) {
-            for (std::size_t lane = 0; lane < group_size; lane += lanes) {
-                sample_lanes(clip.keys.data(), *group, lane, moment, locals);
-            }
+/// As many transforms as there are lanes. One whose share is 0 keeps its bits.
+HWY_INLINE void blend_lanes(Transform* locals, const Transform* targets, Floats shares) {
+    const Quads from = gather_quads(part_of(locals, rotation_xyzw));
+    const Quads turn = Slerp(shares)(from, gather_quads(part_of(targets, rotation_xyzw)));
+    lerp_part(locals, targets, translation_and_x, shares);
+    lerp_part(locals, targets, w_and_scale, shares);
+    const auto kept = hn::Eq(shares, hn::Zero(tag));
+    scatter_quads({hn::IfThenElse(kept, from.x, turn.x), hn::IfThenElse(kept, from.y, turn.y),
+                   hn::IfThenElse(kept, from.z, turn.z), hn::IfThenElse(kept, from.w, turn.w)},
+                  part_of(locals, rotation_xyzw));
+}
+
+/// The same by one share, for which the floats need not be told apart.
+HWY_INLINE void blend_lanes_evenly(Transform* locals, const Transform* targets, Floats share, const Slerp& slerp) {
+    const Quads turn =
+        slerp(gather_quads(part_of(locals, rotation_xyzw)), gather_quads(part_of(targets, rotation_xyzw)));
+    auto* const ours = reinterpret_cast<float*>(locals);
+    const auto* const theirs = reinterpret_cast<const float*>(targets);
+    HWY_UNROLL(10)
+    for (std::size_t i = 0; i < transform_floats * lanes; i += lanes) {
+        hn::StoreU(lerped(hn::LoadU(tag, ours + i), hn::LoadU(tag, theirs + i), share), tag, ours + i);
+    }
+    scatter_quads(turn, part_of(locals, rotation_xyzw));
+}
+
+/// There are at least as many transforms as lanes.
+void blend_kernel(std::span<Transform> locals, const Transform* targets, float amount, const float* mask) {
+    const auto blend_masked = [&](std::size_t first, std::size_t count) HWY_ATTR {
+        Floats shares = hn::IfThenElseZero(hn::FirstN(tag, count), hn::Set(tag, amount));
+        if (mask != nullptr) {
+            shares = hn::Min(hn::Max(hn::Mul(shares, hn::LoadU(tag, mask + first)), hn::Zero(tag)), hn::Set(tag, 1.0F));
+        }
+        if (!hn::AllTrue(tag, hn::Eq(shares, hn::Zero(tag)))) {
+            blend_lanes(&locals[first], targets + first, shares);
+        }
+    };
+    const std::size_t odd = locals.size() % lanes;
+    blend_masked(0, odd);
+    const Slerp slerp(hn::Set(tag, amount));
+    // Backwards, so that the lanes which overlap the odd ones come last, when those have reached memory.
+    for (std::size_t end = locals.size(); end > odd; end -= lanes) {
+        if (mask == nullptr) {
+            blend_lanes_evenly(&locals[end - lanes], targets + end - lanes, hn::Set(tag, amount), slerp);
+        } else {
+            blend_masked(end - lanes, lanes);
         }
     }
-}
-
-/// `to_affine` of as many transforms as there are lanes.
-HWY_INLINE void lanes_to_affines(const Transform* locals, Affine* out) {
-    const auto part = [locals](TransformPart first) {
-        return [locals, first](std::size_t i) { return &locals[i].translation.x + first; };
-    };
-    const auto row = [out](std::size_t index) { return [out, index](std::size_t i) { return &out[i].rows[index].x; }; };
-    const Quads t = gather_quads(part(translation_and_x));
-    const Quads q = gather_quads(part(rotation_xyzw));
-    const Quads w_scale = gather_quads(part(w_and_scale));
-    const Vectors s{w_scale.y, w_scale.z, w_scale.w};
-    const Vectors twice{hn::Add(q.x, q.x), hn::Add(q.y, q.y), hn::Add(q.z, q.z)};
-    const Vectors w{hn::Mul(q.w, twice.x), hn::Mul(q.w, twice.y), hn::Mul(q.w, twice.z)};
-    const Floats less_xx = hn::NegMulAdd(q.x, twice.x, hn::Set(tag, 1.0F));
-    const Floats less_yy = hn::NegMulAdd(q.y, twice.y, hn::Set(tag, 1.0F));
-    scatter_quads({hn::Mul(hn::NegMulAdd(q.z, twice.z, less_yy), s.x), hn::Mul(hn::MulSub(q.x, twice.y, w.z), s.y),
-                   hn::Mul(hn::MulAdd(q.x, twice.z, w.y), s.z), t.x},
-                  row(0));
-    scatter_quads({hn::Mul(hn::MulAdd(q.x, twice.y, w.z), s.x), hn::Mul(hn::NegMulAdd(q.z, twice.z, less_xx), s.y),
-                   hn::Mul(hn::MulSub(q.y, twice.z, w.x), s.z), t.y},
-                  row(1));
-    scatter_quads({hn::Mul(hn::MulSub(q.x, twice.z, w.y), s.x), hn::Mul(hn::MulAdd(q.y, twice.z, w.x), s.y),
-                   hn::Mul(hn::NegMulAdd(q.y, twice.y, less_xx), s.z), t.z},
-                  row(2));
 }
 
 #if HWY_TARGET == HWY_SCALAR
@@ -160,6 +108,16 @@ HWY_INLINE void store_rows(const Rows& rows, Affine& out) {
 
 HWY_INLINE Rows product(const Rows& a, const Rows& b) {
     return a * b;
+}
+
+using WideRows = Affine;
+
+HWY_INLINE WideRows load_wide(const Affine& matrix) {
+    return matrix;
+}
+
+HWY_INLINE WideRows place_child(const WideRows& parent, const Transform& local, Affine& out) {
+    return out = parent * to_affine(local);
 }
 
 #else
@@ -200,29 +158,88 @@ HWY_INLINE Rows product(const Rows& a, const Rows& b) {
     return {product(a.x, b), product(a.y, b), product(a.z, b)};
 }
 
+/// An `Affine` with a row in each block of four lanes, so in two vectors or three.
+struct WideRows {
+    Floats first, second, third;
+};
+
+HWY_INLINE WideRows load_wide(const Affine& matrix) {
+    return {hn::LoadU(tag, &matrix.rows[0].x), hn::LoadDup128(tag, &matrix.rows[1].x),
+            hn::LoadDup128(tag, &matrix.rows[2].x)};
+}
+
+template <typename Vector>
+HWY_INLINE void store_first_block(Vector blocks, float* out) {
+    if constexpr (sizeof(Vector) == sizeof(Row)) {
+        hn::StoreU(blocks, row_tag, out);
+    } else {
+        hn::StoreU(hn::LowerHalf(blocks), row_tag, out);
+    }
+}
+
+/// Each block's lanes in that order, where a negative one is zero.
+template <int... Order>
+HWY_INLINE Floats swizzled(Floats blocks) {
+    constexpr hn::RebindToUnsigned<Tag> word_tag;
+    alignas(16) static constexpr std::array<std::uint32_t, 4> bytes{
+        (Order < 0 ? 0x80808080U : 0x03020100U + 0x04040404U * static_cast<std::uint32_t>(Order))...};
+    const auto words = hn::BitCast(word_tag, blocks);
+    if constexpr (((Order < 0) || ...)) {
+        return hn::BitCast(tag, hn::TableLookupBytesOr0(words, hn::LoadDup128(word_tag, bytes.data())));
+    } else {
+        return hn::BitCast(tag, hn::TableLookupBytes(words, hn::LoadDup128(word_tag, bytes.data())));
+    }
+}
+
+/// Stores and returns `parent * to_affine(local)`. The local matrix is made as three wrapped diagonals, which a
+/// quaternion gives with two swizzles, and each with one component of the translation in its last lane.
+HWY_INLINE WideRows place_child(const WideRows& parent, const Transform& local, Affine& out) {
+    alignas(16) static constexpr std::array<std::uint32_t, 4> last_lane{0, 0, 0, ~0U};
+    const Floats last = hn::BitCast(tag, hn::LoadDup128(hn::RebindToUnsigned<Tag>(), last_lane.data()));
+    const Floats xyz = hn::LoadDup128(tag, &local.rotation.x);
+    const Floats w = hn::Set(tag, local.rotation.w);
+    const Floats yzx = swizzled<1, 2, 0, 1>(xyz);
+    const Floats zxy = swizzled<2, 0, 1, 2>(xyz);
+    const Floats scale = swizzled<1, 2, 3, -1>(hn::LoadDup128(tag, &local.rotation.w));
+    const Floats twice = hn::Add(scale, scale);
+    const Floats a = hn::Mul(yzx, twice);
+    const Floats b = hn::Mul(zxy, twice);
+    const Floats move_x = hn::And(hn::Set(tag, local.translation.x), last);
+    const Floats move_y = hn::And(hn::Set(tag, local.translation.y), last);
+    const Floats move_z = hn::And(hn::Set(tag, local.translation.z), last);
+    const Floats diagonal = hn::NegMulAdd(zxy, b, hn::NegMulAdd(yzx, a, hn::Or(scale, move_x))); // m00 m11 m22
+    const Floats below = hn::MulAdd(xyz, a, hn::MulAdd(w, b, move_y));                           // m10 m21 m02
+    const Floats above = hn::MulAdd(xyz, b, hn::NegMulAdd(w, a, move_z));                        // m20 m01 m12
+    const auto times_local = [&](Floats rows) HWY_ATTR {
+        const Floats sum = hn::MulAdd(swizzled<1, 2, 0, 1>(rows), below, hn::Mul(swizzled<0, 1, 2, 0>(rows), diagonal));
+        return hn::Add(sum, hn::MulAdd(swizzled<2, 0, 1, 2>(rows), above, hn::And(rows, last)));
+    };
+    const WideRows child{times_local(parent.first), times_local(parent.second), times_local(parent.third)};
+    hn::StoreU(child.first, tag, &out.rows[0].x);
+    if constexpr (lanes == 4) {
+        hn::StoreU(child.second, tag, &out.rows[1].x);
+    }
+    store_first_block(child.third, &out.rows[2].x);
+    return child;
+}
+
 #endif
 
 void model_kernel(std::span<const Node> nodes, const Transform* locals, const Affine& placement, Affine* model) {
-    const std::size_t count = nodes.size();
-    if (count < lanes) {
-        std::array<Transform, lanes> padded{};
-        std::array<Affine, lanes> affines{};
-        std::copy_n(locals, count, padded.begin());
-        lanes_to_affines(padded.data(), affines.data());
-        std::copy_n(affines.begin(), count, model);
-    }
-    for (std::size_t next = 0; count >= lanes && next < count; next += lanes) {
-        const std::size_t first = std::min(next, count - lanes); // The last lanes overlap those before.
-        lanes_to_affines(locals + first, model + first);
-    }
     // A parent is mostly the node before, whose matrix is still in registers.
-    Rows matrix = load_rows(placement);
+    WideRows matrix = load_wide(placement);
     for (Index node = 0; node < std::ssize(nodes); ++node) {
         if (const Index parent = nodes[node].parent; parent != node - 1) {
-            matrix = load_rows(parent == none ? placement : model[parent]);
+            matrix = load_wide(parent == none ? placement : model[parent]);
         }
-        matrix = product(matrix, load_rows(model[node]));
-        store_rows(matrix, model[node]);
+        matrix = place_child(matrix, locals[node], model[node]);
+    }
+}
+
+void links_kernel(std::span<const std::array<Index, 2>> links, const Transform* locals, const Affine& placement,
+                  Affine* model) {
+    for (const auto [node, parent] : links) {
+        place_child(load_wide(parent == none ? placement : model[parent]), locals[node], model[node]);
     }
 }
 
@@ -240,12 +257,32 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sinew {
 
-HWY_EXPORT(sample_kernel);
+HWY_EXPORT(blend_kernel);
+HWY_EXPORT(links_kernel);
 HWY_EXPORT(model_kernel);
 HWY_EXPORT(palette_kernel);
 
-void sample_groups(const PreparedClip::Layout& clip, float time, Transform* locals) {
-    HWY_DYNAMIC_DISPATCH(sample_kernel)(clip, time, locals);
+void blend_locals(std::span<Transform> locals, const Transform* targets, float amount, std::span<const float> mask) {
+    if (amount == 0) {
+        return;
+    }
+    if (locals.size() >= group_size) {
+        HWY_DYNAMIC_DISPATCH(blend_kernel)(locals, targets, amount, mask.empty() ? nullptr : mask.data());
+        return;
+    }
+    std::array<Transform, group_size> padded{};
+    std::array<Transform, group_size> padded_targets{};
+    std::array<float, group_size> padded_mask{};
+    std::ranges::copy(locals, padded.begin());
+    std::copy_n(targets, locals.size(), padded_targets.begin());
+    std::ranges::copy(mask, padded_mask.begin());
+    blend_locals(padded, padded_targets.data(), amount, std::span(padded_mask).first(mask.empty() ? 0 : group_size));
+    std::copy_n(padded.begin(), locals.size(), locals.begin());
+}
+
+void links_to_model(std::span<const std::array<Index, 2>> links, const Transform* locals, const Affine& placement,
+                    Affine* model) {
+    HWY_DYNAMIC_DISPATCH(links_kernel)(links, locals, placement, model);
 }
 
 void local_to_model(const Scene& scene, const Pose& pose, std::span<Affine> model, const Affine& placement) {

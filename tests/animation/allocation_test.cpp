@@ -1,6 +1,6 @@
 #include "support/scenes.h"
 
-#include <sinew/prepared.h>
+#include <sinew/crowd.h>
 #include <sinew/springs.h>
 
 #include <atomic>
@@ -44,8 +44,10 @@ TEST(Playback, AFrameAllocatesNothing) {
     std::vector<Affine> palette(5);
     Primitive out = tube;
     const PreparedClip clip(scene, scene.clips[0]);
+    const PreparedClip packed(scene, scene.clips[0], {.error = 0.001F});
     const PreparedMesh mesh(skinned_mesh(tube));
     SpringSolver springs(scene, {{{.node = 3, .tip = {0, 1, 0}, .centre = 1, .colliders = {{.node = 1}}}}, 0});
+    Mixer mixer(scene);
 
     const std::size_t before = allocations;
     ASSERT_GT(before, at_start);
@@ -53,6 +55,9 @@ TEST(Playback, AFrameAllocatesNothing) {
         sample(scene, scene.clips[0], looped(time, 1), pose);
         sample(scene, scene.clips[0], time, other);
         sample(clip, time, other);
+        sample(packed, time, other);
+        mixer.mix(std::array<ClipLayer, 3>{{{&clip, time, 0.5F}, {&packed, time, 1, mask}, {&clip, 0, 1, {}, &rest}}},
+                  model);
         blend(pose, other, 0.5F, mask);
         blend_additive(pose, other, rest, 0.5F);
         springs.advance(0.02F, pose);
@@ -62,6 +67,19 @@ TEST(Playback, AFrameAllocatesNothing) {
         skin(skinned_mesh(tube), palette, {out.positions, out.normals, out.tangents});
         skin(mesh, palette, {out.positions, out.normals, out.tangents});
     }
+    EXPECT_EQ(allocations, before);
+}
+
+TEST(Playback, ACrowdAllocatesOnlyToGrow) {
+    const Scene scene = bending_tube(30, 2);
+    Crowd crowd(scene);
+    std::vector<CrowdMember> members(500, {.clip = 0, .time = 0.3F});
+    crowd.pose(members);
+    members[7].fade = 0.5F;
+
+    const std::size_t before = allocations;
+    crowd.pose(std::span(members).first(20));
+    crowd.pose(members);
     EXPECT_EQ(allocations, before);
 }
 

@@ -1,52 +1,12 @@
 #include "animation/skin_scalar.h"
-#include "scene/keys.h"
+#include "ragged_scenes.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 
 #include <sinew/prepared.h>
 
-#include <hwy/targets.h>
-
 namespace sinew::test {
 namespace {
-
-void on_every_instruction_set(const std::function<void()>& check) {
-    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::DisableTargets(target - 1); // The better ones have the lower bits.
-        check();
-    }
-    hwy::DisableTargets(0);
-}
-
-Track ragged_track(Index node, Property property, Dice& dice) {
-    Track track{node, property, dice.below(4) == 0 ? Interpolation::step : Interpolation::linear};
-    int eighth = dice.below(3);
-    for (int keys = 1 + dice.below(5); keys > 0; --keys, eighth += 1 + dice.below(3)) {
-        const float time = static_cast<float>(eighth) / 8;
-        if (property == Property::rotation) {
-            add_key(track, time, dice.rotation());
-        } else {
-            add_key(track, time, dice.vector(0.8F, 1.2F));
-        }
-    }
-    return track;
-}
-
-/// Tracks that come and go, with their own key times, and turns of any size from key to key.
-Scene ragged_scene(int nodes, Dice& dice) {
-    Scene scene{.clips = {{}}};
-    for (Index node = 0; node < nodes; ++node) {
-        scene.nodes.push_back({.parent = dice.below(node + 1) - 1, .local = {dice.vector(-1, 1), dice.rotation()}});
-        for (const Property property : {Property::translation, Property::rotation, Property::scale}) {
-            if (dice.below(3) != 0) {
-                scene.clips[0].tracks.push_back(ragged_track(node, property, dice));
-            }
-        }
-    }
-    validate(scene);
-    return scene;
-}
 
 void expect_prepared_clip_matches(const Scene& scene, Dice& dice) {
     const PreparedClip clip(scene, scene.clips[0]);
@@ -78,6 +38,23 @@ TEST(PreparedClip, GivesThePoseOfItsClipAtAnyTime) {
         }
         expect_prepared_clip_matches(bending_tube(11, 4), dice);
     });
+}
+
+TEST(PreparedClip, TracksWithTimesOfTheirOwnTakeNoQuadraticRoom) {
+    Dice dice(8);
+    Scene scene{.nodes = std::vector<Node>(256), .clips = {{}}};
+    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+        Track turn{node, Property::rotation};
+        Track move{node, Property::translation};
+        for (const float time : {0.0F, 0.5F, 1.0F}) {
+            add_key(turn, time + dice.between(0, 0.4F), dice.rotation());
+            add_key(move, time + dice.between(0, 0.4F), dice.vector(-1, 1));
+        }
+        scene.clips[0].tracks.insert(scene.clips[0].tracks.end(), {turn, move});
+    }
+    expect_prepared_clip_matches(scene, dice);
+    // On one timeline, 512 tracks of 1,536 keys would take 12 MB.
+    EXPECT_LT(PreparedClip(scene, scene.clips[0]).bytes(), 500'000U);
 }
 
 TEST(PreparedClip, OutlivesItsSceneAndReplacesAnotherClipsPose) {
