@@ -52,7 +52,8 @@ std::wstring final_path(const fs::path& path) {
     if (text.starts_with(share)) {
         return LR"(\\)" + text.substr(share.size());
     }
-    return text.starts_with(drive) ? text.substr(drive.size()) : path.native(); // Some drivers give no name.
+    // Some drivers give no name, or one without a letter.
+    return text.starts_with(drive) && text.find(L':') == drive.size() + 1 ? text.substr(drive.size()) : path.native();
 }
 
 } // namespace
