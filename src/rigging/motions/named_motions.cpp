@@ -32,6 +32,11 @@ std::vector<NamedMotion> list_named_motions() {
     return motions;
 }
 
+/// Of a biped. However stout, one with fingers is no penguin.
+bool moves_as_a_person(const Body& body) {
+    return body.all(ChainKind::arm).size() >= 2 && (!waddles(body) || !body.all(ChainKind::finger).empty());
+}
+
 [[noreturn]] void refuse_body(const Body& body, const NamedMotion& motion) {
     if (body.chains.empty()) {
         fail(ErrorKind::failed, "the character has no skeleton to play \"{}\" on; rig it first", motion.name);
@@ -70,8 +75,7 @@ Scene motion_for(std::string_view name, const Scene& character, bool springs) {
     const Gait* gait = find_gait(name);
     const bool biped = !body.chains.empty() && is_biped(body);
     // Where there is no gait to prefer, a penguin or a body without arms does as much of a person's motion as it can.
-    if (biped && !motion.text.empty() &&
-        (gait == nullptr || (body.all(ChainKind::arm).size() >= 2 && !waddles(body)))) {
+    if (biped && !motion.text.empty() && (gait == nullptr || moves_as_a_person(body))) {
         return builtin_motion(name);
     }
     if (gait == nullptr || body.chains.empty()) {

@@ -1,6 +1,8 @@
 #include "beasts.h"
+#include "rigging/body/reading.h"
 #include "support/scratch.h"
 
+#include <sinew/animation.h>
 #include <sinew/motions.h>
 #include <sinew/retarget.h>
 
@@ -19,6 +21,21 @@ TEST(MotionFor, GivesAHumanoidKeyPosesAndACreatureItsOwnGait) {
         EXPECT_EQ(motion.clips[0].name, name);
         EXPECT_EQ(motion.nodes.back().name, dog.nodes.back().name);
     }
+}
+
+TEST(MotionFor, AStoutPersonWalksAndAPenguinWaddles) {
+    Scene stout = builtin_motion("idle");
+    stout.clips.clear();
+    for (const char* joint : {"Hips", "LeftLeg", "LeftFoot", "RightLeg", "RightFoot"}) {
+        stout.nodes[find_node(stout, joint)].local.translation *= 0.05F;
+    }
+    const std::vector<Affine> model = local_to_model(stout, default_pose(stout));
+    for (std::size_t joint = 0; joint < model.size(); ++joint) {
+        stout.skins[0].inverse_binds[joint] = glm::inverse(to_matrix(model[joint]));
+    }
+    ASSERT_TRUE(rigging::motions::waddles(rigging::read_body(stout)));
+    EXPECT_FLOAT_EQ(motion_for("walk", stout).nodes[0].local.translation.y, 0.93F);
+    EXPECT_EQ(find_node(motion_for("walk", penguin().scene), "LeftHandThumb1"), none);
 }
 
 TEST(MotionFor, SaysWhatABodyLacks) {
