@@ -1,3 +1,4 @@
+#include "attachments.h"
 #include "batch.h"
 #include "commands.h"
 
@@ -5,6 +6,7 @@
 #include <sinew/rig.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -17,8 +19,16 @@ struct RigCall {
     std::filesystem::path template_file;
     std::filesystem::path markers_file;
     std::filesystem::path markers_output;
+    std::vector<std::string> attach;
     RigOptions options;
 };
+
+std::string kind_of_body(const RigReport& report) {
+    if (report.template_name == rig_templates().back()) {
+        return "a free skeleton";
+    }
+    return (report.template_name.starts_with('a') ? "an " : "a ") + report.template_name;
+}
 
 void run_rig(const RigCall& call, Job& job) {
     Scene scene = job.load();
@@ -30,7 +40,16 @@ void run_rig(const RigCall& call, Job& job) {
         options.template_skeleton = &skeleton;
     }
     RigReport report;
-    Job::naming(job.input, [&] { report = rig(scene, options); });
+    Job::naming(job.input, [&] {
+        try {
+            report = rig(scene, options);
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::failed && !call.markers_output.empty()) {
+                save_markers(guess_markers(scene, options), call.markers_output);
+            }
+            throw;
+        }
+    });
     job.warn(report.warnings);
     job.save(scene);
     if (!call.markers_output.empty()) {
@@ -39,7 +58,7 @@ void run_rig(const RigCall& call, Job& job) {
     const bool turned = report.placement.rotation != Transform().rotation;
     job.print(fmt::format("fitted {} with {} joints{}",
                           options.template_skeleton != nullptr ? to_utf8(call.template_file.filename())
-                                                               : "a " + report.template_name,
+                                                               : kind_of_body(report),
                           scene.skins.front().joints.size(), turned ? ", and turned it upright to face +Z" : ""));
 }
 
@@ -52,11 +71,13 @@ void prepare_rig(RigCall& call) {
     } else if (!call.template_word.empty()) {
         call.template_file = to_path(call.template_word);
         if (!call.template_file.has_extension()) {
-            throw UsageError(fmt::format("--template: \"{}\" is not humanoid, quadruped or a file with a skeleton",
-                                         call.template_word));
+            throw UsageError(fmt::format("--template: \"{}\" is not {} or a file with a skeleton", call.template_word,
+                                         fmt::join(names, ", ")));
         }
         call.batch.dependencies.push_back(call.template_file);
     }
+    call.options.upright = call.batch.loader().options_without_plugins().up.has_value();
+    call.options.attach = parse_attachments(call.attach);
     if (!call.markers_file.empty()) {
         call.options.markers = load_markers(call.markers_file);
         call.batch.dependencies.push_back(call.markers_file);
@@ -68,10 +89,12 @@ void prepare_rig(RigCall& call) {
 void add_rig(Arguments& program) {
     const auto call = std::make_shared<RigCall>();
     Arguments arguments = program.subcommand("rig", "Fits a skeleton to a mesh, and binds it");
+    static const std::string template_help =
+        fmt::format("{}, or a file with a skeleton (default: the best fit)", fmt::join(rig_templates(), ", "));
     call->batch.declare(arguments, {"MESH", "", "The character", true}, "glb");
-    arguments.add({"--template", "NAME|FILE", "humanoid, quadruped, or a file with a skeleton (default: the best fit)"},
-                  call->template_word);
+    arguments.add({"--template", "NAME|FILE", template_help}, call->template_word);
     arguments.add({"--markers", "FILE", "Pins the joints in this marker file"}, call->markers_file);
+    declare_attach(arguments, call->attach);
     arguments.add({"--save-markers", "FILE", "Writes every joint to a marker file, to edit and give back"},
                   call->markers_output);
     arguments.add({"--height", "METRES", "Scales the character to this height"}, call->options.height, 1e-4F, 1e6F);

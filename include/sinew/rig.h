@@ -1,7 +1,7 @@
 // Fitting a skeleton to a bare mesh. docs/fitting.md gives the method and the marker file's format.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/bind.h>
 
 #include <filesystem>
 #include <optional>
@@ -17,17 +17,28 @@ struct Marker {
 };
 
 struct RigOptions {
-    /// One of `rig_templates()`. Empty takes the one that fits best, among those that have every marker's joint.
+    /// One of `rig_templates()`. Empty takes the one that fits best, and "free" also takes what is no creature.
     std::string template_name{};
-    /// A scene whose skeleton, upright and facing +Z, is fitted instead of a built-in template. It keeps its names.
+    /// A scene whose skeleton is fitted instead of a built-in template. It keeps its names.
     const Scene* template_skeleton = nullptr;
-    /// Joints that are pinned. The others are fitted around them.
+    /// Joints that are pinned. The others are fitted around them. A chain that they name is added where none was found.
     std::vector<Marker> markers{};
     /// Scales the character about the origin to this height, in metres.
     std::optional<float> height{};
     /// Moves the character to stand on Y = 0, with its root joint above the origin.
     bool centre = false;
     Progress progress{};
+    /// Pieces of the mesh that each follow one joint.
+    std::vector<Attachment> attach{};
+    /// Whether the scene's +Y is known to be up, whatever the shape suggests.
+    bool upright = false;
+};
+
+/// How far one fitted chain can be trusted.
+struct ChainVerdict {
+    std::string chain{};  ///< Such as "left wing".
+    std::string joint{};  ///< Its first.
+    float confidence = 0; ///< From 0 to 1. It orders fits, and is no probability.
 };
 
 struct RigReport {
@@ -41,17 +52,22 @@ struct RigReport {
     Transform placement{};
     /// The X of the plane between the character's left and right, in the rigged scene.
     float mirror_x = 0.0F;
-    /// Names each doubtful joint, and what `bind` had to guess.
+    /// Each doubt, as `WarningKind::unsure`, and what `bind` had to guess.
     Warnings warnings{};
+    std::vector<ChainVerdict> chains{};
 };
 
-/// The names of the built-in templates: "humanoid" and "quadruped".
+/// The names of the built-in templates, such as "humanoid", "quadruped" and "bird". The last is "free".
 [[nodiscard]] std::vector<std::string> rig_templates();
 
 /// Fits a skeleton to the surface (in its bind pose, if it has a skin), turns the scene about the origin until it is
 /// upright and faces +Z, and calls `bind`, which replaces any skin. Throws `failed` where no template fits, and
 /// `bad_argument` for an unknown template or marker. After any `Error`, `scene` is as it was.
 RigReport rig(Scene& scene, const RigOptions& options = {});
+
+/// The markers of the best fit, even for a surface that `rig` refuses as no creature. Otherwise it throws as `rig`
+/// does.
+[[nodiscard]] std::vector<Marker> guess_markers(const Scene& scene, const RigOptions& options = {});
 
 /// Reads a marker file of this or any earlier release. Throws `bad_input`, or `unsupported` for a later version.
 [[nodiscard]] std::vector<Marker> load_markers(const std::filesystem::path& path);

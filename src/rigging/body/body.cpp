@@ -9,12 +9,6 @@
 namespace sinew::rigging {
 namespace {
 
-Joints with_tip(const Chain& chain) {
-    Joints joints = chain.joints;
-    joints.push_back(chain.tip);
-    return joints;
-}
-
 void find_chain_of_joints(Body& body) {
     const Skeleton& skeleton = body.skeleton;
     body.chain_of.assign(skeleton.joints.size(), none);
@@ -89,6 +83,12 @@ void find_limb(const Body& body, Chain& chain) {
 }
 
 } // namespace
+
+Joints with_tip(const Chain& chain) {
+    Joints joints = chain.joints;
+    joints.push_back(chain.tip);
+    return joints;
+}
 
 const Chain* Body::find(ChainKind kind, BodySide side, int rank) const {
     const auto found = std::ranges::find_if(

@@ -74,6 +74,9 @@ void complete(Body& body);
 /// Whether it stands upright on one pair of legs.
 [[nodiscard]] bool is_biped(const Body& body);
 
+/// Its joints, and then its tip.
+[[nodiscard]] Joints with_tip(const Chain& chain);
+
 /// Along its bones, to its tip.
 [[nodiscard]] float length(const Body& body, const Chain& chain);
 

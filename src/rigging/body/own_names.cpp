@@ -1,4 +1,6 @@
 // Sinew's own joint names, written and read.
+#include "rigging/body/own_names.h"
+
 #include "rigging/body/gathering.h"
 #include "rigging/body/labelling.h"
 #include "rigging/body/tuning.h"
@@ -66,21 +68,42 @@ ChainNames chain_names(const Body& body, const Chain& chain) {
     return names;
 }
 
-/// The chain that a name belongs to.
-struct OwnName {
-    ChainKind kind = ChainKind::loose;
-    BodySide side = BodySide::middle;
-    int number = 0; ///< Tells chains of one kind apart.
-    std::string label{};
-
-    auto operator<=>(const OwnName&) const = default;
-};
-
 bool take_prefix(std::string_view& name, std::string_view prefix) {
     const bool has = name.starts_with(prefix);
     name.remove_prefix(has ? prefix.size() : 0);
     return has;
 }
+
+/// A person's limb is known from its words.
+Limb limb_by_own_names(const Skeleton& skeleton, const Chain& chain) {
+    const bool has_girdle =
+        skeleton[chain.joints[0]].meaning.part == Part::shoulder || skeleton[chain.joints[0]].meaning.part == Part::hip;
+    const auto at = [&](std::size_t i) {
+        return i + has_girdle < chain.joints.size() ? chain.joints[i + has_girdle] : none;
+    };
+    return {has_girdle ? chain.joints[0] : none, at(0), at(1), at(2), at(3)};
+}
+
+/// Other tools use these names too, for skeletons that lie down, are mirrored, or walk on their arms.
+bool stands_as_named(const Body& body) {
+    const Skeleton& skeleton = body.skeleton;
+    float floor = std::numeric_limits<float>::infinity();
+    for (const Chain* leg : body.all(ChainKind::leg)) {
+        floor = std::min(floor, skeleton.at(leg->tip).y);
+    }
+    const float hips = skeleton.at(body.pelvis()).y - floor;
+    return std::ranges::all_of(body.chains, [&](const Chain& chain) {
+        if (chain.limb.upper == none || chain.side != BodySide::left || chain.twin == none) {
+            return true;
+        }
+        const glm::vec3 across_body = skeleton.between(body.chains[chain.twin].limb.upper, chain.limb.upper);
+        const bool walks_on_arm = chain.kind == ChainKind::arm && !body.upright &&
+                                  skeleton.at(chain.tip).y - floor < tuning::biped::level_feet * std::abs(hips);
+        return angle_between(across_body, leftward) < pi / 4 && !walks_on_arm && (hips > 0 || std::isinf(floor));
+    });
+}
+
+} // namespace
 
 std::optional<OwnName> parse_own_name(std::string_view name) {
     constexpr std::size_t longest_number = 6;
@@ -116,37 +139,6 @@ std::optional<OwnName> parse_own_name(std::string_view name) {
     const bool plain = own.kind <= ChainKind::tail || own.kind == ChainKind::wing || own.kind == ChainKind::fin;
     return name == "Hips" ? OwnName{ChainKind::trunk} : (plain ? std::optional(own) : std::nullopt);
 }
-
-/// A person's limb is known from its words.
-Limb limb_by_own_names(const Skeleton& skeleton, const Chain& chain) {
-    const bool has_girdle =
-        skeleton[chain.joints[0]].meaning.part == Part::shoulder || skeleton[chain.joints[0]].meaning.part == Part::hip;
-    const auto at = [&](std::size_t i) {
-        return i + has_girdle < chain.joints.size() ? chain.joints[i + has_girdle] : none;
-    };
-    return {has_girdle ? chain.joints[0] : none, at(0), at(1), at(2), at(3)};
-}
-
-/// Other tools use these names too, for skeletons that lie down, are mirrored, or walk on their arms.
-bool stands_as_named(const Body& body) {
-    const Skeleton& skeleton = body.skeleton;
-    float floor = std::numeric_limits<float>::infinity();
-    for (const Chain* leg : body.all(ChainKind::leg)) {
-        floor = std::min(floor, skeleton.at(leg->tip).y);
-    }
-    const float hips = skeleton.at(body.pelvis()).y - floor;
-    return std::ranges::all_of(body.chains, [&](const Chain& chain) {
-        if (chain.limb.upper == none || chain.side != BodySide::left || chain.twin == none) {
-            return true;
-        }
-        const glm::vec3 across_body = skeleton.between(body.chains[chain.twin].limb.upper, chain.limb.upper);
-        const bool walks_on_arm = chain.kind == ChainKind::arm && !body.upright &&
-                                  skeleton.at(chain.tip).y - floor < tuning::biped::level_feet * std::abs(hips);
-        return angle_between(across_body, leftward) < pi / 4 && !walks_on_arm && (hips > 0 || std::isinf(floor));
-    });
-}
-
-} // namespace
 
 void name_joints(Body& body) {
     for (const Chain& chain : body.chains) {

@@ -1,37 +1,34 @@
 // Fingers are the thin branches of a finer volume around the hand.
-#include "fit.h"
-#include "ridges.h"
+#include "draft.h"
 
-#include "scene/geometry.h"
-
-#include <algorithm>
-
-namespace sinew::fitting {
+namespace sinew::rigging::fitting {
 namespace {
 
 constexpr float hand_cells = 56; // From the wrist to the tip, which leaves a cell between fingers that are apart.
 constexpr std::size_t least_fingers = 3; // With fewer it is a mitten.
 
+constexpr std::size_t most_fingers = 5;
+
 struct Finger {
-    Curve curve{};  ///< From the wrist, in the hand's volume.
-    float free = 0; ///< The position at which it leaves the palm.
+    Polyline line{}; ///< From the wrist, in the hand's volume.
+    float free = 0;  ///< The position at which it leaves the palm.
 };
 
 struct Hand {
     Volume volume{};
     glm::vec3 wrist{0.0F};
     glm::vec3 along{0.0F};
-    std::vector<Finger> fingers{}; ///< The thumb first. Its curve is empty where there is none.
+    std::vector<Finger> fingers{}; ///< The thumb first. Its line is empty where there is none.
 };
 
 /// Walks back from the tip for as long as the branch is a thin tube.
-float leaves_palm_at(const Volume& volume, const Curve& curve) {
+float leaves_palm_at(const Volume& volume, const Polyline& line) {
     constexpr float thickest = 0.15F * hand_cells;
     constexpr float flattest = 1.55F; // A section's mean radius against its least.
-    float at = last_position(curve) - 0.07F * hand_cells;
+    float at = last_position(line) - 0.07F * hand_cells;
     while (at > 0) {
-        const glm::vec3 point = point_at(curve, at);
-        const float radius = volume.section(point, chord(curve, at - 4, at + 4)).radius;
+        const glm::vec3 point = point_at(line, at);
+        const float radius = volume.section(point, chord(line, at - 4, at + 4)).radius;
         if (radius > thickest || radius > flattest * volume.depth(point) + 0.5F) {
             break;
         }
@@ -42,10 +39,10 @@ float leaves_palm_at(const Volume& volume, const Curve& curve) {
 
 std::vector<Finger> find_fingers(const Hand& hand) {
     constexpr float least_free = 0.14F * hand_cells;
-    const std::vector<RidgeCell> cells =
-        trace_ridges(hand.volume, [&](const RidgeCell& cell) { return glm::distance(cell.position, hand.wrist) < 2; });
+
     std::vector<Finger> fingers;
-    for (const Curve& branch : branches(hand.volume, cells, least_free)) {
+    for (const RidgeBranch& ridge : ridge_branches(hand.volume, hand.wrist, least_free)) {
+        const Polyline& branch = ridge.line;
         const glm::vec3 tip = branch.back() - hand.wrist;
         const glm::vec3 room = glm::min(branch.back(), glm::vec3(hand.volume.size) - branch.back());
         const bool cut_off = std::min({room.x, room.y, room.z}) < 4; // By the volume's side, so some other part.
@@ -53,12 +50,12 @@ std::vector<Finger> find_fingers(const Hand& hand) {
             continue;
         }
         Finger finger{centred(hand.volume, branch)};
-        finger.free = leaves_palm_at(hand.volume, finger.curve);
-        const glm::vec3 end = point_at(finger.curve, last_position(finger.curve) - least_free / 2);
+        finger.free = leaves_palm_at(hand.volume, finger.line);
+        const glm::vec3 end = point_at(finger.line, last_position(finger.line) - least_free / 2);
         const bool repeated = std::any_of(fingers.begin(), fingers.end(), [&](const Finger& other) {
-            return distance_to(other.curve, end) < hand.volume.depth(end);
+            return distance_to(other.line, end) < hand.volume.depth(end);
         });
-        if (!repeated && last_position(finger.curve) - finger.free >= least_free) {
+        if (!repeated && last_position(finger.line) - finger.free >= least_free) {
             fingers.push_back(std::move(finger));
         }
     }
@@ -69,34 +66,34 @@ std::vector<Finger> find_fingers(const Hand& hand) {
 void order_fingers(Hand& hand, const glm::vec3& ahead) {
     constexpr float thumb_lead = 0.85F;
     std::vector<Finger>& fingers = hand.fingers;
-    const auto base = [](const Finger& finger) { return point_at(finger.curve, finger.free); };
+    const auto base = [](const Finger& finger) { return point_at(finger.line, finger.free); };
     const auto onward = [&](const Finger& finger) {
-        return glm::dot((base(finger) + finger.curve.back()) / 2.0F - hand.wrist, hand.along);
+        return glm::dot((base(finger) + finger.line.back()) / 2.0F - hand.wrist, hand.along);
     };
     std::stable_sort(fingers.begin(), fingers.end(),
                      [&](const Finger& a, const Finger& b) { return onward(a) < onward(b); });
     const bool has_thumb = fingers.size() >= 5 || onward(fingers[0]) < thumb_lead * onward(fingers[1]);
-    glm::vec3 across = ahead;
+    glm::vec3 spread = ahead;
     if (has_thumb) {
-        across = base(fingers[0]) * static_cast<float>(fingers.size());
+        spread = base(fingers[0]) * static_cast<float>(fingers.size());
         for (const Finger& finger : fingers) {
-            across -= base(finger);
+            spread -= base(finger);
         }
-        across -= hand.along * glm::dot(across, hand.along);
+        spread -= hand.along * glm::dot(spread, hand.along);
     } else {
         fingers.insert(fingers.begin(), Finger());
     }
     std::stable_sort(fingers.begin() + 1, fingers.end(),
-                     [&](const Finger& a, const Finger& b) { return glm::dot(base(a) - base(b), across) > 0; });
+                     [&](const Finger& a, const Finger& b) { return glm::dot(base(a) - base(b), spread) > 0; });
 }
 
-Hand find_hand(const Body& body, const glm::vec3& wrist, const glm::vec3& tip, std::span<const glm::vec3> corners) {
-    const glm::vec3 start = body.to_scene(wrist);
-    const glm::vec3 end = body.to_scene(tip);
+Hand find_hand(const Stance& stance, const glm::vec3& wrist, const glm::vec3& tip, const Soup& flesh) {
+    const glm::vec3 start = stance.shape->volume.to_surface(stance.to_grid(wrist));
+    const glm::vec3 end = stance.shape->volume.to_surface(stance.to_grid(tip));
     const float length = glm::distance(start, end);
     constexpr float stump = 0.42F; // The wrist's radius against the hand's length, beyond which no finger has room.
     const float cells = glm::distance(wrist, tip);
-    if (cells < 3 || cells > body.size.y || !body.inside(wrist) || body.depth(wrist) > stump * cells) {
+    if (cells < 3 || cells > stance.size.y || !stance.inside(wrist) || stance.depth(wrist) > stump * cells) {
         return {};
     }
     Bounds box;
@@ -104,96 +101,91 @@ Hand find_hand(const Body& body, const glm::vec3& wrist, const glm::vec3& tip, s
         box.add(start + sign * 0.3F * length);
         box.add(glm::mix(start, end, 0.6F) + sign * 0.75F * length);
     }
-    Hand hand{.volume = voxelise(corners, box, length / hand_cells), .along = (end - start) / length};
-    hand.wrist = hand.volume.from_scene(start);
+    Hand hand{.volume = voxelise(flesh, box, length / hand_cells), .along = (end - start) / length};
+    hand.wrist = hand.volume.from_surface(start);
     hand.fingers = find_fingers(hand);
     if (hand.fingers.size() < least_fingers) {
         return {};
     }
-    order_fingers(hand, body.axes[2]);
+    order_fingers(hand, stance.axes[2]);
     return hand;
 }
 
 std::size_t finger_count(const Hand& hand) {
     return static_cast<std::size_t>(
-        std::count_if(hand.fingers.begin(), hand.fingers.end(), [](const Finger& f) { return !f.curve.empty(); }));
+        std::count_if(hand.fingers.begin(), hand.fingers.end(), [](const Finger& f) { return !f.line.empty(); }));
 }
 
-/// A finger's joints, in the body's space. The ridges merge in the palm, so there it is a straight line to the wrist.
-std::vector<glm::vec3> finger_joints(const Fit& fit, const Hand& hand, const Finger& finger, Chain chain) {
-    const auto free =
-        static_cast<std::ptrdiff_t>(std::min(finger.free + 0.04F * hand_cells, last_position(finger.curve)));
-    const glm::vec3 base = finger.curve[free];
-    const glm::vec3 backwards = -chord(finger.curve, finger.free, finger.free + 0.2F * hand_cells);
-    Curve line{hand.wrist, base + backwards * (0.3F * glm::distance(base, hand.wrist))};
-    line.insert(line.end(), finger.curve.begin() + free, finger.curve.end());
-    line = evenly_spaced(line);
-    const float missing_tip = fit.shape->joints[chain.back()].deforms ? 1.12F : 1.0F;
-    chain.insert(chain.begin(), fit.shape->joints[chain.front()].parent);
-    const std::vector<float> distances = fit.shape->distances(chain);
-    std::vector<glm::vec3> joints;
-    for (std::size_t i = 1; i < chain.size(); ++i) {
-        const glm::vec3 point = point_at(line, last_position(line) * distances[i] / (distances.back() * missing_tip));
-        joints.push_back(fit.body.from_scene(hand.volume.to_scene(point)));
+/// A finger's three joints and its end, in the stance's space. The ridges merge in the palm, so there it is a straight
+/// line to the wrist.
+Points finger_joints(const Stance& stance, const Hand& hand, const Finger& finger, bool thumb) {
+    // An adult's, as shares of the way from the wrist to the tip.
+    constexpr std::array<float, 4> thumb_shares{0.32F, 0.58F, 0.81F, 1};
+    constexpr std::array<float, 4> finger_shares{0.53F, 0.74F, 0.88F, 1};
+    const float free = std::min(finger.free + 0.04F * hand_cells, last_position(finger.line));
+    const glm::vec3 base = point_at(finger.line, free);
+    const glm::vec3 backwards = -chord(finger.line, finger.free, finger.free + 0.2F * hand_cells);
+    const Polyline line = joined({hand.wrist, base + backwards * (0.3F * glm::distance(base, hand.wrist))},
+                                 stretch_of(finger.line, free, unbounded));
+    Points points;
+    for (const float share : thumb ? thumb_shares : finger_shares) {
+        const glm::vec3 point = hand.volume.to_surface(point_at(line, share * last_position(line)));
+        points.push_back(stance.from_grid(stance.shape->volume.from_surface(point)));
     }
-    return joints;
+    return points;
 }
 
-/// Places one finger on `joints`, which is empty where the mesh lacks it.
-void place_finger(Fit& fit, const Chain& chain, const std::vector<glm::vec3>& joints) {
-    const bool pinned = std::any_of(chain.begin(), chain.end(), [&](Index j) { return fit.joints[j].pin.has_value(); });
-    for (std::size_t i = 0; i < chain.size(); ++i) {
-        if (fit.joints[chain[i]].pin) {
+/// `hand` was found in `stance`, as a left one. The arm's end becomes the first joint of its middle finger.
+void add_hand(const Stance& stance, const Hand& hand, std::size_t arm, Draft& draft) {
+    Skeleton& skeleton = draft.body.skeleton;
+    const Chain owner = draft.body.chains[arm];
+    const std::size_t count = std::min(hand.fingers.size(), most_fingers);
+    for (std::size_t i = 0; i < count; ++i) {
+        if (hand.fingers[i].line.empty()) {
             continue;
         }
-        if (!joints.empty()) {
-            fit.place(chain[i], joints[i], Basis::measured);
-        } else if (!pinned && !fit.shape->name.empty()) {
-            fit.joints[chain[i]].basis = Basis::absent;
+        Points points = finger_joints(stance, hand, hand.fingers[i], i == 0);
+        const bool middle = i == (count > 3 ? 2 : 1);
+        Index anchor = owner.joints.back();
+        if (middle) {
+            anchor = owner.tip;
+            skeleton.joints[anchor].use = JointUse::bone;
+            skeleton.joints[anchor].position = owner.side == BodySide::right ? mirrored(points[0]) : points[0];
+            points.erase(points.begin());
         }
-    }
-}
-
-/// Gives one side of an arm the fingers of `hand`, which may be the other side's.
-void place_fingers(Fit& fit, const Limb& arm, const Hand& hand, bool right, bool from_other_side) {
-    for (std::size_t i = 0; i < arm.fingers.size(); ++i) {
-        Chain chain = arm.fingers[i];
-        std::vector<glm::vec3> joints;
-        if (i < hand.fingers.size() && !hand.fingers[i].curve.empty()) {
-            joints = finger_joints(fit, hand, hand.fingers[i], chain);
+        Chain& chain = draft.body.chains[draft.add(ChainKind::finger, owner.side, anchor, points)];
+        chain.rank = static_cast<int>(i);
+        if (middle) {
+            chain.anchor = owner.joints.back();
+            chain.joints.insert(chain.joints.begin(), anchor);
         }
-        if (from_other_side) {
-            std::transform(joints.begin(), joints.end(), joints.begin(), mirrored);
-        }
-        if (right) {
-            std::transform(chain.begin(), chain.end(), chain.begin(),
-                           [&](Index j) { return fit.shape->joints[j].twin; });
-        }
-        place_finger(fit, chain, joints);
     }
 }
 
 } // namespace
 
-void fit_fingers(Fit& fit, std::span<const glm::vec3> corners) {
-    const Template& shape = *fit.shape;
-    for (const Limb& arm : shape.arms) {
-        if (arm.fingers.empty()) {
-            continue;
-        }
-        const std::array wrists{fit.at(arm.joints[arm.end]), fit.at(shape.joints[arm.joints[arm.end]].twin)};
-        const std::array tips{fit.at(arm.joints.back()), fit.at(shape.joints[arm.joints.back()].twin)};
-        const bool symmetric =
-            glm::distance(mirrored(wrists[0]), wrists[1]) + glm::distance(mirrored(tips[0]), tips[1]) < 0.5F;
-        const Hand left = find_hand(fit.body, wrists[0], tips[0], corners);
-        const bool settled = symmetric && finger_count(left) >= arm.fingers.size();
-        const Hand right = settled ? Hand() : find_hand(fit.body, wrists[1], tips[1], corners);
-        const bool left_is_better = finger_count(left) >= finger_count(right);
-        const bool copy_left = symmetric && left_is_better;
-        const bool copy_right = symmetric && !left_is_better;
-        place_fingers(fit, arm, copy_right ? right : left, false, copy_right);
-        place_fingers(fit, arm, copy_left ? left : right, true, copy_left);
+void add_fingers(const Stance& stance, const Soup& flesh, Draft& draft) {
+    const Chain* left = draft.body.find(ChainKind::arm, BodySide::left);
+    if (left == nullptr || left->twin == none) {
+        return;
+    }
+    const std::array arms{static_cast<std::size_t>(left - draft.body.chains.data()),
+                          static_cast<std::size_t>(left->twin)};
+    const auto at = [&](std::size_t side, bool tip) {
+        const Chain& arm = draft.body.chains[arms[side]];
+        const glm::vec3 point = draft.body.skeleton.at(tip ? arm.tip : arm.joints.back());
+        return side == 0 ? point : mirrored(point);
+    };
+    const bool symmetric = glm::distance(at(0, false), at(1, false)) + glm::distance(at(0, true), at(1, true)) < 0.5F;
+    std::array<Hand, 2> hands{find_hand(stance, at(0, false), at(0, true), flesh)};
+    if (!symmetric || finger_count(hands[0]) < most_fingers) {
+        hands[1] = find_hand(stance.sided(1), at(1, false), at(1, true), flesh);
+    }
+    const std::size_t better = finger_count(hands[0]) >= finger_count(hands[1]) ? 0 : 1;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const std::size_t source = symmetric ? better : side;
+        add_hand(stance.sided(source), hands[source], arms[side], draft);
     }
 }
 
-} // namespace sinew::fitting
+} // namespace sinew::rigging::fitting

@@ -1,165 +1,290 @@
 #include "fit.h"
 
-#include "scene/geometry.h"
+#include "finishing.h"
+#include "platform/fail.h"
 
-#include <algorithm>
+#include <fmt/ranges.h>
 
-namespace sinew::fitting {
+namespace sinew::rigging::fitting {
 namespace {
 
-constexpr float missing_part_misfit = 10;
+constexpr struct {
+    float worst_misfit = 6.5F;        // Beyond this it is no creature.
+    float overturned = 3;             // What is added to that for a reading that overrules the file's up.
+    float clearly_better = 1;         // The lead of a reading that settles up for another plan.
+    float second_creature = 4;        // A group of pieces with less is one by itself.
+    std::size_t decisive_markers = 4; // So many overrule the verdict that it is none.
+    std::size_t slanting_mirrors = 3;
+} limits;
 
-/// Whether a limb found on one side of `body` would lie about as deep on the other.
-bool fits_other_side(const Body& body, const FoundLimb& limb) {
-    constexpr int samples = 8; // A bone.
-    constexpr float least_share = 0.8F;
-    float own = 0;
-    float other = 0;
-    for (std::size_t i = 1; i < limb.joints.size(); ++i) {
-        for (int k = 0; k < samples; ++k) {
-            const glm::vec3 point = glm::mix(limb.joints[i - 1], limb.joints[i], static_cast<float>(k) / samples);
-            if (const float depth = body.depth(point); depth > 1) {
-                own += 1;
-                other += std::min(body.depth(mirrored(point)) / depth, 1.0F);
+/// A shape in every stance. It points into itself.
+struct Survey {
+    Shape shape;
+    std::vector<Parts> parts{};
+    std::vector<View> views{};
+
+    Survey(const Soup& flesh, const Labels& pieces, bool upright) : shape(make_shape(flesh, pieces)) {
+        for (const MirrorPlane& mirror : find_mirrors(shape.volume, limits.slanting_mirrors)) {
+            parts.push_back(find_parts(shape, mirror));
+        }
+        for (const Parts& each : parts) {
+            for (const Stance& stance : stances(shape, each.mirror)) {
+                if (!upright || stance.axes[1].y > 0.7F) {
+                    views.push_back(view_of(each, stance));
+                }
             }
         }
     }
-    return own > 0 && other > least_share * own;
+    Survey(const Survey&) = delete;
+    Survey& operator=(const Survey&) = delete;
+};
+
+bool is_creature(const Labelling& reading) {
+    return reading.misfit + (reading.view->stance.axes[1].y > 0.7F ? 0 : limits.overturned) <= limits.worst_misfit;
 }
 
-void make_symmetric(const Body& body, std::array<FoundLimb, 2>& sides) {
-    constexpr float same_place = 0.015F; // Of the height.
-    const std::size_t better = sides[1].misfit < sides[0].misfit ? 1 : 0;
-    const FoundLimb& good = sides[better];
-    FoundLimb& poor = sides[1 - better];
-    const bool alike = std::equal(good.joints.begin(), good.joints.end(), poor.joints.begin(), poor.joints.end(),
-                                  [&](auto a, auto b) { return glm::distance(a, b) < same_place * body.size.y; });
-    if (alike) {
-        for (std::size_t i = 0; i < poor.joints.size(); ++i) {
-            poor.joints[i] = (poor.joints[i] + good.joints[i]) / 2.0F;
+std::span<const Plan> creature_plans() {
+    return body_plans().first(body_plans().size() - 1);
+}
+
+std::span<const Plan> plans_named(const std::string& name) {
+    const auto plan = std::ranges::find(body_plans(), name, &Plan::name);
+    if (!name.empty() && plan == body_plans().end()) {
+        fail(ErrorKind::bad_argument, "there is no template \"{}\"; the built-in ones are {}", name,
+             fmt::join(rig_templates(), ", "));
+    }
+    return name.empty() || name == body_plans().back().name ? creature_plans() : std::span(plan, 1);
+}
+
+/// The readings for `plans`. One plan alone would stand a dog on its tail to make a person of it, so up is the shape's
+/// own where that is clear.
+std::vector<Labelling> readings_for(const Survey& survey, std::span<const Plan> plans, std::span<const Hint> hints) {
+    std::vector<Labelling> readings = label(survey.views, plans, hints);
+    if (plans.size() == 1 && hints.empty() && readings.front().view->stance.axes[1].y < 0.7F) {
+        const Labelling own = label(survey.views, creature_plans(), {}).front();
+        if (own.cost + limits.clearly_better < readings.front().cost) {
+            std::erase_if(readings, [&](const Labelling& other) {
+                return glm::dot(other.view->stance.axes[1], own.view->stance.axes[1]) < 0.7F;
+            });
         }
-        sides[better] = poor;
-    } else if (fits_other_side(better == 0 ? body : body.reflected(), good)) {
-        poor = good;
+    }
+    return readings;
+}
+
+void refuse_two_creatures(const SortedSurface& surface) {
+    const std::vector<Soup> groups = large_groups(surface);
+    const bool two = !groups.empty() && std::ranges::all_of(groups, [](const Soup& group) {
+        const Survey survey(group, connected_pieces(group), false);
+        const Labelling best = label(survey.views, creature_plans(), {}).front();
+        return best.misfit < limits.second_creature &&
+               (best.plan->build != Build::swimmer || best.misfit < limits.second_creature / 2);
+    });
+    if (two) {
+        fail(ErrorKind::failed, "the file holds two or more characters; save each in a file of its own");
     }
 }
 
-/// Gives each elbow and knee a slight bend the way that the template's goes, which tells an IK solver its pole.
-void bend_hinges(const Template& shape, const Limb& limb, std::vector<glm::vec3>& joints) {
-    constexpr float least_bend = 0.015F; // Of the distance between its neighbours: about 3.5 degrees in all.
-    const auto offset = [](const glm::vec3& before, const glm::vec3& hinge, const glm::vec3& after) {
-        const glm::vec3 along = unit_or(after - before, {0, 1, 0});
-        return hinge - before - along * glm::dot(hinge - before, along);
-    };
-    for (std::size_t i = 1; i < limb.end; ++i) {
-        const glm::vec3 before = shape.rest(limb.joints[i - 1]);
-        const glm::vec3 after = shape.rest(limb.joints[i + 1]);
-        const glm::vec3 at_rest = offset(before, shape.rest(limb.joints[i]), after);
-        if (glm::length(at_rest) < least_bend * glm::distance(before, after)) {
+std::vector<Hint> read_markers(std::span<const Marker> markers, const SortedSurface& surface, const Volume& volume,
+                               const UserTemplate* user) {
+    std::vector<Hint> hints;
+    const glm::vec3 size(volume.size);
+    for (const Marker& marker : markers) {
+        if (std::ranges::count(markers, marker.joint, &Marker::joint) > 1) {
+            fail(ErrorKind::bad_argument, "there are two markers for \"{}\"", marker.joint);
+        }
+        const glm::vec3 position = volume.from_surface(surface.from_scene(marker.position));
+        if (!(glm::distance(position, size / 2.0F) < glm::length(size))) {
+            fail(ErrorKind::bad_argument,
+                 "marker \"{}\" lies far from the mesh; markers are in the space of the mesh as it was loaded",
+                 marker.joint);
+        }
+        hints.push_back(hint_of(marker.joint, position, user));
+    }
+    return hints;
+}
+
+Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate* user,
+               std::span<const Marker> markers) {
+    const Stance& stance = labelling.view->stance;
+    Draft draft = labelling.plan->build == Build::upright ? draft_upright(labelling) : draft_level(labelling);
+    add_extras(labelling, draft);
+    draft.body.size = stance.shape->size;
+    draft.body.height = stance.size.y;
+    complete(draft.body);
+    name_joints(draft.body);
+    if (user == nullptr) { // A marked wrist shows where to look for fingers.
+        apply_markers(draft, markers, stance.shape->size);
+    }
+    add_fingers(stance, flesh, draft);
+    complete(draft.body);
+    name_joints(draft.body);
+    if (user != nullptr) {
+        draft = lay_template(*user, draft);
+    } else {
+        add_marked_chains(draft, markers);
+    }
+    apply_markers(draft, markers, stance.shape->size);
+    return draft;
+}
+
+/// The cheapest reading whose body has a joint for every marker.
+std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>& readings, const Soup& flesh,
+                                                   const UserTemplate* user, std::vector<Marker> markers,
+                                                   std::span<const Hint> hints) {
+    std::string stray;
+    std::vector<const Plan*> tried;
+    for (const Labelling& reading : readings) {
+        if (std::ranges::count(tried, reading.plan) > 0) {
             continue;
         }
-        const glm::vec3 span = joints[i + 1] - joints[i - 1];
-        const glm::vec3 way = swing(after - before, span) * unit_or(at_rest, {0, 0, 1});
-        const float bend = glm::dot(offset(joints[i - 1], joints[i], joints[i + 1]), way);
-        joints[i] += way * std::max(0.0F, least_bend * glm::length(span) - bend);
+        tried.push_back(reading.plan);
+        for (std::size_t i = 0; i < markers.size(); ++i) {
+            markers[i].position = reading.view->stance.from_grid(hints[i].position);
+        }
+        Draft draft = draft_of(reading, flesh, user, markers);
+        const Marker* marker = stray_marker(draft.body, markers);
+        if (marker == nullptr) {
+            return {&reading, std::move(draft)};
+        }
+        stray = stray.empty() ? marker->joint : stray;
     }
+    fail(ErrorKind::bad_argument, "marker \"{}\" names no joint of the {}", stray,
+         user != nullptr ? "template" : readings.front().plan->name);
 }
 
-bool is_placed(const FittedJoint& joint) {
-    return joint.basis != Basis::none && joint.basis != Basis::absent;
+/// Decides how the scene is turned, scaled and moved. Returns the change from the stance's space to the placed scene.
+Transform place(const SortedSurface& surface, const Stance& stance, const RigOptions& options, Fitted& fitted) {
+    const glm::mat3 upright = glm::transpose(stance.axes);
+    Bounds box;
+    for (const glm::vec3& point : surface.flesh.points) {
+        box.add(upright * surface.to_scene(point));
+    }
+    const float factor = options.height ? *options.height / std::max(box.size().y, 1e-6F * glm::length(box.size())) : 1;
+    const Volume& volume = stance.shape->volume;
+    Transform change{.translation = upright * surface.to_scene(volume.to_surface(stance.origin)) * factor,
+                     .scale = glm::vec3(volume.cell * surface.scale * factor)};
+    Transform& placement = fitted.report.placement;
+    placement = {.rotation = glm::normalize(glm::quat_cast(upright)), .scale = glm::vec3(factor)};
+    if (options.centre) {
+        const glm::vec3 root = change.translation + change.scale * fitted.body.skeleton.at(fitted.body.root);
+        placement.translation = {-root.x, -box.min.y * factor, -root.z};
+        change.translation += placement.translation;
+    }
+    fitted.report.mirror_x = change.translation.x;
+    fitted.body.height = box.size().y * factor;
+    fitted.body.size = std::max({box.size().x, box.size().y, box.size().z}) * factor;
+    fitted.body.stage = {
+        .translation = {change.translation.x, box.min.y * factor + placement.translation.y, change.translation.z}};
+    fitted.body.from_scene = {.translation = -fitted.body.stage.translation};
+    return change;
+}
+
+/// The joint above each in the scene. A user's skeleton keeps its file's hierarchy.
+Joints scene_parents(const Body& body, const UserTemplate* user) {
+    Joints parents;
+    for (const Joint& joint : body.skeleton.joints) {
+        Index parent = joint.parent;
+        if (user != nullptr && joint.node != none) {
+            parent = none;
+            for (Index node = user->scene->nodes[joint.node].parent; node != none && parent == none;
+                 node = user->scene->nodes[node].parent) {
+                parent = user->body.skeleton.joint_of_node[node];
+            }
+        }
+        parents.push_back(parent);
+    }
+    return parents;
+}
+
+/// Gives each joint a node and a marker. The body is in its final space.
+void make_nodes(const UserTemplate* user, std::span<const Marker> given, Fitted& fitted) {
+    Body& body = fitted.body;
+    Skeleton& skeleton = body.skeleton;
+    const std::vector<glm::quat> axes = user != nullptr ? template_axes(*user, body) : own_axes(body);
+    const Joints parents = scene_parents(body, user);
+    const std::vector<Index> skinned = user != nullptr ? joint_nodes(*user->scene) : std::vector<Index>();
+    const Transform& placement = fitted.report.placement;
+    Skin& skin = fitted.skeleton.skins.emplace_back(Skin{.name = fitted.report.template_name});
+    skeleton.joint_of_node = skeleton.order;
+    if (std::ranges::all_of(skeleton.order, [&](Index joint) { return parents[joint] < joint; })) {
+        std::ranges::sort(skeleton.joint_of_node);
+    }
+    for (const Index index : skeleton.joint_of_node) {
+        Joint& joint = skeleton.joints[index];
+        const bool deforms = user != nullptr ? std::ranges::count(skinned, joint.node) > 0 : joint.use != JointUse::end;
+        const Index parent = parents[index];
+        const glm::vec3 position = joint.position + body.stage.translation;
+        const glm::quat undo = parent == none ? unturned : glm::conjugate(axes[parent]);
+        joint.node = static_cast<Index>(fitted.skeleton.nodes.size());
+        joint.axes = glm::mat3_cast(axes[index]);
+        fitted.skeleton.nodes.push_back({.name = joint.name,
+                                         .parent = parent == none ? none : skeleton[parent].node,
+                                         .local = {parent == none ? position : undo * skeleton.between(parent, index),
+                                                   glm::normalize(undo * axes[index])}});
+        if (deforms) {
+            const glm::quat inverse = glm::conjugate(axes[index]);
+            skin.joints.push_back(joint.node);
+            skin.inverse_binds.push_back(to_matrix(Transform{inverse * -position, inverse}));
+        }
+        const auto marker = std::ranges::find(given, joint.name, &Marker::joint);
+        const glm::vec3 found =
+            glm::conjugate(placement.rotation) * ((position - placement.translation) / placement.scale);
+        fitted.report.markers.push_back({joint.name, marker != given.end() ? marker->position : found});
+    }
+    fitted.report.twins.assign(skeleton.joints.size(), none);
+    for (const Chain& chain : body.chains) {
+        const Joints own = with_tip(chain);
+        const Joints other = chain.twin == none ? Joints() : with_tip(body.chains[chain.twin]);
+        for (std::size_t i = 0; own.size() == other.size() && i < own.size(); ++i) {
+            fitted.report.twins[skeleton[own[i]].node] = skeleton[other[i]].node;
+        }
+    }
 }
 
 } // namespace
 
-void Fit::lack(std::string_view part, const Chain& chain) {
-    misfit += missing_part_misfit;
-    missing = missing.empty() ? part : missing;
-    for (const Index joint : chain) {
-        joints[joint].basis = Basis::derived;
-        joints[joint].doubt = "the mesh shows no such part";
+Fitted fit(const Outside& outside, const RigOptions& options) {
+    std::optional<UserTemplate> own;
+    if (options.template_skeleton != nullptr) {
+        own = read_template(*options.template_skeleton);
     }
+    const UserTemplate* user = own ? &*own : nullptr;
+    const std::span<const Plan> plans =
+        user != nullptr ? std::span(&user->plan, 1) : plans_named(options.template_name);
+    const bool takes_anything = user == nullptr && options.template_name == body_plans().back().name;
+    report(options.progress, "sorting the pieces", 0);
+    SortedSurface surface = sort_surface(outside);
+    if (!takes_anything) {
+        refuse_two_creatures(surface);
+    }
+    report(options.progress, "finding the limbs", 0.3F);
+    const Survey survey(surface.flesh, surface.pieces, options.upright);
+    const std::vector<Hint> hints = read_markers(options.markers, surface, survey.shape.volume, user);
+    std::vector<Labelling> readings = readings_for(survey, plans, hints);
+    const bool marked = options.markers.size() >= limits.decisive_markers;
+    if (takes_anything && !marked && !is_creature(readings.front())) {
+        readings = label(survey.views, body_plans().last(1), hints);
+    }
+    report(options.progress, "placing the joints", 0.8F);
+    auto [chosen, draft] = first_that_fits(readings, surface.flesh, user, options.markers, hints);
+
+    Fitted fitted{.report = {.template_name = std::string(chosen->plan->name)}, .still = std::move(surface.still)};
+    if (!is_creature(*chosen) && !marked && !takes_anything) {
+        fitted.refusal =
+            fmt::format("the mesh does not look like {}; rig it with --template free, or correct the guess "
+                        "that --save-markers writes and give it back with --markers",
+                        user != nullptr ? "its template"
+                                        : (plans.size() > 1 ? "a creature" : "the template " + options.template_name));
+    }
+    complete(draft.body);
+    judge(readings, *chosen, draft, marked, fitted.report);
+    fitted.body = std::move(draft.body);
+    Transform change = place(surface, chosen->view->stance, options, fitted);
+    change.translation -= fitted.body.stage.translation;
+    transform(fitted.body.skeleton, change);
+    complete(fitted.body);
+    make_nodes(user, options.markers, fitted);
+    return fitted;
 }
 
-void Fit::doubt(const Limb& limb, std::size_t first, std::size_t last, std::string_view cause) {
-    for (std::size_t i = first; i <= last; ++i) {
-        for (const Index joint : {limb.joints[i], shape->joints[limb.joints[i]].twin}) {
-            joints[joint].doubt = joints[joint].doubt.empty() ? cause : joints[joint].doubt;
-        }
-    }
-}
-
-float excess(float value, float low, float high, float unit) {
-    const float beyond = (value - std::clamp(value, low, high)) / unit;
-    return beyond * beyond;
-}
-
-void place_pair(Fit& fit, const Limb& limb, std::array<FoundLimb, 2> sides) {
-    for (FoundLimb& side : sides) {
-        side.misfit = side.joints.empty() ? missing_part_misfit : side.misfit;
-    }
-    make_symmetric(fit.body, sides);
-    Chain chain = limb.joints;
-    for (std::size_t side = 0; side < 2; ++side) {
-        if (sides[side].joints.empty()) {
-            const bool is_leg = std::any_of(fit.shape->legs.begin(), fit.shape->legs.end(),
-                                            [&](const Limb& leg) { return &leg == &limb; });
-            fit.lack(is_leg ? "legs" : "arms", chain);
-        } else {
-            fit.misfit += sides[side].misfit / 2;
-            bend_hinges(*fit.shape, limb, sides[side].joints);
-        }
-        for (std::size_t i = 0; i < sides[side].joints.size(); ++i) {
-            const glm::vec3& position = sides[side].joints[i];
-            const bool measured = i == 0 || i == limb.end || i + 1 == chain.size();
-            fit.place(chain[i], side == 0 ? position : mirrored(position), measured ? Basis::measured : Basis::derived);
-        }
-        for (Index& joint : chain) {
-            joint = fit.shape->joints[joint].twin;
-        }
-    }
-}
-
-glm::quat bone_swing(const Fit& fit, Index joint) {
-    const Template& shape = *fit.shape;
-    for (Index i = joint; i != none; i = shape.joints[i].parent) {
-        if (const Index aim = shape.joints[i].aim;
-            aim != none && is_placed(fit.joints[i]) && is_placed(fit.joints[aim])) {
-            return swing(shape.rest(aim) - shape.rest(i), fit.at(aim) - fit.at(i));
-        }
-    }
-    return {1, 0, 0, 0};
-}
-
-void carry_the_rest(Fit& fit) {
-    const Template& shape = *fit.shape;
-    Chain bones; // By the joints at which they end.
-    Chain carried;
-    for (Index i = 0; i < static_cast<Index>(fit.joints.size()); ++i) {
-        const Index parent = shape.joints[i].parent;
-        if (fit.joints[i].basis == Basis::none) {
-            carried.push_back(i);
-        } else if (parent != none && is_placed(fit.joints[i]) && is_placed(fit.joints[parent])) {
-            bones.push_back(i);
-        }
-    }
-    for (const Index joint : carried) {
-        float nearest = std::numeric_limits<float>::max();
-        glm::vec3 position = fit.at(joint);
-        for (const Index end : bones) {
-            const Index start = shape.joints[end].parent;
-            const glm::vec3 bone = shape.rest(end) - shape.rest(start);
-            const glm::vec3 from_start = shape.rest(joint) - shape.rest(start);
-            const float share = std::clamp(glm::dot(from_start, bone) / (glm::dot(bone, bone) + 1e-12F), 0.0F, 1.0F);
-            const glm::vec3 offset = from_start - bone * share;
-            if (glm::length(offset) < nearest) {
-                nearest = glm::length(offset);
-                position = glm::mix(fit.at(start), fit.at(end), share) +
-                           swing(bone, fit.at(end) - fit.at(start)) * offset * fit.scale;
-            }
-        }
-        position.x *= std::abs(shape.rest(joint).x) < 1e-3F ? 0.0F : 1.0F;
-        fit.place(joint, position, Basis::derived);
-    }
-}
-
-} // namespace sinew::fitting
+} // namespace sinew::rigging::fitting

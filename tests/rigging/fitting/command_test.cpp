@@ -40,7 +40,7 @@ TEST(RigCommand, ATeapotGetsAnErrorAndNoFile) {
     EXPECT_EQ(result.status, 1);
     EXPECT_TRUE(contains(result.errors, "teapot.obj: the mesh does not look like"));
     EXPECT_FALSE(std::filesystem::exists(scratch / "teapot.glb"));
-    EXPECT_EQ(run_sinew({"rig", scratch / "teapot.obj", "--template", "bird", "-o", scratch / "teapot.glb"}).status, 2);
+    EXPECT_EQ(run_sinew({"rig", scratch / "teapot.obj", "--template", "lamp", "-o", scratch / "teapot.glb"}).status, 2);
 }
 
 } // namespace

@@ -1,6 +1,5 @@
 // Fitting alone, without binding.
-#include "figures.h"
-#include "rigging/fitting/search.h"
+#include "fitted.h"
 #include "support/scratch.h"
 
 #include <sinew/animation.h>
@@ -10,10 +9,6 @@ namespace {
 
 constexpr float close_fit = 0.05F; // Under 3% of a person's height.
 constexpr float rough_fit = 0.09F;
-
-RigReport fit(const Figure& figure, const RigOptions& options = {}) {
-    return fitting::fit_skeleton(figure.corners, options).report;
-}
 
 const Transform lying{.translation = {3, -2, 1},
                       .rotation = glm::angleAxis(glm::half_pi<float>(), glm::vec3(1, 0, 0)) *
@@ -50,7 +45,7 @@ TEST(Fit, IsSymmetricAndBendsKneesForwardAndElbowsBack) {
 }
 
 TEST(Fit, PointsYAlongEachBoneAndZAhead) {
-    const Scene skeleton = fitting::fit_skeleton(person({.left_arm = 30, .right_arm = 30}).corners, {}).skeleton;
+    const Scene skeleton = fit_body(person({.left_arm = 30, .right_arm = 30})).skeleton;
     const std::vector<Affine> model = local_to_model(skeleton, default_pose(skeleton));
     for (const char* name : {"Spine1", "Head", "LeftForeArm", "RightHand", "LeftLeg", "RightFoot"}) {
         const Node& node = skeleton.nodes[find_node(skeleton, name)];
@@ -85,7 +80,7 @@ TEST(Fit, GuessesTheHipsUnderALongSkirtAndSaysSo) {
     figure.add_skirt(1.05F, 0.15F, 0.15F, 0.3F);
     const RigReport report = fit(figure);
     EXPECT_TRUE(matches(report, figure, rough_fit));
-    EXPECT_TRUE(contains(report.warnings, "unsure of LeftUpLeg"));
+    EXPECT_TRUE(contains(report.warnings, "unsure of the left leg (LeftUpLeg"));
 }
 
 TEST(Fit, PartsLegsThatTouch) {
@@ -120,9 +115,9 @@ TEST(Fit, JoinsLimbsThatFloatApart) {
     }
     robot.joints = {
         {"LeftForeArm", {0.46F, 1.38F, 0}}, {"RightHand", {-0.7F, 1.38F, 0}}, {"LeftLeg", {0.11F, 0.47F, 0}}};
-    const RigReport report = fit(robot);
-    EXPECT_TRUE(matches(report, robot, rough_fit));
-    EXPECT_TRUE(contains(report.warnings, "unsure which side is the front"));
+    EXPECT_TRUE(matches(fit(robot), robot, rough_fit)); // With no feet and no face, it faces as its file does.
+    const glm::quat quarter = glm::angleAxis(glm::half_pi<float>(), glm::vec3(0, 1, 0));
+    EXPECT_TRUE(contains(fit(robot.transformed({.rotation = quarter})).warnings, "unsure which side is the front"));
 }
 
 TEST(Fit, FindsUpAndFrontInAnyUnit) {
@@ -165,10 +160,10 @@ TEST(Fit, RefusesWhatIsNoCharacter) {
     pawn.add_capsule({0, 1.6F, 0}, {0, 1.62F, 0}, 0.18F, 0.18F);
     const Figure sheet{.corners = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
     for (const Figure& figure : {teapot(), ball, pawn, sheet}) {
-        EXPECT_TRUE(contains(error_of([&] { (void)fit(figure); }), "does not look like a humanoid or a quadruped"));
+        EXPECT_TRUE(contains(error_of([&] { (void)fit(figure); }), "does not look like a creature"));
     }
-    EXPECT_TRUE(
-        contains(error_of([] { (void)fit(dog(), {.template_name = "humanoid"}); }), "does not look like a humanoid ("));
+    EXPECT_TRUE(contains(error_of([] { (void)fit(dog(), {.template_name = "humanoid"}); }),
+                         "does not look like the template humanoid"));
     EXPECT_TRUE(contains(error_of([] { (void)fit({}); }), "no triangles"));
     EXPECT_TRUE(contains(error_of([] { (void)fit({.corners = std::vector(3, glm::vec3(1))}); }), "too small"));
 }
@@ -210,7 +205,7 @@ TEST(Fit, RefusesBadMarkersAndTemplates) {
     EXPECT_TRUE(contains(error({.markers = {{"Elbow", {0, 1, 0}}}}), "\"Elbow\" names no joint"));
     EXPECT_TRUE(contains(error({.markers = {{"Hips", {0, 1, 0}}, {"Hips", {0, 1, 0}}}}), "two markers"));
     EXPECT_TRUE(contains(error({.markers = {{"Hips", {0, 95, 0}}}}), "far from the mesh"));
-    EXPECT_TRUE(contains(error({.template_name = "bird"}), "humanoid, quadruped"));
+    EXPECT_TRUE(contains(error({.template_name = "lamp"}), "humanoid, quadruped"));
     EXPECT_TRUE(contains(error({.template_skeleton = &empty}), "no skeleton"));
 }
 

@@ -1,17 +1,17 @@
 // A cell is inside where few rays from it escape the surface: the ray stabbing of Nooruddin and Turk,
 // "Simplification and repair of polygonal models using volumetric techniques" (2003). It needs no winding and no
 // closed surface, and it fills a skirt or a helmet.
-#include "volume.h"
+#include "geometry/volume.h"
 
-#include "scene/geometry.h"
+#include "geometry/rotations.h"
 
 #include <algorithm>
 #include <cstdint>
 
-namespace sinew::fitting {
+namespace sinew {
 namespace {
 
-using Mask = std::vector<std::uint8_t>;
+using CellMask = std::vector<std::uint8_t>;
 
 constexpr int margin_cells = 2;
 constexpr float sample_spacing = 0.5F; // Cells. Near enough that no ray slips through a triangle.
@@ -23,7 +23,7 @@ constexpr int escapes_in_a_slit = 4;
 
 enum : std::uint8_t { outside_cell, solid_cell, slit_cell };
 
-void mark_segment(const Volume& volume, const glm::vec3& from, const glm::vec3& to, Mask& surface) {
+void mark_segment(const Volume& volume, const glm::vec3& from, const glm::vec3& to, CellMask& surface) {
     const glm::vec3 last(volume.size - 1);
     const int steps = 1 + static_cast<int>(glm::distance(from, to) / sample_spacing);
     const glm::vec3 step = (to - from) / static_cast<float>(steps);
@@ -36,7 +36,7 @@ void mark_segment(const Volume& volume, const glm::vec3& from, const glm::vec3& 
 }
 
 /// In rows along the longest edge, so that a sliver costs its length and not the square of it.
-void mark_triangle(const Volume& volume, std::array<glm::vec3, 3> p, Mask& surface) {
+void mark_triangle(const Volume& volume, std::array<glm::vec3, 3> p, CellMask& surface) {
     if (glm::any(glm::lessThan(glm::max(p[0], glm::max(p[1], p[2])), glm::vec3(0))) ||
         glm::any(glm::greaterThan(glm::min(p[0], glm::min(p[1], p[2])), glm::vec3(volume.size)))) {
         return;
@@ -59,7 +59,7 @@ void mark_triangle(const Volume& volume, std::array<glm::vec3, 3> p, Mask& surfa
 
 /// Sets `lit` where a ray that travels by the sum of two strides arrives from beyond the grid. A diagonal ray cannot
 /// pass between two cells of the surface. `second` is 0 along an axis.
-void cast_rays(const Volume& volume, const Mask& surface, int first, int second, Mask& lit) {
+void cast_rays(const Volume& volume, const CellMask& surface, int first, int second, CellMask& lit) {
     const int step = first + second;
     const glm::ivec3 inner = volume.size - 2;
     const auto nth = [step](int i, int count) { return step > 0 ? 1 + i : count - i; };
@@ -80,7 +80,7 @@ void cast_rays(const Volume& volume, const Mask& surface, int first, int second,
 }
 
 /// Empties the slits that lead outside. The others are where rays through two holes happen to cross, and stay solid.
-void open_slits(const Volume& volume, Mask& cells) {
+void open_slits(const Volume& volume, CellMask& cells) {
     const int plane = volume.size.x * volume.size.y;
     const std::array steps{1, -1, volume.size.x, -volume.size.x, plane, -plane};
     std::vector<int> waiting;
@@ -102,13 +102,13 @@ void open_slits(const Volume& volume, Mask& cells) {
     }
 }
 
-Mask solid_cells(const Volume& volume, const Mask& surface) {
+CellMask solid_cells(const Volume& volume, const CellMask& surface) {
     const int x = 1;
     const int y = volume.size.x;
     const int z = volume.size.x * volume.size.y;
-    Mask lit(surface.size(), 1);
+    CellMask lit(surface.size(), 1);
     const auto count_escapes = [&](std::initializer_list<std::array<int, 2>> lines) {
-        Mask escapes(surface.size(), 0);
+        CellMask escapes(surface.size(), 0);
         for (const auto& [first, second] : lines) {
             for (const int way : {1, -1}) {
                 cast_rays(volume, surface, way * first, way * second, lit);
@@ -117,8 +117,8 @@ Mask solid_cells(const Volume& volume, const Mask& surface) {
         }
         return escapes;
     };
-    const Mask diagonal = count_escapes({{y, x}, {y, -x}, {z, x}, {z, -x}, {z, y}, {z, -y}});
-    Mask cells = count_escapes({{x, 0}, {y, 0}, {z, 0}});
+    const CellMask diagonal = count_escapes({{y, x}, {y, -x}, {z, x}, {z, -x}, {z, y}, {z, -y}});
+    CellMask cells = count_escapes({{x, 0}, {y, 0}, {z, 0}});
     std::transform(cells.begin(), cells.end(), diagonal.begin(), cells.begin(), [](int straight, int slanting) {
         const bool in_slit = straight >= 2 && straight + slanting >= escapes_in_a_slit;
         return straight + slanting >= escapes_when_outside ? outside_cell : (in_slit ? slit_cell : solid_cell);
@@ -128,7 +128,7 @@ Mask solid_cells(const Volume& volume, const Mask& surface) {
 }
 
 /// The exact Euclidean distance transform, one axis at a time, and then a light blur that leaves smooth ridges.
-std::vector<float> depths_of(const Volume& volume, const Mask& solid) {
+std::vector<float> depths_of(const Volume& volume, const CellMask& solid) {
     constexpr float least_depth = 0.5F;
     std::vector<int> cells;
     std::vector<float> depths(solid.size(), 0.0F);
@@ -198,39 +198,70 @@ float Volume::reach(const glm::vec3& point, const glm::vec3& direction, float li
     return std::min(length, limit);
 }
 
-Section Volume::section(const glm::vec3& point, const glm::vec3& direction) const {
+CrossSection Volume::section(const glm::vec3& point, const glm::vec3& direction) const {
     constexpr int diameters = 6;
     const float limit = 3 * depth(point) + 1; // A palm is up to three times as wide as it is thick.
     const glm::vec3 u = perpendicular(direction);
     const glm::vec3 v = glm::cross(direction, u);
-    Section cut{point, 0};
+    CrossSection cut{point, 0};
     for (int i = 0; i < diameters; ++i) {
         const float angle = glm::pi<float>() * static_cast<float>(i) / diameters;
-        const glm::vec3 across = u * std::cos(angle) + v * std::sin(angle);
-        const float ahead = reach(point, across, limit);
-        const float behind = reach(point, -across, limit);
+        const glm::vec3 radial = u * std::cos(angle) + v * std::sin(angle);
+        const float ahead = reach(point, radial, limit);
+        const float behind = reach(point, -radial, limit);
         cut.radius += (ahead + behind) / (2 * diameters);
         if (std::max(ahead, behind) < limit) {
-            cut.centre += across * ((ahead - behind) / diameters);
+            cut.centre += radial * ((ahead - behind) / diameters);
         }
     }
     return cut;
 }
 
-Volume voxelise(std::span<const glm::vec3> corners, const Bounds& box, float cell) {
+float Volume::flatness(const glm::vec3& point, const glm::vec3& direction) const {
+    constexpr int diameters = 16;
+    constexpr float swelling = 1.6F; // A ray that gets this much deeper has left for a thicker part.
+    const float own = std::max(depth(point), 1.0F);
+    const auto run = [&](const glm::vec3& way) {
+        float waist = 0;
+        float least = own;
+        float length = 0;
+        while (length < 12 * own && inside(point + way * length)) {
+            const float here = depth(point + way * length);
+            if (here > swelling * own + 1) {
+                return waist;
+            }
+            waist = here <= least + 0.2F ? length : waist;
+            least = std::min(least, here);
+            length += 0.5F;
+        }
+        return length;
+    };
+    const glm::vec3 u = perpendicular(direction);
+    const glm::vec3 v = glm::cross(direction, u);
+    float widest = 0;
+    float narrowest = std::numeric_limits<float>::max();
+    for (int i = 0; i < diameters; ++i) {
+        const float angle = pi * static_cast<float>(i) / diameters;
+        const glm::vec3 radial = u * std::cos(angle) + v * std::sin(angle);
+        const float diameter = run(radial) + run(-radial);
+        widest = std::max(widest, diameter);
+        narrowest = std::min(narrowest, diameter);
+    }
+    return std::max(widest / std::max(narrowest, 2 * own - 0.5F), 1.0F);
+}
+
+Volume voxelise(const Soup& soup, const Bounds& box, float cell) {
     Volume volume;
     volume.cell = cell;
     volume.size = 2 * (glm::ivec3(box.size() / (2 * cell) + 0.5F) + margin_cells) + 1;
     volume.origin = box.centre() - glm::vec3(volume.size / 2) * cell;
-    Mask surface(static_cast<std::size_t>(volume.size.x) * volume.size.y * volume.size.z, 0);
-    for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
-        mark_triangle(
-            volume,
-            {volume.from_scene(corners[i]), volume.from_scene(corners[i + 1]), volume.from_scene(corners[i + 2])},
-            surface);
+    CellMask surface(static_cast<std::size_t>(volume.size.x) * volume.size.y * volume.size.z, 0);
+    const auto corner = [&](std::uint32_t vertex) { return volume.from_surface(soup.points[vertex]); };
+    for (const Triangle& triangle : soup.triangles) {
+        mark_triangle(volume, {corner(triangle[0]), corner(triangle[1]), corner(triangle[2])}, surface);
     }
     volume.depths = depths_of(volume, solid_cells(volume, surface));
     return volume;
 }
 
-} // namespace sinew::fitting
+} // namespace sinew

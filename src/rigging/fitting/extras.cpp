@@ -1,0 +1,226 @@
+// What sticks out of a body besides its limbs. Whatever might be hard, such as a horn or a thing that is held, gets no
+// chain, and so follows the joint that it sits on.
+#include "draft.h"
+
+namespace sinew::rigging::fitting {
+namespace {
+
+/// Lengths are shares of the size, and slenderness is length over radius.
+constexpr struct {
+    float flesh = 1.25F; // Of a bone's depth: nearer than this is the flesh around it.
+    float least_ear = 0.04F;
+    float least_loose = 0.1F;
+    float least_jaw = 0.025F;
+    float bone = 0.08F;
+    float slender = 4.5F; // Less is a bump.
+    float feeler = 12;    // From here on, a round thing on a head is a feeler or an antler.
+    float sheet = 2;      // The flatness of cloth and fins.
+    float ear_flatness = 1.45F;
+    float hanging = -0.55F;       // The sine of what hangs.
+    std::size_t most_joints = 90; // Leaves room for fingers within a skin of 128.
+} extra_shape;
+
+/// The part of a branch that lies outside the flesh of the chains so far.
+struct Outgrowth {
+    Polyline line{};
+    Index chain = none; ///< That it leaves.
+    float length = 0;   ///< As a share of the size.
+    float slenderness = 0;
+    float flatness = 1;
+    glm::vec3 direction{0.0F};
+};
+
+struct FleshBall {
+    glm::vec3 centre{0.0F};
+    float radius = 0;
+    Index chain = none;
+};
+
+/// Balls along each bone. A bone need not lie in the middle of its flesh, so each ball first climbs there.
+void add_flesh(const Stance& stance, const Draft& draft, std::vector<FleshBall>& balls) {
+    for (Index i = balls.empty() ? 0 : balls.back().chain + 1; i < static_cast<Index>(draft.body.chains.size()); ++i) {
+        Polyline bones;
+        for (const Index joint : with_tip(draft.body.chains[i])) {
+            bones.push_back(draft.body.skeleton.at(joint));
+        }
+        bones = evenly_spaced(bones);
+        for (std::size_t k = 0; k < bones.size(); k += 2) {
+            const auto at = static_cast<float>(k);
+            const glm::vec3 middle = stance.section(bones[k], chord(bones, at - 1, at + 1)).centre;
+            const glm::vec3 centre = stance.depth(middle) > stance.depth(bones[k]) ? middle : bones[k];
+            balls.push_back({centre, extra_shape.flesh * stance.depth(centre) + 1, i});
+        }
+    }
+}
+
+Outgrowth outgrowth_of(const Stance& stance, const std::vector<FleshBall>& balls, const Polyline& line) {
+    Outgrowth found;
+    float start = last_position(line) + 1;
+    while (found.chain == none) {
+        start -= 1;
+        const glm::vec3 point = point_at(line, start);
+        const auto gap = [&](const FleshBall& ball) { return glm::distance(ball.centre, point) - ball.radius; };
+        const FleshBall& nearest = *std::ranges::min_element(balls, {}, gap);
+        found.chain = gap(nearest) < 0 || start <= 0 ? nearest.chain : none;
+    }
+    const float length = last_position(line) - start;
+    const float middle = start + length / 2;
+    found.line = stretch_of(line, start - 1, unbounded);
+    found.length = length / stance.shape->size;
+    found.slenderness = length / stance.mean_depth(found.line, 0.2F, 0.8F);
+    found.direction = chord(line, start, unbounded);
+    found.flatness = stance.shape->volume.flatness(stance.to_grid(point_at(line, middle)),
+                                                   stance.axes * chord(line, middle - 3, middle + 3));
+    return found;
+}
+
+struct ExtraKind {
+    ChainKind kind = ChainKind::loose;
+    std::string_view label{};
+};
+
+std::optional<ExtraKind> on_head(const Labelling& labelling, const Outgrowth& growth, bool paired) {
+    const bool upright = labelling.plan->build == Build::upright;
+    const bool hangs = growth.direction.y < extra_shape.hanging;
+    if (upright && hangs && growth.length > extra_shape.least_loose && growth.direction.z < 0.3F) {
+        return ExtraKind{ChainKind::loose, "Hair"};
+    }
+    if (!paired || growth.length < extra_shape.least_ear) {
+        return {};
+    }
+    if (labelling.in_role(as_leg).size() > 2) {
+        return growth.slenderness > extra_shape.feeler ? std::optional(ExtraKind{ChainKind::loose, "Feeler"})
+                                                       : std::nullopt;
+    }
+    const bool soft =
+        growth.flatness > extra_shape.ear_flatness || (!upright && growth.slenderness < extra_shape.feeler);
+    const bool stands_out =
+        growth.direction.y > 0.3F || (growth.direction.x > 0.4F && growth.flatness > extra_shape.sheet);
+    return soft && stands_out && growth.direction.z < 0.6F && labelling.plan->build != Build::swimmer
+               ? std::optional(ExtraKind{ChainKind::ear})
+               : std::nullopt;
+}
+
+std::optional<ExtraKind> on_trunk(const Labelling& labelling, const Draft& draft, const Outgrowth& growth,
+                                  bool paired) {
+    const bool sheet = growth.flatness > extra_shape.sheet;
+    if (labelling.plan->build == Build::swimmer) {
+        return growth.length > extra_shape.least_ear ? std::optional(ExtraKind{ChainKind::fin}) : std::nullopt;
+    }
+    if (growth.length < extra_shape.least_loose) {
+        return {};
+    }
+    if (labelling.plan->build != Build::upright) {
+        return sheet ? std::nullopt : std::optional(ExtraKind{ChainKind::loose, "Tentacle"});
+    }
+    const Skeleton& skeleton = draft.body.skeleton;
+    const glm::vec3 pelvis = skeleton.at(draft.body.pelvis());
+    const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
+    const bool behind = middle.z < pelvis.z - labelling.view->stance.depth(pelvis);
+    const bool has_tail = std::ranges::count(draft.body.chains, ChainKind::tail, &Chain::kind) > 0;
+    if (!paired && !sheet && !has_tail && behind &&
+        growth.line.front().y < skeleton.at(draft.body.trunk().joints[2]).y) {
+        return ExtraKind{ChainKind::tail};
+    }
+    if (sheet && behind && growth.direction.y < extra_shape.hanging) {
+        return ExtraKind{ChainKind::loose, "Cape"};
+    }
+    return {};
+}
+
+std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft, const Outgrowth& growth, bool paired) {
+    const ChainKind from = draft.body.chains[growth.chain].kind;
+    if (growth.slenderness < extra_shape.slender || draft.body.skeleton.joints.size() > extra_shape.most_joints) {
+        return {};
+    }
+    if (from == ChainKind::head || from == ChainKind::neck) {
+        return on_head(labelling, growth, paired);
+    }
+    const bool from_hip = from == ChainKind::leg && !paired && labelling.plan->build == Build::upright;
+    return from == ChainKind::trunk || from == ChainKind::tail || from_hip ? on_trunk(labelling, draft, growth, paired)
+                                                                           : std::nullopt;
+}
+
+Points extra_bones(const Outgrowth& growth, const ExtraKind& extra, float length) {
+    const int least = extra.kind == ChainKind::ear || extra.kind == ChainKind::fin ? 1 : 3;
+    const int bones = std::clamp(static_cast<int>(std::lround(length / extra_shape.bone)), least, 3 * least);
+    return spread_along(growth.line, 0, last_position(growth.line), bones);
+}
+
+Index anchor_of(const Draft& draft, const Outgrowth& growth, const ExtraKind& extra) {
+    const ChainKind from = draft.body.chains[growth.chain].kind;
+    if (from == ChainKind::head || from == ChainKind::neck) {
+        return draft.nearest_joint(growth.line.front(), {ChainKind::head});
+    }
+    return extra.kind == ChainKind::tail
+               ? draft.body.pelvis()
+               : draft.nearest_joint(growth.line.front(), {ChainKind::trunk, ChainKind::tail});
+}
+
+/// An open mouth forks the head into two branches that both point ahead. The lower is the jaw.
+bool add_jaw(const Stance& stance, const Outgrowth& growth, Draft& draft) {
+    const Chain head = draft.body.chains[growth.chain];
+    if (head.kind != ChainKind::head || growth.length < extra_shape.least_jaw || growth.direction.z < 0.3F ||
+        std::ranges::count(draft.body.chains, ChainKind::jaw, &Chain::kind) > 0) {
+        return false;
+    }
+    const glm::vec3 skull = draft.body.skeleton.at(head.joints.back());
+    glm::vec3& nose = draft.body.skeleton.joints[head.tip].position;
+    glm::vec3 chin = growth.line.back() * glm::vec3(0, 1, 1);
+    const float reach = glm::distance(chin, skull) / std::max(glm::distance(nose, skull), 1.0F);
+    if (reach < 0.6F || reach > 1.3F || angle_between(chin - skull, nose - skull) > 55 * degree ||
+        stance.inside(glm::mix(glm::mix(chin, nose, 0.5F), skull, 0.1F))) {
+        return false;
+    }
+    if (glm::cross(nose - skull, chin - skull).x < 0) {
+        if (reach < 0.85F) {
+            return false; // A horn on the nose.
+        }
+        std::swap(nose, chin);
+    }
+    draft.add(ChainKind::jaw, BodySide::middle, head.joints.back(), {glm::mix(skull, chin, 0.3F), chin});
+    return true;
+}
+
+} // namespace
+
+void add_extras(const Labelling& labelling, Draft& draft) {
+    const Stance& stance = labelling.view->stance;
+    std::vector<FleshBall> balls;
+    add_flesh(stance, draft, balls);
+    const auto try_single = [&](const Polyline& line) {
+        const Outgrowth growth = outgrowth_of(stance, balls, line);
+        const bool central = std::abs(growth.line.front().x) < stance.midline_depth(growth.line.front()) + 2;
+        const bool has_jaw = labelling.plan->build != Build::upright &&
+                             std::abs(line.back().x) < stance.shape->girth / 2 && add_jaw(stance, growth, draft);
+        if (const auto extra = kind_of(labelling, draft, growth, false); extra && central && !has_jaw) {
+            draft.add(extra->kind, BodySide::middle, anchor_of(draft, growth, *extra),
+                      extra_bones(growth, *extra, growth.length));
+            draft.body.chains.back().label = extra->label;
+        }
+        add_flesh(stance, draft, balls);
+    };
+    for (const PairView* pair : labelling.in_role(as_spare)) {
+        if (pair->pair->lone()) {
+            continue;
+        }
+        const Outgrowth left = outgrowth_of(stance, balls, pair->lines[0]);
+        Polyline right_line = pair->lines[1];
+        std::ranges::transform(right_line, right_line.begin(), mirrored);
+        Outgrowth right = outgrowth_of(stance, balls, right_line);
+        std::ranges::transform(right.line, right.line.begin(), mirrored);
+        const auto extra = kind_of(labelling, draft, left, true);
+        if (extra && right.length > left.length / 2) {
+            draft.add_pair(stance, extra->kind, anchor_of(draft, left, *extra),
+                           {FoundChain{extra_bones(left, *extra, left.length)},
+                            FoundChain{extra_bones(right, *extra, left.length)}},
+                           extra->label);
+            add_flesh(stance, draft, balls);
+        }
+    }
+    for (const RidgeBranch& branch : stance.shape->branches) {
+        try_single(stance.from_grid(branch.line));
+    }
+}
+
+} // namespace sinew::rigging::fitting

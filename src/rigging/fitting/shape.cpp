@@ -1,0 +1,157 @@
+#include "shape.h"
+
+#include "pieces.h"
+#include "platform/fail.h"
+
+namespace sinew::rigging::fitting {
+namespace {
+
+constexpr struct {
+    float rough_cells = 40;         // Along the longest side, to tell how much is solid.
+    float most_along = 280;         // A dragon's legs are then a few cells across.
+    float most_solid = 7e4F;        // Cells. It bounds the time for a stout body, whose limbs are thick too.
+    float most_cells = 2.2e6F;      // And this for a sprawling one.
+    float widest_gap = 0.06F;       // Of the longest side, between loose pieces of one body.
+    float least_branch = 0.025F;    // Of the longest side.
+    std::size_t piece_samples = 40; // A piece with fewer is no limb.
+    std::size_t samples = 6000;     // Of the skin, and of the vertices.
+} resolution;
+
+Volume body_volume(const Soup& flesh) {
+    const Bounds box = box_of(flesh);
+    const glm::vec3 size = box.size();
+    const float longest = std::max({size.x, size.y, size.z});
+    if (!(longest > 1e-6F)) {
+        fail(ErrorKind::failed, "the mesh is too small to fit a skeleton to");
+    }
+    const Volume rough = voxelise(flesh, box, longest / resolution.rough_cells);
+    const auto solid = static_cast<float>(std::ranges::count_if(rough.depths, [](float depth) { return depth > 0; }));
+    const float cell = std::max({longest / resolution.most_along, rough.cell * std::cbrt(solid / resolution.most_solid),
+                                 std::cbrt(size.x * size.y * size.z / resolution.most_cells)});
+    Volume volume = voxelise(flesh, box, cell);
+    bridge_gaps(volume, static_cast<int>(resolution.widest_gap * longest / cell));
+    return volume;
+}
+
+std::vector<std::vector<glm::vec3>> sample_pieces(const Soup& flesh, const Labels& pieces, const Volume& volume) {
+
+    double area = 0;
+    for (const Triangle& triangle : flesh.triangles) {
+        area += glm::length(area_vector(flesh, triangle));
+    }
+    std::vector<std::vector<glm::vec3>> samples(pieces.count);
+    double due = 0;
+    glm::vec2 turn(0.0F);
+    for (const Triangle& triangle : flesh.triangles) {
+        due += glm::length(area_vector(flesh, triangle)) / std::max(area, 1e-30) *
+               static_cast<double>(2 * resolution.samples);
+        while (due >= 1) {
+            due -= 1;
+            turn = glm::fract(turn + glm::vec2(0.7548777F, 0.5698403F)); // Roberts's R2 sequence.
+            const glm::vec2 shares = turn.x + turn.y > 1 ? 1.0F - turn : turn;
+            const glm::vec3& corner = flesh.points[triangle[0]];
+            samples[pieces.of[triangle[0]]].push_back(
+                volume.from_surface(corner + (flesh.points[triangle[1]] - corner) * shares.x +
+                                    (flesh.points[triangle[2]] - corner) * shares.y));
+        }
+    }
+    std::erase_if(samples, [](const auto& points) { return points.size() < resolution.piece_samples; });
+    return samples;
+}
+
+} // namespace
+
+Shape make_shape(const Soup& flesh, const Labels& pieces) {
+    Shape shape{.volume = body_volume(flesh)};
+    const Volume& volume = shape.volume;
+    const auto deepest = std::ranges::max_element(volume.depths);
+    if (*deepest == 0) {
+        fail(ErrorKind::failed, "the mesh has no surface to fit a skeleton to");
+    }
+    shape.girth = *deepest;
+    shape.size = static_cast<float>(std::max({volume.size.x, volume.size.y, volume.size.z}) - 4);
+    shape.branches = ridge_branches(volume, volume.place(static_cast<int>(deepest - volume.depths.begin())),
+                                    std::max(resolution.least_branch * shape.size, 3.0F));
+    std::vector<glm::vec3> skin;
+    glm::dvec4 sum(0.0);
+    for (int i = 0; i < static_cast<int>(volume.depths.size()); ++i) {
+        if (volume.depths[i] > 0) {
+            sum += glm::dvec4(volume.place(i), 1);
+            if (volume.depths[i] < 1.25F) {
+                skin.emplace_back(volume.place(i));
+            }
+        }
+    }
+    shape.centre = glm::dvec3(sum) / sum.w;
+    for (std::size_t i = 0; i < skin.size(); i += skin.size() / resolution.samples + 1) {
+        shape.skin.push_back(skin[i]);
+    }
+    for (std::size_t i = 0; i < flesh.points.size(); i += flesh.points.size() / (4 * resolution.samples) + 1) {
+        shape.vertices.push_back(volume.from_surface(flesh.points[i]));
+    }
+    shape.pieces = sample_pieces(flesh, pieces, volume);
+    return shape;
+}
+
+Polyline Stance::from_grid(Polyline line) const {
+    for (glm::vec3& point : line) {
+        point = from_grid(point);
+    }
+    return line;
+}
+
+float Stance::reach(const glm::vec3& point, const glm::vec3& direction) const {
+    return shape->volume.reach(to_grid(point), axes * direction, shape->size);
+}
+
+CrossSection Stance::section(const glm::vec3& point, const glm::vec3& direction) const {
+    const CrossSection cut = shape->volume.section(to_grid(point), axes * direction);
+    return {from_grid(cut.centre), cut.radius};
+}
+
+float Stance::girth(const Polyline& line, float position) const {
+    constexpr float span = 4; // Cells to either side, for the direction.
+    return section(point_at(line, position), chord(line, position - span, position + span)).radius + 0.1F;
+}
+
+float Stance::mean_depth(const Polyline& line, float from, float to) const {
+    constexpr int samples = 8;
+    float sum = 0;
+    for (int i = 0; i < samples; ++i) {
+        sum +=
+            depth(point_at(line, last_position(line) * glm::mix(from, to, (static_cast<float>(i) + 0.5F) / samples)));
+    }
+    return std::max(sum / samples, 0.5F);
+}
+
+Stance Stance::sided(std::size_t side) const {
+    Stance other = *this;
+    other.axes[0] = side == 0 ? axes[0] : -axes[0];
+    return other;
+}
+
+std::vector<Stance> stances(const Shape& shape, const MirrorPlane& mirror) {
+    constexpr float most_roll = 35 * degree;
+    std::vector<Stance> found;
+    for (int way = 0; way < 12; ++way) {
+        glm::vec3 axis(0.0F);
+        axis[(way / 4 + 1) % 3] = (way & 2) != 0 ? -1.0F : 1.0F;
+        if (std::abs(glm::dot(axis, mirror.normal)) > std::sin(most_roll)) {
+            continue;
+        }
+        const glm::vec3 up = glm::normalize(across(axis, mirror.normal));
+        const glm::vec3 left = (way & 1) != 0 ? -mirror.normal : mirror.normal;
+        Stance stance{&shape, glm::mat3(left, up, glm::cross(left, up)), mirror.onto(shape.centre)};
+        Bounds box;
+        box.add(stance.from_grid(shape.centre));
+        for (const glm::vec3& point : shape.skin) {
+            box.add(stance.from_grid(point));
+        }
+        stance.size = glm::max(box.size(), 1.0F);
+        stance.origin = stance.to_grid({0, box.min.y, box.centre().z});
+        found.push_back(stance);
+    }
+    return found;
+}
+
+} // namespace sinew::rigging::fitting

@@ -1,0 +1,84 @@
+#include "platform/fail.h"
+#include "rigging/fitting/fit.h"
+#include "rigging/weights/binding.h"
+
+#include <sinew/animation.h>
+#include <sinew/rig.h>
+
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+constexpr float fitting_share = 0.3F; // Of the time, for the progress bar.
+
+/// Puts a rigged scene in its bind pose and frees its meshes from the joints, which `bind` then removes.
+void unbind(Scene& scene) {
+    const Pose pose = bind_pose(scene);
+    const std::vector<Affine> model = local_to_model(scene, pose);
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        Node& node = scene.nodes[i];
+        node.local = pose.locals[i];
+        if (node.skin != none) {
+            const Skin& skin = scene.skins[node.skin];
+            node.local = to_transform(to_matrix(model[skin.joints.front()]) * skin.inverse_binds.front());
+            node.parent = none;
+            node.skin = none;
+        }
+    }
+}
+
+void place(Scene& scene, const Transform& placement) {
+    rotate(scene, placement.rotation);
+    if (placement.scale.x != 1) {
+        rescale(scene, placement.scale.x);
+    }
+    for (Node& node : scene.nodes) {
+        if (node.parent == none) {
+            node.local.translation += placement.translation;
+        }
+    }
+}
+
+/// Passes on the progress of a step that takes the job from `from` to `to`.
+Progress part_of(const Progress& whole, float from, float to) {
+    return [&whole, from, to](std::string_view stage, float done) {
+        return !whole || whole(stage, glm::mix(from, to, done));
+    };
+}
+
+/// Also frees `scene` of any rig that it has.
+rigging::fitting::Fitted fit_to(Scene& scene, RigOptions options, const Progress& progress) {
+    if (options.height && !(*options.height > 0 && std::isfinite(*options.height))) {
+        fail(ErrorKind::bad_argument, "a height must be a positive number, not {}", *options.height);
+    }
+    if (!scene.skins.empty()) {
+        unbind(scene);
+    }
+    options.progress = progress;
+    return rigging::fitting::fit(rigging::fitting::outside_of(scene), options);
+}
+
+} // namespace
+
+RigReport rig(Scene& scene, const RigOptions& options) {
+    Scene character = scene;
+    rigging::fitting::Fitted fitted = fit_to(character, options, part_of(options.progress, 0, fitting_share));
+    if (!fitted.refusal.empty()) {
+        fail(ErrorKind::failed, "{}", fitted.refusal);
+    }
+    place(character, fitted.report.placement);
+    const BindReport bound = rigging::weights::bind_body(
+        character, fitted.skeleton, fitted.body, fitted.still,
+        {.progress = part_of(options.progress, fitting_share, 1), .attachments = options.attach});
+    fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
+    scene = std::move(character);
+    return std::move(fitted.report);
+}
+
+std::vector<Marker> guess_markers(const Scene& scene, const RigOptions& options) {
+    Scene character = scene;
+    return fit_to(character, options, options.progress).report.markers;
+}
+
+} // namespace sinew

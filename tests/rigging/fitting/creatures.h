@@ -1,0 +1,18 @@
+// Seeded bodies of every plan, in random proportions and poses, whose joints are known. Each stands on Y = 0 and faces
+// +Z.
+#pragma once
+
+#include "figures.h"
+
+namespace sinew::test {
+
+/// Each arm hangs, reaches out, waves or is raised, and the legs stand, stride or crouch.
+[[nodiscard]] Figure random_person(unsigned seed);
+
+/// `plan` is one of `rig_templates()`, or "dragon".
+[[nodiscard]] Figure random_creature(std::string_view plan, unsigned seed);
+
+/// By any angle about +Y.
+[[nodiscard]] glm::quat random_heading(unsigned seed);
+
+} // namespace sinew::test
