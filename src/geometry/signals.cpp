@@ -57,6 +57,20 @@ Signal blurred(const Signal& signal, float deviation) {
     return result;
 }
 
+std::vector<glm::vec4> blurred(std::vector<glm::vec4> signal, float deviation) {
+    Signal part(signal.size());
+    for (int k = 0; k < 4; ++k) {
+        std::ranges::transform(signal, part.begin(), [k](const glm::vec4& value) { return value[k]; });
+        if (std::ranges::any_of(part, [](float value) { return value != 0; })) {
+            const Signal smooth = blurred(part, deviation);
+            for (std::size_t i = 0; i < signal.size(); ++i) {
+                signal[i][k] = smooth[i];
+            }
+        }
+    }
+    return signal;
+}
+
 Signal upper_envelope(const Signal& signal, float deviation) {
     const std::ptrdiff_t radius = blur_radius(signal, deviation);
     Signal widened(signal.size());

@@ -1,6 +1,8 @@
 // Filters over one value a frame. Widths are in frames.
 #pragma once
 
+#include <glm/vec4.hpp>
+
 #include <span>
 #include <vector>
 
@@ -21,6 +23,7 @@ struct Wish {
 
 /// A Gaussian blur. The signal is mirrored through its end points, which keeps them, and any straight line.
 [[nodiscard]] Signal blurred(const Signal& signal, float deviation);
+[[nodiscard]] std::vector<glm::vec4> blurred(std::vector<glm::vec4> signal, float deviation);
 
 /// A smooth signal that is nowhere below `signal`.
 [[nodiscard]] Signal upper_envelope(const Signal& signal, float deviation);

@@ -154,6 +154,14 @@ Footing footing_at(const SolePaths& sole, std::size_t i, float floor, bool lowes
 
 } // namespace
 
+float Footing::grounded() const {
+    return std::max(planted, tuned::plant::airborne.below(clearance));
+}
+
+float Contacts::raised(std::size_t i) const {
+    return tuned::plant::raised.above(centres[i].y / std::max(centre_height, std::numeric_limits<float>::min()));
+}
+
 Contacts find_contacts(const AlignedBody& performer, const Performance& performance) {
     const Body& body = performer.body;
     Contacts contacts{.feet = decltype(Contacts::feet)(body.chains.size()),

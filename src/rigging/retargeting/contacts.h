@@ -14,6 +14,9 @@ struct Footing {
     float planted = 0;   ///< How surely it holds to the ground, which in a walk on the spot glides by.
     float still = 0;     ///< How surely its ankle is at rest.
     float on_ball = 0;   ///< How surely it rolls over the ball, with the heel up.
+
+    /// How surely its height is the floor's to decide.
+    [[nodiscard]] float grounded() const;
 };
 
 struct Contacts {
@@ -23,6 +26,9 @@ struct Contacts {
     float centre_height = 1;                  ///< When standing.
     float ankle_height = 0;                   ///< As above.
     bool glides = false;                      ///< Whether the performer walks on the spot.
+
+    /// How surely the performer neither lies nor sits on the floor in a frame.
+    [[nodiscard]] float raised(std::size_t i) const;
 };
 
 /// The performer must have a leg to stand on.

@@ -2,7 +2,7 @@
 // the root, then solve the legs. Here each path is one least-squares fit, so no correction starts or stops abruptly.
 #include "rigging/retargeting/planting.h"
 
-#include "rigging/retargeting/contacts.h"
+#include "rigging/retargeting/resting.h"
 #include "rigging/retargeting/tuning.h"
 
 namespace sinew::rigging::retargeting {
@@ -19,33 +19,6 @@ struct Leg {
     Points goals{}; ///< Of the ankle.
 };
 
-struct Hand {
-    Index wrist = none;
-    const Signal* heights = nullptr; ///< Of the performer's wrist.
-    Hull hull;
-    LimbSolver solver;
-
-    /// How surely the performer's is at the floor.
-    [[nodiscard]] float down(std::size_t i) const { return tuned::plant::hand_down.below((*heights)[i]); }
-};
-
-void raise_by(std::vector<Frame>& frames, const Signal& heights, float sign) {
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        shift(frames[i], upward * (sign * heights[i]));
-    }
-}
-
-/// How surely the foot's height is the floor's to decide.
-float grounded(const Footing& footing) {
-    return std::max(footing.planted, tuned::plant::airborne.below(footing.clearance));
-}
-
-/// How surely the performer neither lies nor sits on the floor.
-float raised(const Contacts& contacts, std::size_t i) {
-    return tuned::plant::raised.above(contacts.centres[i].y /
-                                      std::max(contacts.centre_height, std::numeric_limits<float>::min()));
-}
-
 /// Where the ankle would be with the sole as far above the floor as the performer's. In the air, the pose decides.
 Points wanted_ankles(const Body& body, const Leg& leg, const std::vector<Frame>& frames) {
     Points ankles;
@@ -54,7 +27,7 @@ Points wanted_ankles(const Body& body, const Leg& leg, const std::vector<Frame>&
         const float clearance = footing.clearance * body.leg_length;
         const float sole = lowest_point(body, leg.sole, frames[i]);
         const float wanted =
-            glm::mix(std::max(sole, tuned::plant::least_clearance * clearance), clearance, grounded(footing));
+            glm::mix(std::max(sole, tuned::plant::least_clearance * clearance), clearance, footing.grounded());
         ankles.push_back(frames[i][leg.limb.end].position + upward * (wanted - sole));
     }
     return ankles;
@@ -143,27 +116,6 @@ void sink_within_reach(const std::vector<Leg>& legs, std::vector<Frame>& frames,
     raise_by(frames, upper_envelope(sinks, tuned::plant::body_easing * rate), -1);
 }
 
-/// While no foot bears the body, it rests on its own back, head or hands, whose size is not the performer's.
-void lift_body(const Body& body, const Hull& trunk, std::span<const Leg> legs, std::span<const Hand> hands,
-               const Contacts& contacts, std::vector<Frame>& frames, float rate) {
-    Signal lifts(frames.size(), 0.0F);
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        float standing = 0;
-        for (const Leg& leg : legs) {
-            standing = std::max(standing, raised(contacts, i) * grounded((*leg.footings)[i]));
-        }
-        if (standing < 1) {
-            float depth = std::max(0.0F, -lowest_point(body, trunk, frames[i]));
-            for (const Hand& hand : hands) {
-                depth = std::max(depth, raised(contacts, i) * hand.down(i) *
-                                            std::max(0.0F, -lowest_point(body, hand.hull, frames[i])));
-            }
-            lifts[i] = (1 - standing) * depth;
-        }
-    }
-    raise_by(frames, upper_envelope(lifts, tuned::plant::body_easing * rate), 1);
-}
-
 /// Tilts the foot less, about its ankle, until its sole is not below `floor`.
 void level_foot(const Body& body, const Leg& leg, float floor, float strength, Frame& frame) {
     if (lowest_point(body, leg.sole, frame) >= floor) {
@@ -198,38 +150,8 @@ void limit_tilt(const Body& body, const Leg& leg, const Contacts& contacts, floa
             tuned::plant::least_rise +
             tuned::plant::rise_leeway * std::max(0.0F, (*leg.footings)[i].ankle.y - contacts.ankle_height);
         level_foot(body, leg, frames[i][leg.limb.end].position.y - ankle_height - rise * body.leg_length,
-                   raised(contacts, i), frames[i]);
+                   contacts.raised(i), frames[i]);
     }
-}
-
-/// Bends the arm where the performer's hand comes to the floor and the character's would go through it.
-void lift_hand(const Body& body, const Hand& hand, std::vector<Frame>& frames, float rate) {
-    Signal lifts(frames.size(), 0.0F);
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        if (const float low = hand.down(i); low > 0) {
-            lifts[i] = low * std::clamp(-lowest_point(body, hand.hull, frames[i]), 0.0F,
-                                        tuned::plant::highest_hand_lift * body.leg_length);
-        }
-    }
-    lifts = upper_envelope(lifts, tuned::plant::hand_easing * rate);
-    for (std::size_t i = 0; i < frames.size(); ++i) {
-        if (lifts[i] > 0) {
-            hand.solver.reach(frames[i], frames[i][hand.wrist].position + upward * lifts[i]);
-        }
-    }
-}
-
-/// The hips, the back and the head.
-Hull trunk_hull(const Body& body, const std::vector<Hull>& hulls) {
-    const float hem = centre(body, rest_frame(body)).y - tuned::plant::hem * body.leg_length;
-    Hull hull;
-    for (const Chain& chain : body.chains) {
-        if (chain.kind <= ChainKind::head) {
-            std::ranges::copy_if(chain_hull(hulls, chain), std::back_inserter(hull),
-                                 [hem](const HullPoint& point) { return point.position.y >= hem; });
-        }
-    }
-    return hull;
 }
 
 /// A leg without a foot cannot tilt it, and one without a knee cannot shorten, so the body rides over them.
@@ -241,7 +163,7 @@ void ride_on_stiff_legs(const Body& body, std::span<const Leg> legs, std::vector
                 std::max(lifts[i], -lowest_point(body, leg.sole, frames[i]) - tuned::plant::sinking * body.leg_length);
         }
     }
-    raise_by(frames, upper_envelope(lifts, tuned::plant::hand_easing * rate), 1);
+    raise_by(frames, upper_envelope(lifts, tuned::plant::stiff_easing * rate), 1);
 }
 
 /// What swims, crawls or hovers moves from its rest as the performer does, by its size.
@@ -255,8 +177,8 @@ void carry(const Body& performer, const Performance& performance, const Body& bo
     }
 }
 
-void place_legs(const Body& body, std::vector<Leg>& legs, std::span<const Hand> hands, const Hull& trunk,
-                const Contacts& contacts, std::vector<Frame>& frames, float rate) {
+void place_legs(const Body& body, std::vector<Leg>& legs, const Resting& resting, const Contacts& contacts,
+                std::vector<Frame>& frames, float rate) {
     const auto set_goals = [&] {
         for (Leg& leg : legs) {
             leg.goals = ankle_goals(body, leg, frames, rate, contacts.glides);
@@ -266,7 +188,7 @@ void place_legs(const Body& body, std::vector<Leg>& legs, std::span<const Hand> 
     for (int axis = 0; axis < 3; ++axis) {
         give_way(legs, frames, rate, axis, [axis](const glm::vec3& miss, const glm::vec3&) { return miss[axis]; });
     }
-    lift_body(body, trunk, legs, hands, contacts, frames, rate);
+    resting.settle_body(frames);
     set_goals();
     // The height at which each leg is as long as the pose has it, since a knee's angle is very sensitive to that.
     give_way(legs, frames, rate, 1, [](const glm::vec3& miss, const glm::vec3& way) {
@@ -276,7 +198,7 @@ void place_legs(const Body& body, std::vector<Leg>& legs, std::span<const Hand> 
     for (const Leg& leg : legs) {
         for (std::size_t i = 0; i < frames.size(); ++i) {
             leg.solver.reach(frames[i], leg.goals[i]);
-            level_foot(body, leg, -tuned::plant::sinking * body.leg_length, raised(contacts, i), frames[i]);
+            level_foot(body, leg, -tuned::plant::sinking * body.leg_length, contacts.raised(i), frames[i]);
         }
     }
     ride_on_stiff_legs(body, legs, frames, rate);
@@ -301,17 +223,13 @@ void plant(const AlignedBody& performer, const Performance& performance, const A
     }
     const Contacts contacts = find_contacts(performer, performance);
     std::vector<Leg> legs;
-    std::vector<Hand> hands;
+
     for (std::size_t i = 0; i < body.chains.size(); ++i) {
         const Chain& chain = body.chains[i];
         const Limb& limb = chain.limb;
         if (both_stand(i)) {
             legs.push_back({limb, &contacts.feet[match.partners[i]], branch(body.skeleton, limb.end),
                             foot_hull(body, hulls, limb), LimbSolver(body, chain)});
-        } else if (chain.kind == ChainKind::arm && match.partners[i] != none &&
-                   !contacts.wrist_heights[match.partners[i]].empty()) {
-            hands.push_back({limb.end, &contacts.wrist_heights[match.partners[i]], hand_hull(body, hulls, limb),
-                             LimbSolver(body, chain)});
         }
     }
     // People are measured from their ankles, since a capture has no standing pose. Animals are from where they stand.
@@ -329,10 +247,9 @@ void plant(const AlignedBody& performer, const Performance& performance, const A
     for (std::size_t k = 0; match.bipeds && k < legs.size(); ++k) {
         limit_tilt(body, legs[k], contacts, ankle_height, frames);
     }
-    place_legs(body, legs, hands, trunk_hull(body, hulls), contacts, frames, performance.rate);
-    for (const Hand& hand : hands) {
-        lift_hand(body, hand, frames, performance.rate);
-    }
+    const Resting resting(body, hulls, match, contacts, performance.rate);
+    place_legs(body, legs, resting, contacts, frames, performance.rate);
+    resting.settle_hands(frames);
 }
 
 } // namespace sinew::rigging::retargeting

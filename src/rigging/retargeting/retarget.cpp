@@ -2,6 +2,7 @@
 #include "rigging/body/springs.h"
 #include "rigging/retargeting/copying.h"
 #include "rigging/retargeting/planting.h"
+#include "rigging/retargeting/touches.h"
 #include "rigging/retargeting/transfer.h"
 
 namespace sinew {
@@ -102,7 +103,16 @@ private:
         report(progress, "planting feet", 0.5F);
         if (hulls_.empty()) {
             hulls_ = joint_hulls(character_, body);
+            solid_ = options_.literal ? Solid{} : make_solid(character_, body);
+            source_solid_ = options_.literal || options_.mirror ? Solid{} : make_solid(motion_, *source_);
         }
+        space_arms(body, options_.arm_space, frames);
+        if (match.bipeds && !options_.literal) {
+            keep_touches({source, source_solid_, performance.frames}, {target_, solid_, frames}, match,
+                         performance.rate, frames);
+        }
+        keep_clear(body, solid_, ChainKind::leg, performance.rate, frames);
+        keep_clear(body, solid_, ChainKind::arm, performance.rate, frames);
         plant(source, performance, target_, hulls_, match, frames);
 
         report(progress, "writing keys", 0.8F);
@@ -128,6 +138,8 @@ private:
     AlignedBody target_;
     std::optional<Body> source_;
     std::vector<Hull> hulls_;
+    Solid solid_;
+    Solid source_solid_;
 };
 
 } // namespace

@@ -3,6 +3,8 @@
 
 #include "geometry/rotations.h"
 
+#include <array>
+
 namespace sinew::rigging::retargeting::tuned {
 
 /// A share that rises smoothly from 0 at `from` to 1 at `to`.
@@ -130,8 +132,8 @@ inline constexpr float swinging_memory = 0.06F;
 inline constexpr float planted_memory = 1.2F;
 inline constexpr float lifting_memory = 0.015F;
 inline constexpr float resting_memory = 0.6F;
-inline constexpr float body_easing = 0.03F; ///< Seconds over which the body eases into a correction.
-inline constexpr float hand_easing = 0.015F;
+inline constexpr float body_easing = 0.03F;    ///< Seconds over which the body eases into a correction.
+inline constexpr float stiff_easing = 0.015F;  ///< As above, over a leg without a knee.
 inline constexpr float sinking = 0.006F;       ///< A sole may dip so far before the foot is turned to clear the floor.
 inline constexpr Band airborne{0.01F, 0.05F};  ///< Clearance, from which the pose and not the floor sets the height,
 inline constexpr float least_clearance = 0.5F; ///< down to this share of the performer's.
@@ -142,13 +144,60 @@ inline constexpr float weight_of_staying = 0.02F; ///< Against a bearing leg's 1
 inline constexpr float steepest_stretch = 0.7F;   ///< The sine of the slope to which a leg's length sets the height.
 inline constexpr float straightening = 0.75F;     ///< Of a knee's bend, which it may lose before the body sinks,
 inline constexpr float deepest_sink = 0.2F;       ///< by at most this.
-inline constexpr Band hand_down{0.25F, 0.4F};     ///< A wrist's height.
-inline constexpr float highest_hand_lift = 0.3F;
-inline constexpr float tilt_credit = 0.005F;   ///< For a foot laid flat, which makes the answer continuous there.
-inline constexpr Band sole_down{-0.8F, -0.4F}; ///< The cosine of a foot's tilt, from which it can be levelled.
-inline constexpr float rise_leeway = 1.2F;     ///< Of the performer's: how far a long foot may prop its ankle,
-inline constexpr float least_rise = 0.025F;    ///< besides this.
-inline constexpr float hem = 0.3F;             ///< Below the hips: a skirt or a cape there would give way.
+inline constexpr float tilt_credit = 0.005F;      ///< For a foot laid flat, which makes the answer continuous there.
+inline constexpr Band sole_down{-0.8F, -0.4F};    ///< The cosine of a foot's tilt, from which it can be levelled.
+inline constexpr float rise_leeway = 1.2F;        ///< Of the performer's: how far a long foot may prop its ankle,
+inline constexpr float least_rise = 0.025F;       ///< besides this.
 } // namespace plant
+
+/// Hands, knees and backs on the floor.
+namespace rest {
+inline constexpr Band hand_down{0.25F, 0.4F};     ///< The height of a wrist whose hand must not go through the floor,
+inline constexpr Band hand_on_floor{0.1F, 0.16F}; ///< and of one whose hand lies on it.
+inline constexpr float hand_move = 0.3F;          ///< The most that a hand is moved for that.
+inline constexpr float hand_easing = 0.015F;      ///< Seconds.
+inline constexpr Band lying{0.16F, 0.25F};        ///< The hips' height.
+inline constexpr float hem = 0.3F;                ///< Below the hips: a skirt or a cape there would give way.
+inline constexpr float firm = 1.2F;               ///< Of a part's mean radius: flesh is no further out.
+inline constexpr float neck_bend = 50 * degree;   ///< The most.
+inline constexpr float soft_head = 0.15F;         ///< Of its radius, by which hair or a hat gives way.
+} // namespace rest
+
+/// The cost of a limb's correction: its squared radians, and its probes' squared depths in lengths of the limb.
+namespace clearance {
+inline constexpr double samples = 6000;          ///< Over the whole surface: a few for each cell of a shell.
+inline constexpr std::size_t least_samples = 30; ///< A joint with fewer has no shell.
+inline constexpr float shared_flesh = 0.25F;     ///< A joint with this weight has a sample too, so that shells overlap.
+inline constexpr float steepest = 1.5F;          ///< Of a shell's surface, in radius over height.
+inline constexpr std::size_t probes = 40;        ///< On a forearm and its hand.
+inline constexpr float hand_reach = 1.1F;        ///< Of the forearm: what lies further from the wrist is a prop.
+inline constexpr float give = 0.007F;            ///< Of the height, by which a limb may press into clothes.
+inline constexpr float firmness = 40;            ///< Of each probe.
+inline constexpr float elbow_stiffness = 1;      ///< Against the shoulder's 1.
+inline constexpr int steps = 5;
+inline constexpr float settled = 0.2F * degree;
+inline constexpr float largest_step = 12 * degree;
+inline constexpr float largest_turn = 60 * degree;             ///< An arm that needs more cannot do the motion at all.
+inline constexpr float rate = 30;                              ///< Solves a second.
+inline constexpr std::array easing{0.1F, 0.07F, 0.05F, 0.03F}; ///< Seconds of blur after each round.
+} // namespace clearance
+
+/// When a hand touches. A skeleton without flesh is given an adult's radii.
+namespace touch {
+inline constexpr float trunk_radius = 0.17F;
+inline constexpr float head_radius = 0.115F;
+inline constexpr float thigh_radius = 0.09F;
+inline constexpr float palm = 0.13F;                  ///< Of the arm's length, beyond the wrist.
+inline constexpr Band bent{30 * degree, 45 * degree}; ///< The elbow.
+inline constexpr Band resting{0.2F, 0.45F};           ///< The palm's speed over the part, in leg lengths a second,
+inline constexpr float window = 0.1F;                 ///< over so many seconds each way.
+inline constexpr Band gap{0.05F, 0.1F};               ///< From the skin to the middle of the hand,
+inline constexpr float least_gap = 0.015F;            ///< which is at least half of its thickness.
+inline constexpr float march = 0.006F;                ///< Of the height: the steps in which the skin is sought.
+inline constexpr Band together{0.3F, 0.65F};          ///< From wrist to wrist, in arm lengths.
+inline constexpr float easing = 0.08F;                ///< Seconds.
+inline constexpr float clap_easing = 0.015F;          ///< As above, for hands that meet for a moment only.
+inline constexpr float longest_reach = 0.98F;         ///< Of the arm's length.
+} // namespace touch
 
 } // namespace sinew::rigging::retargeting::tuned
