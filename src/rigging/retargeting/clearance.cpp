@@ -31,7 +31,7 @@ public:
         const float near_root = chain.limb.lower == none ? length_ / 2 : 0.0F;
         Hull own;
         std::ranges::copy_if(solid.samples, std::back_inserter(own), [&](const HullPoint& point) {
-            return outer[point.joints[0]] && glm::distance(point.position, body.skeleton.at(chain.limb.end)) < reach &&
+            return outer[point.joints[0]] && glm::distance(point.position, body.skeleton.at(point.joints[0])) < reach &&
                    glm::distance(point.position, body.skeleton.at(knee_)) >= near_root;
         });
         const Frame rest = rest_frame(body);

@@ -47,7 +47,10 @@ Hull sample_surface(const Scene& scene, const Body& body) {
             const glm::vec3 first = corner(1).position - corner(0).position;
             const glm::vec3 second = corner(2).position - corner(0).position;
             const double area = glm::length(glm::cross(first, second)) / 2;
-            owed += corner(0).weights[0] > 0 && area < total ? area / patch : 0.0;
+            const bool is_flesh = corner(0).weights[0] > 0 && body.skeleton[corner(0).joints[0]].area > 0;
+            owed += is_flesh && area < total && static_cast<double>(samples.size()) < 2 * tuned::clearance::samples
+                        ? area / patch
+                        : 0.0;
             for (; owed >= 1; --owed) {
                 at = glm::fract(at + stride);
                 const glm::vec2 share = at.x + at.y > 1 ? 1.0F - at : at;
