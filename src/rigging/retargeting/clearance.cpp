@@ -36,10 +36,11 @@ public:
         });
         const Frame rest = rest_frame(body);
         const std::size_t count = std::min(own.size(), tuned::clearance::probes);
-        for (std::size_t i = 0; i < count; ++i) { // What is inside at rest may stay so deep.
+        for (std::size_t i = 0; i < count; ++i) { // Legs that press on each other at rest may go on doing so.
             probes_.push_back(own[i * own.size() / count]);
-            allowed_.push_back(
-                std::max(tuned::clearance::give * body.height, deepest(shells_, rest, probes_.back().position).depth));
+            const float at_rest =
+                chain.kind == ChainKind::leg ? deepest(shells_, rest, probes_.back().position).depth : 0.0F;
+            allowed_.push_back(std::max(tuned::clearance::give * body.height, at_rest));
         }
     }
 

@@ -22,6 +22,8 @@ struct Build {
     bool ornaments = false;  ///< A skirt and plaits that have weights, and an IK goal that has none.
     bool rigify = false;     ///< The limbs hang from weightless copies of the spine's joints.
     bool flesh = true;
+    float belly = 0.02F; ///< Half the width of its trunk.
+    float half_shoulders = 0.18F;
 };
 
 /// A body standing on height 0, with Mixamo's names and odd local axes.
@@ -29,6 +31,16 @@ struct Build {
 
 /// Its limbs are named "LeftFront1" to "RightHind3".
 [[nodiscard]] Scene quadruped(float leg, float back);
+
+/// The creatures' names only number their chains, and say nothing of what they are. Each chain has `joints` joints.
+/// Its legs are "a1" to "c1" on its left from the front, and "d1" to "f1" on its right; "n1" is its head.
+[[nodiscard]] Scene insect(float leg, float back, int joints, int pairs = 3);
+/// Its wings are "a" and "d", its legs "b" and "e", its neck "n" and its tail "t".
+[[nodiscard]] Scene bird(float wing, float leg, int joints);
+/// Its fins are "a" and "d", and "t" runs back from its head "n".
+[[nodiscard]] Scene fish(float length, int joints, bool fins = true);
+/// Its arms "a1" and "d1" and its legs "b1" and "e1" are one bone each.
+[[nodiscard]] Scene blocky(float arm, float leg);
 
 [[nodiscard]] Scene nameless(Scene scene);
 

@@ -145,6 +145,63 @@ TEST(Clips, ACalibrationPoseGivesWayToTheNextFrame) {
               0.5F);
 }
 
+TEST(Clips, ABadRowIsBridgedWithAWarning) {
+    const Scene walk = builtin_motion("walk");
+    const Scene body = biped();
+    const Clip clean = retarget(walk, body);
+    for (const float value : {9999.0F, 0.0F}) {
+        Scene spoilt = walk;
+        std::fill_n(spoilt.clips[0].tracks[0].values.begin() + 3 * 20, 3, value);
+        Warnings warnings;
+        const Clip clip = retarget(spoilt, body, {.warnings = &warnings});
+        EXPECT_TRUE(contains(warnings, "leaps away and back in 1 frame"));
+        for (const float time : {0.0F, 0.33F, 0.66F, 0.9F}) {
+            EXPECT_LT(glm::distance(Moment(body, clip, time).at("Head"), Moment(body, clean, time).at("Head")), 0.003F);
+        }
+    }
+}
+
+TEST(Clips, OneThatTurnsAtOnceStartsFacingAhead) {
+    Scene motion = holding(biped({.leg = 0.8F, .flesh = false}), "Hips", 170, y_axis);
+    const glm::quat& rest = motion.nodes[find_node(motion, "Hips")].local.rotation;
+    std::ranges::copy(std::array{rest.x, rest.y, rest.z, rest.w}, motion.clips[0].tracks[0].values.begin());
+    const Scene body = biped();
+    const Clip clip = retarget(motion, body);
+    EXPECT_LT(degrees_between(Moment(body, clip, 0).bone("RightUpLeg", "LeftUpLeg"), x_axis), 1);
+    EXPECT_LT(degrees_between(Moment(body, clip, 1).turn("Root"), turn_about(y_axis, 170)), 1);
+}
+
+TEST(Clips, TravelGoesToARootOnTheFloorAndSwayStaysOnTheHips) {
+    const Scene body = biped();
+    const Clip clip = retarget(builtin_motion("walk"), body);
+    EXPECT_LT(glm::distance(travel_of(body, clip, "Root"), travel_of(body, clip, "Hips")), 1e-3F);
+    EXPECT_NEAR(travel_of(body, clip, "Root", 0.87F, 0.32F).x, 0, 0.005F);
+    EXPECT_GT(std::abs(travel_of(body, clip, "Hips", 0.87F, 0.32F).x), 0.02F);
+}
+
+TEST(Clips, InPlaceLeavesAClipThatDoesNotTravel) {
+    const Scene body = biped();
+    const Scene idle = builtin_motion("idle");
+    EXPECT_EQ(retarget(idle, body, {.in_place = true}).tracks[0].values, retarget(idle, body).tracks[0].values);
+}
+
+TEST(Clips, AMirroredClipMovesTheOtherSide) {
+    const Scene body = biped();
+    const Scene wave = builtin_motion("wave");
+    const glm::vec3 right = Moment(body, retarget(wave, body), 1.5F).at("RightHandIndex3");
+    const glm::vec3 left = Moment(body, retarget(wave, body, {.mirror = true}), 1.5F).at("LeftHandIndex3");
+    EXPECT_LT(glm::distance(left, right * glm::vec3(-1, 1, 1)), 0.005F);
+}
+
+TEST(Clips, AnIkGoalFollowsItsFoot) {
+    Scene body = biped({.ornaments = true});
+    body.nodes[find_node(body, "LeftGoal")].name = "ik_foot_l";
+    const Clip clip = retarget(builtin_motion("walk"), body);
+    for (const float time : {0.2F, 0.8F}) {
+        EXPECT_LT(glm::length(Moment(body, clip, time).bone("ik_foot_l", "LeftFoot")), 0.002F);
+    }
+}
+
 TEST(Clips, OddClipsGiveAValidResultOrAnError) {
     for (const float length : {0.0F, 1e-30F, 1e-4F, 0.02F}) {
         Scene motion = holding(biped(), "Head", 20, x_axis);

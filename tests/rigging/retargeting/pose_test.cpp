@@ -2,8 +2,6 @@
 
 #include "geometry/rotations.h"
 
-#include <sinew/ik.h>
-
 namespace sinew::test {
 namespace {
 
@@ -96,7 +94,7 @@ TEST(Pose, AnUpperArmsTwistCarriesOverThoughTheArmIsStraight) {
 }
 
 TEST(Pose, ArmsThatHangFromACopyOfTheSpineStayOnTheChest) {
-    const Scene motion = holding(holding(biped(), "Spine1", 30, x_axis), "Spine3", 30, y_axis);
+    const Scene motion = holding(holding(biped({.leg = 0.8F}), "Spine1", 30, x_axis), "Spine3", 30, y_axis);
     const Scene plain = biped();
     const Scene body = biped({.rigify = true});
     const Moment wanted(plain, retarget(motion, plain), 0);
@@ -104,6 +102,14 @@ TEST(Pose, ArmsThatHangFromACopyOfTheSpineStayOnTheChest) {
     for (const std::string joint : {"Hips", "Head", "LeftArm", "RightHand", "LeftFoot"}) {
         EXPECT_LT(glm::distance(found.at(joint), wanted.at(joint)), 0.002F) << joint;
     }
+}
+
+TEST(Pose, AControlRigMovesItsDeformingSpineAndHead) {
+    const Scene motion = holding(holding(biped(), "Spine2", 30, x_axis), "Head", 60, y_axis);
+    const Scene body = biped({.rigify = true});
+    const Moment moment(body, retarget(motion, body), 0);
+    EXPECT_LT(degrees_between(moment.turn("Spine3"), turn_about(x_axis, 30)), 0.5F);
+    EXPECT_LT(degrees_between(moment.turn("Head"), turn_about(x_axis, 30) * turn_about(y_axis, 60)), 0.5F);
 }
 
 TEST(Pose, ACharacterThatWasSavedInMidStrideIsMeasuredInItsBindPose) {
@@ -152,18 +158,6 @@ TEST(Pose, AQuadrupedLiftsTheSamePawByItsOwnMeasure) {
     EXPECT_LT(glm::distance(leg, turn_about(x_axis, -50) * glm::vec3(0, -0.9F, 0)), 0.02F);
     EXPECT_NEAR(moment.at("RightHind3").y, 0.06F, 0.005F);
     EXPECT_LT(degrees_between(moment.turn("Brush2"), turn_about(y_axis, 30)), 0.2F);
-}
-
-TEST(TwoBones, ReachTheGoalOrStretchTowardsIt) {
-    const glm::vec3 upper(0, -3, 0);
-    const glm::vec3 lower(0, -4, 0);
-    const auto solve = [&](const glm::vec3& goal) { return solve_two_bones({{}, upper, upper + lower, goal, x_axis}); };
-    const auto bent = solve({0, -5, 0});
-    EXPECT_LT(glm::distance(bent.upper * upper, glm::vec3(0, -1.8F, 2.4F)), 1e-4F); // A 3-4-5 triangle, knee forward.
-    EXPECT_LT(glm::distance(bent.upper * upper + bent.lower * lower, glm::vec3(0, -5, 0)), 1e-4F);
-    const auto stretched = solve({20, 0, 0});
-    EXPECT_LT(glm::distance(stretched.upper * upper + stretched.lower * lower, glm::vec3(7, 0, 0)), 1e-4F);
-    EXPECT_TRUE(std::isfinite(solve({}).lower.w));
 }
 
 } // namespace

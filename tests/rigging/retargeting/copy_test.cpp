@@ -1,0 +1,62 @@
+#include "bodies.h"
+
+namespace sinew::test {
+namespace {
+
+/// A body with a prop and a morph target, and a clip that also scales, with cubic keys.
+Scene dressed() {
+    Scene body = holding(biped(), "LeftHand", 40, x_axis);
+    Primitive& flesh = body.meshes[0].primitives[0];
+    flesh.morph_targets = {{.positions = std::vector(flesh.positions.size(), y_axis)}};
+    body.meshes[0].morph_names = {"Smile"};
+    body.nodes.back().morph_weights = {0};
+    body.nodes.push_back({.name = "Ball"});
+    std::vector<Track>& tracks = body.clips[0].tracks;
+    tracks.push_back({find_node(body, "Head"), Property::scale, Interpolation::step, {0, 0.4F}, {1, 1, 1, 2, 2, 2}});
+    tracks.push_back(
+        {find_node(body, "Body"), Property::morph_weights, Interpolation::cubic, {0, 1}, {0, 0, 2, 0, 1, 0}});
+    tracks.push_back(
+        {find_node(body, "Ball"), Property::translation, Interpolation::linear, {0, 1}, {0, 0, 0, 0, 3, 0}});
+    return body;
+}
+
+TEST(Copies, AClipIsCopiedWithItsScaleMorphAndPropKeys) {
+    const Scene motion = dressed();
+    Scene body = dressed();
+    body.nodes.insert(body.nodes.end() - 1, {.name = "Lamp"});
+    body.clips.clear();
+    const Clip clip = retarget(motion, body);
+    ASSERT_EQ(clip.tracks.size(), 4U);
+    for (std::size_t i = 0; i < clip.tracks.size(); ++i) {
+        const Track& track = motion.clips[0].tracks[i];
+        EXPECT_EQ(body.nodes[clip.tracks[i].node].name, motion.nodes[track.node].name);
+        EXPECT_EQ(clip.tracks[i].values, track.values);
+        EXPECT_EQ(clip.tracks[i].interpolation, track.interpolation);
+    }
+}
+
+TEST(Copies, ACopyIsTrimmedPacedAndHeldInPlace) {
+    Scene motion = biped();
+    motion.clips.push_back(retarget(builtin_motion("walk"), motion));
+    const Clip clip = retarget(motion, motion, {.in_place = true, .trim_end = 1, .speed = 2});
+    EXPECT_FLOAT_EQ(duration(clip), 0.5F);
+    EXPECT_NEAR(Moment(motion, clip, 0.5F).at("Hips").z, Moment(motion, clip, 0).at("Hips").z, 1e-3F);
+    EXPECT_LT(degrees_between(Moment(motion, clip, 0.2F).turn("LeftLeg"),
+                              Moment(motion, motion.clips[0], 0.4F).turn("LeftLeg")),
+              0.1F);
+    const Clip looped_clip = retarget(motion, motion, {.loop = true, .trim_end = 0.6F});
+    EXPECT_LT(
+        degrees_between(Moment(motion, looped_clip, 0).turn("LeftLeg"), Moment(motion, looped_clip, 9).turn("LeftLeg")),
+        0.1F);
+}
+
+TEST(Copies, TheSameNamesOnOtherBonesAreNoCopy) {
+    const Scene body = biped({.leg = 0.5F});
+    Warnings warnings;
+    const Clip clip = retarget(dressed(), body, {.warnings = &warnings});
+    EXPECT_EQ(std::ranges::count(clip.tracks, Property::scale, &Track::property), 0);
+    EXPECT_TRUE(contains(warnings, "morph target keys"));
+}
+
+} // namespace
+} // namespace sinew::test
