@@ -30,13 +30,17 @@ Warnings with_sound_images(const Scene& scene, const ModelOutput& output, const 
 template <auto Write>
 Warnings without_kept(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
     Warnings warnings = Write(scene, output, options);
-    if (const std::string parts = gltf::kept_parts(scene); !parts.empty()) {
-        warn(warnings, WarningKind::left_out, "{}: left out what only glTF holds: {}", to_utf8(output.path), parts);
-    }
+    warn_of_kept_parts(scene, output.path, warnings);
     return warnings;
 }
 
 } // namespace
+
+void warn_of_kept_parts(const Scene& scene, const std::filesystem::path& path, Warnings& warnings) {
+    if (const std::string parts = gltf::kept_parts(scene); !parts.empty()) {
+        warn(warnings, WarningKind::left_out, "{}: left out what only glTF holds: {}", to_utf8(path), parts);
+    }
+}
 
 std::span<const BuiltinFormat> format_table() {
     static const std::vector<BuiltinFormat> table{

@@ -15,4 +15,7 @@ struct BuiltinFormat {
 
 [[nodiscard]] std::span<const BuiltinFormat> format_table();
 
+/// For a writer of another format: names what the scene has that only glTF holds, if it has any.
+void warn_of_kept_parts(const Scene& scene, const std::filesystem::path& path, Warnings& warnings);
+
 } // namespace sinew

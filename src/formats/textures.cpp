@@ -5,6 +5,7 @@
 #include "platform/parallel.h"
 #include "platform/unicode.h"
 #include "scene/image_probe.h"
+#include "scene/stand_ins.h"
 
 #include <sinew/files.h>
 
@@ -103,6 +104,9 @@ std::optional<Scene> with_images_of(ImageTypes types, const Scene& scene, Warnin
     for (Material& material : sound.materials) {
         for (const auto slot : material_textures) {
             Index& image = (material.*slot).image;
+            if (image != none && places[image] == none) {
+                stand_in_for(material, slot);
+            }
             image = image == none ? none : places[image];
         }
     }

@@ -14,6 +14,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace sinew {
 namespace {
@@ -64,6 +65,22 @@ simdjson::dom::array array_of(const JsonHandle& handle) {
 
 simdjson::dom::object object_of(const JsonHandle& handle) {
     return element_of(handle).get_object().value_unsafe();
+}
+
+/// Keys are short, and a call to `memcmp` for each would cost more than parsing it.
+bool same_key(std::string_view a, std::string_view b) {
+    const auto same = [&]<typename Word>(std::size_t at, Word first) {
+        Word second = 0;
+        std::memcpy(&first, a.data() + at, sizeof first);
+        std::memcpy(&second, b.data() + at, sizeof second);
+        return first == second;
+    };
+    const std::size_t size = a.size();
+    if (size != b.size() || size < 4 || size > 16) {
+        return a == b;
+    }
+    return size <= 8 ? same(0, std::uint32_t{}) && same(size - 4, std::uint32_t{})
+                     : same(0, std::uint64_t{}) && same(size - 8, std::uint64_t{});
 }
 
 /// Puts the way from `from` to `wanted` before `path`.
@@ -181,7 +198,8 @@ void Json::find(std::span<const std::string_view> keys, std::span<Json> found) c
         found[i].key_ = keys[i].data();
     }
     for (const auto member : object_of(value_)) {
-        if (const auto key = std::ranges::find(keys, member.key); key != keys.end()) {
+        const auto is_it = [&member](std::string_view key) { return same_key(key, member.key); };
+        if (const auto key = std::ranges::find_if(keys, is_it); key != keys.end()) {
             found[key - keys.begin()].value_ = member.value.is_null() ? Handle{} : handle_of(member.value);
         }
     }

@@ -20,7 +20,7 @@ class Json {
 public:
     Json() = default;
 
-    explicit operator bool() const { return value_ != Handle{}; }
+    explicit operator bool() const { return (value_[0] | value_[1]) != 0; }
 
     /// Of two members with one key the later counts, as in JavaScript.
     [[nodiscard]] Json operator[](const char* key) const;

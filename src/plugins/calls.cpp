@@ -1,4 +1,5 @@
 // Calling what a plugin added: its actions, formats and pose hooks.
+#include "formats/table.h"
 #include "plugins/instance.h"
 #include "plugins/job.h"
 #include "plugins/transforms.h"
@@ -70,8 +71,10 @@ Warnings Instance::write(const SinewFormat& format, const Scene& scene, const st
     SinewJob job{to_utf8(path), only_surface ? surface : scene, nullptr, {}, ErrorKind::failed, &output};
     const bool has_morphs = std::ranges::any_of(scene.meshes, [](const Mesh& m) { return !m.morph_names.empty(); });
     if (only_surface && (!scene.skins.empty() || !scene.clips.empty() || has_morphs)) {
-        job.warnings.push_back(job.subject + ": holds only the posed surface, without skins, morph targets or clips");
+        warn(job.warnings, WarningKind::left_out,
+             "{}: holds only the posed surface, without skins, morph targets or clips", job.subject);
     }
+    warn_of_kept_parts(scene, path, job.warnings);
     perform(job, (format.flags & SINEW_FORMAT_CONCURRENT) != 0,
             [&] { return format.write(format.context, &job, job.subject.c_str()); });
     output.commit();

@@ -20,6 +20,7 @@ struct SinewJob {
 
     std::optional<sinew::SideFiles> side_files{};
     std::optional<sinew::TextureLoader> textures{};
+    std::map<const std::uint8_t*, std::vector<std::uint8_t>> pngs{}; ///< Of the images that are none, by their bytes.
     sinew::Warnings warnings{};
     std::exception_ptr failure{};
 };

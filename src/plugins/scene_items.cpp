@@ -3,6 +3,7 @@
 #include "platform/limits.h"
 #include "plugins/job.h"
 #include "plugins/transforms.h"
+#include "plugins/unseen.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
@@ -58,7 +59,8 @@ SinewNode view_of(const Node& n) {
 
 void assign(Node& node, const SinewNode& v) {
     node = {text_of(v.name), v.parent, from_plugin(v.local),
-            v.mesh,          v.skin,   copy_of<float>(v.morph_weights, v.morph_count)};
+            v.mesh,          v.skin,   copy_of<float>(v.morph_weights, v.morph_count),
+            node.role,       node.kept};
 }
 
 SinewMesh view_of(const Mesh& mesh) {
@@ -114,7 +116,7 @@ glm::vec3 unit_direction(const glm::vec3& vector) {
     return std::abs(glm::dot(vector, vector) - 1) > 1e-5F ? unit_or(vector, {0, 1, 0}) : vector;
 }
 
-void assign(Primitive& primitive, const SinewPrimitive& view) {
+void assign(SinewJob& job, Primitive& primitive, const SinewPrimitive& view) {
     const std::size_t count = view.vertex_count;
     if (count > limits::vertices) {
         fail(ErrorKind::limit, "a primitive has {} vertices, more than the limit of {}", count, limits::vertices);
@@ -140,6 +142,7 @@ void assign(Primitive& primitive, const SinewPrimitive& view) {
     if (std::ranges::all_of(next.extra_influences, [](const Influences& four) { return four.weights[0] == 0; })) {
         next.extra_influences = {};
     }
+    carry_unseen(job, primitive, next);
     primitive = std::move(next);
 }
 
@@ -170,6 +173,8 @@ void assign(Material& material, const SinewMaterial& v) {
                   v.alpha_cutoff,
                   v.double_sided,
                   v.unlit};
+    next.transmission = material.transmission;
+    next.kept = material.kept;
     for (const auto slot : material_textures) {
         next.*slot = material.*slot;
     }
@@ -198,10 +203,6 @@ void assign(Texture& texture, const SinewTexture& v) {
                {v.scale[0], v.scale[1]}};
 }
 
-SinewImage view_of(const Image& image) {
-    return {0, image.name.c_str(), image.bytes.size(), image.bytes.data()};
-}
-
 SinewSkin view_of(const Skin& skin) {
     const bool whole = skin.inverse_binds.size() == skin.joints.size();
     return {0, skin.name.c_str(), count_of(skin.joints), skin.joints.data(),
@@ -210,7 +211,7 @@ SinewSkin view_of(const Skin& skin) {
 
 void assign(Skin& skin, const SinewSkin& v) {
     skin = {text_of(v.name), copy_of<Index>(v.joints, v.joint_count),
-            copy_of<glm::mat4>(v.inverse_binds, v.joint_count)};
+            copy_of<glm::mat4>(v.inverse_binds, v.joint_count), skin.kept};
 }
 
 SinewClip view_of(const Clip& clip) {
@@ -252,9 +253,6 @@ constexpr auto node_at = [](auto& scene, SinewIndex i) -> auto& {
 constexpr auto mesh_at = [](auto& scene, SinewIndex i) -> auto& {
     return item_at(scene.meshes, i, "mesh");
 };
-constexpr auto image_at = [](auto& scene, SinewIndex i) -> auto& {
-    return item_at(scene.images, i, "image");
-};
 constexpr auto skin_at = [](auto& scene, SinewIndex i) -> auto& {
     return item_at(scene.skins, i, "skin");
 };
@@ -291,6 +289,18 @@ void offer(Get& get, Set& set) {
     set = Access<find, View, Position...>::set;
 }
 
+bool set_primitive(SinewJob* job, SinewIndex mesh, SinewIndex index, const SinewPrimitive* view) {
+    return guarded(job, [&] { assign(*job, primitive_at(changeable_scene(*job), mesh, index), sized(view)); });
+}
+
+bool get_image(SinewJob* job, SinewIndex index, SinewImage* out) {
+    return guarded(job, [&] {
+        const Image& image = item_at(job->scene.images, index, "image");
+        const std::vector<std::uint8_t>& bytes = png_or_jpeg(*job, image);
+        hand_out(out, {0, image.name.c_str(), bytes.size(), bytes.data()});
+    });
+}
+
 bool get_morph_target(SinewJob* job, SinewIndex mesh, SinewIndex primitive, SinewIndex index, SinewMorphTarget* out) {
     return guarded(job, [&] {
         const MorphTarget& t = item_at(primitive_at(job->scene, mesh, primitive).morph_targets, index, "morph target");
@@ -306,9 +316,9 @@ bool set_morph_target(SinewJob* job, SinewIndex mesh, SinewIndex primitive, Sine
     return guarded(job, [&] {
         Scene& scene = changeable_scene(*job);
         const SinewMorphTarget& v = sized(given);
-        item_at(primitive_at(scene, mesh, primitive).morph_targets, index, "morph target") = {
-            copy_of<glm::vec3>(v.positions, v.vertex_count), copy_of<glm::vec3>(v.normals, v.vertex_count),
-            copy_of<glm::vec3>(v.tangents, v.vertex_count)};
+        MorphTarget& target = item_at(primitive_at(scene, mesh, primitive).morph_targets, index, "morph target");
+        target = {copy_of<glm::vec3>(v.positions, v.vertex_count), copy_of<glm::vec3>(v.normals, v.vertex_count),
+                  copy_of<glm::vec3>(v.tangents, v.vertex_count), std::move(target.attributes)};
         scene.meshes[mesh].morph_names[index] = text_of(v.name);
     });
 }
@@ -318,13 +328,14 @@ bool set_morph_target(SinewJob* job, SinewIndex mesh, SinewIndex primitive, Sine
 void offer_item_functions(SinewHost& host) {
     offer<node_at, SinewNode, SinewIndex>(host.get_node, host.set_node);
     offer<mesh_at, SinewMesh, SinewIndex>(host.get_mesh, host.set_mesh);
-    offer<primitive_at, SinewPrimitive, SinewIndex, SinewIndex>(host.get_primitive, host.set_primitive);
+    host.get_primitive = Access<primitive_at, SinewPrimitive, SinewIndex, SinewIndex>::get;
+    host.set_primitive = set_primitive;
     offer<material_at, SinewMaterial, SinewIndex>(host.get_material, host.set_material);
     offer<texture_at, SinewTexture, SinewIndex, std::uint32_t>(host.get_texture, host.set_texture);
     offer<skin_at, SinewSkin, SinewIndex>(host.get_skin, host.set_skin);
     offer<clip_at, SinewClip, SinewIndex>(host.get_clip, host.set_clip);
     offer<track_at, SinewTrack, SinewIndex, SinewIndex>(host.get_track, host.set_track);
-    host.get_image = Access<image_at, SinewImage, SinewIndex>::get;
+    host.get_image = get_image;
     host.get_morph_target = get_morph_target;
     host.set_morph_target = set_morph_target;
 }

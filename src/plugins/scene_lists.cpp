@@ -83,6 +83,7 @@ bool remove_item(SinewJob* job, std::uint32_t list, SinewIndex owner, SinewIndex
         });
         if (list == SINEW_IMAGES) {
             job->textures.reset(); // It remembers images by position.
+            job->pngs.clear();
         }
     });
 }

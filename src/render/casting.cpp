@@ -11,6 +11,8 @@ namespace {
 constexpr float bone_depths = 0.125F;
 /// The alpha from which a blended surface hides what is behind it, and so can write depth.
 constexpr float solid_alpha = 0.99F;
+/// The share of light from which glass casts no shadow, as a blended surface casts none below half alpha.
+constexpr float shadowless_transmission = 0.5F;
 constexpr float normal_length = 0.02F; ///< In radii of the stage.
 constexpr glm::vec4 wire_colour{0.004F, 0.006F, 0.012F, 0.75F};
 
@@ -37,7 +39,6 @@ Draw solid_part_of(Draw draw) {
 
 void add_blended(Cast& cast, Draw draw) {
     draw.blend = Blend::over;
-    draw.constants.alpha_blends = 1;
     if (draw.faces == Faces::each) {
         draw.faces = Faces::back;
         cast.visible.push_back(draw);
@@ -144,19 +145,21 @@ void Casting::add_surfaces(Cast& cast, std::span<const Piece> pieces, const Stag
     std::vector<std::pair<float, std::size_t>> farthest_first;
     for (const Piece& piece : pieces) {
         const Material& material = look.overlays.weights ? plain : materials_.of(*piece.part->primitive);
-        const Draw draw = dressed(piece, material, look);
-        if (look.floor) {
+        Draw draw = dressed(piece, material, look);
+        const bool is_glass = draw.constants.transmission > 0;
+        if (look.floor && draw.constants.transmission * (1 - draw.constants.metallic) < shadowless_transmission) {
             cast.casters.push_back(caster_of(draw, material));
         }
-        if (material.alpha_mode != AlphaMode::blend) {
+        if (material.alpha_mode != AlphaMode::blend && !is_glass) {
             cast.visible.push_back(draw);
             continue;
         }
-        if (material.base_colour.a >= solid_alpha) {
+        if (material.base_colour.a >= solid_alpha && !is_glass) {
             cast.visible.push_back(solid_part_of(draw));
         }
         const float nearness = glm::dot(piece.centre - shot.origin, shot.axes[2]);
         farthest_first.emplace_back(std::isfinite(nearness) ? nearness : 0.0F, blended.size());
+        draw.constants.alpha_blends = material.alpha_mode == AlphaMode::blend ? 1 : 0;
         blended.push_back(draw);
     }
     std::sort(farthest_first.begin(), farthest_first.end());

@@ -46,7 +46,8 @@ struct DrawConstants {
 
     float alpha_cutoff = -1.0F;
     float alpha_blends = 0.0F; ///< 1 where what passes the cut-off keeps its alpha.
-    glm::vec2 unused{0.0F};
+    float transmission = 0.0F;
+    float unused = 0.0F;
 
     /// For each of `material_textures`, rows from (u, v, 1) to its coordinates. The first's w is the set.
     std::array<std::array<glm::vec4, 2>, 5> texture_transforms{};

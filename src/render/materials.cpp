@@ -1,7 +1,9 @@
 #include "render/materials.h"
 
+#include "platform/fail.h"
 #include "platform/parallel.h"
 #include "render/mipmaps.h"
+#include "scene/stand_ins.h"
 
 #include <algorithm>
 #include <cmath>
@@ -61,7 +63,9 @@ int texcoord_set_for(const Texture& texture, const Primitive& primitive) {
 }
 
 Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
-    : scene_(&scene), clay_{.base_colour = {0.58F, 0.52F, 0.46F, 1}, .roughness = 0.5F, .double_sided = true},
+    : materials_(scene.materials), clay_{.base_colour = {0.58F, 0.52F, 0.46F, 1},
+                                         .roughness = 0.5F,
+                                         .double_sided = true},
       vertex_painted_{.double_sided = true} {
     const std::vector<ImageUse> uses = image_uses(scene);
     // One image for each core at a time, which bounds the memory that decoded pixels take.
@@ -80,7 +84,15 @@ Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
             if (faults[i].empty()) {
                 textures_[uses[first + i]] = upload(device, mipmaps[i], uses[first + i].second);
             } else {
-                warnings.push_back(faults[i] + "; drawing without it");
+                warn(warnings, WarningKind::left_out, "{}; drawing without it", faults[i]);
+            }
+        }
+    }
+    for (Material& material : materials_) {
+        for (std::size_t i = 0; i < material_textures.size(); ++i) {
+            const ImageUse use{(material.*material_textures[i]).image, holds_colour(i)};
+            if (std::ranges::binary_search(uses, use) && !textures_.contains(use)) {
+                stand_in_for(material, material_textures[i]);
             }
         }
     }
@@ -90,7 +102,7 @@ Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
 
 const Material& Materials::of(const Primitive& primitive) const {
     if (primitive.material != none) {
-        return scene_->materials[primitive.material];
+        return materials_[primitive.material];
     }
     return primitive.colours.empty() ? clay_ : vertex_painted_;
 }
@@ -105,6 +117,8 @@ void Materials::apply(const Material& material, const Primitive& primitive, Draw
     constants.occlusion_strength = material.occlusion_strength;
 
     const bool lit = !material.unlit && !primitive.normals.empty();
+    const bool all_metal = material.metallic >= 1 && material.metallic_roughness_texture.image == none;
+    constants.transmission = lit && !all_metal ? std::clamp(material.transmission, 0.0F, 1.0F) : 0;
     const bool bumped = lit && (draw.program & feature::strokes) == 0 && !primitive.tangents.empty();
     const Program surface = lit ? feature::surface_maps : 0;
     const std::array<Program, 5> features{feature::base_map, surface, bumped ? feature::normal_map : 0, surface,

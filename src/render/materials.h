@@ -21,7 +21,7 @@ public:
 private:
     using ImageUse = std::pair<Index, bool>; ///< An image, and whether it is read as sRGB.
 
-    const Scene* scene_;
+    std::vector<Material> materials_; ///< The scene's, with stand-ins for the textures that do not decode.
     std::map<ImageUse, std::unique_ptr<GpuTexture>> textures_;
     std::array<std::unique_ptr<GpuTexture>, 2> white_; ///< Linear and sRGB, so that a slot's format never changes.
     Material clay_;

@@ -1,5 +1,6 @@
 #include "render/parts.h"
 
+#include "platform/fail.h"
 #include "render/materials.h"
 #include "scene/geometry.h"
 
@@ -147,9 +148,10 @@ std::span<Part> MeshParts::batches(Warnings& warnings) {
             add_part(batches_, batch.primitive, source_->primitives[batch.source].topology, batch.joints);
         }
         if (partition_->largest_loss > 0) {
-            warnings.push_back(fmt::format("geometry blending cut mesh \"{}\" into {} batches of four joints, and a "
-                                           "vertex lost up to {:.2g}% of its weight",
-                                           source_->name, batches_.size(), 100 * partition_->largest_loss));
+            warn(warnings, WarningKind::approximated,
+                 "geometry blending cut mesh \"{}\" into {} batches of four joints, and a "
+                 "vertex lost up to {:.2g}% of its weight",
+                 source_->name, batches_.size(), 100 * partition_->largest_loss);
         }
     }
     return batches_;

@@ -12,6 +12,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstring>
 #include <memory>
 
 namespace sinew {
@@ -48,7 +49,9 @@ int stb_length(std::span<const std::uint8_t> bytes) {
 bool huffman_tables_fit(std::span<const std::uint8_t> jpeg) {
     const auto byte = [jpeg](std::size_t at) -> std::size_t { return at < jpeg.size() ? jpeg[at] : 0; };
     for (std::size_t at = 0; at < jpeg.size();) {
-        const std::size_t marker = jpeg[at++] == 0xFF ? byte(at) : 0;
+        const void* next = std::memchr(&jpeg[at], 0xFF, jpeg.size() - at);
+        at = next == nullptr ? jpeg.size() : static_cast<const std::uint8_t*>(next) - jpeg.data() + 1;
+        const std::size_t marker = byte(at);
         if (marker == 0xD9) { // The end of the image.
             break;
         }

@@ -5,18 +5,14 @@
 
 namespace sinew {
 
-/// For a base colour texture: a neutral grey, or the factor's hue where it has one. The factor is most often white or
-/// black, and meant to go unseen.
-inline void stand_in_for_colours(Material& material) {
-    constexpr float grey = 0.5F;
-    const glm::vec3 factor = material.base_colour;
-    material.base_colour = {factor == glm::vec3(factor.x) ? glm::vec3(grey) : factor, material.base_colour.a};
-}
-
-/// For a metallic-roughness texture. Its factors are most often 1, which alone would make a dull, dark metal.
-inline void stand_in_for_finish(Material& material) {
-    material.metallic = 0;
-    material.roughness *= Material{}.roughness;
+/// Factors that multiply a texture are most often 1, which alone would make a dull, dark metal, or a glow all over.
+inline void stand_in_for(Material& material, Texture Material::*lost) {
+    if (lost == &Material::metallic_roughness_texture) {
+        material.metallic = 0;
+        material.roughness *= Material{}.roughness;
+    } else if (lost == &Material::emissive_texture) {
+        material.emissive = glm::vec3(0.0F);
+    }
 }
 
 } // namespace sinew

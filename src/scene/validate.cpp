@@ -1,5 +1,6 @@
 #include "platform/fail.h"
 #include "platform/limits.h"
+#include "scene/finite.h"
 #include "scene/geometry.h"
 #include "scene/keys.h"
 
@@ -7,26 +8,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <utility>
 
 namespace sinew {
 namespace {
-
-/// Whether every float in an array of floats, vectors or matrices is finite. It has no branch, so it vectorises.
-template <typename Floats>
-bool all_finite(std::span<const Floats> items) {
-    constexpr std::uint32_t exponent = 0x7F800000;
-    constexpr std::uint32_t exponent_step = 0x00800000;
-    const auto* bytes = reinterpret_cast<const char*>(items.data());
-    std::uint32_t carries = 0;
-    for (std::size_t at = 0; at < items.size_bytes(); at += sizeof(float)) {
-        std::uint32_t bits = 0;
-        std::memcpy(&bits, bytes + at, sizeof bits);
-        carries |= (bits & exponent) + exponent_step;
-    }
-    return (carries >> 31U) == 0;
-}
 
 template <typename Floats>
 bool finite(const Floats& item) {
@@ -81,22 +66,23 @@ std::size_t validate_influences(const Subject& mesh, const Primitive& primitive)
     mesh.require((primitive.influences.empty() || primitive.influences.size() == primitive.positions.size()) &&
                      (extra.empty() || extra.size() == primitive.influences.size()),
                  "its influences are not one a vertex");
-    std::size_t joints = 0;
-    for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
-        float sum = 0;
-        float least = 0;
-        for (const Influences& four : {primitive.influences[vertex], extra.empty() ? Influences{} : extra[vertex]}) {
-            for (int slot = 0; slot < 4; ++slot) {
-                sum += four.weights[slot];
-                least = std::min(least, four.weights[slot]);
-                joints = std::max<std::size_t>(joints, four.joints[slot] + 1);
-            }
+    std::array<std::uint16_t, 4> largest{};
+    for (const std::vector<Influences>* set : {&primitive.influences, &extra}) {
+        for (const Influences& four : *set) {
+            largest = {std::max(largest[0], four.joints[0]), std::max(largest[1], four.joints[1]),
+                       std::max(largest[2], four.joints[2]), std::max(largest[3], four.joints[3])};
         }
-        if (!(least >= 0 && std::abs(sum - 1) < 1e-3F)) {
+    }
+    for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
+        const glm::vec4& strongest = primitive.influences[vertex].weights;
+        const glm::vec4 sums = extra.empty() ? strongest : strongest + extra[vertex].weights;
+        const glm::vec4 least = extra.empty() ? strongest : glm::min(strongest, extra[vertex].weights);
+        if (!(std::min(std::min(least.x, least.y), std::min(least.z, least.w)) >= 0 &&
+              std::abs((sums.x + sums.y) + (sums.z + sums.w) - 1) < 1e-3F)) {
             mesh.require(false, fmt::format("the weights of vertex {} are negative or do not sum to 1", vertex));
         }
     }
-    return joints;
+    return primitive.influences.empty() ? 0 : std::size_t{std::ranges::max(largest)} + 1;
 }
 
 void validate_primitive(const Scene& scene, const Subject& mesh, const Primitive& primitive) {

@@ -32,10 +32,14 @@ void pose_and_write(const Scene& scene, const fs::path& input) {
         sample(scene, scene.clips.back(), 0.4F * duration(scene.clips.back()), pose);
     }
     (void)bounds(scene, pose);
+    (void)licence_terms(scene);
 
     constexpr std::array outputs{"out.glb", "out.obj", "out.fbx", "out.bvh", "out.gltf", "out.ply", "out.stl"};
     const std::uintmax_t pick = fs::file_size(input);
-    const fs::path output = input.parent_path() / outputs[pick % outputs.size()];
+    // Only its own format writes what was kept of a glTF file, so that has three turns in four.
+    const bool to_itself = scene.kept.file && pick / outputs.size() % 4 != 0;
+    const fs::path output =
+        input.parent_path() / (to_itself ? "out" + to_utf8(input.extension()) : outputs[pick % outputs.size()]);
     // BVH spells out every frame, and hours of them take the sanitizers long enough to pass for a hang.
     if (output.extension() == ".bvh" && !scene.clips.empty() && duration(scene.clips.front()) > 300) {
         return;
@@ -55,9 +59,20 @@ void pose_and_write(const Scene& scene, const fs::path& input) {
 
 void exercise_model(const fs::path& model, const fs::path& input) {
     Scene scene;
-    if (accepted([&] { scene = load(model); })) {
-        pose_and_write(scene, input);
+    if (!accepted([&] { scene = load(model); })) {
+        return;
     }
+    // Then what was kept must be mended: its lengths, and its references to things that are gone.
+    if (scene.kept.file && fs::file_size(input) % 3 == 0) {
+        scene.kept.scale = 2;
+        for (std::size_t i = 0; i < scene.nodes.size(); i += 5) {
+            scene.nodes[i].kept = {};
+        }
+        for (std::size_t i = 0; i < scene.materials.size(); i += 2) {
+            scene.materials[i].kept = {};
+        }
+    }
+    pose_and_write(scene, input);
 }
 
 void exercise_materials(const fs::path& input) {

@@ -54,6 +54,24 @@ TEST_F(ShippedPlugin, SimplifyKeepsWeightsMorphsAndTheLoopsAtAJoint) {
     }
 }
 
+TEST_F(ShippedPlugin, WhatAPluginCannotSeeFollowsItsChanges) {
+    Primitive& primitive = scene.meshes[0].primitives[0];
+    primitive.attributes = {{"_HEIGHT"}};
+    for (const glm::vec3& position : primitive.positions) {
+        primitive.attributes[0].values.push_back(position.y);
+    }
+    primitive.morph_targets[0].attributes = primitive.attributes;
+    primitive.kept.item = 7;
+    host.set_variable("ratio", 0.25F);
+    EXPECT_EQ(host.run("simplify", scene), Warnings());
+    EXPECT_EQ(surface().kept.item, 7);
+    ASSERT_LT(surface().positions.size(), tube().meshes[0].primitives[0].positions.size());
+    for (std::size_t i = 0; i < surface().positions.size(); ++i) {
+        EXPECT_EQ(surface().attributes.at(0).values.at(i), surface().positions[i].y);
+        EXPECT_EQ(surface().morph_targets[0].attributes.at(0).values.at(i), surface().positions[i].y);
+    }
+}
+
 TEST_F(ShippedPlugin, SimplifyWorksOnFlatShadedTriangles) {
     Primitive soup;
     for (std::size_t at = 0; at < surface().indices.size(); ++at) {

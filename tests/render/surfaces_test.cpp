@@ -111,6 +111,23 @@ TEST(Surfaces, BlendedSurfacesAreLaidFromBackToFrontWithStraightAlpha) {
     EXPECT_TRUE(same_colour(middle_of(scene), {0.836F, 0, 0.612F, 0.75F})); // Two thirds red and one blue, in sRGB.
 }
 
+TEST(Surfaces, GlassShowsWhatIsBehindItAndMetalDoesNot) {
+    Scene scene = one_square({.base_colour = {1, 1, 1, 0}, .roughness = 0.1F, .transmission = 1});
+    EXPECT_GT(middle_of(scene).a, 0.02F); // It reflects, whatever an opaque material's alpha is.
+    EXPECT_LT(middle_of(scene).a, 0.4F);
+    add_square(scene, unlit(red), {{0, 0, -1}});
+    EXPECT_GT(middle_of(scene).r, middle_of(scene).g + 0.4F);
+    scene.materials[0].metallic = 1;
+    EXPECT_NEAR(middle_of(scene).r, middle_of(scene).g, 0.1F);
+}
+
+TEST(Surfaces, AFinishThatCannotBeDecodedIsNoMetalAndDoesNotGlow) {
+    Scene scene = one_square({.base_colour = green, .metallic = 1, .roughness = 1, .emissive = {1, 1, 1}});
+    scene.images.push_back({"packed.ktx2", {0xAB, 'K', 'T', 'X', ' ', '2', '0', 0xBB, '\r', '\n', 0x1A, '\n'}});
+    scene.materials[0].metallic_roughness_texture.image = scene.materials[0].emissive_texture.image = 0;
+    EXPECT_TRUE(same_colour(middle_of(scene), middle_of(one_square({.base_colour = green}))));
+}
+
 TEST(Surfaces, ANormalMapWithoutTangentsTiltsAsItsRedAndGreenSay) {
     for (const glm::vec3 tilt : {glm::vec3(0.6F, 0, 0.8F), glm::vec3(0, 0.6F, 0.8F)}) {
         Scene mapped = one_square({.base_colour = {0.5F, 0.5F, 0.5F, 1}});

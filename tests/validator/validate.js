@@ -1,4 +1,4 @@
-// Runs Khronos's glTF validator on every .glb and .gltf below a folder, and fails on any error.
+// Runs Khronos's glTF validator on every .glb, .gltf and .vrm below a folder, and fails on any error.
 'use strict';
 const fs = require('fs');
 const path = require('path');
@@ -10,14 +10,17 @@ function modelsBelow(folder) {
         if (entry.isDirectory()) {
             return modelsBelow(file);
         }
-        return /\.(glb|gltf)$/.test(file) ? [file] : [];
+        return /\.(glb|gltf|vrm)$/.test(file) ? [file] : [];
     });
 }
 
+// A copy, since Node keeps small files in a shared pool, and the validator reads from the start of that.
+const bytesOf = (file) => new Uint8Array(fs.readFileSync(file));
+
 async function errorsIn(file) {
-    const report = await validator.validateBytes(fs.readFileSync(file), {
+    const report = await validator.validateBytes(bytesOf(file), {
         maxIssues: 0,
-        externalResourceFunction: async (uri) => fs.readFileSync(path.join(path.dirname(file), decodeURIComponent(uri))),
+        externalResourceFunction: async (uri) => bytesOf(path.join(path.dirname(file), decodeURIComponent(uri))),
     });
     return report.issues.messages.filter((message) => message.severity === 0);
 }

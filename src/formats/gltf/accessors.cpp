@@ -76,8 +76,11 @@ Accessors::Accessor Accessors::describe(const Json& reference) const {
         spec.pick("bufferView", "componentType", "count", "type", "byteOffset", "normalized", "sparse", "extras");
     Accessor found{{component_of(component), normalised.boolean(false), 0, count.count()}, spec, view, offset, sparse};
     const std::string_view name = type.text("?");
-    for (const std::size_t width : {1, 2, 3, 4, 16}) {
-        found.layout.width = name == type_name(width) ? width : found.layout.width;
+    for (const std::size_t width : {3, 4, 1, 2, 16}) {
+        if (name == type_name(width)) {
+            found.layout.width = width;
+            break;
+        }
     }
     if (found.layout.width == 0) {
         type.fail("is not SCALAR, VEC2, VEC3, VEC4 or MAT4");
@@ -142,6 +145,13 @@ void Accessors::read(const Accessor& accessor, Number* out) {
             std::copy_n(&values[i * dense.width], dense.width, out + changed[i] * dense.width);
         }
     }
+}
+
+const void* Accessors::plain_floats(const Accessor& accessor) {
+    const bool is_plain = accessor.layout.component == Component::float32 && !accessor.sparse &&
+                          accessor.stride == element_size(accessor.layout) && !accessor.bytes.empty() &&
+                          reinterpret_cast<std::uintptr_t>(accessor.bytes.data()) % alignof(float) == 0;
+    return is_plain ? accessor.bytes.data() : nullptr;
 }
 
 void Accessors::read_floats(const Accessor& accessor, void* out) {

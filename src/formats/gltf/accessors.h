@@ -28,7 +28,11 @@ public:
         std::vector<Value> out;
         if (reference) {
             const Accessor accessor = open(reference, width);
-            out.resize(accessor.layout.count * width / floats_in<Value>);
+            const std::size_t count = accessor.layout.count * width / floats_in<Value>;
+            if (const auto* plain = static_cast<const Value*>(plain_floats(accessor))) {
+                return {plain, plain + count};
+            }
+            out.resize(count);
             read_floats(accessor, out.data());
         }
         return out;
@@ -55,6 +59,9 @@ private:
 
     /// Also finds the bytes, so that the count is checked before memory is taken for it.
     [[nodiscard]] Accessor open(const Json& reference, std::size_t width);
+
+    /// Its bytes, where they are an array of floats as they lie; otherwise null.
+    [[nodiscard]] static const void* plain_floats(const Accessor& accessor);
     void read_floats(const Accessor& accessor, void* out);
 
     template <typename Number>

@@ -2,9 +2,9 @@
 
 #include "formats/gltf/references.h"
 #include "platform/fail.h"
+#include "scene/finite.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace sinew::gltf {
 namespace {
@@ -80,8 +80,7 @@ std::optional<VertexAttribute> read_attribute(Import& file, std::string_view nam
     try {
         const std::size_t width = file.accessors.layout(reference).width;
         VertexAttribute out{std::string(name), static_cast<int>(width), file.accessors.values<float>(reference, width)};
-        if (width <= 4 && out.values.size() == count * width &&
-            std::ranges::all_of(out.values, [](float value) { return std::isfinite(value); })) {
+        if (width <= 4 && out.values.size() == count * width && all_finite(std::span<const float>(out.values))) {
             file.origin->parts.emplace(name);
             return out;
         }

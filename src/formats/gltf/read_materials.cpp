@@ -1,3 +1,4 @@
+#include "formats/channels.h"
 #include "formats/gltf/import.h"
 #include "formats/gltf/specular_glossiness.h"
 #include "formats/textures.h"
@@ -98,6 +99,13 @@ bool is_lost(const Import& file, const Json& info) {
     return info && image_to_draw(file, file.list(List::textures)[info["index"]]) == none;
 }
 
+/// A factor without a hue was meant to go unseen behind its texture.
+void stand_in_for_colours(Material& material) {
+    if (glm::vec3(material.base_colour) == glm::vec3(material.base_colour.r)) {
+        material.base_colour = {glm::vec3(neutral_grey), material.base_colour.a};
+    }
+}
+
 void read_metallic(Import& file, const Json& pbr, Material& material) {
     pbr["baseColorFactor"].numbers({&material.base_colour.x, 4});
     material.metallic = pbr["metallicFactor"].number(1);
@@ -108,7 +116,7 @@ void read_metallic(Import& file, const Json& pbr, Material& material) {
         stand_in_for_colours(material);
     }
     if (is_lost(file, pbr["metallicRoughnessTexture"])) {
-        stand_in_for_finish(material);
+        stand_in_for(material, &Material::metallic_roughness_texture);
     }
 }
 
@@ -152,7 +160,7 @@ Origin::MaterialAsRead read_material(Import& file, const Json& spec, GlossyConve
     spec["emissiveFactor"].numbers({&material.emissive.x, 3});
     material.emissive *= extensions["KHR_materials_emissive_strength"]["emissiveStrength"].number(1);
     if (is_lost(file, spec["emissiveTexture"])) {
-        material.emissive = glm::vec3(0.0F); // Or all of it would glow.
+        stand_in_for(material, &Material::emissive_texture);
     }
     if (const auto mode = std::ranges::find(alpha_mode_names, spec["alphaMode"].text());
         mode != alpha_mode_names.end()) {
@@ -161,7 +169,9 @@ Origin::MaterialAsRead read_material(Import& file, const Json& spec, GlossyConve
     material.alpha_cutoff = spec["alphaCutoff"].number(0.5F);
     material.double_sided = spec["doubleSided"].boolean(false);
     material.unlit = static_cast<bool>(extensions["KHR_materials_unlit"]);
-    material.transmission = extensions["KHR_materials_transmission"]["transmissionFactor"].number(0);
+    // A texture there often picks out small parts, such as spectacles, and the factor alone would make a ghost of all.
+    const Json glass = extensions["KHR_materials_transmission"];
+    material.transmission = glass["transmissionTexture"] ? 0 : glass["transmissionFactor"].number(0);
     return {material, converted};
 }
 

@@ -95,9 +95,13 @@ PIXEL_BEGIN
     occlusion *= 1.0 - (0.3 - 0.25 * normal.y) * saturate(1.0 - pixel.position.y * 5.0 / shadow_shape.z);
 #endif
 
+    // Blending cannot tint or blur what is behind glass, so coloured or rough glass keeps a veil of diffuse light.
+    float lightness = 0.5 * (min(base.r, min(base.g, base.b)) + max(base.r, max(base.g, base.b)));
+    float clearness = coverage.z * saturate(lightness) * (1.0 - 0.5 * roughness);
+    float3 diffuse = base.rgb * ((1.0 - metallic) * (1.0 - clearness));
+
     // Four lights at once, one in each lane: GGX, with Hammon's form of Smith's visibility. The lights have a size,
     // which widens each highlight.
-    float3 diffuse = base.rgb * (1.0 - metallic);
     float3 mirror = lerp(float3(0.04, 0.04, 0.04), base.rgb, metallic);
     float n_v = dot(normal, view);
     float4 n_l = normal.x * lights_x + normal.y * lights_y + normal.z * lights_z;
@@ -148,7 +152,8 @@ PIXEL_BEGIN
     float new_peak = 1.0 - 0.0576 / (peak - 0.52);
     float saturation = 1.0 / (0.15 * (peak - new_peak) + 1.0);
     light = new_peak * (1.0 - saturation + light * (saturation / peak));
-    float4 colour = float4(light * alpha, alpha);
+    float passing = clearness * (1.0 - metallic) * saturate(1.0 - 0.04 * scale_bias.x - scale_bias.y);
+    float4 colour = float4(light, max(1.0 - passing, max(light.r, max(light.g, light.b)))) * alpha;
 #else
     float4 colour = float4(base.rgb * alpha, alpha);
 #endif
