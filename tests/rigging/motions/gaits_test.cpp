@@ -1,6 +1,7 @@
 #include "beasts.h"
 
-#include <gtest/gtest.h>
+#include "rigging/body/reading.h"
+#include "support/scenes.h"
 
 namespace sinew::test {
 namespace {
@@ -170,6 +171,15 @@ TEST(Gaits, WingsBeatTogetherWithTheTipLateWhateverTheyAreCalled) {
     EXPECT_LT(Film(bird(), "walk").track("LeftWing3")[0].x, 0.55F) << "They are folded on the ground.";
 }
 
+TEST(Gaits, AFishStaysInTheWaterUntilItDies) {
+    for (const char* gait : {"idle", "attack", "hit", "jump"}) {
+        EXPECT_GT(std::ranges::min(Film(fish(false), gait).lowest), 0.01F) << gait;
+    }
+    const Film death(fish(false), "death");
+    EXPECT_GT(death.lowest.front(), 0.1F);
+    EXPECT_LT(death.lowest.back(), 0.005F);
+}
+
 TEST(Gaits, TheTailFinSaysWhichWayASwimmersWaveGoes) {
     for (const bool flukes : {false, true}) {
         const Film film(fish(flukes), "swim");
@@ -207,6 +217,29 @@ TEST(Gaits, TheDeadLieStillOnTheFloor) {
         EXPECT_LT(trunk.back().y, 1.5F * beast.body.skeleton[0].radius);
         EXPECT_LT(film.lowest.back(), 0.005F);
         EXPECT_LT(glm::distance(trunk.back(), trunk[Film::steps - 3]), 0.002F);
+    }
+}
+
+TEST(Gaits, AnyTreeOfJointsGetsValidClips) {
+    Dice dice(7);
+    for (int round = 0; round < 40; ++round) {
+        // Every other one is a creature with its joints shaken. Some bones have no length, and none has flesh.
+        Scene scene = round % 2 == 0 ? Scene{} : menagerie()[dice.below(12)].second.scene;
+        scene.nodes.resize(round % 2 == 0 ? 1 + dice.below(14) : scene.nodes.size() - 1);
+        scene.meshes.clear();
+        scene.skins.clear();
+        for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+            glm::vec3& offset = scene.nodes[node].local.translation;
+            offset = dice.below(6) == 0 ? glm::vec3(0) : offset + dice.vector(-0.02F, 0.02F);
+            scene.nodes[node].parent = round % 2 == 0 && node > 0 ? dice.below(node) : scene.nodes[node].parent;
+        }
+        const rigging::Body body = rigging::read_body(scene);
+        for (const Gait& gait : gaits()) {
+            if (lacks(body, gait).empty()) {
+                scene.clips = {rigging::motions::make_gait(scene, body, gait)};
+                ASSERT_NO_THROW(validate(scene)) << round << " " << gait.name;
+            }
+        }
     }
 }
 

@@ -104,9 +104,11 @@ void put_down(const Body& body, const Leg& leg, Foothold hold, bool afloat, Fram
 /// The flesh at and below `joint`, without that at and below `except`.
 std::vector<glm::vec3> flesh_below(const Creature& creature, Index joint, Index except, const Frame& frame) {
     std::vector<glm::vec3> points;
-    for (const Index below : branch(creature.body.skeleton, joint)) {
-        if (except == none || !within(creature.body.skeleton, below, except)) {
-            for (const HullPoint& point : creature.flesh[below]) {
+    const Skeleton& skeleton = creature.body.skeleton;
+    const std::vector<bool> left_out = except == none ? std::vector<bool>() : below(skeleton, except);
+    for (const Index owner : branch(skeleton, joint)) {
+        if (except == none || !left_out[owner]) {
+            for (const HullPoint& point : creature.flesh[owner]) {
                 points.push_back(place(creature.body, point, frame));
             }
         }
@@ -140,6 +142,9 @@ void drape(const Creature& creature, const Appendage& part, float limp, Frame& f
         const Index joint = part.joints[i];
         const glm::vec3 origin = frame[joint].position;
         const std::vector<glm::vec3> all = flesh_below(creature, joint, none, frame);
+        if (limp <= 0 && lifted == 0 && std::ranges::none_of(all, [](const glm::vec3& point) { return point.y < 0; })) {
+            return;
+        }
         glm::vec3 line(0);
         for (const glm::vec3& point : all) {
             line += point - origin;

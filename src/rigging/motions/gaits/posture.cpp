@@ -150,13 +150,14 @@ Frame posture(const Creature& creature, const Score& score, float time) {
         vertebrae[vertebra.joint] = &vertebra;
     }
     const float reared = creature.legs.empty() ? now[rear] : 0.0F;
+    const std::vector<bool> inside = below(skeleton, body.root);
     Frame frame = rest_frame(body);
     const glm::vec3 home = pivot(creature, frame);
     for (const Index joint : skeleton.order) {
         const Index parent = skeleton[joint].parent;
         const Vertebra* vertebra = vertebrae[joint] || parent == none ? vertebrae[joint] : vertebrae[parent];
         vertebrae[joint] = vertebra;
-        if (!within(skeleton, joint, body.root)) {
+        if (!inside[joint]) {
             continue;
         }
         glm::quat turn = turns[joint];
