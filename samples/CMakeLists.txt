@@ -20,3 +20,8 @@ add_custom_command(OUTPUT hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj
     DEPENDS sinew_samples
     COMMENT "Generating the samples")
 add_custom_target(samples ALL DEPENDS hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj)
+
+add_executable(sinew_lineup lineup.cpp)
+sinew_configure(sinew_lineup)
+target_link_libraries(sinew_lineup PRIVATE Sinew::core)
+set_target_properties(sinew_lineup PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
