@@ -127,6 +127,19 @@ void compare_formats(std::string_view things, Scene (*make)(int), int count, con
     }
 }
 
+/// One folder of OBJ files of one triangle, each with a material library of its own.
+void write_batch(int files, const fs::path& folder) {
+    fs::create_directories(folder);
+    for (int i = 0; i < files; ++i) {
+        OutputFile model(folder / fmt::format("part{}.obj", i));
+        model.write(fmt::format("mtllib part{}.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", i));
+        model.commit();
+        OutputFile library(folder / fmt::format("part{}.mtl", i));
+        library.write(std::string("newmtl paint\nKd 1 0 0\n"));
+        library.commit();
+    }
+}
+
 } // namespace
 
 int main(int count, char** arguments) {
@@ -136,6 +149,11 @@ int main(int count, char** arguments) {
     compare_formats("keys", with_keys, 500'000, scratch, {".glb", ".fbx", ".bvh"});
     compare_formats("nodes", with_nodes, 10'000, scratch, {".glb", ".fbx", ".obj"});
     compare_formats("materials", with_materials, 10'000, scratch, {".glb", ".fbx", ".obj"});
+
+    compare_sizes(
+        "Convert a folder of 3,000 OBJ files with material libraries",
+        [&](int times) { write_batch(300 * times, scratch / "batch"); },
+        {SINEW_PROGRAM, "convert", scratch / "batch", "--out-dir", scratch / "converted", "--to", "glb", "--force"});
 
     const fs::path sheet = scratch / "sheet.obj";
     compare_sizes("Load a 1 GB OBJ", [&](int times) { write_sheet(702 * times, sheet); },

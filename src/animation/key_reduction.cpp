@@ -23,10 +23,24 @@ public:
         return &track_.values[(key * values_per_key(track_) + values_per_key(track_) / 2) * width_];
     }
 
-    /// How far `wanted` is from the value that lies `amount` of the way between two others.
-    [[nodiscard]] float error(const float* wanted, const float* from, const float* to, float amount) const {
+    /// The way from one value to another.
+    struct Way {
+        const float* from;
+        const float* to;
+        Arc arc;
+    };
+
+    [[nodiscard]] Way way(const float* from, const float* to) const {
+        const glm::quat identity = Transform().rotation;
+        return {from, to,
+                track_.property == Property::rotation ? Arc(read_quat(from), read_quat(to)) : Arc(identity, identity)};
+    }
+
+    /// How far `wanted` is from the value that lies `amount` along the way.
+    [[nodiscard]] float error(const float* wanted, const Way& way, float amount) const {
+        const auto& [from, to, arc] = way;
         if (track_.property == Property::rotation) {
-            const glm::quat found = slerp(read_quat(from), read_quat(to), amount);
+            const glm::quat found = arc.at(amount);
             const glm::quat other = read_quat(wanted);
             return 2 * glm::length(glm::dot(found, other) < 0 ? found + other : found - other);
         }
@@ -40,13 +54,14 @@ public:
 
     /// Whether the track stays at `level` throughout.
     [[nodiscard]] bool holds(const float* level) const {
+        const Way still = way(level, level);
         for (std::size_t key = 0; key < track_.times.size(); ++key) {
             const auto flat = [this](const float* tangent) {
                 return std::all_of(tangent, tangent + width_, [](float slope) { return slope == 0; });
             };
             const bool curved = track_.interpolation == Interpolation::cubic &&
                                 !(flat(value(key) - width_) && flat(value(key) + width_));
-            if (curved || error(value(key), level, level, 0) > tolerance_) {
+            if (curved || error(value(key), still, 0) > tolerance_) {
                 return false;
             }
         }
@@ -62,7 +77,8 @@ private:
 std::vector<bool> needed_step_keys(const Track& track, const KeyErrors& errors) {
     std::vector<bool> needed(track.times.size(), true);
     for (std::size_t key = 1, held = 0; key < needed.size(); ++key) {
-        needed[key] = errors.error(errors.value(key), errors.value(held), errors.value(held), 0) > errors.tolerance();
+        needed[key] =
+            errors.error(errors.value(key), errors.way(errors.value(held), errors.value(held)), 0) > errors.tolerance();
         held = needed[key] ? key : held;
     }
     return needed;
@@ -78,11 +94,15 @@ std::vector<bool> needed_linear_keys(const Track& track, const KeyErrors& errors
         const auto [first, last] = ranges.back();
         ranges.pop_back();
         needed[first] = needed[last] = true;
+        if (last - first < 2) {
+            continue;
+        }
+        const KeyErrors::Way way = errors.way(errors.value(first), errors.value(last));
         float worst = errors.tolerance();
         std::size_t split = first;
         for (std::size_t key = first + 1; key < last; ++key) {
             const float amount = (times[key] - times[first]) / (times[last] - times[first]);
-            const float error = errors.error(errors.value(key), errors.value(first), errors.value(last), amount);
+            const float error = errors.error(errors.value(key), way, amount);
             if (error > worst && last - first > longest_search) {
                 split = (first + last) / 2;
                 break;
@@ -100,10 +120,13 @@ std::vector<bool> needed_linear_keys(const Track& track, const KeyErrors& errors
 Track with_keys(const Track& track, const KeyErrors& errors, const std::vector<bool>& needed) {
     const bool stepped = track.interpolation == Interpolation::step;
     Track out{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
+    const std::size_t width = value_width(track);
+    out.times.reserve(static_cast<std::size_t>(std::count(needed.begin(), needed.end(), true)));
+    out.values.reserve(out.times.capacity() * width);
     for (std::size_t key = 0; key < needed.size(); ++key) {
         if (needed[key]) {
             out.times.push_back(track.times[key]);
-            out.values.insert(out.values.end(), errors.value(key), errors.value(key) + value_width(track));
+            out.values.insert(out.values.end(), errors.value(key), errors.value(key) + width);
         }
     }
     return out;

@@ -33,15 +33,7 @@ void reset_to_default(const Scene& scene, Pose& pose) {
 } // namespace
 
 glm::quat slerp(const glm::quat& from, const glm::quat& to, float amount) {
-    const float cosine = glm::dot(from, to);
-    float from_share = 1 - amount;
-    float to_share = amount;
-    if (std::abs(cosine) < 0.9995F) { // Nearer than this, a straight line is as exact as a float.
-        const float angle = std::acos(std::abs(cosine));
-        from_share = std::sin(from_share * angle);
-        to_share = std::sin(to_share * angle);
-    }
-    return glm::normalize(from * from_share + to * (cosine < 0 ? -to_share : to_share));
+    return Arc(from, to).at(amount);
 }
 
 void sample_track(const Track& track, float time, std::span<float> out) {

@@ -1,6 +1,6 @@
 #include "formats/indexing.h"
 
-#include "formats/polygons.h"
+#include "formats/facets.h"
 #include "formats/surface.h"
 #include "platform/parallel.h"
 #include "scene/geometry.h"
@@ -11,27 +11,6 @@
 namespace sinew::indexing {
 namespace {
 
-using Face = std::span<Corner>;
-
-/// Cuts faces into triangles, and reuses its buffers.
-class FaceCutter {
-public:
-    explicit FaceCutter(std::span<const glm::vec3> positions) : positions_(positions) {}
-
-    std::span<const std::uint32_t> cut(Face face) {
-        points_.resize(face.size());
-        for (std::size_t i = 0; face.size() > 3 && i < face.size(); ++i) {
-            points_[i] = positions_[face[i].position];
-        }
-        return triangulator_.triangulate(points_);
-    }
-
-private:
-    std::span<const glm::vec3> positions_;
-    std::vector<glm::vec3> points_;
-    Triangulator triangulator_;
-};
-
 template <typename Visit>
 void for_each_element(const Run& run, const Visit& visit) {
     for (std::size_t first = 0; first < run.corners.size(); first += run.size) {
@@ -41,17 +20,6 @@ void for_each_element(const Run& run, const Visit& visit) {
 
 bool lacks_normal(std::span<const Corner> corners) {
     return std::ranges::any_of(corners, [](const Corner& corner) { return corner.normal == absent; });
-}
-
-glm::vec3 face_normal(std::span<const glm::vec3> positions, Face face) {
-    const glm::dvec3 origin = positions[face[0].position];
-    glm::dvec3 sum(0.0);
-    for (std::size_t i = 2; i < face.size(); ++i) {
-        sum += glm::cross(glm::dvec3(positions[face[i - 1].position]) - origin,
-                          glm::dvec3(positions[face[i].position]) - origin);
-    }
-    const double length = glm::length(sum);
-    return length > 0 ? glm::vec3(sum / length) : glm::vec3(0.0F);
 }
 
 float corner_angle(std::span<const glm::vec3> positions, Face face, std::size_t corner) {
@@ -167,7 +135,7 @@ CornerTable::CornerTable(std::size_t positions) : heads_(std::bit_ceil(positions
 void complete_normals(Attributes& attributes, std::span<const Part> parts) {
     std::vector<Run> runs;
     for (const Part& part : parts) {
-        if (part.topology == Topology::triangles) {
+        if (part.topology == Topology::triangles && !is_faceted(attributes, part)) {
             runs.insert(runs.end(), part.runs.begin(), part.runs.end());
         }
     }
@@ -188,7 +156,34 @@ void complete_normals(Attributes& attributes, std::span<const Part> parts) {
     }
 }
 
+std::vector<Primitive> make_primitives(const Attributes& attributes, std::span<const Part> parts) {
+    constexpr std::size_t least_shared_indices = 1U << 14U; // About 100 microseconds of work.
+    std::vector<Primitive> primitives(parts.size());
+    std::vector<std::size_t> rest;
+    std::size_t rest_indices = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        // A large faceted part can keep all threads busy by itself.
+        if (const std::size_t count = index_count(parts[i]);
+            count >= 4 * least_shared_indices && is_faceted(attributes, parts[i])) {
+            primitives[i] = make_facets(attributes, parts[i]);
+        } else {
+            rest.push_back(i);
+            rest_indices += count;
+        }
+    }
+    const std::size_t grain = rest_indices >= least_shared_indices ? rest.size() / 256 + 1 : rest.size();
+    parallel_for(rest.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (const std::size_t i : std::span(rest).subspan(begin, end - begin)) {
+            primitives[i] = make_primitive(attributes, parts[i]);
+        }
+    });
+    return primitives;
+}
+
 Primitive make_primitive(const Attributes& attributes, const Part& part) {
+    if (is_faceted(attributes, part)) {
+        return make_facets(attributes, part);
+    }
     CornerTable table(std::min(attributes.positions.size(), index_count(part)));
     Primitive primitive{.indices = number_corners(attributes.positions, part, table)};
     const std::span<const CornerTable::Entry> vertices = table.entries();
@@ -205,10 +200,7 @@ Primitive make_primitive(const Attributes& attributes, const Part& part) {
         gather(primitive.normals, [&](const Corner& c) { return attributes.normals[c.normal]; });
     }
     if (any([](const Corner& c) { return c.texcoord != absent; })) {
-        gather(primitive.texcoords[0], [&](const Corner& c) {
-            const glm::vec2 uv = c.texcoord == absent ? glm::vec2(0.0F) : attributes.texcoords[c.texcoord];
-            return glm::vec2(uv.x, 1 - uv.y);
-        });
+        gather(primitive.texcoords[0], [&](const Corner& c) { return texcoord_of(attributes, c); });
     }
     if (!attributes.colours.empty() &&
         any([&](const Corner& c) { return attributes.colours[c.position] != no_colour; })) {

@@ -24,6 +24,12 @@ struct Attributes {
     std::vector<glm::vec3> normals;   ///< Of unit length where a corner uses them.
 };
 
+/// With the origin at the top left.
+[[nodiscard]] inline glm::vec2 texcoord_of(const Attributes& attributes, const Corner& corner) {
+    const glm::vec2 uv = corner.texcoord == absent ? glm::vec2(0.0F) : attributes.texcoords[corner.texcoord];
+    return {uv.x, 1 - uv.y};
+}
+
 /// Any other value is the number of a smoothing group.
 inline constexpr std::uint32_t smoothing_off = 0;
 inline constexpr std::uint32_t smoothing_unstated = absent;
@@ -76,11 +82,14 @@ private:
     std::vector<Entry> entries_;
 };
 
-/// Adds a normal to `attributes` for each face corner that has none, by its smoothing group or else by the crease
+/// Adds a normal to `attributes` for each face corner that needs one, by its smoothing group or else by the crease
 /// angle. It works on the whole file, so no seam shows between groups or materials.
 void complete_normals(Attributes& attributes, std::span<const Part> parts);
 
 /// The primitive has each attribute that any of its corners has, but normals only where all do.
 [[nodiscard]] Primitive make_primitive(const Attributes& attributes, const Part& part);
+
+/// The same for each part, on all cores.
+[[nodiscard]] std::vector<Primitive> make_primitives(const Attributes& attributes, std::span<const Part> parts);
 
 } // namespace sinew::indexing

@@ -5,14 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace sinew::drawing {
 namespace {
 
-constexpr unsigned mix_hash_bits = 19;
-
-std::uint32_t packed(const std::uint8_t* rgb) {
-    return rgb[0] | (static_cast<std::uint32_t>(rgb[1]) << 8U) | (static_cast<std::uint32_t>(rgb[2]) << 16U);
+int squared_length(const glm::ivec3& v) {
+    return v.x * v.x + v.y * v.y + v.z * v.z;
 }
 
 glm::ivec3 unpacked(std::uint32_t colour) {
@@ -43,21 +42,43 @@ struct Box {
 
 std::vector<Swatch> swatches_of(std::span<const Picture> samples) {
     constexpr std::size_t most_pixels = 1U << 19U;
-    std::vector<std::uint32_t> pixels;
+    struct Count {
+        std::uint32_t colour = 0;
+        std::uint32_t pixels = 0;
+    };
+    std::vector<Count> runs;
     for (const Picture& picture : samples) {
         const std::size_t step = (picture.rgba.size() / 4 * samples.size() / most_pixels) | 1U;
         for (std::size_t at = 0; at < picture.rgba.size(); at += 4 * step) {
-            if (picture.rgba[at + 3] >= 128) {
-                pixels.push_back(packed(&picture.rgba[at]));
+            if (picture.rgba[at + 3] < 128) {
+                continue;
             }
+            if (const std::uint32_t colour = ColourTable::packed(&picture.rgba[at]);
+                runs.empty() || runs.back().colour != colour) {
+                runs.push_back({colour});
+            }
+            ++runs.back().pixels;
         }
     }
-    std::sort(pixels.begin(), pixels.end());
+    // A radix sort, one channel at a time.
+    std::vector<Count> sorted(runs.size());
+    for (const unsigned shift : {0U, 8U, 16U}) {
+        std::array<std::size_t, 256> starts{};
+        for (const Count& run : runs) {
+            ++starts[run.colour >> shift & 255U];
+        }
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::size_t{0});
+        for (const Count& run : runs) {
+            sorted[starts[run.colour >> shift & 255U]++] = run;
+        }
+        runs.swap(sorted);
+    }
     std::vector<Swatch> swatches;
-    for (auto run = pixels.begin(); run != pixels.end();) {
-        const auto end = std::upper_bound(run, pixels.end(), *run);
-        swatches.push_back({unpacked(*run), static_cast<double>(end - run)});
-        run = end;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        if (i == 0 || runs[i].colour != runs[i - 1].colour) {
+            swatches.push_back({unpacked(runs[i].colour), 0});
+        }
+        swatches.back().weight += runs[i].pixels;
     }
     return swatches;
 }
@@ -76,6 +97,9 @@ Box measured(std::span<Swatch> swatches) {
     for (int axis = 0; axis < 3; ++axis) {
         Moments below;
         for (int value = 0; value < 255; ++value) {
+            if (slices[axis][value].weight == 0) {
+                continue;
+            }
             add(below, slices[axis][value]);
             const Moments above{box.whole.sum - below.sum, box.whole.weight - below.weight};
             const bool cuts = below.weight > 0 && above.weight > 0;
@@ -122,54 +146,63 @@ ColourTable::ColourTable(std::span<const Picture> samples) : mixes_(std::size_t{
         const glm::vec<3, std::uint8_t> mean(box.whole.sum / box.whole.weight + 0.5);
         colours_.push_back({mean.r, mean.g, mean.b});
     }
+    for (std::uint32_t from = 0; from < colours_.size(); ++from) {
+        std::vector<std::uint32_t>& others = neighbours_.emplace_back();
+        for (std::uint32_t to = 0; to < colours_.size(); ++to) {
+            if (to != from) {
+                others.push_back(static_cast<std::uint32_t>(squared_length(entry(to) - entry(from))) << 8U | to);
+            }
+        }
+        std::ranges::sort(others);
+    }
+    for (unsigned at = 0; at < 64; ++at) {
+        thresholds_[at / 8][at % 8] = static_cast<std::uint8_t>(bayer_threshold(at % 8, at / 8));
+    }
 }
 
-ColourTable::Mix ColourTable::mix_for(std::uint32_t colour) const {
+glm::ivec3 ColourTable::entry(std::size_t index) const {
+    return {colours_[index][0], colours_[index][1], colours_[index][2]};
+}
+
+ColourTable::Mix ColourTable::mix_for(std::uint32_t colour) {
     constexpr float grain_cost = 0.03F; // Of the pair's squared distance, against the squared error of their mix.
-    const auto entry = [this](std::size_t i) { return glm::vec3(colours_[i][0], colours_[i][1], colours_[i][2]); };
-    const glm::vec3 wanted(unpacked(colour));
-    Mix mix{colour};
-    float least = 1e9F;
-    for (std::size_t i = 0; i < colours_.size(); ++i) {
-        if (const float error = glm::dot(wanted - entry(i), wanted - entry(i)); error < least) {
-            least = error;
-            mix.first = static_cast<std::uint8_t>(i);
+    const glm::ivec3 wanted = unpacked(colour);
+    // An entry that beats a guess is at most twice as far from it as the colour is (Orchard, "A fast nearest-neighbor
+    // search algorithm", 1991). Of two that are as near, the first wins, whatever the guess was.
+    Mix mix{colour, last_nearest_};
+    int plain_error = squared_length(wanted - entry(mix.first));
+    for (std::size_t next = 0; next < neighbours_[mix.first].size();) {
+        const std::uint32_t neighbour = neighbours_[mix.first][next++];
+        if (static_cast<int>(neighbour >> 8U) > 4 * plain_error) {
+            break;
+        }
+        const auto other = static_cast<std::uint8_t>(neighbour);
+        if (const int error = squared_length(wanted - entry(other));
+            std::pair(error, other) < std::pair(plain_error, mix.first)) {
+            plain_error = error;
+            mix.first = other;
+            next = 0;
         }
     }
-    const glm::vec3 nearest = entry(mix.first);
-    const glm::vec3 missing = wanted - nearest;
-    const float plain_error = least;
-    for (std::size_t i = 0; i < colours_.size(); ++i) {
-        const glm::vec3 step = entry(i) - nearest;
-        const float span = glm::dot(step, step);
-        if (grain_cost * span >= least || glm::dot(step, missing) <= 0) {
-            continue;
+    last_nearest_ = mix.first;
+    const glm::ivec3 nearest = entry(mix.first);
+    const glm::vec3 missing(wanted - nearest);
+    auto least = static_cast<float>(plain_error);
+    for (const std::uint32_t neighbour : neighbours_[mix.first]) {
+        const auto span = static_cast<float>(neighbour >> 8U);
+        if (grain_cost * span >= least) {
+            break;
         }
-        const float share = glm::dot(step, missing) / span;
-        if (const float cost = plain_error + (grain_cost - share * share) * span; cost < least) {
+        const auto other = static_cast<std::uint8_t>(neighbour);
+        const float along = glm::dot(glm::vec3(entry(other) - nearest), missing);
+        const float share = along > 0 ? along / span : 0;
+        if (const float cost = static_cast<float>(plain_error) + (grain_cost - share * share) * span; cost < least) {
             least = cost;
-            mix.second = static_cast<std::uint8_t>(i);
+            mix.second = other;
             mix.share = static_cast<std::uint8_t>(std::lround(64 * share));
         }
     }
     return mix;
-}
-
-std::vector<std::uint8_t> ColourTable::indices(const Picture& picture) {
-    std::vector<std::uint8_t> result(picture.rgba.size() / 4);
-    std::size_t at = 0;
-    for (int y = 0; y < picture.height; ++y) {
-        for (int x = 0; x < picture.width; ++x, ++at) {
-            const std::uint32_t colour = packed(&picture.rgba[4 * at]);
-            Mix& mix = mixes_[(colour * 0x9E3779B1U) >> (32 - mix_hash_bits)];
-            if (mix.colour != colour) {
-                mix = mix_for(colour);
-            }
-            const std::uint8_t dithered = bayer_threshold(x, y) < mix.share ? mix.second : mix.first;
-            result[at] = picture.rgba[4 * at + 3] < 128 ? clear : dithered;
-        }
-    }
-    return result;
 }
 
 } // namespace sinew::drawing

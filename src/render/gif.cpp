@@ -7,7 +7,9 @@
 #include <glm/vec2.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace sinew::drawing {
 namespace {
@@ -24,28 +26,6 @@ int collect_bytes(GifFileType* gif, const GifByteType* bytes, int count) {
     } catch (const std::bad_alloc&) {
         return 0;
     }
-}
-
-struct Patch {
-    glm::ivec2 first;
-    glm::ivec2 last;
-};
-
-/// Clears the pixels of `indices` that are already `shown`, and returns a box of at least one pixel around the rest.
-Patch keep_changes(std::vector<std::uint8_t>& indices, std::vector<std::uint8_t>& shown, glm::ivec2 size) {
-    Patch patch{size - 1, glm::ivec2(0)};
-    std::size_t at = 0;
-    for (int y = 0; y < size.y; ++y) {
-        for (int x = 0; x < size.x; ++x, ++at) {
-            if (indices[at] == shown[at]) {
-                indices[at] = ColourTable::clear;
-            } else {
-                shown[at] = indices[at];
-                patch = {glm::min(patch.first, {x, y}), glm::max(patch.last, {x, y})};
-            }
-        }
-    }
-    return {glm::min(patch.first, patch.last), patch.last};
 }
 
 } // namespace
@@ -95,11 +75,44 @@ GifWriter::GifWriter(OutputFile& file, std::span<const Picture> samples, bool tr
     check(EGifPutExtensionTrailer(gif_.get()));
 }
 
-void GifWriter::add(const Picture& frame, int delay) {
-    const glm::ivec2 size(frame.width, frame.height);
-    std::vector<std::uint8_t> indices = table_.indices(frame);
-    const Patch patch = transparent_ ? Patch{glm::ivec2(0), size - 1} : keep_changes(indices, shown_, size);
+GifWriter::Patch GifWriter::find_changes(const Picture& frame) {
+    constexpr int run = 8; // The pixels that are compared with the last frame's at once.
+    const bool follows = !transparent_ && !last_rgba_.empty();
+    indices_.assign(shown_.size(), ColourTable::clear);
+    Patch patch{glm::ivec2(frame.width, frame.height) - 1, glm::ivec2(0)};
+    const auto update = [&](int y, int begin, int end) {
+        const std::size_t row = static_cast<std::size_t>(y) * frame.width;
+        const std::uint8_t* const rgba = &frame.rgba[4 * row];
+        std::uint8_t* const shown = &shown_[row];
+        std::uint8_t* const indices = &indices_[row];
+        unsigned changed = 0; // A bit for each pixel.
+        for (int x = begin; x < end; ++x) {
+            const std::uint8_t index = table_.index(rgba + 4 * static_cast<std::size_t>(x), x, y);
+            const bool differs = transparent_ || index != shown[x];
+            indices[x] = differs ? index : ColourTable::clear;
+            shown[x] = index;
+            changed |= static_cast<unsigned>(differs) << (x - begin);
+        }
+        if (changed != 0) {
+            patch = {glm::min(patch.first, {begin + std::countr_zero(changed), y}),
+                     glm::max(patch.last, {begin + static_cast<int>(std::bit_width(changed)) - 1, y})};
+        }
+    };
+    for (int y = 0; y < frame.height; ++y) {
+        for (int x = 0; x < frame.width; x += run) {
+            const std::size_t at = 4 * (static_cast<std::size_t>(y) * frame.width + x);
+            if (!follows || x + run > frame.width ||
+                std::memcmp(&frame.rgba[at], &last_rgba_[at], std::size_t{4} * run) != 0) {
+                update(y, x, std::min(x + run, frame.width));
+            }
+        }
+    }
+    last_rgba_ = frame.rgba;
+    return {glm::min(patch.first, patch.last), patch.last};
+}
 
+void GifWriter::add(const Picture& frame, int delay) {
+    const Patch patch = find_changes(frame);
     const GraphicsControlBlock control{transparent_ ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT, false, delay,
                                        ColourTable::clear};
     std::array<GifByteType, 4> extension{};
@@ -108,7 +121,7 @@ void GifWriter::add(const Picture& frame, int delay) {
     const glm::ivec2 extent = patch.last - patch.first + 1;
     check(EGifPutImageDesc(gif_.get(), patch.first.x, patch.first.y, extent.x, extent.y, false, nullptr));
     for (int y = patch.first.y; y <= patch.last.y; ++y) {
-        check(EGifPutLine(gif_.get(), &indices[static_cast<std::size_t>(y) * size.x + patch.first.x], extent.x));
+        check(EGifPutLine(gif_.get(), &indices_[static_cast<std::size_t>(y) * frame.width + patch.first.x], extent.x));
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include <sinew/files.h>
 
+#include <glm/vec2.hpp>
+
 #include <memory>
 
 struct GifFileType;
@@ -30,6 +32,15 @@ private:
         void operator()(GifFileType* gif) const;
     };
 
+    struct Patch {
+        glm::ivec2 first;
+        glm::ivec2 last;
+    };
+
+    /// Sets `indices_`, which are clear where a pixel is already shown, and returns a box of at least one pixel around
+    /// the rest.
+    [[nodiscard]] Patch find_changes(const Picture& frame);
+
     /// Throws unless giflib succeeded, and passes on what it wrote.
     void check(int status);
 
@@ -37,6 +48,8 @@ private:
     bool transparent_;
     ColourTable table_;
     std::vector<std::uint8_t> shown_;
+    std::vector<std::uint8_t> indices_;
+    std::vector<std::uint8_t> last_rgba_;
     std::vector<std::uint8_t> pending_; ///< What giflib has written. An exception may not cross it.
     std::unique_ptr<GifFileType, Closer> gif_;
 };

@@ -132,8 +132,11 @@ private:
             check_value(values_end);
         }
         const std::size_t index = document_.records.size();
-        document_.records.push_back(
-            {file_.data() + start, static_cast<std::uint32_t>(at_ - start), 0, place, name_size});
+        Record& record = document_.records.emplace_back();
+        record.bytes = file_.data() + start;
+        record.size = static_cast<std::uint32_t>(at_ - start);
+        record.place = place;
+        record.name_size = name_size;
         at_ = values_end;
         while (at_ < end && read_record(end, depth + 1)) {
         }

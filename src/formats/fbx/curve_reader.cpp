@@ -70,6 +70,15 @@ Extrapolation read_extrapolation(const Record& record) {
             static_cast<std::int32_t>(record["Repetition"].value().integer(-1))};
 }
 
+/// A baked take gives one curve after another the same times, and often the same values, which need inflating once.
+template <typename Number>
+void read_if_new(const Record& record, std::string_view& last, std::vector<Number>& numbers) {
+    if (const std::string_view stored(record.bytes, record.size); stored != last) {
+        read_numbers(record, numbers);
+        last = stored;
+    }
+}
+
 } // namespace
 
 void CurveReader::read(const Record& record, Curve& curve) {
@@ -108,8 +117,8 @@ void CurveReader::read_attribute_words(const Record& record) {
 }
 
 void CurveReader::read_arrays(const Record& record) {
-    read_numbers(record["KeyTime"], times_);
-    read_numbers(record["KeyValueFloat"], values_);
+    read_if_new(record["KeyTime"], stored_times_, times_);
+    read_if_new(record["KeyValueFloat"], stored_values_, values_);
     if (times_.size() != values_.size()) {
         throw Fault(record.place, fmt::format("a curve has {} times, but {} values", times_.size(), values_.size()));
     }
@@ -127,14 +136,15 @@ void CurveReader::read_arrays(const Record& record) {
     Key key;
     std::size_t set = 0;
     std::int64_t left = 0;
+    keys_.resize(times_.size());
     for (std::size_t i = 0; i < times_.size(); ++i, --left) {
         if (left <= 0 && set < flags_.size()) {
             key = key_of_attributes(flags_[set], &attributes_[4 * set]);
             left = std::max<std::int64_t>(runs_[set++], 1);
         }
-        key.time = static_cast<double>(times_[i]);
-        key.value = values_[i];
-        keys_.push_back(key);
+        keys_[i] = key;
+        keys_[i].time = static_cast<double>(times_[i]);
+        keys_[i].value = values_[i];
     }
 }
 

@@ -26,8 +26,21 @@ double bezier_parameter(const Key& key, double share) {
     return t;
 }
 
+/// Baked keys are evenly spaced, so it first looks where that would put it.
+auto first_key_after(const std::vector<Key>& keys, double time) {
+    const double share = (time - keys.front().time) / (keys.back().time - keys.front().time);
+    if (share >= 0 && share < 1) {
+        const auto nearest =
+            keys.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(keys.size() - 1) + 0.5);
+        if (nearest->time == time) {
+            return nearest + 1;
+        }
+    }
+    return std::ranges::upper_bound(keys, time, {}, &Key::time);
+}
+
 double interpolate(const Curve& curve, double time) {
-    const auto next = std::ranges::upper_bound(curve.keys, time, {}, &Key::time);
+    const auto next = first_key_after(curve.keys, time);
     if (next == curve.keys.begin()) {
         return next->value;
     }

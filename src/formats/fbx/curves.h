@@ -90,6 +90,7 @@ private:
     std::vector<Key> keys_;
     std::vector<std::int64_t> times_, flags_, runs_;
     std::vector<float> values_, attributes_;
+    std::string_view stored_times_, stored_values_; ///< The records that `times_` and `values_` were read from.
     std::vector<Value> tokens_;
 };
 

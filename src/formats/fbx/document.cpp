@@ -8,7 +8,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <memory>
 
 namespace sinew::fbx {
 namespace {
@@ -59,21 +58,23 @@ void read_array(const Record& record, const Value& array, std::vector<Number>& n
     const std::size_t size = header.count * sizeof(Stored);
     const char* elements = array.bytes + sizeof header;
     constexpr std::size_t spare = 4; // Lets an attribute add its item of zeros in place.
-    numbers.reserve(header.count + spare);
-    numbers.resize(header.count);
-    std::unique_ptr<char[]> inflated;
-    if (header.encoding != ArrayHeader::plain && size > 0) {
-        if (std::is_same_v<Number, Stored>) {
-            inflate_array(record, array, {reinterpret_cast<char*>(numbers.data()), size});
-            return;
+    const bool is_deflated = header.encoding != ArrayHeader::plain && size > 0;
+    // It is inflated in place and converted there, since fresh memory takes about as long as inflating.
+    const std::size_t room = std::max<std::size_t>(header.count, is_deflated ? size / sizeof(Number) + 1 : 0);
+    numbers.reserve(room + spare);
+    numbers.resize(room);
+    if (is_deflated) {
+        // Narrower elements lie at the end, so that each is read before it is overwritten.
+        char* start = reinterpret_cast<char*>(numbers.data()) + (std::max(header.count * sizeof(Number), size) - size);
+        inflate_array(record, array, {start, size});
+        elements = start;
+    }
+    if (!is_deflated || !std::is_same_v<Number, Stored>) {
+        for (std::size_t i = 0; i < header.count; ++i) {
+            numbers[i] = converted<Number>(peek<Stored>(elements + i * sizeof(Stored)));
         }
-        inflated = std::make_unique_for_overwrite<char[]>(size);
-        inflate_array(record, array, {inflated.get(), size});
-        elements = inflated.get();
     }
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        numbers[i] = converted<Number>(peek<Stored>(elements + i * sizeof(Stored)));
-    }
+    numbers.resize(header.count);
 }
 
 } // namespace
@@ -96,7 +97,9 @@ char Value::letter() const {
 
 const Record& Record::operator[](std::string_view child) const {
     for (const Record& record : *this) {
-        if (record.name() == child) {
+        // Siblings' names mostly start alike, so the last letter is tried before the call that compares them all.
+        if (const std::string_view name = record.name();
+            name.size() == child.size() && (name.empty() || name.back() == child.back()) && name == child) {
             return record;
         }
     }

@@ -38,7 +38,11 @@ public:
         Primitive primitive;
         primitive.indices.reserve(6 * polygons.size());
         vertices_.clear();
-        vertices_.reserve(2 * polygons.size());
+        std::size_t corners = 0;
+        for (const std::uint32_t polygon : polygons) {
+            corners += polygons_.starts[polygon + 1] - polygons_.starts[polygon];
+        }
+        vertices_.reserve(corners); // Only what is used gets touched, whereas growing would touch it twice.
         for (const std::uint32_t polygon : polygons) {
             add_polygon(polygon, primitive.indices);
         }
@@ -85,11 +89,14 @@ private:
     std::uint32_t vertex_at(std::uint32_t polygon, std::uint32_t position) {
         const auto point = static_cast<std::uint32_t>(polygons_.corners[position]);
         const Corner corner{{position, point, polygon, 0}};
+        const auto item = [&corner](const Attribute& attribute) {
+            return attribute.count > 0 ? attribute.item(corner) : 0;
+        };
         const Vertex wanted{point,
                             newest_[point],
-                            polygons_.normals.item(corner),
-                            {polygons_.texcoords[0].item(corner), polygons_.texcoords[1].item(corner)},
-                            polygons_.colours.item(corner)};
+                            item(polygons_.normals),
+                            {item(polygons_.texcoords[0]), item(polygons_.texcoords[1])},
+                            item(polygons_.colours)};
         constexpr int longest_search = 16; // The tip of a faceted cone has as many vertices as faces.
         std::uint32_t vertex = wanted.older;
         for (int step = 0; vertex != no_vertex && step < longest_search; ++step, vertex = vertices_[vertex].older) {

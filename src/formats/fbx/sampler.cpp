@@ -29,7 +29,11 @@ Sampler::Sampler(const Source& source, const Take& take, const KeyTolerance& tol
 
 void Sampler::study_curve(const Curve& curve) {
     if (!curve.keys.empty()) {
+        const auto before = std::ssize(times_);
         curve.add_key_times(take_.start, take_.stop, source_.budget, times_);
+        if (std::equal(times_.begin(), times_.begin() + before, times_.begin() + before, times_.end())) {
+            times_.resize(before); // As the three curves of a baked property are.
+        }
         bends_ = bends_ || curve.bends;
         jumps_ = jumps_ || curve.jumps;
         slides_ = slides_ || curve.slides;
@@ -54,7 +58,9 @@ void Sampler::study_inputs() {
     if ((jumps_ || slides_) && take_.stop > take_.start) {
         times_.push_back(take_.stop);
     }
-    std::ranges::sort(times_);
+    if (!std::ranges::is_sorted(times_)) {
+        std::ranges::sort(times_);
+    }
     times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
 }
 

@@ -36,6 +36,35 @@ const char* scan_numbers(const char* at, const char* end, NumberBuffer& numbers,
     return at;
 }
 
+/// An index with a sign or of many digits.
+const char* scan_rare_index(const char* at, std::size_t defined, std::uint32_t& index) {
+    const bool negative = *at == '-';
+    at += negative || *at == '+' ? 1 : 0;
+    const Digits digits = scan_digits(at);
+    std::uint64_t value = digits.value;
+    for (at += digits.count; is_digit(*at) && value < index_limit; ++at) {
+        value = value * 10 + static_cast<unsigned>(*at - '0');
+    }
+    index = static_cast<std::uint32_t>(negative && value > 0 ? relative_origin + defined - value : value - 1);
+    return digits.count > 0 && value < index_limit ? at : nullptr;
+}
+
+/// Where an index ends, or null where there is none.
+struct ScannedIndex {
+    const char* stop;
+    std::uint32_t index;
+};
+
+template <typename Value>
+inline ScannedIndex scan_index(const char* at, const std::vector<Value>& defined) {
+    if (const Digits digits = scan_digits(at); digits.count > 0 && digits.count < 8) [[likely]] {
+        return {at + digits.count, digits.value - 1}; // Some exporters write 0 for an attribute that is absent.
+    }
+    ScannedIndex rare{};
+    rare.stop = scan_rare_index(at, defined.size(), rare.index);
+    return rare;
+}
+
 std::size_t least_numbers(char kind) {
     return kind == 't' ? 1 : 3;
 }
@@ -64,36 +93,23 @@ std::string_view name_in(std::string_view words) {
     return text::trimmed(words);
 }
 
-inline const char* ChunkParser::scan_index(const char* at, std::size_t defined, std::uint32_t& index) {
-    Digits digits = scan_digits(at);
-    if (digits.count > 0 && digits.count < 8) {
-        index = digits.value - 1; // Some exporters write 0 for an attribute that is absent.
-        return at + digits.count;
-    }
-    const bool negative = *at == '-';
-    at += negative || *at == '+' ? 1 : 0;
-    digits = scan_digits(at);
-    std::uint64_t value = digits.value;
-    for (at += digits.count; is_digit(*at) && value < index_limit; ++at) {
-        value = value * 10 + static_cast<unsigned>(*at - '0');
-    }
-    index = static_cast<std::uint32_t>(negative && value > 0 ? relative_origin + defined - value : value - 1);
-    return digits.count > 0 && value < index_limit ? at : nullptr;
-}
-
 /// Adds the corners that it can read, and returns the line feed or else the start of the word that it cannot.
 inline const char* ChunkParser::scan_corners(const char* at) {
     const Attributes& defined = out_.attributes;
     for (at = skip_blanks(at); *at != '\n'; at = skip_blanks(at)) {
-        std::uint32_t position = absent;
+        const char* stop = at;
+        const auto take = [&stop](const ScannedIndex& scanned) {
+            stop = scanned.stop;
+            return scanned.index;
+        };
+        const std::uint32_t position = take(scan_index(stop, defined.positions));
         std::uint32_t texcoord = absent;
         std::uint32_t normal = absent;
-        const char* stop = scan_index(at, defined.positions.size(), position);
         if (stop != nullptr && *stop == '/' && *++stop != '/' && !text::is_blank(*stop)) {
-            stop = scan_index(stop, defined.texcoords.size(), texcoord);
+            texcoord = take(scan_index(stop, defined.texcoords));
         }
         if (stop != nullptr && *stop == '/' && !text::is_blank(*++stop)) {
-            stop = scan_index(stop, defined.normals.size(), normal);
+            normal = take(scan_index(stop, defined.normals));
         }
         if (stop == nullptr || !text::is_blank(*stop) || position == absent) {
             return at;

@@ -51,7 +51,6 @@ private:
     void parse_polypaint(std::string_view digits);
 
     const char* scan_corners(const char* at);
-    const char* scan_index(const char* at, std::size_t defined, std::uint32_t& index);
     void add_attribute(char kind, Numbers numbers);
     void add_position(Numbers numbers);
     void add_element(Keyword keyword, std::size_t first_corner);

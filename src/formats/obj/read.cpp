@@ -7,7 +7,6 @@
 #include "formats/text.h"
 #include "platform/fail.h"
 #include "platform/limits.h"
-#include "platform/parallel.h"
 
 #include <algorithm>
 #include <bit>
@@ -263,13 +262,7 @@ Scene read(ModelInput& input, const LoadOptions& options) {
     report(options.progress, "reading", 0.7F);
 
     const std::vector<Part>& parts = outline.parts;
-    std::vector<Primitive> primitives(parts.size());
-    const std::size_t grain = document.chunks.size() > 1 ? parts.size() / 256 + 1 : parts.size();
-    parallel_for(parts.size(), grain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            primitives[i] = make_primitive(document, parts[i]);
-        }
-    });
+    std::vector<Primitive> primitives = make_primitives(document, parts);
 
     Scene scene{.warnings = std::move(document.warnings)};
     add_materials(scene, input.side_files(), outline.libraries, outline.materials);

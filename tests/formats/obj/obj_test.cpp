@@ -81,6 +81,30 @@ TEST(Obj, MakesNormalsBySmoothingGroup) {
     }
 }
 
+TEST(Obj, AFacetedMeshThatThreadsShareKeepsEachFacesOwnCorners) {
+    // A strip that zigzags along X at 45 degrees, of quads and then of triangles.
+    constexpr std::size_t quads = 11000;
+    constexpr std::size_t triangles = 1500;
+    std::string text = "vt 0.25 0\ns off\n";
+    for (std::size_t i = 0; i <= quads + triangles; ++i) {
+        for (const char* y : {" 0 ", " 1 "}) {
+            text.append("v ").append(std::to_string(i)).append(y).append(i % 2 == 0 ? "0\n" : "1\n");
+        }
+        text += i == 0 ? "" : (i <= quads ? "f -4 -2 -1/1 -3\n" : "f -4 -2 -1/1\n");
+    }
+    const Primitive strip = only_primitive(load_text("m.obj", text));
+    ASSERT_EQ(strip.positions.size(), 4 * quads + 3 * triangles);
+    ASSERT_EQ(strip.indices.size(), 6 * quads + 3 * triangles);
+    for (std::size_t face = 0; face < quads + triangles; ++face) {
+        const std::uint32_t third = strip.indices[3 * face + 3 * std::min(face, quads) + 2];
+        const bool rises = face % 2 == 0;
+        ASSERT_EQ(strip.positions[third], glm::vec3(face + 1, 1, rises ? 1 : 0));
+        ASSERT_TRUE(is_near(strip.normals[third], glm::normalize(glm::vec3(rises ? -1 : 1, 0, 1))));
+        ASSERT_EQ(strip.texcoords[0][third], glm::vec2(0.25F, 1));
+        ASSERT_EQ(strip.texcoords[0][third - 1], glm::vec2(0, 1));
+    }
+}
+
 TEST(Obj, NormalsShowNoSeamBetweenGroups) {
     const Scene scene = load_text("m.obj", "v 0 0 .2\nv 0 1 .2\nv -1 0 0\nv 1 0 0\ng a\nf 1 2 3\ng b\nf 2 1 4\n");
     EXPECT_TRUE(is_near(scene.meshes.at(0).primitives[0].normals[0], {0, 0, 1}));
