@@ -1,3 +1,4 @@
+#include "attachments.h"
 #include "batch.h"
 #include "commands.h"
 
@@ -17,6 +18,7 @@ struct BindCall {
     std::filesystem::path body;
     std::optional<BindMethod> method;
     int influences = BindOptions{}.influences;
+    std::vector<std::string> attach;
 };
 
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {
@@ -62,7 +64,8 @@ void print_bind_report(Job& job, const Scene& scene, const BindReport& report) {
 }
 
 void run_bind(const BindCall& call, Job& job) {
-    const BindOptions options{call.method.value_or(BindMethod::heat), call.influences, job.progress()};
+    const BindOptions options{call.method.value_or(BindMethod::heat), call.influences, job.progress(),
+                              parse_attachments(call.attach)};
     const std::filesystem::path& rig_file = call.body.empty() ? call.skeleton : call.body;
     Scene scene = job.load();
     if (rig_file.empty() && scene.skins.empty()) {
@@ -97,6 +100,7 @@ void add_bind(Arguments& program) {
     arguments.add({"--influences", "N", "The most joints that move one vertex (4)"}, call->influences, 1, 4);
     arguments.choice<BindMethod>("--method", "Nearness through the body (heat, the default) or in a straight line",
                                  call->method, {{"heat", BindMethod::heat}, {"distance", BindMethod::distance}});
+    declare_attach(arguments, call->attach);
     arguments.footer("Example: sinew bind hero.obj --skeleton skeleton.glb -o hero.glb");
     arguments.on_run([call] {
         if (!call->body.empty() && (!call->skeleton.empty() || call->method)) {

@@ -4,6 +4,7 @@
 #include "rigging/weights/heat.h"
 
 #include "platform/parallel.h"
+#include "rigging/weights/patches.h"
 
 #include <algorithm>
 #include <cmath>
@@ -39,9 +40,9 @@ glm::vec3 place_of(const Soup& soup, const SurfacePoint& point) {
 class Round {
 public:
     Round(const Character& character, const Groups& piece_triangles, Field& field)
-        : character_(character), surface_(character.surface), piece_triangles_(piece_triangles), field_(field),
-          settled_(surface_, settled_triangles()), supports_(find_supports(surface_, settled_, field)),
-          anchors_(field.size()) {}
+        : character_(character), sections_(character.body), surface_(character.surface),
+          piece_triangles_(piece_triangles), field_(field), settled_(surface_, settled_triangles()),
+          supports_(find_supports(surface_, settled_, field)), anchors_(field.size()) {}
 
     /// Where a piece touches what has weights. With `nearest`, one that does not gives the places that come closest.
     [[nodiscard]] std::vector<Contact> contacts(std::uint32_t piece, bool nearest) const {
@@ -55,6 +56,7 @@ public:
                 found.push_back({supports_[vertex], surface_.areas[vertex]});
             }
         }
+        weigh_grips(found);
         return found;
     }
 
@@ -65,7 +67,7 @@ public:
         }
         VertexWeights weights = mixture_.take();
         if (surface_.piece_sizes[piece] > tuning::attaching::largest_rigid || character_.stuffs[piece] == Stuff::prop) {
-            weights = only(bearer(piece, weights, contacts));
+            weights = only(bearer(piece, weights));
         } else if (weights.slots[0].weight > tuning::attaching::clear_lead) {
             weights = only(weights.slots[0].joint);
         }
@@ -84,14 +86,17 @@ public:
                                                           shares.y * surface_.normals[corners[1]] +
                                                           shares.z * surface_.normals[corners[2]]);
         };
+        if (misled_.empty()) {
+            misled_ = find_misled();
+        }
         float opposed = 0;
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
             opposed += agreement(vertex) < 0 ? surface_.areas[vertex] : 0.0F;
         }
         const bool lined = opposed > tuning::attaching::least_lining * surface_.piece_areas[piece];
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
-            const bool matches =
-                (lined ? std::abs(agreement(vertex)) : agreement(vertex)) > tuning::attaching::least_agreement;
+            const bool matches = !misled_[vertex] && (lined ? std::abs(agreement(vertex)) : agreement(vertex)) >
+                                                         tuning::attaching::least_agreement;
             mixture_.add(surface_, field_, supports_[vertex]);
             anchors_[vertex] = {mixture_.take(), cling(matches ? std::min(supports_[vertex].distance,
                                                                           tuning::attaching::unmatched_gap / 2)
@@ -108,7 +113,7 @@ public:
 
 private:
     /// Of the joints that hold a piece, the one that it also lies along. A cape is pinched between head and chest.
-    Index bearer(std::uint32_t piece, const VertexWeights& holders, std::span<const Contact> contacts) {
+    Index bearer(std::uint32_t piece, const VertexWeights& holders) {
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
             mixture_.add(surface_, field_, supports_[vertex], surface_.areas[vertex]);
         }
@@ -117,28 +122,46 @@ private:
             const auto same = std::ranges::find(beside, holder.joint, &JointWeight::joint);
             const Index joint = whole_hand(character_.body, character_.bones, holder.joint);
             const float along = tuning::attaching::least_beside + (same == beside.end() ? 0 : same->weight);
-            mixture_.add(joint, holder.weight * along * grip(joint, contacts));
+            mixture_.add(joint, holder.weight * along);
         }
         return mixture_.take().slots[0].joint;
     }
 
+    [[nodiscard]] Index section_under(const SurfacePoint& point) const {
+        return sections_[field_[surface_.triangles[point.triangle][0]].slots[0].joint];
+    }
+
     /// A hand counts for much where it touches a piece from opposite sides, and for little where it only hangs beside
     /// it.
-    [[nodiscard]] float grip(Index joint, std::span<const Contact> contacts) const {
-        const Body& body = character_.body;
-        const Index chain = body.chain_of[joint];
-        if (chain == none || body.chains[chain].kind != ChainKind::arm) {
-            return 1;
-        }
+    void weigh_grips(std::span<Contact> contacts) const {
         glm::vec4 facing(0);
         for (const Contact& contact : contacts) {
-            const Triangle& corners = surface_.triangles[contact.support.triangle];
-            if (within(body.skeleton, field_[corners[0]].slots[0].joint, body.chains[chain].joints[0])) {
-                facing += contact.area * glm::vec4(unit(area_vector(surface_, corners)), 1);
+            if (sections_.is_forearm(section_under(contact.support))) {
+                facing += contact.area *
+                          glm::vec4(unit(area_vector(surface_, surface_.triangles[contact.support.triangle])), 1);
             }
         }
         const bool grips = glm::length(glm::vec3(facing)) < tuning::attaching::grip * facing.w;
-        return grips ? tuning::attaching::grip_factor : 1 / tuning::attaching::grip_factor;
+        for (Contact& contact : contacts) {
+            if (sections_.is_forearm(section_under(contact.support))) {
+                contact.area *= grips ? tuning::attaching::grip_factor : 1 / tuning::attaching::grip_factor;
+            }
+        }
+    }
+
+    /// For each vertex, whether it lies on a limb that only happens to be beside it.
+    [[nodiscard]] std::vector<bool> find_misled() const {
+        std::vector<Index> section_at(field_.size());
+        for (std::size_t vertex = 0; vertex < field_.size(); ++vertex) {
+            section_at[vertex] =
+                field_[vertex].count > 0 ? sections_[field_[vertex].slots[0].joint] : section_under(supports_[vertex]);
+        }
+        std::vector<bool> misled(field_.size());
+        for (const std::uint32_t vertex :
+             find_strays(surface_, sections_, section_at, std::vector<bool>(surface_.pieces.count))) {
+            misled[vertex] = true;
+        }
+        return misled;
     }
 
     [[nodiscard]] std::vector<std::uint32_t> settled_triangles() const {
@@ -175,12 +198,14 @@ private:
     }
 
     const Character& character_;
+    Sections sections_;
     const Surface& surface_;
     const Groups& piece_triangles_;
     Field& field_;
     TriangleTree settled_;
     std::vector<SurfacePoint> supports_;
     std::vector<Anchor> anchors_;
+    std::vector<bool> misled_; ///< Empty until a piece is draped.
     Mixture mixture_;
 };
 

@@ -57,6 +57,9 @@ public:
             task_.adopted.push_back(joint.node != none && joint.parent != none &&
                                     rig.nodes[joint.node].parent != task_.body.skeleton[joint.parent].node);
         }
+        if (&scene == &rig) {
+            keep_base(scene, slot_of_node);
+        }
         hold_still(still);
     }
 
@@ -85,6 +88,27 @@ public:
     }
 
 private:
+    /// What followed only a base's joint goes on doing so.
+    void keep_base(const Scene& scene, std::span<const Index> slot_of_node) {
+        const Skeleton& skeleton = task_.body.skeleton;
+        auto fixed = fixed_.begin();
+        for (const Node& node : scene.nodes) {
+            for (const Primitive& primitive :
+                 node.mesh == none ? std::span<const Primitive>() : scene.meshes[node.mesh].primitives) {
+                for (std::size_t vertex = 0; vertex < primitive.positions.size(); ++vertex, ++fixed) {
+                    const Index old = node.skin == none
+                                          ? none
+                                          : scene.skins[node.skin].joints[primitive.influences[vertex].joints[0]];
+                    if (*fixed == none && old != none &&
+                        skeleton[skeleton.joint_of_node[old]].meaning.part == Part::base &&
+                        skeleton[skeleton.joint_of_node[old]].use == JointUse::helper) {
+                        *fixed = slot_of_node[old];
+                    }
+                }
+            }
+        }
+    }
+
     /// An attachment goes before this, so that it can settle what was wrongly taken for a base.
     void hold_still(const std::vector<bool>& still) {
         Skin& skin = assembly_.scene.skins[0];

@@ -11,6 +11,7 @@ namespace sinew::rigging::weights {
 namespace {
 
 constexpr std::uint32_t no_piece = no_index - 1;
+constexpr std::uint32_t off_axis = no_index - 2; ///< Any piece that holds neither the trunk nor the head.
 
 /// For each joint, whether it only carries the character, as a root on the floor does: its bone runs through the open,
 /// or from there up to the hips, and only roots are above it, yet some bone below it is in the body.
@@ -53,35 +54,32 @@ std::vector<bool> pieces_holding(const Character& character, ChainKind last_kind
     return holding;
 }
 
-/// For each segment, the one piece that it may move: `no_index` for any, and `no_piece` for a root. A lone bone with a
-/// piece of its own must leave the body alone: an eye's, which starts in that piece, or a toy's foot, which ends in it.
-std::vector<std::uint32_t> find_sole_pieces(const Character& character, const Sections& sections) {
+/// For each segment, the one piece that it may move, or else `no_index` for any, `off_axis` or `no_piece`. A lone bone
+/// with a piece of its own must leave the body alone: an eye's, which starts in that piece, or a hat's, which ends
+/// there.
+std::vector<std::uint32_t> find_sole_pieces(const Character& character, const Sections& sections,
+                                            const std::vector<bool>& axial) {
     const std::vector<float>& sizes = character.surface.piece_sizes;
-    const std::vector<bool> axial = pieces_holding(character, ChainKind::head);
+    const auto is_small = [&](std::uint32_t piece) { return sizes[piece] < tuning::claims::largest_eye; };
     const std::vector<bool> roots = find_roots(character);
     std::vector<std::uint32_t> sole(character.bones.size(), no_index);
     for (std::size_t i = 0; i < sole.size(); ++i) {
         const Segment& bone = character.bones[i];
         const Joint& joint = character.body.skeleton[bone.joint];
-        const auto take = [&](const std::vector<std::uint32_t>& around, const auto& is_own) {
-            const auto piece = std::ranges::find_if(around, is_own);
-            if (std::ranges::count_if(around, is_own) == 1 &&
-                sizes[*piece] > tuning::claims::least_own * glm::distance(bone.head, bone.tail)) {
-                sole[i] = *piece;
-            }
-        };
-        if (bone.last && joint.parent != none && sections.chain(joint.parent).kind <= ChainKind::head &&
-            (bone.kind == ChainKind::ear || bone.kind == ChainKind::loose ||
-             (!bone.link && joint.use != JointUse::face)) &&
-            std::ranges::none_of(character.enclosure.holders[i].back(),
-                                 [&](std::uint32_t piece) { return axial[piece]; })) {
-            take(character.enclosure.holders[i].back(), [&](std::uint32_t piece) { return !axial[piece]; });
+        const std::vector<std::uint32_t>& first = character.enclosure.holders[i].front();
+        const std::vector<std::uint32_t>& last = character.enclosure.holders[i].back();
+        const bool lone = bone.last && joint.parent != none && sections.chain(joint.parent).kind <= ChainKind::head &&
+                          (bone.kind == ChainKind::ear || bone.kind == ChainKind::loose ||
+                           (!bone.link && joint.use != JointUse::face));
+        if (roots[bone.joint]) {
+            sole[i] = no_piece;
+        } else if (lone && !last.empty() &&
+                   std::ranges::none_of(last, [&](std::uint32_t piece) { return axial[piece]; })) {
+            sole[i] = off_axis;
+        } else if (bone.last && first.size() > 1 && std::ranges::count_if(first, is_small) == 1) {
+            const std::uint32_t eye = *std::ranges::find_if(first, is_small);
+            sole[i] = sizes[eye] > tuning::claims::least_own * glm::distance(bone.head, bone.tail) ? eye : no_index;
         }
-        if (const std::vector<std::uint32_t>& around = character.enclosure.holders[i][0];
-            bone.last && around.size() > 1) {
-            take(around, [&](std::uint32_t piece) { return sizes[piece] < tuning::claims::largest_eye; });
-        }
-        sole[i] = roots[bone.joint] ? no_piece : sole[i];
     }
     return sole;
 }
@@ -109,10 +107,10 @@ std::vector<std::uint32_t> find_cloths(const Character& character) {
 
 class Claimant {
 public:
-    Claimant(const Character& character, const Sections& sections, Claims& claims)
-        : character_(character), sections_(sections), claims_(claims),
-          sole_pieces_(find_sole_pieces(character, sections)), fleshy_(pieces_holding(character, ChainKind::finger)),
-          girths_(character.body.skeleton.joints.size()) {
+    Claimant(const Character& character, const Sections& sections, const std::vector<bool>& axial, Claims& claims)
+        : character_(character), sections_(sections), axial_(axial), claims_(claims),
+          sole_pieces_(find_sole_pieces(character, sections, axial)),
+          fleshy_(pieces_holding(character, ChainKind::finger)), girths_(sections.size()) {
         for (std::size_t i = 0; i < character.bones.size(); ++i) {
             if (const Index section = sections[character.bones[i].joint];
                 sections.is_forearm(section) && character.bones[i].joint == section) {
@@ -131,10 +129,9 @@ public:
         for (std::uint32_t i = 0, main = 0; i < character_.bones.size(); ++i) {
             const Segment& bone = character_.bones[i];
             main = bone.flank ? main : i;
+            const float reach = bone.kind == ChainKind::loose ? bound / tuning::claims::sheet : bound;
             const glm::vec3 out = point - closest_point(bone, point);
-            if (glm::length(out) * tuning::claims::sheet > bound ||
-                (sole_pieces_[i] != no_index && sole_pieces_[i] != piece) ||
-                (bone.kind == ChainKind::loose && claims_.cloths[i] != piece && fleshy_[piece]) ||
+            if (glm::dot(out, out) > reach * reach || !may_move(i, piece) ||
                 (bone.flank && !character_.enclosure.holds(piece, main)) ||
                 std::ranges::count(barred, &sections_.chain(sections_[bone.joint])) > 0) {
                 continue;
@@ -158,6 +155,17 @@ public:
     }
 
 private:
+    /// A loose chain may move what lies near its own cloth, but no flesh, nothing hard and no eye.
+    [[nodiscard]] bool may_move(std::uint32_t segment, std::uint32_t piece) const {
+        if (character_.bones[segment].kind == ChainKind::loose && claims_.cloths[segment] != piece &&
+            (fleshy_[piece] || character_.stuffs[piece] >= Stuff::hard ||
+             character_.surface.piece_sizes[piece] < tuning::claims::largest_eye)) {
+            return false;
+        }
+        const std::uint32_t sole = sole_pieces_[segment];
+        return sole == no_index || sole == piece || (sole == off_axis && !axial_[piece]);
+    }
+
     /// A bone counts as further the less it lies behind the skin; but a sheet's may lie on either side of it.
     [[nodiscard]] float handicap(std::uint32_t segment, std::uint32_t piece, float distance, float cosine) const {
         const Segment& bone = character_.bones[segment];
@@ -165,7 +173,7 @@ private:
             return tuning::claims::sheet;
         }
         float factor = bone.kind == ChainKind::loose || bone.kind == ChainKind::ear ? tuning::claims::trimming : 1;
-        if (const float girth = girths_[sections_[bone.joint]]; girth > 0) {
+        if (const float girth = girths_[sections_[bone.joint]]; girth > 0 && axial_[piece]) {
             factor = glm::mix(1.0F, tuning::claims::overreach,
                               ramp(tuning::claims::arm_girths, tuning::claims::far_girths, distance / girth));
         }
@@ -174,6 +182,7 @@ private:
 
     const Character& character_;
     const Sections& sections_;
+    const std::vector<bool>& axial_;
     Claims& claims_;
     std::vector<std::uint32_t> sole_pieces_;
     std::vector<bool> fleshy_;  ///< For each piece, whether it holds a bone that is not loose.
@@ -189,13 +198,13 @@ Claims find_claims(const Character& character) {
     claims.of.resize(surface.points.size());
     claims.nearest.resize(surface.points.size());
     const Sections sections(body);
-    const Claimant claimant(character, sections, claims);
+    const std::vector<bool> axial = pieces_holding(character, ChainKind::head);
+    const Claimant claimant(character, sections, axial, claims);
 
     std::vector<std::uint32_t> open(surface.points.size());
     std::iota(open.begin(), open.end(), 0U);
     std::vector<std::array<const Chain*, tuning::patches::rounds>> barred(open.size());
     std::vector<Index> section_at(open.size());
-    const std::vector<bool> axial = pieces_holding(character, ChainKind::head);
     for (std::size_t round = 0; !open.empty(); ++round) {
         parallel_for(open.size(), 1024, [&](std::size_t begin, std::size_t end) {
             std::vector<Claim> found;

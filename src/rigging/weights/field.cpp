@@ -5,6 +5,20 @@
 #include <algorithm>
 
 namespace sinew::rigging::weights {
+namespace {
+
+/// A joint that has all of a bone's weight at this share of the way along it.
+using Knot = std::pair<float, Index>;
+
+void add_between_knots(std::span<const Knot> knots, float along, float weight, Mixture& mixture) {
+    const auto after = std::upper_bound(knots.begin() + 1, knots.end() - 1, Knot(along, none));
+    const float share =
+        glm::clamp((along - after[-1].first) / std::max(after->first - after[-1].first, 1e-6F), 0.0F, 1.0F);
+    mixture.add(after[-1].second, (1 - share) * weight);
+    mixture.add(after->second, share * weight);
+}
+
+} // namespace
 
 void Mixture::add(Index joint, float weight) {
     if (!(weight > 0)) {
@@ -76,7 +90,7 @@ void share_with_twists(const Soup& soup, const Body& body, const std::vector<boo
                        std::span<const Segment> bones, Field& field) {
     struct Knots {
         const Segment* bone = nullptr;
-        std::vector<std::pair<float, Index>> joints; ///< Each has all of the weight at its share of the way.
+        std::vector<Knot> joints;
     };
     std::vector<Knots> knots(deforms.size());
     for (Index joint = 0; joint < body.skeleton.size(); ++joint) {
@@ -100,16 +114,10 @@ void share_with_twists(const Soup& soup, const Body& body, const std::vector<boo
             continue;
         }
         for (const JointWeight& entry : field[vertex]) {
-            const auto& [bone, joints] = knots[entry.joint];
-            const float along = bone == nullptr ? 0 : closest_share(*bone, soup.points[vertex]);
-            const auto after = std::ranges::upper_bound(joints, along, {}, &std::pair<float, Index>::first);
-            if (after == joints.begin() || after == joints.end()) {
-                mixture.add(joints.empty() ? entry.joint : (after == joints.end() ? joints.back() : *after).second,
-                            entry.weight);
+            if (const auto& [bone, joints] = knots[entry.joint]; bone != nullptr) {
+                add_between_knots(joints, closest_share(*bone, soup.points[vertex]), entry.weight, mixture);
             } else {
-                const float share = (along - after[-1].first) / (after->first - after[-1].first);
-                mixture.add(after[-1].second, (1 - share) * entry.weight);
-                mixture.add(after->second, share * entry.weight);
+                mixture.add(entry.joint, entry.weight);
             }
         }
         field[vertex] = mixture.take();

@@ -3,6 +3,7 @@
 #include "rigging/weights/heat.h"
 
 #include <algorithm>
+#include <map>
 
 namespace sinew::rigging::weights {
 namespace {
@@ -83,6 +84,29 @@ float jointed_share(const Character& character) {
     return hinges > 0 ? parted / hinges : 0.0F;
 }
 
+/// For each joint, the piece that has most of the surface where it leads, or `no_index`. Such a piece must bend,
+/// however small that part of it is: a head at its jaw, or a ball at its tiny legs. A `robot` need not use all of its
+/// spine.
+std::vector<std::uint32_t> find_homes(const Character& character, const Field& field, bool robot) {
+    const Surface& surface = character.surface;
+    std::map<std::pair<Index, std::uint32_t>, float> areas;
+    for (std::size_t vertex = 0; vertex < field.size(); ++vertex) {
+        if (field[vertex].count > 0) {
+            areas[{field[vertex].slots[0].joint, surface.pieces.of[vertex]}] += surface.areas[vertex];
+        }
+    }
+    std::vector<std::uint32_t> homes(character.body.skeleton.joints.size(), no_index);
+    std::vector<float> largest(homes.size());
+    for (const auto& [key, area] : areas) {
+        const Segment& bone = *std::ranges::find(character.bones, key.first, &Segment::joint);
+        if (area > largest[key.first] && !(robot && bone.link && bone.kind <= ChainKind::neck)) {
+            largest[key.first] = area;
+            homes[key.first] = key.second;
+        }
+    }
+    return homes;
+}
+
 } // namespace
 
 std::vector<Stuff> sort_stuff(Surface& surface, std::span<const Objects::Run> runs,
@@ -112,6 +136,7 @@ std::vector<Stuff> sort_stuff(Surface& surface, std::span<const Objects::Run> ru
 std::vector<std::uint32_t> harden(const Character& character, const std::vector<bool>& covers, Field& field) {
     const Surface& surface = character.surface;
     const float jointed = ramp(tuning::hard::fewest_parted, 1, jointed_share(character));
+    const std::vector<std::uint32_t> homes = find_homes(character, field, jointed == 1);
     std::vector<std::uint32_t> rigid;
     Mixture mixture;
     for (std::uint32_t piece = 0; piece < surface.pieces.count; ++piece) {
@@ -119,19 +144,16 @@ std::vector<std::uint32_t> harden(const Character& character, const std::vector<
         for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
             mixture.add(field[vertex], surface.areas[vertex]);
         }
-        VertexWeights mean = mixture.take();
-        if (stuff == Stuff::prop) {
-            for (const JointWeight& entry : mean) {
-                mixture.add(whole_hand(character.body, character.bones, entry.joint), entry.weight);
-            }
-            mean = mixture.take();
-        }
+        const VertexWeights mean = mixture.take();
+        const auto [joint, share] = mean.slots[0];
         const float unnamed = glm::mix(covers[piece] ? tuning::hard::cover_lead : tuning::hard::lead,
                                        tuning::hard::jointed_lead, jointed);
         const std::array<float, 4> leads{unnamed, 1, std::min(unnamed, tuning::hard::named_lead), 0}; // By `Stuff`.
-        if (mean.count > 0 && mean.slots[0].weight > leads.at(static_cast<std::size_t>(stuff))) {
+        if (share > leads.at(static_cast<std::size_t>(stuff)) &&
+            (stuff == Stuff::prop || std::ranges::count(homes, piece) == (homes[joint] == piece ? 1 : 0))) {
+            const Index bearer = stuff == Stuff::prop ? whole_hand(character.body, character.bones, joint) : joint;
             for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
-                field[vertex] = only(mean.slots[0].joint);
+                field[vertex] = only(bearer);
             }
             rigid.push_back(piece);
         }

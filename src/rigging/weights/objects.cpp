@@ -27,10 +27,11 @@ std::optional<Stuff> stuff_called(std::string_view name) {
     }};
     std::optional<Stuff> found;
     for (const std::string& word : words_of(name)) {
-        const std::string singular = word.ends_with('s') ? word.substr(0, word.size() - 1) : word;
+        const std::string plain = fmt::format(" {} ", word);
+        const std::string singular = word.ends_with('s') ? fmt::format(" {} ", word.substr(0, word.size() - 1)) : plain;
         for (const auto& [stuff, list] : lists) {
-            const bool listed = list.find(" " + word + " ") != std::string_view::npos ||
-                                list.find(" " + singular + " ") != std::string_view::npos;
+            const bool listed =
+                list.find(plain) != std::string_view::npos || list.find(singular) != std::string_view::npos;
             found = listed ? stuff : found;
         }
     }

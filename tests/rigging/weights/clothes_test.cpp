@@ -22,15 +22,6 @@ Scene weighted_leg() {
     return body;
 }
 
-testing::AssertionResult follows_only(const Primitive& piece, int joint) {
-    for (std::size_t vertex = 0; vertex < piece.positions.size(); ++vertex) {
-        if (weight_of(piece, vertex, joint) != 1) {
-            return testing::AssertionFailure() << "vertex " << vertex << " has " << weight_of(piece, vertex, joint);
-        }
-    }
-    return testing::AssertionSuccess();
-}
-
 TEST(BindClothes, LayersFollowTheBodyAndLeaveItAlone) {
     const std::vector<Primitive> dressed = bound({sleeve(0.125F), leg(), sleeve(0.112F)}, leg_skeleton());
     EXPECT_LT(largest_difference(dressed[1], bound({leg()}, leg_skeleton())[0], 1), 1e-3F);

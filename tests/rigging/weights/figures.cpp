@@ -78,6 +78,11 @@ Scene scene_of(const std::vector<Primitive>& primitives) {
     return {.nodes = {{.name = "figure", .mesh = 0}}, .meshes = {{.primitives = primitives}}};
 }
 
+void add_object(Scene& scene, const std::string& name, const std::vector<Primitive>& primitives) {
+    scene.nodes.push_back({.name = name, .mesh = static_cast<Index>(scene.meshes.size())});
+    scene.meshes.push_back({.primitives = primitives});
+}
+
 std::vector<Primitive> bound(const std::vector<Primitive>& primitives, const Scene& skeleton,
                              const BindOptions& options) {
     Scene scene = scene_of(primitives);
@@ -93,6 +98,15 @@ float weight_of(const Primitive& primitive, std::size_t vertex, int joint) {
         weight += four.joints[slot] == joint ? four.weights[slot] : 0.0F;
     }
     return weight;
+}
+
+testing::AssertionResult follows_only(const Primitive& piece, int joint) {
+    for (std::size_t vertex = 0; vertex < piece.positions.size(); ++vertex) {
+        if (weight_of(piece, vertex, joint) != 1) {
+            return testing::AssertionFailure() << "vertex " << vertex << " has " << weight_of(piece, vertex, joint);
+        }
+    }
+    return testing::AssertionSuccess();
 }
 
 float weight_at(const Primitive& primitive, const glm::vec3& place, int joint) {

@@ -3,6 +3,8 @@
 
 #include <sinew/bind.h>
 
+#include <gtest/gtest.h>
+
 #include <functional>
 
 namespace sinew::test {
@@ -35,10 +37,13 @@ struct Bone {
 /// Node n is named "jn".
 [[nodiscard]] Scene skeleton_of(const std::vector<Bone>& bones);
 [[nodiscard]] Scene scene_of(const std::vector<Primitive>& primitives);
+void add_object(Scene& scene, const std::string& name, const std::vector<Primitive>& primitives);
 [[nodiscard]] std::vector<Primitive> bound(const std::vector<Primitive>& primitives, const Scene& skeleton,
                                            const BindOptions& options = {});
 
 [[nodiscard]] float weight_of(const Primitive& primitive, std::size_t vertex, int joint);
+
+[[nodiscard]] testing::AssertionResult follows_only(const Primitive& piece, int joint);
 
 /// At the vertex nearest to `place`.
 [[nodiscard]] float weight_at(const Primitive& primitive, const glm::vec3& place, int joint);

@@ -1,0 +1,1 @@
+sinew_test(soups_test soups_test.cpp)
