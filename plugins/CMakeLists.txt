@@ -22,6 +22,7 @@ target_link_libraries(plugin_look_at PRIVATE glm::glm)
 
 sinew_plugin(plugin_mesh_tools ${folder} mesh-tools
     mesh_tools/mesh_tools.cpp mesh_tools/simplify.cpp mesh_tools/smooth_weights.cpp)
+target_sources(plugin_mesh_tools PRIVATE ${PROJECT_SOURCE_DIR}/src/finishing/collapse.cpp)
 target_link_libraries(plugin_mesh_tools PRIVATE meshoptimizer::meshoptimizer)
 
 set(shipped plugin_c_header plugin_look_at plugin_mesh_tools)

@@ -5,7 +5,7 @@ sinew_configure(sinew)
 target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE Sinew::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
-sinew_sources(sinew batch.cpp batch_plan.cpp console.cpp job.cpp main.cpp)
+sinew_sources(sinew batch.cpp batch_plan.cpp console.cpp finisher.cpp job.cpp main.cpp)
 if(WIN32)
     target_sources(sinew PRIVATE startup_windows.cpp sinew.rc)
     set_source_files_properties(sinew.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/sinew.manifest)

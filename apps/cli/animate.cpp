@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "commands.h"
+#include "finisher.h"
 #include "motion_choice.h"
 
 #include <sinew/files.h>
@@ -17,6 +18,7 @@ namespace {
 
 struct AnimateCall {
     Batch batch;
+    Finisher finisher;
     std::vector<std::filesystem::path> motions;
     std::vector<std::string> clips;
     RetargetOptions options;
@@ -25,7 +27,6 @@ struct AnimateCall {
     std::filesystem::path preview;
     std::string skeleton_template;
     std::filesystem::path markers;
-    std::optional<float> height;
     float arm_space = 0; ///< Degrees.
     bool no_springs = false;
 };
@@ -49,12 +50,12 @@ bool names_template_file(const AnimateCall& call) {
 void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
     const bool skinned = std::ranges::any_of(character.nodes, [](const Node& node) { return node.skin != none; });
     if (skinned || character.meshes.empty()) {
-        if (!call.skeleton_template.empty() || !call.markers.empty() || call.height) {
-            job.warn("it keeps its own rig, so --template, --markers and --height are not used");
+        if (!call.skeleton_template.empty() || !call.markers.empty()) {
+            job.warn("it keeps its own rig, so --template and --markers are not used");
         }
         return;
     }
-    RigOptions options{.height = call.height, .progress = job.progress()};
+    RigOptions options{.progress = job.progress()};
     Scene skeleton;
     if (names_template_file(call)) {
         skeleton = job.load(to_path(call.skeleton_template));
@@ -104,11 +105,17 @@ void run_animate(const AnimateCall& call, Job& job) {
     std::vector<Motion> motions = load_motions(call.motions, call.clips, options, job);
     Scene character = job.load();
     rig_if_bare(call, job, character);
+    call.finisher.resize(job, character);
     const Index first_new = std::ssize(character.clips);
+    std::vector<std::string> loops;
     for (Motion& motion : motions) {
+        const std::size_t first = character.clips.size();
         add_clips(motion, job, character);
+        for (std::size_t clip = first; motion.options.loop && clip < character.clips.size(); ++clip) {
+            loops.push_back(character.clips[clip].name);
+        }
     }
-    job.save(character);
+    call.finisher.save(job, call.finisher.finished(job, character, loops));
     if (!call.save_map.empty()) {
         save_joint_map(match_joints(motions.front().scene, character, options.map), call.save_map);
     }
@@ -171,7 +178,7 @@ void add_animate(Arguments& program) {
     arguments.add({"--template", "NAME|FILE", "For a bare mesh: humanoid, quadruped, or your own skeleton"},
                   call->skeleton_template);
     arguments.add({"--markers", "FILE", "For a bare mesh: joints to pin"}, call->markers);
-    arguments.add({"--height", "METRES", "For a bare mesh: scales it to this height"}, call->height, 1e-4F, 1e6F);
+    call->finisher.declare(arguments, &call->options.fps);
     arguments.footer("One motion may have options of its own: walk+in-place, dance.fbx+trim=1:3+loop+mirror+speed=2\n"
                      "Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");
     arguments.on_run([call] {

@@ -78,6 +78,13 @@ void Arguments::flag(const std::string& names, const std::string& help, bool& ta
     app_->add_flag_callback(names, set, help)->group(heading_);
 }
 
+void Arguments::flag(const std::string& names, const std::string& help, std::optional<bool>& target) {
+    const auto turn_on = [&target] { target = true; };
+    const auto turn_off = [&target] { target = false; };
+    app_->add_flag_callback(names, turn_on, help)->group(heading_);
+    app_->add_flag_callback("--no-" + names.substr(2, names.find(',') - 2), turn_off)->group("");
+}
+
 void Arguments::add(const Argument& argument, const std::function<void(const std::string&)>& parse) {
     add_parsed(*app_, argument, parse)->group(heading_);
 }

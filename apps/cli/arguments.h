@@ -46,6 +46,9 @@ public:
 
     void flag(const std::string& names, const std::string& help, bool& target);
 
+    /// A flag that "--no-" before its name turns off.
+    void flag(const std::string& names, const std::string& help, std::optional<bool>& target);
+
     /// Hands the value to `parse`, which throws `UsageError` with the cause alone where it is wrong.
     void add(const Argument& argument, const std::function<void(const std::string&)>& parse);
     void add(const Argument& argument, std::string& target);

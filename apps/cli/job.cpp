@@ -97,10 +97,15 @@ Scene Job::load(const std::filesystem::path& path, LoadOptions options) {
     return scene;
 }
 
-void Job::save(const Scene& scene, SaveOptions options) {
+void Job::will_write(const std::filesystem::path& file, const std::string& role) {
+    plan_->add_output(file, role);
+    static_cast<void>(OutputFile(file));
+}
+
+void Job::save(const Scene& scene, SaveOptions options, const std::filesystem::path& file) {
     options.extra_formats = loader_.plugin_formats();
     options.plan = plan_;
-    pass_on(sinew::save(scene, output, options));
+    pass_on(sinew::save(scene, file.empty() ? output : file, options));
 }
 
 void Job::print(const std::string& line) {

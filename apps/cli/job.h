@@ -62,8 +62,11 @@ public:
     /// Loads a further file, such as a motion, to which --up and --scale do not apply.
     [[nodiscard]] Scene load(const std::filesystem::path& path);
 
-    /// Saves to `output`, and passes on the warnings.
-    void save(const Scene& scene, SaveOptions options = {});
+    /// Plans a further output, and throws where it clashes with another file or cannot be written.
+    void will_write(const std::filesystem::path& file, const std::string& role);
+
+    /// Saves to `output` or to a planned `file`, and passes on the warnings.
+    void save(const Scene& scene, SaveOptions options = {}, const std::filesystem::path& file = {});
 
     /// A line of the result, such as "bound 24 joints". In a batch, the input's name leads it.
     void print(const std::string& line);
@@ -71,6 +74,9 @@ public:
     /// The input's name leads the warning.
     void warn(const std::string& warning);
     void warn(const Warnings& warnings);
+
+    /// For warnings that name their own file.
+    void pass_on(const Warnings& warnings);
 
     [[nodiscard]] Progress progress() const;
 
@@ -83,7 +89,6 @@ public:
 
 private:
     Scene load(const std::filesystem::path& path, LoadOptions options);
-    void pass_on(const Warnings& warnings);
 
     Loader& loader_;
     OutputPlan* plan_ = nullptr;

@@ -1,6 +1,7 @@
 #include "attachments.h"
 #include "batch.h"
 #include "commands.h"
+#include "finisher.h"
 
 #include <sinew/files.h>
 #include <sinew/rig.h>
@@ -15,6 +16,7 @@ namespace {
 
 struct RigCall {
     Batch batch;
+    Finisher finisher;
     std::string template_word;
     std::filesystem::path template_file;
     std::filesystem::path markers_file;
@@ -51,7 +53,7 @@ void run_rig(const RigCall& call, Job& job) {
         }
     });
     job.warn(report.warnings);
-    job.save(scene);
+    call.finisher.save(job, call.finisher.finished(job, scene));
     if (!call.markers_output.empty()) {
         save_markers(report.markers, call.markers_output);
     }
@@ -97,8 +99,7 @@ void add_rig(Arguments& program) {
     declare_attach(arguments, call->attach);
     arguments.add({"--save-markers", "FILE", "Writes every joint to a marker file, to edit and give back"},
                   call->markers_output);
-    arguments.add({"--height", "METRES", "Scales the character to this height"}, call->options.height, 1e-4F, 1e6F);
-    arguments.flag("--centre,--center", "Stands the character on the origin", call->options.centre);
+    call->finisher.declare(arguments);
     arguments.footer("Example: sinew rig hero.obj --height 1.8 --centre -o hero.glb");
     arguments.on_run([call] {
         prepare_rig(*call);

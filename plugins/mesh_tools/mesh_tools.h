@@ -1,10 +1,7 @@
 // The actions of the mesh tools plugin.
 #pragma once
 
-#include <sinew/plugin.h>
-
-#include <cstddef>
-#include <vector>
+#include "../../src/finishing/collapse.h"
 
 namespace mesh_tools {
 
@@ -21,12 +18,7 @@ struct SmoothSettings {
 void simplify(const SinewHost& host, SinewJob* job, const SimplifySettings& settings);
 void smooth_weights(const SinewHost& host, SinewJob* job, const SmoothSettings& settings);
 
-/// One of a mesh's primitives of triangles. Their vertices are numbered through, so that seams can be closed.
-struct Patch {
-    SinewIndex index = 0; ///< In the mesh.
-    std::size_t first_vertex = 0;
-    SinewPrimitive primitive{sizeof primitive};
-};
+using sinew::finishing::Patch;
 
 [[nodiscard]] std::vector<Patch> read_patches(const SinewHost& host, SinewJob* job, SinewIndex mesh);
 

@@ -43,19 +43,26 @@ std::map<std::string, Index> nodes_by_role(const Scene& scene) {
     return nodes;
 }
 
-/// A bone that VRM requires, which the file had and the scene lacks; or nothing.
-std::string lost_bone(const Scene& scene, const Origin& origin) {
+/// A bone that VRM requires and the scene lacks, or nothing. Of a file that was VRM, only those that it had count.
+std::string lost_bone(const Scene& scene, const Origin* origin) {
     std::vector<std::string> required{"hips", "spine", "head"};
-    if (origin.vrm == "VRM") {
+    if (origin != nullptr && origin->vrm == "VRM") {
         required.insert(required.end(), {"chest", "neck"});
     }
     for (const char* limb : {"UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"}) {
         required.insert(required.end(), {std::string("left") + limb, std::string("right") + limb});
     }
     const std::map<std::string, Index> nodes = nodes_by_role(scene);
-    const auto lost = std::ranges::find_if(
-        required, [&](const std::string& role) { return origin.roles.contains(role) && !nodes.contains(role); });
+    const auto lost = std::ranges::find_if(required, [&](const std::string& role) {
+        return (origin == nullptr || origin->roles.contains(role)) && !nodes.contains(role);
+    });
     return lost == required.end() ? "" : *lost;
+}
+
+/// Null unless the scene was read with one of the extensions.
+const Origin* vrm_origin(const Scene& scene) {
+    const Origin* origin = origin_of(scene.kept);
+    return origin != nullptr && !origin->vrm.empty() ? origin : nullptr;
 }
 
 /// Each bone keeps what else the file said of it.
@@ -108,7 +115,7 @@ void keep_only_meta(Export& file, const Origin& origin) {
         asset["extras"][vrm_meta_key] = std::move(meta);
     }
     warn(file.warnings, WarningKind::left_out, "{} is left out, as no joint is its \"{}\" any more{}", origin.vrm,
-         lost_bone(file.scene, origin), has_room ? "; its licence terms are kept in the asset's extras" : "");
+         lost_bone(file.scene, &origin), has_room ? "; its licence terms are kept in the asset's extras" : "");
 }
 
 } // namespace
@@ -137,7 +144,7 @@ void read_vrm(Import& file) {
 
 std::string_view vrm_extension(const Scene& scene) {
     const Origin* origin = origin_of(scene.kept);
-    return origin != nullptr && lost_bone(scene, *origin).empty() ? std::string_view(origin->vrm) : std::string_view();
+    return origin != nullptr && lost_bone(scene, origin).empty() ? std::string_view(origin->vrm) : std::string_view();
 }
 
 void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
@@ -145,32 +152,52 @@ void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
     if (ending != ".vrm" && ending != ".vrma") {
         return;
     }
-    const Origin* origin = origin_of(scene.kept);
-    if (origin == nullptr || origin->vrm.empty() || (origin->vrm == "VRMC_vrm_animation") != (ending == ".vrma")) {
+    const Origin* origin = vrm_origin(scene);
+    if ((origin != nullptr && origin->vrm == "VRMC_vrm_animation") != (ending == ".vrma")) {
         fail(ErrorKind::unsupported, "{}: only a model that was read from a {} file can be written as one; write .glb",
              to_utf8(path), ending);
     }
-    if (const std::string bone = lost_bone(scene, *origin); !bone.empty()) {
-        fail(ErrorKind::unsupported, "{}: VRM needs the bone \"{}\", which no joint is any more; write .glb",
-             to_utf8(path), bone);
+    if (const std::string bone = lost_bone(scene, origin); !bone.empty()) {
+        fail(ErrorKind::unsupported, "{}: VRM needs the bone \"{}\", which no joint is{}; write .glb", to_utf8(path),
+             bone, origin != nullptr ? " any more" : "");
+    }
+    for (const Node& node : scene.nodes) {
+        const glm::vec3 scale = node.local.scale;
+        if (origin == nullptr && !node.role.empty() && std::min({scale.x, scale.y, scale.z}) <= 0) {
+            fail(ErrorKind::unsupported, "{}: joint \"{}\" is mirrored, which VRM forbids; write .glb", to_utf8(path),
+                 node.name);
+        }
     }
 }
 
-void write_vrm(Export& file) {
-    const Origin* origin = origin_of(file.scene.kept);
-    if (origin == nullptr || origin->vrm.empty()) {
+void write_vrm(Export& file, const std::filesystem::path& path, const Avatar& avatar) {
+    const Origin* origin = vrm_origin(file.scene);
+    if (origin == nullptr && lower_case(to_utf8(path.extension())) != ".vrm") {
         return;
     }
-    if (vrm_extension(file.scene).empty()) {
+    if (origin != nullptr && vrm_extension(file.scene).empty()) {
         keep_only_meta(file, *origin);
         return;
     }
-    nlohmann::json& vrm = file.root["extensions"][origin->vrm];
-    if (vrm.contains("humanoid")) {
-        write_humanoid(file, vrm["humanoid"], origin->vrm == "VRM");
+    const std::string extension = origin != nullptr ? origin->vrm : "VRMC_vrm";
+    nlohmann::json& vrm = file.root["extensions"][extension];
+    if (origin == nullptr || vrm.contains("humanoid")) {
+        write_humanoid(file, vrm["humanoid"], extension == "VRM");
     }
     if (vrm.contains("materialProperties")) {
         write_material_properties(file.scene, vrm["materialProperties"]);
+    }
+    if (!avatar.terms.empty()) {
+        if (extension != "VRMC_vrm") {
+            fail(ErrorKind::unsupported, "{}: only a VRM 1.0 avatar's terms can be set, and this stays as it was read",
+                 to_utf8(path));
+        }
+        write_terms(vrm["meta"], avatar.terms);
+    }
+    if (origin == nullptr) {
+        vrm["specVersion"] = "1.0";
+        write_new_meta(file, vrm["meta"], to_utf8(path.stem()));
+        write_springs(file, avatar.springs);
     }
 }
 

@@ -2,6 +2,7 @@
 // nodes' roles, and is written from them. All else in them is kept as any extension is.
 #pragma once
 
+#include "formats/gltf/avatar.h"
 #include "formats/gltf/export.h"
 #include "formats/gltf/import.h"
 
@@ -13,11 +14,19 @@ void read_vrm(Import& file);
 /// The extension that the scene can be written with, or nothing: it had none, or has lost a bone that VRM requires.
 [[nodiscard]] std::string_view vrm_extension(const Scene& scene);
 
-/// Throws `unsupported` where `path` is that of a kind of VRM file that the scene is not.
+/// Throws `unsupported` where `path` is that of a kind of VRM file that the scene cannot be.
 void check_vrm_output(const Scene& scene, const std::filesystem::path& path);
 
 /// Runs once the document has the members that were kept of it.
-void write_vrm(Export& file);
+void write_vrm(Export& file, const std::filesystem::path& path, const Avatar& avatar);
+
+/// Sets members of a VRM 1.0 `meta`. Throws `bad_argument` for one that VRM lacks, or a value that it cannot have.
+void write_terms(nlohmann::json& meta, std::span<const LicenceTerm> terms);
+
+/// Adds the members that VRM requires, and the credit that the scene has. It grants nothing.
+void write_new_meta(Export& file, nlohmann::json& meta, const std::string& title);
+
+void write_springs(Export& file, const Springs& springs);
 
 /// Where an avatar's terms go, among the asset's extras, when it is a VRM no longer.
 inline constexpr const char* vrm_meta_key = "vrmMeta";

@@ -90,7 +90,8 @@ void write_glb(const ModelOutput& out, std::string json, std::span<const std::ui
     }
 }
 
-Warnings write_document(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
+Warnings write_document(const Scene& scene, const ModelOutput& output, const SaveOptions& options,
+                        const Avatar& avatar) {
     const std::filesystem::path& path = output.path;
     const bool binary = lower_case(to_utf8(path.extension())) != ".gltf";
     Export file(scene, options.compress);
@@ -106,7 +107,7 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
     write_nodes_and_skins(file);
     write_clips(file);
     write_images(file, output, binary);
-    write_vrm(file);
+    write_vrm(file, path, avatar);
     file.carrier.name_lost_items();
     list_extensions(file);
 
@@ -129,13 +130,17 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
 } // namespace
 
 Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
+    return write_avatar(scene, output, options, {});
+}
+
+Warnings write_avatar(const Scene& scene, const ModelOutput& output, const SaveOptions& options, const Avatar& avatar) {
     check_vrm_output(scene, output.path);
     if (vrm_extension(scene) != "VRM") {
-        return write_document(scene, output, options);
+        return write_document(scene, output, options, avatar);
     }
     Scene turned = scene;
     turn_round(turned);
-    return write_document(turned, output, options);
+    return write_document(turned, output, options, avatar);
 }
 
 } // namespace sinew::gltf

@@ -1,0 +1,75 @@
+// Making any rigged character ready for an engine. docs/engines.md says what each engine wants.
+#pragma once
+
+#include <sinew/formats.h>
+
+namespace sinew {
+
+/// Arms level, or 45 degrees down. In both, limbs and fingers are straight and the thumbs are in front.
+enum class RestPose { t, a };
+
+enum class JointNames { mixamo, unreal, godot, vrm };
+
+enum class Engine { godot, unity, unreal, web, vrm };
+
+/// Each is left as it is unless it is set. They are listed in the order in which they are done.
+struct FinishOptions {
+    /// Turns the scene until the body faces +Z.
+    bool face_front = false;
+    /// Makes this a humanoid's default pose and its bind pose. In each clip, the joints move as before.
+    std::optional<RestPose> rest{};
+    /// Gives a humanoid the 15 bones that engines ask for, each below the one before, and sets `Node::role`.
+    bool humanoid = false;
+    /// Scales the scene to this height in its default pose, in metres.
+    std::optional<float> height{};
+    /// Moves the scene to stand on Y = 0, with its hips above the origin.
+    bool centre = false;
+    /// Tops the skeleton with a joint on the floor, which carries each clip's travel and turning.
+    bool root = false;
+    /// Renames a humanoid's joints.
+    std::optional<JointNames> names{};
+    /// Removes the weightless leaves that are named as a bone's end.
+    bool drop_ends = false;
+    /// Ends the name of each clip that loops with "-loop".
+    bool mark_loops = false;
+    /// The clips that are known to loop. The others are judged by their motion and their names.
+    std::vector<std::string> loops{};
+    /// Keys each clip at this rate, from 1 to 240, and stretches it to the nearest whole number of frames.
+    std::optional<float> fps{};
+    /// Keeps so many joints of each vertex, from 1 to 8.
+    std::optional<int> influences{};
+    /// Shrinks each image whose longer side has more pixels.
+    std::optional<int> max_texture{};
+
+    bool operator==(const FinishOptions&) const = default;
+};
+
+struct FinishReport {
+    float largest_loss = 0.0F; ///< The largest share of its weight that a vertex gave up to `influences`.
+    Warnings warnings{};
+};
+
+/// Throws `failed` where the body does not suit an option, and `bad_argument` for a number out of range. After any
+/// `Error`, `scene` is as it was.
+FinishReport finish(Scene& scene, const FinishOptions& options);
+
+/// What the engine wants, as far as it suits the scene: a wolf keeps its names and its pose. For `vrm`, an avatar stays
+/// as it is, and any body but a humanoid throws `failed`.
+[[nodiscard]] FinishOptions options_for(Engine engine, const Scene& scene);
+
+/// Saves a scene that was finished for `Engine::vrm`, as `save` does, and adds its `body_springs`. `terms` are members
+/// of VRM 1.0's `meta`, such as {"authors", "Ada"}; one that VRM lacks throws `bad_argument`. Nothing else is granted.
+Warnings save_avatar(const Scene& scene, const std::filesystem::path& path, std::span<const LicenceTerm> terms = {});
+
+/// Keeps only these clips, in this order. Each is named as for `find_clip`, and this throws as that does.
+void keep_clips(Scene& scene, std::span<const std::string> clips);
+
+/// Throws as `find_clip` does, and `bad_argument` for a name that is empty or another clip's.
+void rename_clip(Scene& scene, std::string_view clip, const std::string& name);
+
+/// Removes triangles until `ratio` of them are left, or the surface would move by `max_error` of its mesh's size. What
+/// remains keeps its weights, morph targets and seams. Returns the share that is left. Throws `bad_argument` for a
+/// ratio outside 0 to 1, and `failed` for a scene without triangles.
+float simplify(Scene& scene, float ratio, float max_error = 0.02F);
+
+} // namespace sinew

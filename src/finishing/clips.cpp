@@ -1,0 +1,162 @@
+// Picking, naming and timing clips.
+#include "animation/interpolation.h"
+#include "finishing/hierarchy.h"
+#include "finishing/steps.h"
+#include "finishing/tuning.h"
+#include "platform/fail.h"
+#include "rigging/body/frames.h"
+#include "rigging/body/reading.h"
+#include "scene/keys.h"
+
+#include <sinew/motions.h>
+
+namespace sinew {
+namespace finishing {
+namespace {
+
+/// The joints' places at one moment, in shares of the size, without the travel and the turn over the floor.
+class Shape {
+public:
+    Shape(const Scene& scene, const rigging::Body& body, const Clip& clip, float time) {
+        Pose pose;
+        sample(scene, clip, time, pose);
+        const rigging::Frame frame = frame_at(body, local_to_model(scene, pose));
+        const glm::quat back = glm::conjugate(heading_of(facing(body, frame)));
+        for (const Index joint : branch(body.skeleton, body.root)) {
+            points_.push_back(back * (frame[joint].position - horizontal(frame[body.root].position)) / body.size);
+        }
+    }
+
+    Shape operator-(const Shape& other) const {
+        Shape difference = *this;
+        for (std::size_t i = 0; i < points_.size(); ++i) {
+            difference.points_[i] -= other.points_[i];
+        }
+        return difference;
+    }
+
+    [[nodiscard]] float dot(const Shape& other) const {
+        float sum = 0;
+        for (std::size_t i = 0; i < points_.size(); ++i) {
+            sum += glm::dot(points_[i], other.points_[i]);
+        }
+        return sum;
+    }
+
+    [[nodiscard]] float length() const { return std::sqrt(dot(*this)); }
+
+    [[nodiscard]] float largest() const {
+        float most = 0;
+        for (const glm::vec3& point : points_) {
+            most = std::max(most, glm::length(point));
+        }
+        return most;
+    }
+
+private:
+    std::vector<glm::vec3> points_;
+};
+
+bool named_as_cycle(const std::string& name) {
+    constexpr std::array<std::string_view, 14> stems{"idle", "walk", "run",   "jog",    "sprint", "trot", "gallop",
+                                                     "fly",  "swim", "crawl", "strafe", "sneak",  "loop", "cycl"};
+    return std::ranges::any_of(rigging::words_of(name), [&](const std::string& word) {
+        return std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
+    });
+}
+
+/// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
+bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
+    namespace loop = tuning::loop;
+    const float end = duration(clip);
+    if (end < 2 * loop::frame) {
+        return false;
+    }
+    const auto at = [&](float time) { return Shape(scene, body, clip, time); };
+    const Shape leaving = at(loop::frame) - at(0);
+    const Shape arriving = at(end) - at(end - loop::frame);
+    const float step = std::max(leaving.largest(), arriving.largest());
+    if (!((at(end) - at(0)).largest() <= std::max(loop::closed, loop::last_step * step))) {
+        return false;
+    }
+    const std::span<const NamedMotion> own = named_motions();
+    if (const auto motion = std::ranges::find(own, clip.name, &NamedMotion::name); motion != own.end()) {
+        return motion->loops;
+    }
+    float speed = 0;
+    for (std::size_t i = 0; i < loop::moments; ++i) {
+        const float time = moment(end - loop::frame, 2 * i + 1, 2 * loop::moments);
+        speed += (at(time + loop::frame) - at(time)).length() / loop::moments;
+    }
+    return named_as_cycle(clip.name) || (std::min(leaving.length(), arriving.length()) > loop::flowing * speed &&
+                                         leaving.dot(arriving) > loop::onward * leaving.length() * arriving.length());
+}
+
+Track on_frames(const Track& track, float seconds, std::size_t frames, float fps) {
+    const bool stepped = track.interpolation == Interpolation::step;
+    Track out{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
+    std::vector<float> value(value_width(track));
+    for (std::size_t frame = 0; frame <= (track.times.size() > 1 || track.times[0] > 0 ? frames : 0); ++frame) {
+        const auto time = static_cast<float>(static_cast<double>(frame) / fps);
+        sample_track(track, moment(seconds, frame, frames) + (stepped ? tuning::keys::same_time : 0.0F), value);
+        if (track.property == Property::rotation) {
+            add_key(out, time, read_quat(value.data()));
+        } else {
+            out.times.push_back(time);
+            out.values.insert(out.values.end(), value.begin(), value.end());
+        }
+    }
+    return out;
+}
+
+} // namespace
+
+void mark_loops(Scene& scene, std::span<const std::string> known) {
+    const rigging::Body body = scene.clips.empty() ? rigging::Body() : rigging::read_body(scene);
+    for (Clip& clip : scene.clips) {
+        const std::string marked = clip.name + "-loop";
+        const bool is_marked = clip.name.ends_with("-loop") || clip.name.ends_with("_loop");
+        if (!is_marked && std::ranges::count(scene.clips, marked, &Clip::name) == 0 &&
+            (std::ranges::count(known, clip.name) > 0 || (!body.chains.empty() && is_loop(scene, body, clip)))) {
+            clip.name = marked;
+        }
+    }
+}
+
+void set_frame_rate(Scene& scene, float fps) {
+    for (Clip& clip : scene.clips) {
+        const float seconds = duration(clip);
+        const std::size_t frames = frame_count(seconds, fps);
+        for (Track& track : clip.tracks) {
+            track = on_frames(track, seconds, frames, fps);
+        }
+    }
+}
+
+} // namespace finishing
+
+void keep_clips(Scene& scene, std::span<const std::string> clips) {
+    std::vector<Index> picked;
+    for (const std::string& name : clips) {
+        if (const Index clip = find_clip(scene, name); std::ranges::count(picked, clip) == 0) {
+            picked.push_back(clip);
+        }
+    }
+    std::vector<Clip> kept;
+    kept.reserve(picked.size());
+    for (const Index clip : picked) {
+        kept.push_back(std::move(scene.clips[clip]));
+    }
+    scene.clips = std::move(kept);
+}
+
+void rename_clip(Scene& scene, std::string_view clip, const std::string& name) {
+    Clip& found = scene.clips[find_clip(scene, clip)];
+    if (name.empty() || (name != found.name && std::ranges::count(scene.clips, name, &Clip::name) > 0)) {
+        fail(ErrorKind::bad_argument, R"(clip "{}" cannot be named "{}", which is {})", found.name, name,
+             name.empty() ? "empty" : "another clip's name");
+    }
+    found.name = name;
+}
+
+} // namespace sinew

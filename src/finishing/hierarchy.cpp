@@ -1,0 +1,259 @@
+#include "finishing/hierarchy.h"
+
+#include "animation/interpolation.h"
+#include "finishing/skins.h"
+#include "finishing/tuning.h"
+#include "platform/fail.h"
+#include "scene/keys.h"
+
+#include <glm/matrix.hpp>
+
+#include <cctype>
+
+namespace sinew::finishing {
+namespace {
+
+/// Every key's time, and enough between them for straight lines to follow the tracks' product.
+std::vector<float> times_to_key(const std::vector<const Track*>& tracks) {
+    namespace keys = tuning::keys;
+    std::vector<float> keyed;
+    for (const Track* track : tracks) {
+        for (const float time : track->times) {
+            keyed.push_back(time);
+            if (track->interpolation == Interpolation::step && time > track->times.front()) {
+                keyed.push_back(std::max(time - keys::step_time, 0.0F));
+            }
+        }
+    }
+    std::ranges::sort(keyed);
+    std::vector<float> times;
+    for (const float time : keyed) {
+        const float last = times.empty() ? time : times.back();
+        if (!times.empty() && time - last < keys::same_time) {
+            times.back() = time;
+            continue;
+        }
+        static_cast<void>(frame_count(time, keys::filling_rate));
+        const std::size_t steps = time - last > keys::widest_gap ? frame_count(time - last, keys::filling_rate) : 1;
+        for (std::size_t step = 1; step < steps; ++step) {
+            times.push_back(glm::mix(last, time, static_cast<float>(step) / static_cast<float>(steps)));
+        }
+        times.push_back(time);
+    }
+    return times;
+}
+
+/// Keys one node under another, and halves each span over which a straight line would stray.
+class Keyer {
+public:
+    Keyer(Index node, const Lineage& path, const Lineage& parent)
+        : tracks{{node, Property::translation}, {node, Property::rotation}, {node, Property::scale}}, path_(path),
+          parent_(parent) {}
+
+    void key_until(float time) {
+        const Transform local = at(time);
+        while (!tracks[0].times.empty() && strays_on_way_to(time, local)) {
+            key_until((tracks[0].times.back() + time) / 2);
+        }
+        add_key(tracks[0], time, local.translation);
+        add_key(tracks[1], time, local.rotation);
+        add_key(tracks[2], time, local.scale);
+        last_ = local;
+    }
+
+    std::vector<Track> tracks;
+
+private:
+    /// A parent that is scaled to nothing hides its child, which may then be anywhere.
+    [[nodiscard]] Transform at(float time) const { return to_transform(undone(parent_.at(time)) * path_.at(time)); }
+
+    [[nodiscard]] bool strays_on_way_to(float time, const Transform& next) const {
+        const float from = tracks[0].times.back();
+        if (time - from < tuning::keys::finest_gap) {
+            return false;
+        }
+        const Transform wanted = at((from + time) / 2);
+        const glm::quat off = glm::conjugate(wanted.rotation) * slerp(last_.rotation, next.rotation, 0.5F);
+        const float aside = glm::distance(wanted.translation, (last_.translation + next.translation) / 2.0F);
+        return 2 * glm::length(glm::vec3(off.x, off.y, off.z)) > tuning::keys::stray ||
+               aside > tuning::keys::stray * glm::length(wanted.translation) + tuning::keys::same_matrix;
+    }
+
+    const Lineage& path_;
+    const Lineage& parent_;
+    Transform last_;
+};
+
+Index lowest_above_both(const Scene& scene, Index a, Index b) {
+    while (a != none && !hangs_from(scene, b, a)) {
+        a = scene.nodes[a].parent;
+    }
+    return a;
+}
+
+/// One node's change of parent, worked out before any is made.
+struct Move {
+    Index node = none;
+    Transform local{};
+    std::vector<std::vector<Track>> tracks{}; ///< For each clip. Empty where the node's own stay right.
+};
+
+Move plan_move(const Scene& scene, Index node, Index parent) {
+    const Index old_parent = scene.nodes[node].parent;
+    const Index top = lowest_above_both(scene, old_parent, parent);
+    const Clip still;
+    const glm::mat4 above = Lineage(scene, still, parent, top).at(0);
+    const bool alike = same_matrix(above, Lineage(scene, still, old_parent, top).at(0));
+    Move move{node,
+              alike ? scene.nodes[node].local : to_transform(undone(above) * Lineage(scene, still, node, top).at(0))};
+    for (const Clip& clip : scene.clips) {
+        const Lineage carrier(scene, clip, parent, top);
+        const bool stays = alike && carrier.tracks().empty() && Lineage(scene, clip, old_parent, top).tracks().empty();
+        move.tracks.push_back(stays ? std::vector<Track>()
+                                    : tracks_under(node, Lineage(scene, clip, node, top), carrier));
+    }
+    return move;
+}
+
+} // namespace
+
+Lineage::Lineage(const Scene& scene, const Clip& clip, Index node, Index top) {
+    for (; node != top; node = scene.nodes[node].parent) {
+        Link& link = links_.emplace_back(Link{scene.nodes[node].local, {}});
+        for (const Track& track : clip.tracks) {
+            if (track.node == node && track.property != Property::morph_weights) {
+                link.tracks.push_back(&track);
+            }
+        }
+    }
+}
+
+glm::mat4 Lineage::at(float time) const {
+    Affine model;
+    for (const Link& link : links_) {
+        Transform local = link.local;
+        for (const Track* track : link.tracks) {
+            sample_track(*track, time, local);
+        }
+        model = to_affine(local) * model;
+    }
+    return to_matrix(model);
+}
+
+std::vector<const Track*> Lineage::tracks() const {
+    std::vector<const Track*> all;
+    for (const Link& link : links_) {
+        all.insert(all.end(), link.tracks.begin(), link.tracks.end());
+    }
+    return all;
+}
+
+std::size_t frame_count(float seconds, float rate) {
+    if (!(seconds * rate <= tuning::keys::most_frames)) {
+        fail(ErrorKind::limit, "a clip of {:g} seconds is past the limit of {:.0f} frames", seconds,
+             tuning::keys::most_frames);
+    }
+    return std::max<std::size_t>(std::lround(seconds * rate), 1);
+}
+
+std::vector<Track> tracks_under(Index node, const Lineage& path, const Lineage& parent) {
+    std::vector<const Track*> sources = path.tracks();
+    std::ranges::copy(parent.tracks(), std::back_inserter(sources));
+    if (sources.empty()) {
+        return {};
+    }
+    Keyer keyer(node, path, parent);
+    for (const float time : times_to_key(sources)) {
+        keyer.key_until(time);
+    }
+    return std::move(keyer.tracks);
+}
+
+void replace_tracks(const Scene& scene, Clip& clip, Index node, std::vector<Track> tracks) {
+    if (tracks.empty()) {
+        return;
+    }
+    Clip own{.tracks = std::move(tracks)};
+    reduce_keys(scene, own);
+    std::erase_if(clip.tracks,
+                  [&](const Track& track) { return track.node == node && track.property != Property::morph_weights; });
+    std::ranges::move(own.tracks, std::back_inserter(clip.tracks));
+}
+
+void rehang(Scene& scene, std::span<const Index> parents) {
+    std::vector<Move> moves;
+    for (Index node = 0; node < std::ssize(parents); ++node) {
+        if (parents[node] != scene.nodes[node].parent) {
+            moves.push_back(plan_move(scene, node, parents[node]));
+        }
+    }
+    for (Move& move : moves) {
+        scene.nodes[move.node].parent = parents[move.node];
+        scene.nodes[move.node].local = move.local;
+        for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
+            replace_tracks(scene, scene.clips[clip], move.node, std::move(move.tracks[clip]));
+        }
+    }
+}
+
+void arrange(Scene& scene, std::vector<bool> dropped) {
+    dropped.resize(scene.nodes.size(), false);
+    leave_skins(scene, dropped);
+    std::vector<Index> places(scene.nodes.size(), none);
+    std::vector<Node> nodes;
+    for (Index next = 0; next < std::ssize(places); ++next) {
+        std::vector<Index> waiting;
+        for (Index node = next; !dropped[next] && node != none && places[node] == none;
+             node = scene.nodes[node].parent) {
+            waiting.push_back(node);
+        }
+        for (; !waiting.empty(); waiting.pop_back()) {
+            places[waiting.back()] = static_cast<Index>(nodes.size());
+            Node& node = nodes.emplace_back(std::move(scene.nodes[waiting.back()]));
+            node.parent = node.parent == none ? none : places[node.parent];
+        }
+    }
+    scene.nodes = std::move(nodes);
+    for (Skin& skin : scene.skins) {
+        for (Index& joint : skin.joints) {
+            joint = places[joint];
+        }
+    }
+    for (Clip& clip : scene.clips) {
+        for (Track& track : clip.tracks) {
+            track.node = places[track.node];
+        }
+        std::erase_if(clip.tracks, [](const Track& track) { return track.node == none; });
+    }
+}
+
+std::vector<Index> parents_of(const Scene& scene) {
+    std::vector<Index> parents(scene.nodes.size());
+    std::ranges::transform(scene.nodes, parents.begin(), &Node::parent);
+    return parents;
+}
+
+bool hangs_from(const Scene& scene, Index node, Index top) {
+    while (node != none && node != top) {
+        node = scene.nodes[node].parent;
+    }
+    return node == top;
+}
+
+bool same_matrix(const glm::mat4& a, const glm::mat4& b) {
+    const glm::vec4 apart =
+        glm::abs(a[0] - b[0]) + glm::abs(a[1] - b[1]) + glm::abs(a[2] - b[2]) + glm::abs(a[3] - b[3]);
+    return std::max({apart.x, apart.y, apart.z}) < tuning::keys::same_matrix;
+}
+
+std::string unused_name(const Scene& scene, const std::string& wanted) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    std::string name = wanted;
+    const auto has_it = [&](const Node& node) { return std::ranges::equal(node.name, name, {}, lower, lower); };
+    for (int number = 2; std::ranges::any_of(scene.nodes, has_it); ++number) {
+        name = fmt::format("{}_{}", wanted, number);
+    }
+    return name;
+}
+
+} // namespace sinew::finishing

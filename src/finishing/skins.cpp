@@ -1,0 +1,113 @@
+#include "finishing/skins.h"
+
+#include "scene/influences.h"
+
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace sinew::finishing {
+namespace {
+
+void renumber_influences(Mesh& mesh, const std::vector<std::uint16_t>& places) {
+    for (Primitive& primitive : mesh.primitives) {
+        for (std::vector<Influences>* set : {&primitive.influences, &primitive.extra_influences}) {
+            for (Influences& four : *set) {
+                for (std::uint16_t& joint : four.joints) {
+                    joint = places[joint];
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+
+bool invertible(const glm::mat4& matrix) {
+    return std::abs(glm::determinant(glm::dmat3(glm::mat3(matrix)))) > 1e-24;
+}
+
+glm::mat4 undone(const glm::mat4& matrix) {
+    return invertible(matrix) ? glm::mat4(glm::inverse(glm::dmat4(matrix))) : glm::mat4(1);
+}
+
+std::vector<Index> skins_of_meshes(Scene& scene) {
+    std::vector<Index> skins(scene.meshes.size(), none);
+    std::vector<bool> used(scene.meshes.size(), false);
+    std::map<std::pair<Index, Index>, Index> copies;
+    for (Node& node : scene.nodes) {
+        if (node.mesh != none && !used[node.mesh]) {
+            used[node.mesh] = true;
+            skins[node.mesh] = node.skin;
+        } else if (node.mesh != none && skins[node.mesh] != node.skin) {
+            const auto [copy, is_new] = copies.try_emplace({node.mesh, node.skin}, static_cast<Index>(skins.size()));
+            if (is_new) {
+                scene.meshes.push_back(Mesh(scene.meshes[node.mesh]));
+                skins.push_back(node.skin);
+            }
+            node.mesh = copy->second;
+        }
+    }
+    return skins;
+}
+
+void join_skins(Scene& scene, Index node, Index beside, const glm::mat4& bound) {
+    for (Skin& skin : scene.skins) {
+        if (std::ranges::count(skin.joints, beside) > 0 && std::ranges::count(skin.joints, node) == 0) {
+            skin.joints.push_back(node);
+            skin.inverse_binds.push_back(undone(bound));
+        }
+    }
+}
+
+void leave_skins(Scene& scene, std::vector<bool>& dropped) {
+    const auto goes = [&](Index joint) -> bool { return dropped[joint]; };
+    for (const Skin& skin : scene.skins) {
+        dropped[skin.joints[0]] = dropped[skin.joints[0]] && !std::ranges::all_of(skin.joints, goes);
+    }
+    for (Index index = 0; index < std::ssize(scene.skins); ++index) {
+        Skin& skin = scene.skins[index];
+        if (std::ranges::none_of(skin.joints, goes)) {
+            continue;
+        }
+        std::vector<std::uint16_t> places(skin.joints.size(), 0);
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            if (!goes(skin.joints[i])) {
+                places[i] = static_cast<std::uint16_t>(count);
+                skin.joints[count] = skin.joints[i];
+                skin.inverse_binds[count++] = skin.inverse_binds[i];
+            }
+        }
+        skin.joints.resize(count);
+        skin.inverse_binds.resize(count);
+        const std::vector<Index> skins = skins_of_meshes(scene);
+        for (std::size_t mesh = 0; mesh < skins.size(); ++mesh) {
+            if (skins[mesh] == index) {
+                renumber_influences(scene.meshes[mesh], places);
+            }
+        }
+    }
+}
+
+std::vector<bool> nodes_with_surface(const Scene& scene) {
+    std::vector<bool> has(scene.nodes.size(), false);
+    for (std::size_t i = 0; i < has.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        has[i] = has[i] || node.mesh != none;
+        if (node.skin == none) {
+            continue;
+        }
+        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
+            for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
+                for (const JointWeight& pull : vertex_weights(primitive, vertex)) {
+                    has[scene.skins[node.skin].joints[pull.joint]] = true;
+                }
+            }
+        }
+    }
+    return has;
+}
+
+} // namespace sinew::finishing

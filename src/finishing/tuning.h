@@ -1,0 +1,61 @@
+// The tuned numbers of finishing.
+#pragma once
+
+#include "geometry/rotations.h"
+
+namespace sinew::finishing::tuning {
+
+/// Keying a node anew.
+namespace keys {
+inline constexpr float same_time = 1e-4F;     ///< Seconds: nearer keys are one.
+inline constexpr float widest_gap = 0.05F;    ///< Seconds. Between keys further apart an arc shows, so they get
+inline constexpr float filling_rate = 60;     ///< so many a second between them.
+inline constexpr float stray = 2e-3F;         ///< Radians, or of an offset's length: a line that strays more is halved,
+inline constexpr float finest_gap = 6e-3F;    ///< down to so many seconds.
+inline constexpr float step_time = 1e-3F;     ///< Seconds that a straight line takes for a step.
+inline constexpr float same_matrix = 1e-5F;   ///< In any entry: a float's rounding.
+inline constexpr float most_frames = 1 << 19; ///< Of one clip: 2.4 hours at 60 a second.
+} // namespace keys
+
+namespace rest {
+inline constexpr float a_pose = 45 * degree; ///< Below the level.
+inline constexpr float clear_bend =
+    40 * degree;                                ///< A limb bent less may be so by its rigger's slip, and is not rolled.
+inline constexpr float own_stoop = 15 * degree; ///< A trunk that leans less is built that way,
+inline constexpr float own_nod = 35 * degree;   ///< and so is a head.
+inline constexpr float planted = 0.06F;         ///< Leg lengths: an ankle so near the lower one's height stands too.
+inline constexpr float widest_splay = 0.3F;     ///< The sine of a finger's angle from the hand's line.
+inline constexpr float least_palm = 0.05F;      ///< Of the hand's length: knuckles that lie closer show no plane.
+/// Where a vertex lies in the new bind pose is a compromise between poses. The new pose weighs 1.
+inline constexpr float old_pose_weight = 1;
+inline constexpr float clips_weight = 2;
+inline constexpr int clip_poses = 12;
+} // namespace rest
+
+namespace place {
+inline constexpr float near_floor = 0.02F;  ///< Of the height: soles so near Y = 0 stand on it.
+inline constexpr float near_origin = 0.15F; ///< Of the size: hips so near the Y axis stand above the origin.
+inline constexpr float far_start = 0.5F;    ///< Of the size: a clip that starts further off starts its root there.
+inline constexpr float faces = 10 * degree; ///< From +Z.
+inline constexpr float still = 0.01F;       ///< Of the size, and radians: a root that moves less carries nothing.
+inline constexpr float path_rate = 30;      ///< Keys a second of a root's path, where the hips' keys are sparse.
+} // namespace place
+
+/// Where a humanoid's missing bones are put, in shares of the way from the hips to its top.
+namespace missing {
+inline constexpr float spine = 0.15F;
+inline constexpr float head = 0.7F;
+} // namespace missing
+
+namespace loop {
+inline constexpr float frame = 1.0F / 30; ///< Seconds, over which speed is measured.
+inline constexpr float closed = 0.01F;    ///< Of the size: the most that a joint is off at a loop's seam,
+inline constexpr float last_step = 1.5F;  ///< or so many frames' movement, as some loops leave their last frame out.
+inline constexpr float flowing = 0.5F;    ///< Of the mean speed: a gesture starts and ends slower.
+inline constexpr float onward = 0.7F;     ///< The cosine between the velocities before and after the seam.
+inline constexpr std::size_t moments = 8; ///< At which the mean speed is measured.
+} // namespace loop
+
+inline constexpr int lossy_quality = 90; ///< Of a shrunken JPEG or WebP, from 1 to 100: no block shows.
+
+} // namespace sinew::finishing::tuning
