@@ -55,16 +55,14 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
         }
         return;
     }
-    RigOptions options{.progress = job.progress()};
+    RigOptions options = call.markers.empty() ? RigOptions() : load_marker_file(call.markers);
+    options.progress = job.progress();
     Scene skeleton;
     if (names_template_file(call)) {
         skeleton = job.load(to_path(call.skeleton_template));
         options.template_skeleton = &skeleton;
-    } else {
+    } else if (!call.skeleton_template.empty()) {
         options.template_name = call.skeleton_template;
-    }
-    if (!call.markers.empty()) {
-        options.markers = load_markers(call.markers);
     }
     Job::naming(job.input, [&] { job.warn(rig(character, options).warnings); });
     job.print(fmt::format("rigged with {} joints", joint_nodes(character).size()));

@@ -23,6 +23,7 @@ struct RigCall {
     std::filesystem::path markers_output;
     std::vector<std::string> attach;
     RigOptions options;
+    RigOptions stored; ///< What the marker file holds.
 };
 
 std::string kind_of_body(const RigReport& report) {
@@ -30,6 +31,13 @@ std::string kind_of_body(const RigReport& report) {
         return "a free skeleton";
     }
     return (report.template_name.starts_with('a') ? "an " : "a ") + report.template_name;
+}
+
+/// The corrections that were given go with the joints.
+void save_every_marker(const RigCall& call, std::vector<Marker> markers) {
+    RigOptions stored = call.stored;
+    stored.markers = std::move(markers);
+    save_marker_file(stored, call.markers_output);
 }
 
 void run_rig(const RigCall& call, Job& job) {
@@ -47,7 +55,7 @@ void run_rig(const RigCall& call, Job& job) {
             report = rig(scene, options);
         } catch (const Error& error) {
             if (error.kind() == ErrorKind::failed && !call.markers_output.empty()) {
-                save_markers(guess_markers(scene, options), call.markers_output);
+                save_every_marker(call, guess_markers(scene, options));
             }
             throw;
         }
@@ -55,7 +63,7 @@ void run_rig(const RigCall& call, Job& job) {
     job.warn(report.warnings);
     call.finisher.save(job, call.finisher.finished(job, scene));
     if (!call.markers_output.empty()) {
-        save_markers(report.markers, call.markers_output);
+        save_every_marker(call, report.markers);
     }
     const bool turned = report.placement.rotation != Transform().rotation;
     job.print(fmt::format("fitted {} with {} joints{}",
@@ -67,6 +75,10 @@ void run_rig(const RigCall& call, Job& job) {
 /// Reads what all the inputs share.
 void prepare_rig(RigCall& call) {
     call.batch.also_writes("--save-markers", call.markers_output, call.markers_file);
+    if (!call.markers_file.empty()) {
+        call.options = call.stored = load_marker_file(call.markers_file);
+        call.batch.dependencies.push_back(call.markers_file);
+    }
     const std::vector<std::string> names = rig_templates();
     if (std::count(names.begin(), names.end(), call.template_word) > 0) {
         call.options.template_name = call.template_word;
@@ -80,10 +92,6 @@ void prepare_rig(RigCall& call) {
     }
     call.options.upright = call.batch.loader().options_without_plugins().up.has_value();
     call.options.attach = parse_attachments(call.attach);
-    if (!call.markers_file.empty()) {
-        call.options.markers = load_markers(call.markers_file);
-        call.batch.dependencies.push_back(call.markers_file);
-    }
 }
 
 } // namespace
@@ -95,7 +103,8 @@ void add_rig(Arguments& program) {
         fmt::format("{}, or a file with a skeleton (default: the best fit)", fmt::join(rig_templates(), ", "));
     call->batch.declare(arguments, {"MESH", "", "The character", true}, "glb");
     arguments.add({"--template", "NAME|FILE", template_help}, call->template_word);
-    arguments.add({"--markers", "FILE", "Pins the joints in this marker file"}, call->markers_file);
+    arguments.add({"--markers", "FILE", "Pins the joints in this marker file, and makes its corrections"},
+                  call->markers_file);
     declare_attach(arguments, call->attach);
     arguments.add({"--save-markers", "FILE", "Writes every joint to a marker file, to edit and give back"},
                   call->markers_output);

@@ -66,6 +66,8 @@ struct Look {
     Overlays overlays{};
     std::optional<glm::vec4> background{}; ///< A plain sRGB colour and its alpha, in place of the studio's backdrop.
     bool floor = true;                     ///< The floor, and all shadows.
+    /// Half the pixels each way and no shadows, for a slow device while things move.
+    bool draft = false;
 };
 
 /// All about one frame but the pose.
@@ -90,6 +92,18 @@ struct RendererOptions {
     void* window = nullptr;
 };
 
+/// A scene's images, ready for a device. Decoding is the slow part of `Renderer::set_scene`, and any thread can do
+/// this.
+class DecodedImages {
+public:
+    explicit DecodedImages(const Scene& scene);
+
+private:
+    friend class Renderer;
+    struct Levels;
+    std::shared_ptr<const Levels> levels_;
+};
+
 /// A graphics device with one scene on it, for use on the thread that made it. A call throws `device` where the device
 /// is missing or lost; to recover, destroy the renderer and make another.
 class Renderer {
@@ -100,7 +114,9 @@ public:
     Renderer& operator=(Renderer&& other) noexcept;
 
     /// Replaces the scene, which at first is empty. `scene` must stay alive and unchanged for as long as it is drawn.
+    /// Images that the scene before had too are not decoded again, nor are those in `images`.
     void set_scene(const Scene& scene);
+    void set_scene(const Scene& scene, const DecodedImages& images);
 
     /// A side of less than 1 counts as 1.
     void resize(int width, int height);
@@ -112,6 +128,9 @@ public:
     /// The same for every member of a crowd of the scene, instanced from one palette texture. Skinning is always
     /// `indexed`, there is no skeleton or normals overlay, and blended surfaces are not sorted from member to member.
     void draw_crowd(const Crowd& crowd, const Shot& shot);
+
+    /// Fills the window with the last frame again, at a fraction of its cost. Nothing is drawn before the first frame.
+    void draw_again();
 
     /// The last frame drawn. In a window that includes what was drawn on top, and must come before `present`.
     [[nodiscard]] Picture read_pixels();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/bind.h>
+#include <sinew/corrections.h>
 
 #include <filesystem>
 #include <optional>
@@ -32,6 +33,7 @@ struct RigOptions {
     std::vector<Attachment> attach{};
     /// Whether the scene's +Y is known to be up, whatever the shape suggests.
     bool upright = false;
+    Corrections corrections{};
 };
 
 /// How far one fitted chain can be trusted.
@@ -39,6 +41,7 @@ struct ChainVerdict {
     std::string chain{};  ///< Such as "left wing".
     std::string joint{};  ///< Its first.
     float confidence = 0; ///< From 0 to 1. It orders fits, and is no probability.
+    bool doubted = false; ///< Whether a warning names it.
 };
 
 struct RigReport {
@@ -55,6 +58,8 @@ struct RigReport {
     /// Each doubt, as `WarningKind::unsure`, and what `bind` had to guess.
     Warnings warnings{};
     std::vector<ChainVerdict> chains{};
+    /// What each vertex was taken for, in the order of `WeldedSurface::point_of`.
+    std::vector<PieceUse> uses{};
 };
 
 /// The names of the built-in templates, such as "humanoid", "quadruped" and "bird". The last is "free".
@@ -69,10 +74,15 @@ RigReport rig(Scene& scene, const RigOptions& options = {});
 /// does.
 [[nodiscard]] std::vector<Marker> guess_markers(const Scene& scene, const RigOptions& options = {});
 
-/// Reads a marker file of this or any earlier release. Throws `bad_input`, or `unsupported` for a later version.
-[[nodiscard]] std::vector<Marker> load_markers(const std::filesystem::path& path);
+/// Reads a marker file of this or any earlier release: the markers, the template's name, the height and the
+/// corrections. Throws `bad_input`, or `unsupported` for a later version.
+[[nodiscard]] RigOptions load_marker_file(const std::filesystem::path& path);
 
-/// Writes a marker file, from which `load_markers` gives back the same numbers.
+/// Writes those members, in the earliest version that holds them. `load_marker_file` gives back the same numbers.
+void save_marker_file(const RigOptions& options, const std::filesystem::path& path);
+
+/// The same for the markers alone.
+[[nodiscard]] std::vector<Marker> load_markers(const std::filesystem::path& path);
 void save_markers(std::span<const Marker> markers, const std::filesystem::path& path);
 
 } // namespace sinew

@@ -371,13 +371,14 @@ std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, con
     return document;
 }
 
-std::string stored_text(const StoredFormat& format, std::string_view key, std::span<const std::string> entries) {
+std::string stored_text(const StoredFormat& format, std::string_view key, std::span<const std::string> entries,
+                        std::string_view more) {
     std::string text =
         fmt::format("{{\n  \"format\": \"{}\",\n  \"version\": {},\n  \"{}\": [", format.tag, format.version, key);
     for (const std::string& entry : entries) {
         text += (&entry == entries.data() ? "\n    " : ",\n    ") + entry;
     }
-    return text + "\n  ]\n}\n";
+    return fmt::format("{}\n  ]{}\n}}\n", text, more);
 }
 
 std::string json_string(std::string_view text) {

@@ -130,9 +130,10 @@ struct StoredFormat {
 /// Opens a file of that format, in any version up to the latest.
 [[nodiscard]] std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, const StoredFormat& format);
 
-/// The text of a file of that format, whose one other member is the list `key`. Each of `entries` is JSON.
+/// The text of a file of that format, with the list `key`. Each of `entries` is JSON, and so are `more` members, each
+/// after a comma.
 [[nodiscard]] std::string stored_text(const StoredFormat& format, std::string_view key,
-                                      std::span<const std::string> entries);
+                                      std::span<const std::string> entries, std::string_view more = "");
 
 /// `text` as a JSON string, with its quotes.
 [[nodiscard]] std::string json_string(std::string_view text);

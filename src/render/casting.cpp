@@ -60,9 +60,9 @@ Draw wireframe_of(Device& device, const Piece& piece, float pull) {
 
 } // namespace
 
-Casting::Casting(Device& device, const Scene& scene, Warnings& warnings)
-    : device_(&device), scene_(&scene), warnings_(&warnings), deformer_(scene), materials_(device, scene, warnings),
-      figure_(device, scene) {}
+Casting::Casting(Device& device, const Scene& scene, TextureStock& stock, Warnings& warnings)
+    : device_(&device), scene_(&scene), warnings_(&warnings), deformer_(scene),
+      materials_(device, scene, stock, warnings), figure_(device, scene) {}
 
 Cast Casting::cast(const StagedShot& shot, const Look& look, int height) {
     const std::vector<Piece> pieces = figure_.pieces(deformer_, look.skinning, *warnings_);
@@ -125,7 +125,7 @@ Draw Casting::dressed(const Piece& piece, const Material& material, const Look& 
     } else if (!primitive.colours.empty()) {
         draw.program |= feature::vertex_colours;
     }
-    if (look.floor && (draw.program & feature::lit) != 0) {
+    if (look.floor && !look.draft && (draw.program & feature::lit) != 0) {
         draw.program |= feature::shadowed;
     }
     if (piece.part->source_topology == Topology::triangles) {

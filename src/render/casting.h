@@ -12,7 +12,7 @@ namespace sinew::drawing {
 class Casting {
 public:
     /// `warnings` takes what is left out, now and later.
-    Casting(Device& device, const Scene& scene, Warnings& warnings);
+    Casting(Device& device, const Scene& scene, TextureStock& stock, Warnings& warnings);
 
     [[nodiscard]] Deformer& deformer() { return deformer_; }
 

@@ -51,7 +51,47 @@ std::vector<std::pair<Index, bool>> image_uses(const Scene& scene) {
     return uses;
 }
 
+ImageKey key_of(const Scene& scene, const std::pair<Index, bool>& use) {
+    const std::vector<std::uint8_t>& bytes = scene.images[use.first].bytes;
+    return {bytes.size(), std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}),
+            use.second};
+}
+
 } // namespace
+
+Mipmaps decode_ahead(const Scene& scene) {
+    constexpr std::size_t most_bytes = std::size_t{1} << 29U;
+    Mipmaps decoded;
+    std::size_t bytes = 0;
+    for (const std::pair<Index, bool>& use : image_uses(scene)) {
+        try {
+            std::vector<Picture> levels = make_mipmaps(decode(scene.images[use.first]), use.second);
+            bytes += levels[0].rgba.size();
+            decoded[key_of(scene, use)] = std::move(levels);
+        } catch (const Error&) { // `Materials` warns of it.
+        }
+        if (bytes > most_bytes) {
+            break;
+        }
+    }
+    return decoded;
+}
+
+std::vector<Materials::ImageUse> Materials::take_from(TextureStock& stock, Device& device, const Scene& scene) {
+    std::vector<ImageUse> missing;
+    for (const ImageUse& use : image_uses(scene)) {
+        const ImageKey& key = keys_[use] = key_of(scene, use);
+        if (stock.uploaded.contains(key)) {
+            textures_[use] = stock.uploaded[key];
+        } else if (stock.decoded != nullptr && stock.decoded->contains(key)) {
+            textures_[use] = upload(device, stock.decoded->at(key), use.second);
+        } else {
+            missing.push_back(use);
+        }
+    }
+    stock = {};
+    return missing;
+}
 
 int texcoord_set_for(const Texture& texture, const Primitive& primitive) {
     for (const int set : {texture.texcoord_set, 1 - texture.texcoord_set}) {
@@ -62,12 +102,12 @@ int texcoord_set_for(const Texture& texture, const Primitive& primitive) {
     return -1;
 }
 
-Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
+Materials::Materials(Device& device, const Scene& scene, TextureStock& stock, Warnings& warnings)
     : materials_(scene.materials), clay_{.base_colour = {0.58F, 0.52F, 0.46F, 1},
                                          .roughness = 0.5F,
                                          .double_sided = true},
       vertex_painted_{.double_sided = true} {
-    const std::vector<ImageUse> uses = image_uses(scene);
+    const std::vector<ImageUse> uses = take_from(stock, device, scene);
     // One image for each core at a time, which bounds the memory that decoded pixels take.
     for (std::size_t first = 0; first < uses.size(); first += thread_count()) {
         const std::size_t count = std::min(thread_count(), uses.size() - first);
@@ -87,6 +127,9 @@ Materials::Materials(Device& device, const Scene& scene, Warnings& warnings)
                 warn(warnings, WarningKind::left_out, "{}; drawing without it", faults[i]);
             }
         }
+    }
+    for (const auto& [use, texture] : textures_) {
+        stock.uploaded[keys_[use]] = texture;
     }
     for (Material& material : materials_) {
         for (std::size_t i = 0; i < material_textures.size(); ++i) {

@@ -12,7 +12,7 @@ namespace sinew::drawing {
 static_assert(sizeof(Influences) == 24 && offsetof(Influences, weights) == 8, "`stream_layouts` relies on this");
 
 std::string shader_source(Program program, ShaderStage stage, const char* prelude) {
-    constexpr std::array<std::pair<const char*, Program>, 18> macros{{
+    constexpr std::array<std::pair<const char*, Program>, 19> macros{{
         {"INDEXED", feature::indexed},
         {"DUAL_QUATERNION", feature::dual_quaternion},
         {"GEOMETRY_BLEND", feature::geometry_blend},
@@ -30,6 +30,7 @@ std::string shader_source(Program program, ShaderStage stage, const char* prelud
         {"HEIGHTS", feature::heights},
         {"GATHER", feature::gather},
         {"BLUR", feature::blur},
+        {"ENLARGE", feature::enlarge},
         {"SCREEN", feature::screen},
     }};
     const bool vertex = stage == ShaderStage::vertex;

@@ -29,10 +29,11 @@ inline constexpr Program gather = 1U << 13U;
 inline constexpr Program blur = 1U << 14U;
 inline constexpr Program finish = 1U << 15U;
 inline constexpr Program instanced = 1U << 16U; ///< Without skinning, the one matrix comes from the palette too.
+inline constexpr Program enlarge = 1U << 17U;
 
 inline constexpr Program palette = indexed | dual_quaternion;
 inline constexpr Program textured = base_map | surface_maps | normal_map;
-inline constexpr Program screen = gather | blur | finish;
+inline constexpr Program screen = gather | blur | finish | enlarge;
 } // namespace feature
 
 /// The vertex streams, each from a buffer of its own, so that a primitive's arrays are uploaded as they are.

@@ -23,6 +23,11 @@ std::unique_ptr<drawing::Device> make_device(const RendererOptions& options) {
 
 } // namespace
 
+struct DecodedImages::Levels : drawing::Mipmaps {};
+
+DecodedImages::DecodedImages(const Scene& scene)
+    : levels_(std::make_shared<const Levels>(Levels{drawing::decode_ahead(scene)})) {}
+
 struct Renderer::State {
     explicit State(const RendererOptions& options) : device(make_device(options)), studio(*device) {}
     State(const State&) = delete;
@@ -39,10 +44,17 @@ struct Renderer::State {
         return drawing::staged(shot, static_cast<float>(size.x) / static_cast<float>(size.y));
     }
 
+    void draw(const drawing::Frame& frame) {
+        last_pass = {frame.back()};
+        device->draw(frame);
+    }
+
     std::unique_ptr<drawing::Device> device;
     drawing::Studio studio;
     glm::ivec2 size{0};
     Warnings warnings;
+    drawing::Frame last_pass; ///< It reads only what the studio keeps until the next frame.
+    drawing::TextureStock stock;
     std::optional<drawing::Casting> casting;
 };
 
@@ -55,7 +67,17 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 
 void Renderer::set_scene(const Scene& scene) {
-    state_->casting.emplace(state_->active(), scene, state_->warnings);
+    state_->casting.emplace(state_->active(), scene, state_->stock, state_->warnings);
+}
+
+void Renderer::set_scene(const Scene& scene, const DecodedImages& images) {
+    state_->stock.decoded = images.levels_.get();
+    try {
+        set_scene(scene);
+    } catch (...) {
+        state_->stock.decoded = nullptr;
+        throw;
+    }
 }
 
 void Renderer::resize(int width, int height) {
@@ -71,7 +93,8 @@ void Renderer::resize(int width, int height) {
 }
 
 void Renderer::draw(const Pose& pose, const Shot& shot) {
-    drawing::Device& device = state_->active();
+    state_->device->activate();
+    state_->last_pass.clear();
     std::optional<drawing::Casting>& casting = state_->casting;
     const glm::ivec2 size = state_->size;
     if (casting) {
@@ -80,17 +103,22 @@ void Renderer::draw(const Pose& pose, const Shot& shot) {
     const drawing::StagedShot staged =
         state_->staged(shot, [&casting] { return casting ? casting->deformer().bounds() : Bounds(); });
     drawing::Cast cast = casting ? casting->cast(staged, shot.look, size.y) : drawing::Cast();
-    device.draw(state_->studio.frame(std::move(cast), staged, shot.look, size));
+    state_->draw(state_->studio.frame(std::move(cast), staged, shot.look, size));
 }
 
 void Renderer::draw_crowd(const Crowd& crowd, const Shot& shot) {
-    drawing::Device& device = state_->active();
+    state_->device->activate();
+    state_->last_pass.clear();
     if (!state_->casting) {
         fail(ErrorKind::bad_argument, "the renderer needs the crowd's scene before it can draw the crowd");
     }
     const drawing::StagedShot staged = state_->staged(shot, [&crowd] { return crowd.bounds(); });
     drawing::Cast cast = state_->casting->cast(crowd, staged, shot.look, state_->size.y);
-    device.draw(state_->studio.frame(std::move(cast), staged, shot.look, state_->size));
+    state_->draw(state_->studio.frame(std::move(cast), staged, shot.look, state_->size));
+}
+
+void Renderer::draw_again() {
+    state_->active().draw(state_->last_pass);
 }
 
 Picture Renderer::read_pixels() {

@@ -72,11 +72,15 @@ Studio::Studio(Device& device) : device_(&device) {
 }
 
 Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::ivec2 pixels) {
+    pixels = look.draft ? (pixels + 1) / 2 : pixels;
     PassConstants constants = view_constants(shot, pixels);
     set_lights(constants, shot.camera, look.floor);
     set_background(constants, look);
     Frame frame;
-    if (look.floor) {
+    if (look.floor && look.draft) {
+        floor_shadow_ = {no_shadow_.shaped(*device_, {PixelFormat::rgba8, 1, 1, TextureUse::target})};
+        frame.push_back({floor_shadow_.texture, glm::vec4(0.0F)});
+    } else if (look.floor) {
         // A character that walks far is small on its stage, so softness goes by the height.
         const float size = std::clamp(0.6F * shot.size.y, 0.2F, 1.0F);
         const auto& key = constants.light_directions;
@@ -95,11 +99,17 @@ Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::iv
         }
     }
     const GpuTexture* model =
-        model_.shaped(*device_, {PixelFormat::srgba8, pixels.x, pixels.y, TextureUse::multisampled_target});
+        (look.draft ? draft_model_ : model_)
+            .shaped(*device_, {PixelFormat::srgba8, pixels.x, pixels.y, TextureUse::multisampled_target});
     frame.push_back({model, glm::vec4(0.0F), constants, std::move(cast.visible)});
-    frame.push_back(screen_pass(feature::finish | (look.floor ? feature::shadowed : 0), {model}, nullptr, constants));
+    const GpuTexture* half =
+        look.draft ? draft_.shaped(*device_, {PixelFormat::rgba8, pixels.x, pixels.y, TextureUse::target}) : nullptr;
+    frame.push_back(screen_pass(feature::finish | (look.floor ? feature::shadowed : 0), {model}, half, constants));
     if (look.floor) {
         frame.back().draws[0].textures[slot::shadow] = floor_shadow_;
+    }
+    if (look.draft) {
+        frame.push_back(screen_pass(feature::enlarge, {half, {Filter::bilinear}}, nullptr, constants));
     }
     return frame;
 }

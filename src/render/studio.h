@@ -39,6 +39,9 @@ private:
     Device* device_;
     BufferSlot screen_triangle_;
     TargetSlot model_;
+    TargetSlot draft_model_;
+    TargetSlot draft_;
+    TargetSlot no_shadow_;
     TargetSlot heights_;
     TargetSlot moments_;
     TargetSlot moments_scratch_;

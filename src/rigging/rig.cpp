@@ -72,6 +72,8 @@ RigReport rig(Scene& scene, const RigOptions& options) {
         character, fitted.skeleton, fitted.body, fitted.still,
         {.progress = part_of(options.progress, fitting_share, 1), .attachments = options.attach});
     fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
+    const Warnings unused = correct_weights(character, options.corrections.weights, fitted.report.placement);
+    fitted.report.warnings.insert(fitted.report.warnings.end(), unused.begin(), unused.end());
     scene = std::move(character);
     return std::move(fitted.report);
 }

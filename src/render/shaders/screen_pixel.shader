@@ -1,5 +1,6 @@
-// The passes over a whole target: two that turn heights into soft shadows, and the one that finishes the picture.
-#if GATHER || BLUR
+// The passes over a whole target: two that turn heights into soft shadows, the one that finishes the picture, and one
+// that enlarges a draft.
+#if GATHER || BLUR || ENLARGE
 TEXTURE(source_map, source_sampler, t7, s7)
 #else
 MULTISAMPLED_TEXTURE(source_map, t7)
@@ -30,6 +31,12 @@ PIXEL_BEGIN
     corner = float2(-1.0, 1.0); ADD_TEXEL
     corner = float2(1.0, 1.0); ADD_TEXEL
     float4 colour = moments * filter_step.z + layers * filter_step.w;
+PIXEL_END(colour)
+
+#elif ENLARGE
+
+PIXEL_BEGIN
+    float4 colour = SAMPLE(source_map, source_sampler, pixel.uv);
 PIXEL_END(colour)
 
 #elif BLUR

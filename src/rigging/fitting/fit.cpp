@@ -1,6 +1,7 @@
 #include "fit.h"
 
 #include "finishing.h"
+#include "overruling.h"
 #include "platform/fail.h"
 
 #include <fmt/ranges.h>
@@ -103,8 +104,8 @@ std::vector<Hint> read_markers(std::span<const Marker> markers, const SortedSurf
     return hints;
 }
 
-Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate* user,
-               std::span<const Marker> markers) {
+Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate* user, std::span<const Marker> markers,
+               std::span<const std::string> removed) {
     const Stance& stance = labelling.view->stance;
     Draft draft = labelling.plan->build == Build::upright ? draft_upright(labelling) : draft_level(labelling);
     add_extras(labelling, draft);
@@ -121,6 +122,7 @@ Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate
     if (user != nullptr) {
         draft = lay_template(*user, draft);
     } else {
+        remove_chains(draft, removed);
         add_marked_chains(draft, markers);
     }
     apply_markers(draft, markers, stance.shape->size);
@@ -130,7 +132,7 @@ Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate
 /// The cheapest reading whose body has a joint for every marker.
 std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>& readings, const Soup& flesh,
                                                    const UserTemplate* user, std::vector<Marker> markers,
-                                                   std::span<const Hint> hints) {
+                                                   std::span<const Hint> hints, std::span<const std::string> removed) {
     std::string stray;
     std::vector<const Plan*> tried;
     for (const Labelling& reading : readings) {
@@ -141,7 +143,7 @@ std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>&
         for (std::size_t i = 0; i < markers.size(); ++i) {
             markers[i].position = reading.view->stance.from_grid(hints[i].position);
         }
-        Draft draft = draft_of(reading, flesh, user, markers);
+        Draft draft = draft_of(reading, flesh, user, markers, removed);
         const Marker* marker = stray_marker(draft.body, markers);
         if (marker == nullptr) {
             return {&reading, std::move(draft)};
@@ -252,13 +254,15 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
     const std::span<const Plan> plans =
         user != nullptr ? std::span(&user->plan, 1) : plans_named(options.template_name);
     const bool takes_anything = user == nullptr && options.template_name == body_plans().back().name;
+    const Corrections& corrections = options.corrections;
     report(options.progress, "sorting the pieces", 0);
-    SortedSurface surface = sort_surface(outside);
-    if (!takes_anything) {
+    SortedSurface surface = sort_surface(outside, corrections.pieces);
+    if (!takes_anything && !corrections.accept) {
         refuse_two_creatures(surface);
     }
     report(options.progress, "finding the limbs", 0.3F);
-    const Survey survey(surface.flesh, surface.pieces, options.upright);
+    Survey survey(surface.flesh, surface.pieces, options.upright && !corrections.up);
+    keep_stances(survey.views, corrections);
     const std::vector<Hint> hints = read_markers(options.markers, surface, survey.shape.volume, user);
     std::vector<Labelling> readings = readings_for(survey, plans, hints);
     const bool marked = options.markers.size() >= limits.decisive_markers;
@@ -266,10 +270,12 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
         readings = label(survey.views, body_plans().last(1), hints);
     }
     report(options.progress, "placing the joints", 0.8F);
-    auto [chosen, draft] = first_that_fits(readings, surface.flesh, user, options.markers, hints);
+    auto [chosen, draft] =
+        first_that_fits(readings, surface.flesh, user, options.markers, hints, corrections.removed_chains);
 
     Fitted fitted{.report = {.template_name = std::string(chosen->plan->name)}, .still = std::move(surface.still)};
-    if (!is_creature(*chosen) && !marked && !takes_anything) {
+    fitted.report.uses = std::move(surface.uses);
+    if (!is_creature(*chosen) && !marked && !takes_anything && !corrections.accept) {
         fitted.refusal =
             fmt::format("the mesh does not look like {}; rig it with --template free, or correct the guess "
                         "that --save-markers writes and give it back with --markers",

@@ -1,6 +1,7 @@
 #include "pieces.h"
 
 #include "geometry/weld.h"
+#include "overruling.h"
 #include "platform/fail.h"
 #include "rigging/body/joint_names.h"
 
@@ -175,6 +176,25 @@ std::vector<bool> props_and_unused(const Outside& outside, const Merged& merged)
     return dropped;
 }
 
+/// Takes what is no body out of a surface, and notes what it was. The user's word comes first.
+struct Sieve {
+    Merged& merged;
+    std::vector<PieceUse>& uses;                 ///< For each vertex of the source.
+    std::vector<std::optional<PieceUse>> said{}; ///< Likewise.
+
+    /// Returns whether any vertex went.
+    bool take_out(std::vector<bool> dropped, PieceUse use) {
+        for (std::size_t i = 0; i < said.size(); ++i) {
+            if (const std::uint32_t vertex = merged.vertex_of[i]; vertex != no_index) {
+                dropped[vertex] = said[i] ? said[i] != PieceUse::body : dropped[vertex];
+                uses[i] = dropped[vertex] && uses[i] == PieceUse::body ? said[i].value_or(use) : uses[i];
+            }
+        }
+        drop(merged, dropped);
+        return std::ranges::find(dropped, true) != dropped.end();
+    }
+};
+
 } // namespace
 
 Bounds box_of(const Soup& soup) {
@@ -225,7 +245,7 @@ Outside outside_of(const Scene& scene) {
     return outside;
 }
 
-SortedSurface sort_surface(const Outside& outside) {
+SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrection> corrections) {
     if (outside.soup.triangles.empty()) {
         fail(ErrorKind::bad_argument, "there are no triangles to fit a skeleton to");
     }
@@ -235,20 +255,29 @@ SortedSurface sort_surface(const Outside& outside) {
         fail(ErrorKind::failed, "the mesh's triangles are too small to fit a skeleton to");
     }
     std::vector<bool> dropped = props_and_unused(outside, merged);
+    Sieve sieve{merged, sorted.uses};
+    const std::vector<std::optional<PieceUse>> said = corrected_uses(merged.soup, sorted, corrections);
+    for (const std::uint32_t vertex : merged.vertex_of) {
+        sieve.said.push_back(vertex == no_index ? PieceUse::speck : said[vertex]);
+        sorted.uses.push_back(
+            sieve.said.back().value_or(vertex != no_index && dropped[vertex] ? PieceUse::prop : PieceUse::body));
+    }
     drop_specks(merged.soup, connected_pieces(merged.soup), dropped);
-    drop(merged, dropped);
+    sieve.take_out(dropped, PieceUse::speck);
 
     sorted.pieces = connected_pieces(merged.soup);
-    const std::vector<bool> base = find_base(merged.soup, sorted.pieces);
-    if (std::ranges::find(base, true) != base.end()) {
-        for (const std::uint32_t vertex : merged.vertex_of) {
-            sorted.still.push_back(vertex != no_index && base[vertex]);
-        }
-        drop(merged, base);
+    std::vector<bool> base = find_base(merged.soup, sorted.pieces);
+    base.resize(merged.soup.points.size());
+    if (sieve.take_out(base, PieceUse::base)) {
         dropped.assign(merged.soup.points.size(), false); // A wide ground hides specks.
         drop_specks(merged.soup, connected_pieces(merged.soup), dropped);
-        drop(merged, dropped);
+        sieve.take_out(dropped, PieceUse::speck);
         sorted.pieces = connected_pieces(merged.soup);
+    }
+    if (std::ranges::count(sorted.uses, PieceUse::base) > 0) {
+        for (const PieceUse use : sorted.uses) {
+            sorted.still.push_back(use == PieceUse::base);
+        }
     }
     sorted.flesh = std::move(merged.soup);
     return sorted;

@@ -3,7 +3,7 @@
 
 #include "geometry/soup.h"
 
-#include <sinew/scene.h>
+#include <sinew/corrections.h>
 
 namespace sinew::rigging::fitting {
 
@@ -20,14 +20,15 @@ struct SortedSurface {
     Labels pieces{}; ///< Of its vertices.
     glm::vec3 centre{0.0F};
     float scale = 1;
-    std::vector<bool> still{}; ///< For each vertex of the source, whether it is a base's or the ground's.
+    std::vector<bool> still{};    ///< For each vertex of the source, whether it is a base's or the ground's.
+    std::vector<PieceUse> uses{}; ///< For each vertex of the source.
 
     [[nodiscard]] glm::vec3 to_scene(const glm::vec3& point) const { return centre + point * scale; }
     [[nodiscard]] glm::vec3 from_scene(const glm::vec3& point) const { return (point - centre) / scale; }
 };
 
 /// Throws where there are no triangles, or they have no size.
-[[nodiscard]] SortedSurface sort_surface(const Outside& outside);
+[[nodiscard]] SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrection> corrections = {});
 
 /// The two largest groups of pieces that lie apart, if each is large enough to be a creature of its own.
 [[nodiscard]] std::vector<Soup> large_groups(const SortedSurface& surface);

@@ -103,6 +103,7 @@ void judge(std::span<const Labelling> readings, const Labelling& chosen, const D
             doubt = outside > grounds.misfit ? "its bones leave the mesh" : "it has an unusual shape";
         }
         if (!doubt.empty()) {
+            report.chains.back().doubted = true;
             auto cause = std::ranges::find(causes, doubt, [](const auto& known) { return known.first; });
             cause = cause == causes.end() ? causes.insert(cause, {doubt, {}}) : cause;
             cause->second.push_back(fmt::format("the {} ({} to {})", describe(body, chain), joint,

@@ -31,7 +31,7 @@ TEST(Markers, AFaultIsNamed) {
     const std::string start = R"({"format": "sinew-markers", "version": 1, "markers": )";
     EXPECT_TRUE(contains(error("{\n\n oops"), "m.json:3"));
     EXPECT_TRUE(contains(error(R"({"Hips": [0, 1, 0]})"), "not a marker file"));
-    EXPECT_TRUE(contains(error(R"({"format": "sinew-markers", "version": 2, "markers": {}})"), "has version 2"));
+    EXPECT_TRUE(contains(error(R"({"format": "sinew-markers", "version": 3, "markers": {}})"), "has version 3"));
     EXPECT_TRUE(contains(error(start + R"([{"joint": "Hips"}]})"), "markers[0]"));
     EXPECT_TRUE(contains(error(start + R"([{"joint": "Hips", "position": [1, 2]}]})"), "markers[0].position"));
 }
