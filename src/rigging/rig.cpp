@@ -71,6 +71,7 @@ RigReport rig(Scene& scene, const RigOptions& options) {
     const BindReport bound = rigging::weights::bind_body(
         character, fitted.skeleton, fitted.body, fitted.still,
         {.progress = part_of(options.progress, fitting_share, 1), .attachments = options.attach});
+    rigging::fitting::try_bending(character, fitted.body, fitted.report);
     fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
     const Warnings unused = correct_weights(character, options.corrections.weights, fitted.report.placement);
     fitted.report.warnings.insert(fitted.report.warnings.end(), unused.begin(), unused.end());

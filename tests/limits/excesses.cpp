@@ -44,7 +44,7 @@ std::vector<Excess> gltf_excesses() {
                        fmt::format(R"({{"componentType": 5126, "type": "VEC3", "count": {}}}]}})", count));
     };
     return {
-        {"size.glb", "limit of 4 GB", of_five_gigabytes("glTF")},
+        {"size.glb", "limit of 4 GiB", of_five_gigabytes("glTF")},
         {"nesting.gltf", "limit of 256", repeating(start + R"("extras": )", "[", 1'000'000)},
         {"items.gltf", "limit of 4194304", repeating(start + R"("materials": [)", "{},", 10'000'000, "{}]}")},
         {"nodes.gltf", "limit of 1048576", repeating(start + R"("nodes": [)", "{},", limits::nodes, "{}]}")},
@@ -65,10 +65,10 @@ std::vector<Excess> text_excesses() {
          repeating(fbx + "Objects: {\n", "Model: #, \"\", \"Null\" {\n}\n", limits::nodes + 1, "}\n")},
         {"line.obj", "limit of 64 MB", of_five_gigabytes(triangle + "# ")},
         {"groups.obj", "limit of 1048576", repeating(triangle, "g #\nf 1 2 3\n", limits::nodes + 1)},
-        {"size.bvh", "limit of 4 GB", of_five_gigabytes("HIERARCHY\n")},
+        {"size.bvh", "limit of 4 GiB", of_five_gigabytes("HIERARCHY\n")},
         {"joints.bvh", "limit of 65536", repeating("HIERARCHY\nROOT a {\n", "JOINT j# {\n", 1'000'000)},
-        {"size.stl", "limit of 4 GB", of_five_gigabytes("solid\n")},
-        {"size.ply", "limit of 4 GB", of_five_gigabytes("ply\n")},
+        {"size.stl", "limit of 4 GiB", of_five_gigabytes("solid\n")},
+        {"size.ply", "limit of 4 GiB", of_five_gigabytes("ply\n")},
         {"vertices.ply", "4000000000",
          holding("ply\nformat ascii 1.0\nelement vertex 4000000000\nproperty float x\nproperty float y\n"
                  "property float z\nend_header\n0 0 0\n")},

@@ -4,8 +4,6 @@
 #include "geometry/signals.h"
 #include "rigging/body/tuning.h"
 
-#include <sinew/ik.h>
-
 #include <glm/matrix.hpp>
 
 namespace sinew::rigging {
@@ -179,62 +177,6 @@ std::vector<glm::vec3> travel(const Body& body, std::span<const Frame> frames, f
         furthest = std::max(furthest, glm::length(path.emplace_back(x[i] - x[0], 0, z[i] - z[0])));
     }
     return furthest > tuning::path::least_travel * stride_unit(body) ? path : std::vector(x.size(), glm::vec3(0));
-}
-
-// A straight elbow folds forward, in a T-pose as in an A-pose, and a straight knee folds back.
-glm::vec3 rest_hinge(const Body& body, const Chain& chain) {
-    namespace posture = tuning::posture;
-    const Limb& limb = chain.limb;
-    const Index knee = limb.lower != none ? limb.lower : limb.end;
-    const glm::vec3 upper = unit(body.skeleton.between(limb.upper, knee));
-    const glm::vec3 lower = unit(body.skeleton.between(knee, limb.end));
-    const glm::vec3 sideways = chain.side == BodySide::left ? leftward : -leftward;
-    const glm::vec3 fold =
-        chain.kind == ChainKind::arm ? swing(sideways, upper) * forward : swing(-upward, upper) * -forward;
-    const glm::vec3 usual = unit_or(glm::cross(upper, fold), leftward);
-    const glm::vec3 bend = glm::cross(upper, lower);
-    if (!body.upright) { // Either way round, since a leg's middle joint may be an elbow, a wrist or a hock.
-        const bool sagittal = std::abs(bend.x) > std::abs(bend.y) + std::abs(bend.z);
-        return glm::length(bend) > posture::least_fold ? (sagittal ? leftward * glm::sign(bend.x) : unit(bend)) : usual;
-    }
-    const float sure = limb.lower != none ? ramp(posture::straight, posture::bent, angle_between(upper, lower)) : 0.0F;
-    return unit_or(glm::mix(usual, unit(bend), sure), usual);
-}
-
-LimbSolver::LimbSolver(const Body& body, const Chain& chain) : LimbSolver(body, chain, rest_hinge(body, chain)) {}
-
-LimbSolver::LimbSolver(const Body& body, const Chain& chain, const glm::vec3& hinge)
-    : limb_(chain.limb), hinge_(hinge), strict_hinge_(!body.upright) {
-    const Skeleton& skeleton = body.skeleton;
-    const std::array marks{below(skeleton, limb_.upper), below(skeleton, limb_.lower), below(skeleton, limb_.end)};
-    const bool has_end = skeleton[limb_.end].use != JointUse::end;
-    for (Index joint = 0; joint < skeleton.size(); ++joint) {
-        if (marks[0][joint]) {
-            parts_[marks[2][joint] && has_end ? 2 : (marks[1][joint] ? 1 : 0)].push_back(joint);
-        }
-    }
-}
-
-void LimbSolver::reach(Frame& frame, const glm::vec3& goal) const {
-    const glm::vec3 root = frame[limb_.upper].position;
-    const glm::vec3 knee = frame[limb_.lower != none ? limb_.lower : limb_.upper].position;
-    const glm::vec3 end = frame[limb_.end].position;
-    // A bent limb stays in its plane. Near straight, that plane is noise and the anatomy decides.
-    const glm::vec3 bend = strict_hinge_ ? glm::vec3(0) : glm::cross(unit(knee - root), unit(end - knee));
-    const glm::vec3 hinge = frame[limb_.upper].turn * hinge_;
-    const glm::vec3 axis =
-        tuning::posture::own_hinge * hinge + bend * ramp(0, tuning::posture::plane_agrees, glm::dot(bend, hinge));
-    const TwoBoneTurns turns = solve_two_bones({root, knee, end, goal, axis});
-    const glm::vec3 new_knee = root + turns.upper * (knee - root);
-    for (const Index joint : parts_[0]) {
-        frame[joint] = {turns.upper * frame[joint].turn, root + turns.upper * (frame[joint].position - root)};
-    }
-    for (const Index joint : parts_[1]) {
-        frame[joint] = {turns.lower * frame[joint].turn, new_knee + turns.lower * (frame[joint].position - knee)};
-    }
-    for (const Index joint : parts_[2]) {
-        frame[joint].position += new_knee + turns.lower * (end - knee) - end;
-    }
 }
 
 } // namespace sinew::rigging

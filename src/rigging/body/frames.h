@@ -55,27 +55,6 @@ void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& fr
 /// a body that stays put.
 [[nodiscard]] std::vector<Transform> ground_path(const Body& body, std::span<const Frame> frames, float rate);
 
-/// Two-bone IK on an arm or a leg. A limb of one bone only points at its goal.
-class LimbSolver {
-public:
-    /// `hinge` is the axis, in the body's pose, about which the limb folds further. Without it, the one that it is bent
-    /// about there, or a knee's or an elbow's usual one.
-    LimbSolver(const Body& body, const Chain& chain);
-    LimbSolver(const Body& body, const Chain& chain, const glm::vec3& hinge);
-
-    /// Moves the limb's end to `goal`, or as near as it reaches. The hand or foot does not turn.
-    void reach(Frame& frame, const glm::vec3& goal) const;
-
-private:
-    Limb limb_;
-    glm::vec3 hinge_;
-    bool strict_hinge_;
-    std::array<Joints, 3> parts_; ///< What moves with the upper bone, with the lower, and with the end.
-};
-
-/// The axis about which a limb folds further, in its body's pose.
-[[nodiscard]] glm::vec3 rest_hinge(const Body& body, const Chain& chain);
-
 /// A clip through `frames`, which are evenly spread over `duration`, on `Body::stage`. Joints that are not `steered`,
 /// and lead to none that is, get no keys. Travel and turning go to `Body::ground`, where there is one.
 [[nodiscard]] Clip bake(const Scene& scene, const Body& body, const std::vector<bool>& steered,

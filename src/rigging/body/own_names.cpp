@@ -98,6 +98,7 @@ bool stands_as_named(const Body& body) {
         }
         const glm::vec3 across_body = skeleton.between(body.chains[chain.twin].limb.upper, chain.limb.upper);
         const bool walks_on_arm = chain.kind == ChainKind::arm && !body.upright &&
+                                  body.all(ChainKind::leg).size() == 2 &&
                                   skeleton.at(chain.tip).y - floor < tuning::biped::level_feet * std::abs(hips);
         return angle_between(across_body, leftward) < pi / 4 && !walks_on_arm && (hips > 0 || std::isinf(floor));
     });

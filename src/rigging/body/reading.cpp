@@ -99,7 +99,8 @@ public:
         const auto consider = [&](std::span<const Affine> model) {
             Attempt next = attempt(model);
             const int bipeds = static_cast<int>(is_biped(next.body)) - static_cast<int>(is_biped(best.body));
-            if (bipeds == 0 ? next.fault + posture::clearly < best.fault : bipeds > 0 && !best.body.neutral) {
+            const bool better = next.fault + posture::clearly < best.fault && !misreads(next.body, best.body);
+            if (bipeds == 0 ? better : bipeds > 0 && !best.body.neutral) {
                 best = std::move(next);
             }
         };
@@ -142,6 +143,12 @@ public:
     }
 
 private:
+    /// A level body whose bind pose is on end stands on the wrong limbs.
+    [[nodiscard]] bool misreads(const Body& body, const Body& before) const {
+        return !body.upright && body.all(ChainKind::leg).size() <= before.all(ChainKind::leg).size() &&
+               angle_between(body_up(body, frame_at(body, default_model_)), upward) > tuning::biped::steepest_level;
+    }
+
     [[nodiscard]] Attempt attempt(std::span<const Affine> model) const {
         Body body{.skeleton = gather_skeleton(scene_, model, flesh_, bones_)};
         hang_named_limbs(body.skeleton);

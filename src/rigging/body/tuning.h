@@ -169,11 +169,19 @@ inline constexpr float plane_agrees = 0.2F;        ///< where so much of it is a
 inline constexpr float legless_unit = 0.4F;        ///< Of the size: about a leg's length.
 } // namespace posture
 
+/// How a leg of three or more bones shortens.
+namespace folding {
+inline constexpr float crease = 12 * degree;    ///< A straight joint folds as if it had this much of its bend at rest.
+inline constexpr float tightest = 150 * degree; ///< No joint folds further,
+inline constexpr float most = 8;                ///< nor by more than so many times its bend.
+inline constexpr int steps = 16;
+} // namespace folding
+
 namespace flesh {
 inline constexpr float speck_area = 0.01F; ///< Of the part's area: less, beyond a gap, is a speck.
 inline constexpr float speck_gap = 0.002F; ///< Of the height.
 inline constexpr float under_feet = 0.1F;  ///< Of the height: a trunk or a tail that hangs so far below sets the floor.
-inline constexpr float standing = 0.5F;    ///< Leg lengths: a foot that is higher at rest dangles.
+inline constexpr float standing = 0.35F;   ///< Leg lengths: a foot that is higher at rest dangles.
 inline constexpr float foot_top = 0.25F;   ///< Leg lengths above the ankle.
 inline constexpr float least_foot = 0.03F; ///< Leg lengths. A shorter foot is taken to be
 inline constexpr glm::vec3 usual_foot(0, -0.07F, 0.15F); ///< this, in leg lengths.

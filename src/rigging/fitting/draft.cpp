@@ -6,13 +6,14 @@ namespace {
 constexpr struct {
     float same_place = 0.03F;      // Of the size, between a joint and its twin's image.
     float symmetric = 0.85F;       // The share of its depth that a chain's image must have to replace its twin.
+    float hidden = 0.5F;           // Likewise, for a twin that the mesh does not show, such as one under a cape.
     float least_bend = 0.015F;     // Of the distance between a hinge's neighbours: about 3.5 degrees in all.
     float posed_bend = 0.12F;      // Likewise. From here on a bend is the pose's, whichever way it goes.
     float bone_tolerance = 0.008F; // Of a limb's length, between its middle line and its bones.
 } drafting;
 
 /// Whether a chain's image lies about as deep as it does.
-bool fits_other_side(const Stance& stance, const Points& points) {
+bool fits_other_side(const Stance& stance, const Points& points, float least = drafting.symmetric) {
     float own = 0;
     float other = 0;
     for (const glm::vec3& point : evenly_spaced(points)) {
@@ -21,7 +22,7 @@ bool fits_other_side(const Stance& stance, const Points& points) {
             other += std::min(stance.depth(mirrored(point)) / depth, 1.0F);
         }
     }
-    return other > drafting.symmetric * own;
+    return other > least * own;
 }
 
 void make_alike(const Stance& stance, FoundPair& pair) {
@@ -39,6 +40,9 @@ void make_alike(const Stance& stance, FoundPair& pair) {
         }
     } else if (poor.points.empty() || (symmetric && fits_other_side(stance.sided(1 - better), poor.points))) {
         poor = good;
+    } else if (!poor.grounds.doubt.empty() && good.grounds.doubt.empty() &&
+               fits_other_side(stance.sided(better), good.points, drafting.hidden)) {
+        poor.points = good.points;
     }
 }
 

@@ -10,15 +10,29 @@ constexpr struct {
     float flesh = 1.25F; // Of a bone's depth: nearer than this is the flesh around it.
     float least_ear = 0.04F;
     float least_loose = 0.1F;
-    float least_jaw = 0.025F;
     float bone = 0.08F;
     float slender = 4.5F; // Less is a bump.
     float feeler = 12;    // From here on, a round thing on a head is a feeler or an antler.
     float sheet = 2;      // The flatness of cloth and fins.
+    float aside = 0.3F;   // The sine from which a lone thing is not on the midline.
     float ear_flatness = 1.45F;
     float hanging = -0.55F;       // The sine of what hangs.
     std::size_t most_joints = 90; // Leaves room for fingers within a skin of 128.
 } extra_shape;
+
+/// Lengths are shares of the head's.
+constexpr struct {
+    int rays = 14;                               // To each side of the nose,
+    float widest = 56 * degree;                  // up to this angle.
+    std::array<float, 3> origins{0, 0.4F, 0.8F}; // Behind the skull's joint, since a mouth may reach past it.
+    float furthest = 1.3F;                       // Of the way to the nose. What goes on beyond that is a neck or a leg.
+    float ahead = 0.3F;                          // The least Z of a ray's direction.
+    float least_notch = 0.3F;
+    float fewest_cells = 4;    // Less is the grid's noise.
+    float least_upper = 0.85F; // Of the lower lobe. Less is a horn on the nose.
+    float least_lower = 0.6F;  // Of the upper lobe.
+    float hinge = 0.2F;        // Behind the corner, in lengths of the mouth.
+} mouth;
 
 /// The part of a branch that lies outside the flesh of the chains so far.
 struct Outgrowth {
@@ -105,7 +119,9 @@ std::optional<ExtraKind> on_trunk(const Labelling& labelling, const Draft& draft
                                   bool paired) {
     const bool sheet = growth.flatness > extra_shape.sheet;
     if (labelling.plan->build == Build::swimmer) {
-        return growth.length > extra_shape.least_ear ? std::optional(ExtraKind{ChainKind::fin}) : std::nullopt;
+        const bool is_fin =
+            growth.length > extra_shape.least_ear && (paired || std::abs(growth.direction.x) < extra_shape.aside);
+        return is_fin ? std::optional(ExtraKind{ChainKind::fin}) : std::nullopt;
     }
     if (growth.length < extra_shape.least_loose) {
         return {};
@@ -157,43 +173,71 @@ Index anchor_of(const Draft& draft, const Outgrowth& growth, const ExtraKind& ex
                : draft.nearest_joint(growth.line.front(), {ChainKind::trunk, ChainKind::tail});
 }
 
-/// An open mouth forks the head into two branches that both point ahead. The lower is the jaw.
-bool add_jaw(const Stance& stance, const Outgrowth& growth, Draft& draft) {
-    const Chain head = draft.body.chains[growth.chain];
-    if (head.kind != ChainKind::head || growth.length < extra_shape.least_jaw || growth.direction.z < 0.3F ||
-        std::ranges::count(draft.body.chains, ChainKind::jaw, &Chain::kind) > 0) {
-        return false;
+/// How far the solid goes from a point on the mirror, at one angle below the way to the nose.
+struct Ray {
+    glm::vec3 end{0.0F};
+    float length = 0;
+};
+
+std::vector<Ray> profile_of_face(const Stance& stance, const glm::vec3& origin, const glm::vec3& nose) {
+    std::vector<Ray> rays;
+    for (int i = -mouth.rays; i <= mouth.rays; ++i) {
+        const glm::vec3 way =
+            glm::angleAxis(mouth.widest * static_cast<float>(i) / static_cast<float>(mouth.rays), leftward) *
+            unit(nose - origin);
+        float length = mouth.furthest * glm::distance(nose, origin);
+        const bool ends = !stance.inside(origin + way * length) && way.z > mouth.ahead;
+        while (length > 0 && !stance.inside(origin + way * length)) {
+            length -= 0.5F;
+        }
+        if (ends) {
+            rays.push_back({origin + way * length, length});
+        }
     }
+    return rays;
+}
+
+/// An open mouth is a notch in the head's profile, between two lobes that point ahead. The lower is the jaw.
+void add_jaw(const Stance& stance, Draft& draft) {
+    const Chain head = *draft.body.find(ChainKind::head);
     const glm::vec3 skull = draft.body.skeleton.at(head.joints.back());
     glm::vec3& nose = draft.body.skeleton.joints[head.tip].position;
-    glm::vec3 chin = growth.line.back() * glm::vec3(0, 1, 1);
-    const float reach = glm::distance(chin, skull) / std::max(glm::distance(nose, skull), 1.0F);
-    if (reach < 0.6F || reach > 1.3F || angle_between(chin - skull, nose - skull) > 55 * degree ||
-        stance.inside(glm::mix(glm::mix(chin, nose, 0.5F), skull, 0.1F))) {
-        return false;
-    }
-    if (glm::cross(nose - skull, chin - skull).x < 0) {
-        if (reach < 0.85F) {
-            return false; // A horn on the nose.
+    std::array<glm::vec3, 3> best{}; // The upper lip, the corner and the chin.
+    float deepest = std::max(mouth.least_notch * glm::distance(skull, nose), mouth.fewest_cells);
+    for (const float back : mouth.origins) {
+        const std::vector<Ray> rays = profile_of_face(stance, skull + back * (skull - nose), nose);
+        for (auto corner = rays.begin(); corner != rays.end(); ++corner) {
+            const Ray& upper = *std::ranges::max_element(rays.begin(), corner + 1, {}, &Ray::length);
+            const Ray& lower = *std::ranges::max_element(corner, rays.end(), {}, &Ray::length);
+            const float notch = std::min(upper.length, lower.length) - corner->length;
+            if (notch > deepest && corner->length > 0 && upper.length > mouth.least_upper * lower.length &&
+                lower.length > mouth.least_lower * upper.length && rays.back().length < lower.length - notch / 2) {
+                deepest = notch;
+                best = {upper.end, corner->end, lower.end};
+            }
         }
-        std::swap(nose, chin);
     }
-    draft.add(ChainKind::jaw, BodySide::middle, head.joints.back(), {glm::mix(skull, chin, 0.3F), chin});
-    return true;
+    if (best[0] != best[2]) {
+        const glm::vec3 hinge = best[1] + mouth.hinge * (best[1] - glm::mix(best[0], best[2], 0.5F));
+        nose = best[0];
+        draft.add(ChainKind::jaw, BodySide::middle, head.joints.back(), {glm::mix(hinge, best[2], 0.15F), best[2]});
+    }
 }
 
 } // namespace
 
 void add_extras(const Labelling& labelling, Draft& draft) {
     const Stance& stance = labelling.view->stance;
+    const bool has_trunk = std::ranges::count(draft.body.chains, ChainKind::loose, &Chain::kind) > 0;
+    if (labelling.plan->build != Build::upright && !has_trunk && labelling.in_role(as_leg).size() <= 2) {
+        add_jaw(stance, draft);
+    }
     std::vector<FleshBall> balls;
     add_flesh(stance, draft, balls);
     const auto try_single = [&](const Polyline& line) {
         const Outgrowth growth = outgrowth_of(stance, balls, line);
         const bool central = std::abs(growth.line.front().x) < stance.midline_depth(growth.line.front()) + 2;
-        const bool has_jaw = labelling.plan->build != Build::upright &&
-                             std::abs(line.back().x) < stance.shape->girth / 2 && add_jaw(stance, growth, draft);
-        if (const auto extra = kind_of(labelling, draft, growth, false); extra && central && !has_jaw) {
+        if (const auto extra = kind_of(labelling, draft, growth, false); extra && central) {
             draft.add(extra->kind, BodySide::middle, anchor_of(draft, growth, *extra),
                       extra_bones(growth, *extra, growth.length));
             draft.body.chains.back().label = extra->label;

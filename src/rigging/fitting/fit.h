@@ -20,4 +20,8 @@ struct Fitted {
 /// Throws `failed` for two creatures, and `bad_argument` for an unknown template or marker.
 [[nodiscard]] Fitted fit(const Outside& outside, const RigOptions& options);
 
+/// Lowers the confidence of each chain of `body` that tears or stays behind in `scene`, which is bound to it, and adds
+/// the doubts.
+void try_bending(const Scene& scene, const Body& body, RigReport& report);
+
 } // namespace sinew::rigging::fitting

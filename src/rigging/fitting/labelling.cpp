@@ -55,6 +55,7 @@ constexpr struct {
     Band tail_stock{0, 0.5F, 0.12F, 4};          // A swimmer's depth before its tail's end, over its greatest.
     float most_clutter = 2;                      // That spare pairs add to a misfit. The rest only ranks readings.
     float flying_hover = 0.4F;                   // The most that it costs for a winged body's leg to hang in the air.
+    float arm_among_legs = 2.5F;                 // For each pair of a level body's arms that lies behind some legs.
     float legless_lopsided = 12;
     float featureless = 3.5F; // For an upright body that shows no limb at all.
 } body_costs;
@@ -184,7 +185,11 @@ float level_cost(const Labelling& labelling) {
         box.add(point);
     }
     if (const std::vector<const PairView*> legs = labelling.in_role(as_leg); !legs.empty()) {
-        return standing_cost(view, legs) +
+        const auto among_legs = std::ranges::count_if(labelling.in_role(as_arm), [&](const PairView* arm) {
+            return std::ranges::any_of(
+                legs, [arm](const PairView* leg) { return leg->root.z > arm->root.z && leg->tip.z > arm->tip.z; });
+        });
+        return standing_cost(view, legs) + body_costs.arm_among_legs * static_cast<float>(among_legs) +
                std::min(body_costs.lengthwise((box.size().z + 1) / (box.size().x + 1)), 3.0F);
     }
     const glm::vec3 whole = glm::abs(view.axis.back() - view.axis.front());

@@ -22,6 +22,8 @@ constexpr struct {
     float knee_spread = 0.05F;
     float ball = 0.7F;             // Of the way from the ankle to the toes' tips.
     float foot_turn = 30 * degree; // With less, the leg ends in a stump.
+    float on_floor = 2.2F;         // Of its radius: a ridge that stays so low lies along the floor,
+    float longest_foot = 1.1F;     // and is a foot up to this share of the shoulder's height. A seated leg is longer.
     float unseen = 3;              // The misfit of legs that only proportions give.
 } leg_shape;
 
@@ -86,6 +88,20 @@ Polyline from_hip(const Stance& stance, const Polyline& ridge) {
     return joined({hip}, stretch_of(free, clear, unbounded));
 }
 
+/// A penguin shows only its feet. Its leg stands over the heel, inside the body.
+std::optional<LegLine> over_bare_foot(const Stance& stance, const Polyline& spine, const Polyline& ridge,
+                                      float shoulder) {
+    const float length = last_position(ridge);
+    const float top = leg_shape.on_floor * stance.mean_depth(ridge, 0.3F, 0.7F);
+    const Polyline foot = stretch_of(ridge, 0.3F * length, length);
+    if (length > leg_shape.longest_foot * shoulder || std::ranges::max(foot, {}, &glm::vec3::y).y > top ||
+        std::abs(chord(foot, 0, unbounded).y) > std::sin(leg_shape.foot_turn)) {
+        return {};
+    }
+    const glm::vec3 heel(foot.front().x, 0, point_at(spine, top).z);
+    return LegLine{evenly_spaced({heel + upward * (1.5F * top), heel}), foot.back()};
+}
+
 /// The leg's length by proportion: the stouter a body is, the shorter are its legs.
 float expected_leg(const Stance& stance, const Polyline& spine, float shoulder, float whole) {
     const float waist = shoulder - (1 - leg_shape.length) * whole;
@@ -141,7 +157,8 @@ FoundPair upright_legs(const View& view, const Polyline& spine, const PairView* 
             legs[side].toe = legs[side].line.back();
         } else {
             const Polyline& ridge = pair->lines[pair->lines[side].empty() ? 1 - side : side];
-            legs[side] = down_to_sole(stance, from_hip(stance, ridge), leg_shape.ankle * shoulder);
+            legs[side] = over_bare_foot(stance, spine, ridge, shoulder)
+                             .value_or(down_to_sole(stance, from_hip(stance, ridge), leg_shape.ankle * shoulder));
         }
         length += last_position(legs[side].line) / 2;
         hip += legs[side].line.front().y / 2;

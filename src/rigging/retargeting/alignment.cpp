@@ -2,6 +2,7 @@
 
 #include "geometry/signals.h"
 #include "rigging/body/hull.h"
+#include "rigging/body/reaching.h"
 #include "rigging/retargeting/tuning.h"
 
 namespace sinew::rigging::retargeting {

@@ -1,6 +1,7 @@
 #include "rigging/retargeting/clearance.h"
 
 #include "geometry/signals.h"
+#include "rigging/body/reaching.h"
 #include "rigging/retargeting/tuning.h"
 
 #include <glm/matrix.hpp>

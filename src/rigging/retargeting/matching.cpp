@@ -4,7 +4,10 @@
 #include "rigging/body/labelling.h"
 #include "rigging/retargeting/tuning.h"
 
+#include <sinew/animation.h>
+
 #include <charconv>
+#include <numeric>
 
 namespace sinew::rigging::retargeting {
 namespace {
@@ -131,6 +134,37 @@ void require_kinship(const Body& source, const Body& target) {
     }
 }
 
+/// The mean angle between the limbs of two bodies at rest, from the root to the end.
+float pose_gap(const Body& source, const Body& target) {
+    glm::vec2 sum(0);
+    for (const Chain& chain : target.chains) {
+        const Index partner = chain.limb.upper != none ? partner_of(source, target, chain) : none;
+        if (const Limb from = partner != none ? source.chains[partner].limb : Limb{}; from.upper != none) {
+            sum += glm::vec2(angle_between(source.skeleton.between(from.upper, from.end),
+                                           target.skeleton.between(chain.limb.upper, chain.limb.end)),
+                             1);
+        }
+    }
+    return sum.y > 0 ? sum.x / sum.y : pi;
+}
+
+/// Riggers disagree on where an animal's or a toy's leg starts and ends. Within that margin, the flesh gives the scale.
+float scale_between(const Body& source, const Body& target) {
+    const auto area = [](const Body& body) {
+        return std::accumulate(body.skeleton.joints.begin(), body.skeleton.joints.end(), 0.0F,
+                               [](float sum, const Joint& joint) { return sum + joint.area; });
+    };
+    const auto is_person = [](const Body& body) {
+        return is_biped(body) && body.find(ChainKind::leg, BodySide::left)->limb.lower != none;
+    };
+    const float legs = target.leg_length / source.leg_length;
+    const float flesh = std::sqrt(area(target) / area(source));
+    const float margin = tuned::transfer::leg_margin;
+    return std::isnormal(flesh) && !(is_person(source) && is_person(target))
+               ? std::clamp(flesh, legs / margin, legs * margin)
+               : legs;
+}
+
 std::string in_words(const std::vector<std::string>& items) {
     std::string text;
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -141,9 +175,10 @@ std::string in_words(const std::vector<std::string>& items) {
 
 } // namespace
 
-Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std::string JointMatch::*side) {
+Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std::string JointMatch::*side,
+                 std::span<const Affine> model) {
     const std::vector<Role> known = roles(Body{});
-    Reading reading{.clip = clip};
+    Reading reading{.model = model, .clip = clip};
     for (const JointMatch& entry : map) {
         const std::string& name = entry.*side;
         if (entry.role.empty() && (name.empty() || name == no_joint)) {
@@ -163,6 +198,21 @@ Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std:
     Body body = read_body(scene, reading);
     if (body.chains.empty()) {
         fail(ErrorKind::failed, "{} has no skeleton", owner_of(side));
+    }
+    return body;
+}
+
+Body read_performer(const Scene& motion, const Clip& clip, const JointMap& map, const Body& character) {
+    Body body = read_mapped(motion, &clip, map, &JointMatch::motion);
+    if (!character.neutral &&
+        body.skeleton.has_flesh) { // What need not be straightened cannot be straightened wrongly.
+        Body posed = read_mapped(motion, &clip, map, &JointMatch::motion, local_to_model(motion, default_pose(motion)));
+        if (pose_gap(posed, character) < std::min(pose_gap(body, character), tuned::transfer::same_pose)) {
+            body = std::move(posed);
+        }
+    }
+    if (body.leg_length > 0 && character.leg_length > 0) {
+        body.leg_length = character.leg_length / scale_between(body, character);
     }
     return body;
 }

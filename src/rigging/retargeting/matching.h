@@ -8,8 +8,11 @@
 namespace sinew::rigging::retargeting {
 
 /// The body of one of the two scenes, with what `side` of the map says about it. Throws where it has none.
-[[nodiscard]] Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map,
-                               std::string JointMatch::*side);
+[[nodiscard]] Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std::string JointMatch::*side,
+                               std::span<const Affine> model = {});
+
+/// The motion's body, measured in the pose that is most like the character's, and in leg lengths that mean the same.
+[[nodiscard]] Body read_performer(const Scene& motion, const Clip& clip, const JointMap& map, const Body& character);
 
 struct Match {
     /// For each of the target's chains, the source's that it follows, or `none`. The backbone is matched as a whole.

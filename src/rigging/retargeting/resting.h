@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rigging/body/hull.h"
+#include "rigging/body/reaching.h"
 #include "rigging/retargeting/contacts.h"
 #include "rigging/retargeting/matching.h"
 

@@ -39,7 +39,7 @@ public:
         std::optional<Clip> copy = as_it_is ? copy_clip(motion_, original, character_, warnings_) : std::nullopt;
         // A skeleton without a pose to measure from is measured in each clip.
         if (!source_ || !(source_->neutral || source_->skeleton.has_flesh)) {
-            source_ = read_mapped(motion_, &original, options_.map, &JointMatch::motion);
+            source_ = read_performer(motion_, original, options_.map, target_.body);
         }
         const Body& source = *source_;
         const Timing timing = plan_timing(original, options_,

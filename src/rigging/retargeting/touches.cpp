@@ -1,6 +1,7 @@
 #include "rigging/retargeting/touches.h"
 
 #include "geometry/signals.h"
+#include "rigging/body/reaching.h"
 #include "rigging/retargeting/tuning.h"
 
 namespace sinew::rigging::retargeting {

@@ -48,6 +48,12 @@ glm::vec3 straight_chord(const AlignedBody& owner, const Chain& chain) {
            owner.body.skeleton.between(root, chain.limb.upper != none ? chain.limb.end : chain.tip);
 }
 
+/// Where a limb's root would be if its shoulder blade or hip bone, which only some skeletons have, kept still.
+glm::vec3 socket(const Body& body, const Chain& chain, const Frame& frame) {
+    return frame[chain.anchor].position +
+           frame[chain.anchor].turn * body.skeleton.between(chain.anchor, chain.limb.upper);
+}
+
 } // namespace
 
 Transfer::Transfer(const AlignedBody& source, const AlignedBody& target, const Match& match,
@@ -123,7 +129,7 @@ void Transfer::link_chain(const Chain& from, const Chain& to, bool bipeds) {
         const bool legs = to.kind == ChainKind::leg;
         const float scale = legs ? stride_unit(target_.body) / stride_unit(source_.body)
                                  : glm::length(target_rest) / glm::length(source_rest);
-        placed_.push_back({from.limb, to.limb, source_rest, repose * target_rest, scale, LimbSolver(target_.body, to)});
+        placed_.push_back({&from, &to, source_rest, repose * target_rest, scale, LimbSolver(target_.body, to)});
     }
 }
 
@@ -226,8 +232,8 @@ Frame Transfer::operator()(const Frame& source) const {
     const glm::quat trunk = glm::slerp(straight(source_.body.pelvis()), straight(source_.body.chest()), 0.5F);
     for (const PlacedLimb& limb : placed_) {
         const glm::vec3 moved =
-            source[limb.from.end].position - source[limb.from.upper].position - trunk * limb.source_rest;
-        limb.solver.reach(frame, frame[limb.to.upper].position + trunk * limb.target_rest + moved * limb.scale);
+            source[limb.from->limb.end].position - socket(source_.body, *limb.from, source) - trunk * limb.source_rest;
+        limb.solver.reach(frame, socket(target_.body, *limb.to, frame) + trunk * limb.target_rest + moved * limb.scale);
     }
     shift(frame, -centre(target_.body, frame));
     return frame;

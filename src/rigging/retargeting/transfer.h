@@ -1,6 +1,7 @@
 // Turning the character's joints as the performer's turn, one frame at a time.
 #pragma once
 
+#include "rigging/body/reaching.h"
 #include "rigging/retargeting/matching.h"
 #include "rigging/retargeting/runs.h"
 
@@ -42,8 +43,8 @@ private:
 
     /// Species differ in how their limbs are folded at rest, so a paw copies how far the source's is from its own rest.
     struct PlacedLimb {
-        Limb from{};
-        Limb to{};
+        const Chain* from = nullptr;
+        const Chain* to = nullptr;
         glm::vec3 source_rest{0.0F}; ///< From its root to its end.
         glm::vec3 target_rest{0.0F};
         float scale = 1;
