@@ -17,6 +17,7 @@ else()
     set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1") # These are loaded at run time.
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg) # For MP4.
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fontconfig, fonts-dejavu-core")
 endif()
 

@@ -6,6 +6,7 @@ target_compile_definitions(sinew PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew PRIVATE Sinew::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 sinew_sources(sinew batch.cpp batch_plan.cpp console.cpp finisher.cpp job.cpp main.cpp)
+sinew_sources(sinew json_line.cpp report_page.cpp review.cpp)
 if(WIN32)
     target_sources(sinew PRIVATE startup_windows.cpp sinew.rc)
     set_source_files_properties(sinew.rc PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/sinew.manifest)
@@ -15,7 +16,7 @@ else()
 endif()
 sinew_sources(sinew convert.cpp info.cpp summary.cpp)
 
-sinew_sources(sinew render.cpp)
+sinew_sources(sinew numbered_frames.cpp render.cpp)
 target_link_libraries(sinew PRIVATE Sinew::render)
 
 sinew_sources(sinew view.cpp)

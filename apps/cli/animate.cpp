@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "finisher.h"
 #include "motion_choice.h"
+#include "review.h"
 
 #include <sinew/files.h>
 #include <sinew/motions.h>
@@ -24,7 +25,6 @@ struct AnimateCall {
     RetargetOptions options;
     std::filesystem::path map;
     std::filesystem::path save_map;
-    std::filesystem::path preview;
     std::string skeleton_template;
     std::filesystem::path markers;
     float arm_space = 0; ///< Degrees.
@@ -64,7 +64,7 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
     } else if (!call.skeleton_template.empty()) {
         options.template_name = call.skeleton_template;
     }
-    Job::naming(job.input, [&] { job.warn(rig(character, options).warnings); });
+    Job::naming(job.input, [&] { job.warn(job.fit.emplace(rig(character, options)).warnings); });
     job.print(fmt::format("rigged with {} joints", joint_nodes(character).size()));
 }
 
@@ -85,7 +85,8 @@ void add_clips(Motion& motion, Job& job, Scene& character) {
         character.clips.push_back(std::move(clip));
     }
     for (const std::string& warning : warnings) {
-        if (std::ranges::none_of(job.warnings(), [&](const std::string& said) { return said.ends_with(warning); })) {
+        if (std::ranges::none_of(job.outcome.warnings,
+                                 [&](const std::string& said) { return said.ends_with(warning); })) {
             job.warn(warning);
         }
     }
@@ -105,20 +106,22 @@ void run_animate(const AnimateCall& call, Job& job) {
     rig_if_bare(call, job, character);
     call.finisher.resize(job, character);
     const Index first_new = std::ssize(character.clips);
-    std::vector<std::string> loops;
     for (Motion& motion : motions) {
         const std::size_t first = character.clips.size();
         add_clips(motion, job, character);
         for (std::size_t clip = first; motion.options.loop && clip < character.clips.size(); ++clip) {
-            loops.push_back(character.clips[clip].name);
+            job.loops.push_back(character.clips[clip].name);
         }
     }
-    call.finisher.save(job, call.finisher.finished(job, character, loops));
+    voice_doubts(job, character, first_new);
+    call.finisher.save(job, call.finisher.finished(job, character));
     if (!call.save_map.empty()) {
         save_joint_map(match_joints(motions.front().scene, character, options.map), call.save_map);
     }
-    if (!call.preview.empty()) {
-        job.warn(render_to_file(character, call.preview, {.clip = first_new, .progress = job.progress()}));
+    if (const std::filesystem::path& preview = job.outcome.preview; !preview.empty()) {
+        Job::naming(job.input, [&] {
+            job.warn(render_to_file(character, preview, {.clip = first_new, .progress = job.progress()}));
+        });
     }
 }
 
@@ -132,11 +135,7 @@ void prepare_animate(AnimateCall& call) {
     if (call.motions.empty()) {
         throw UsageError("give a character and then a motion: a file, or a name that `sinew motions` lists");
     }
-    call.batch.also_writes("--preview", call.preview);
     call.batch.also_writes("--save-map", call.save_map, call.map);
-    if (!call.preview.empty() && call.preview.extension() != ".gif" && call.preview.extension() != ".GIF") {
-        throw UsageError("--preview writes a .gif");
-    }
     if (!call.skeleton_template.empty() && !names_template_file(call) &&
         std::ranges::count(rig_templates(), call.skeleton_template) == 0) {
         throw UsageError(fmt::format("--template: \"{}\" is not humanoid, quadruped or a file with a skeleton",
@@ -172,10 +171,11 @@ void add_animate(Arguments& program) {
     arguments.flag("--no-springs", "Leaves tails, ears, hair and cloth stiff", call->no_springs);
     arguments.add({"--map", "FILE", "A joint map, which overrides the automatic match"}, call->map);
     arguments.add({"--save-map", "FILE", "Writes the joint map of the first motion"}, call->save_map);
-    arguments.add({"--preview", "GIF", "Also draws the first new clip"}, call->preview);
     arguments.add({"--template", "NAME|FILE", "For a bare mesh: humanoid, quadruped, or your own skeleton"},
                   call->skeleton_template);
     arguments.add({"--markers", "FILE", "For a bare mesh: joints to pin"}, call->markers);
+    call->batch.declare_checks(arguments);
+    call->batch.declare_preview(arguments, "Also draws the first new clip; with --out-dir, a folder or DIR/{}.webp");
     call->finisher.declare(arguments, &call->options.fps);
     arguments.footer("One motion may have options of its own: walk+in-place, dance.fbx+trim=1:3+loop+mirror+speed=2\n"
                      "Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");

@@ -1,13 +1,12 @@
 #include "batch.h"
 
-#include "batch_plan.h"
 #include "console.h"
+#include "letter_case.h"
 
 #include <sinew/files.h>
 #include <sinew/threads.h>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -17,24 +16,22 @@
 namespace sinew::cli {
 namespace {
 
-enum class Outcome { written, skipped, failed };
-
 /// Tells of each file as it ends. Threads share it.
 class BatchLog {
 public:
     BatchLog(std::size_t total, bool json) : total_(total), json_(json) { show_progress("", 0); }
 
-    void add(const Job& job, Outcome outcome, const std::string& error) {
+    void add(const Outcome& outcome) {
         const std::scoped_lock lock(lock_);
-        ++counts_[static_cast<std::size_t>(outcome)];
-        if (outcome == Outcome::failed) {
-            print_error(error);
+        ++counts_[static_cast<std::size_t>(outcome.status)];
+        if (outcome.status == Status::failed) {
+            print_error(outcome.error);
         }
         if (json_) {
-            print(json_line(job, outcome, error));
+            print(json_line(outcome));
         } else {
-            for (const std::string& line : job.results()) {
-                print(to_utf8(job.input) + ": " + line);
+            for (const std::string& line : outcome.results) {
+                print(to_utf8(outcome.input) + ": " + line);
             }
         }
         const std::size_t ended = counts_[0] + counts_[1] + counts_[2];
@@ -53,41 +50,15 @@ public:
     }
 
 private:
-    static std::string json_line(const Job& job, Outcome outcome, const std::string& error) {
-        nlohmann::json line;
-        line["input"] = to_utf8(job.input);
-        line["output"] = to_utf8(job.output);
-        line["status"] = std::array{"written", "skipped", "failed"}[static_cast<std::size_t>(outcome)];
-        line["results"] = job.results();
-        line["warnings"] = job.warnings();
-        if (outcome == Outcome::failed) {
-            line["error"] = error;
-        }
-        return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    }
-
     std::size_t total_;
     bool json_;
     std::mutex lock_;
     std::array<std::size_t, 3> counts_{};
 };
 
-/// Returns the error, or nothing where the work succeeded. A wrong call is wrong for every file, and is thrown on.
-std::optional<std::string> attempt(const std::function<void(Job&)>& work, Job& job) {
-    try {
-        std::error_code reported_on_writing;
-        std::filesystem::create_directories(job.output.parent_path(), reported_on_writing);
-        work(job);
-        return std::nullopt;
-    } catch (const UsageError&) {
-        throw;
-    } catch (const Error& error) {
-        return error.what();
-    } catch (const std::bad_alloc&) {
-        return to_utf8(job.input) + ": out of memory";
-    } catch (const std::exception& error) {
-        return to_utf8(job.input) + ": " + error.what();
-    }
+void make_folder_for(const std::filesystem::path& file) {
+    std::error_code reported_on_writing;
+    std::filesystem::create_directories(file.parent_path(), reported_on_writing);
 }
 
 /// A clash among the names on the command line is a wrong call.
@@ -110,8 +81,33 @@ void Batch::declare(Arguments& arguments, const Argument& input, const std::stri
     many_files.add({"--to", "EXTENSION", fmt::format("The outputs' format (default: {})", extension)}, extension_);
     many_files.add({"--jobs", "N", "Files at a time (default: one for each core)"}, jobs_, 1, 256);
     many_files.flag("--force", "Also writes the outputs that are newer than their inputs", force_);
-    many_files.flag("--json", "Prints one line of JSON for each file", json_);
+    arguments.section("Checking").flag("--json", "Prints one line of JSON for each file", json_);
     loader_.declare(arguments);
+}
+
+void Batch::declare_checks(Arguments& arguments) {
+    Arguments checking = arguments.section("Checking");
+    checking.flag("--strict", "Fails on any doubt, and leaves the old output alone", strict_);
+    checking.add({"--report", "PAGE.html", "Writes a page with a picture and the quality of each, worst first"},
+                 report_);
+}
+
+void Batch::declare_preview(Arguments& arguments, const std::string& help) {
+    arguments.section("Checking").add({"--preview", "FILM", help}, preview_);
+}
+
+void Batch::plan_preview() {
+    const std::string extension = extension_of(preview_);
+    const bool is_film = extension == ".gif" || extension == ".webp" || extension == ".mp4";
+    const bool has_slot = to_utf8(preview_.filename()).find("{}") != std::string::npos;
+    if (!is_film && (has_slot || !many())) {
+        throw UsageError("--preview writes a .gif, .webp or .mp4");
+    }
+    if (!many()) {
+        also_writes("--preview", preview_);
+    } else if (is_film && !has_slot) {
+        throw UsageError("with --out-dir, --preview names a folder, or has {} for each name, as in previews/{}.webp");
+    }
 }
 
 void Batch::also_writes(const std::string& option, const std::filesystem::path& file,
@@ -130,49 +126,106 @@ void Batch::run(const std::function<void(Job&)>& work) {
     if (output_.empty() == folder_.empty()) {
         throw UsageError("give either -o OUT for one file, or --out-dir FOLDER for many");
     }
+    if (!preview_.empty()) {
+        plan_preview();
+    }
+    if (!report_.empty()) {
+        if (extension_of(report_) != ".html" && extension_of(report_) != ".htm") {
+            throw UsageError("--report writes an .html page");
+        }
+        as_wrong_call([&] { plan_.add_output(report_, "--report"); });
+    }
     for (const std::filesystem::path& file : dependencies) {
         as_wrong_call([&] { plan_.add_input(file); });
     }
     many() ? run_many(work) : run_one(work);
 }
 
+/// A wrong call is wrong for every file, and is thrown on.
+Outcome Batch::attempt(const std::function<void(Job&)>& work, const PlannedFile& file) {
+    Job job(loader_, file.input, file.output, plan_, many() || json_);
+    job.checks = {.measures = json_ || strict_ || !report_.empty(), .draws = !report_.empty(), .strict = strict_};
+    Outcome& outcome = job.outcome;
+    outcome.preview = file.preview;
+    outcome.status = Status::failed;
+    try {
+        if (many()) {
+            make_folder_for(file.output);
+            make_folder_for(file.preview);
+        } else {
+            // A file that cannot be written shows now, rather than after the work or after the others are replaced.
+            for (const std::filesystem::path& further : further_outputs_) {
+                const OutputFile trial(further);
+            }
+            static_cast<void>(OutputFile(output_));
+        }
+        work(job);
+        outcome.status = Status::written;
+    } catch (const UsageError&) {
+        throw;
+    } catch (const Error& error) {
+        outcome.error = error.what();
+    } catch (const std::bad_alloc&) {
+        outcome.error = to_utf8(job.input) + ": out of memory";
+    } catch (const std::exception& error) {
+        outcome.error = to_utf8(job.input) + ": " + error.what();
+    }
+    return std::move(outcome);
+}
+
+void Batch::write_report(std::vector<Outcome> outcomes) const {
+    if (!report_.empty()) {
+        write_file(report_, report_page(std::move(outcomes), report_));
+    }
+}
+
 void Batch::run_one(const std::function<void(Job&)>& work) {
     if (inputs.size() != 1) {
         throw UsageError(fmt::format("-o takes one input, not {}; --out-dir takes several", inputs.size()));
     }
-    if (extension_ || jobs_ || force_ || json_) {
-        throw UsageError("--to, --jobs, --force and --json go with --out-dir");
+    if (extension_ || jobs_ || force_) {
+        throw UsageError("--to, --jobs and --force go with --out-dir");
     }
     as_wrong_call([&] {
         plan_.add_input(inputs.front());
         plan_.add_output(output_, "the output", inputs.front());
     });
-    // A file that cannot be written shows now, rather than after the work or after the others are replaced.
-    for (const std::filesystem::path& file : further_outputs_) {
-        const OutputFile trial(file);
+    if (!report_.empty()) {
+        const OutputFile trial(report_);
     }
-    static_cast<void>(OutputFile(output_));
-    Job job(loader_, inputs.front(), output_, plan_, false);
-    work(job);
+    const Outcome outcome = attempt(work, {inputs.front(), output_, preview_});
+    if (json_) {
+        print(json_line(outcome));
+    }
+    write_report({outcome});
+    if (outcome.status == Status::failed) {
+        throw Error(ErrorKind::failed, outcome.error);
+    }
 }
 
 void Batch::run_many(const std::function<void(Job&)>& work) {
     std::vector<PlannedFile> plan =
         plan_batch(inputs, folder_, extension_.value_or(default_extension_), loader_.plugin_formats());
     for (PlannedFile& file : plan) {
-        file.is_due = force_ || !up_to_date(file, dependencies);
+        file.preview = preview_.empty() ? preview_ : preview_of(file.output, folder_, preview_);
+        file.is_due = force_ || !report_.empty() || !up_to_date(file, dependencies);
     }
     as_wrong_call([&] { add_batch(plan_, plan, folder_, loader_.options()); });
+    if (!report_.empty()) {
+        make_folder_for(report_);
+        const OutputFile trial(report_);
+    }
     BatchLog log(plan.size(), json_);
+    std::vector<Outcome> outcomes(report_.empty() ? 0 : plan.size());
     std::atomic<std::size_t> next = 0;
     const auto take_files = [&] {
         for (std::size_t i = next++; i < plan.size(); i = next++) {
-            Job job(loader_, plan[i].input, plan[i].output, plan_, true);
-            if (!plan[i].is_due) {
-                log.add(job, Outcome::skipped, "");
-            } else {
-                const std::optional<std::string> error = attempt(work, job);
-                log.add(job, error ? Outcome::failed : Outcome::written, error.value_or(""));
+            const PlannedFile& file = plan[i];
+            Outcome outcome =
+                file.is_due ? attempt(work, file) : Outcome{file.input, file.output, file.preview, Status::skipped};
+            log.add(outcome);
+            if (!outcomes.empty()) {
+                outcomes[i] = std::move(outcome);
             }
         }
     };
@@ -185,6 +238,7 @@ void Batch::run_many(const std::function<void(Job&)>& work) {
     for (std::future<void>& other : others) {
         other.get();
     }
+    write_report(std::move(outcomes));
     log.finish();
 }
 

@@ -1,6 +1,7 @@
 // Running a command on one file with -o, or on many with --out-dir.
 #pragma once
 
+#include "batch_plan.h"
 #include "job.h"
 
 namespace sinew::cli {
@@ -10,6 +11,12 @@ public:
     /// Adds the positional inputs under `input`'s name, -o, the options for many files, and the `Loader`'s.
     /// `extension`, such as "glb", is that of the outputs in --out-dir unless --to says otherwise.
     void declare(Arguments& arguments, const Argument& input, const std::string& extension);
+
+    /// Adds --strict and --report, for a command that calls `review`.
+    void declare_checks(Arguments& arguments);
+
+    /// Adds --preview, for a command that draws to `Outcome::preview`.
+    void declare_preview(Arguments& arguments, const std::string& help);
 
     /// The positional arguments. A command may take those that are no inputs out of it before `run`.
     std::vector<std::filesystem::path> inputs;
@@ -32,6 +39,9 @@ public:
     void run(const std::function<void(Job&)>& work);
 
 private:
+    void plan_preview();
+    [[nodiscard]] Outcome attempt(const std::function<void(Job&)>& work, const PlannedFile& file);
+    void write_report(std::vector<Outcome> outcomes) const;
     void run_one(const std::function<void(Job&)>& work);
     void run_many(const std::function<void(Job&)>& work);
 
@@ -43,6 +53,9 @@ private:
     std::string default_extension_;
     std::optional<std::string> extension_;
     std::optional<int> jobs_;
+    std::filesystem::path preview_;
+    std::filesystem::path report_;
+    bool strict_ = false;
     bool force_ = false;
     bool json_ = false;
 };

@@ -81,6 +81,16 @@ std::vector<PlannedFile> plan_batch(std::span<const fs::path> inputs, const fs::
     return plan;
 }
 
+fs::path preview_of(const fs::path& output, const fs::path& folder, const fs::path& pattern) {
+    const fs::path below = output.lexically_relative(folder);
+    std::string name = to_utf8(pattern.filename());
+    const std::size_t slot = name.find("{}");
+    if (slot == std::string::npos) {
+        return pattern / fs::path(below).replace_extension(".gif");
+    }
+    return pattern.parent_path() / below.parent_path() / to_path(name.replace(slot, 2, to_utf8(below.stem())));
+}
+
 void add_batch(OutputPlan& plan, std::span<const PlannedFile> files, const fs::path& folder,
                const LoadOptions& options) {
     const std::set<std::string> models = readable_extensions(options.extra_formats);
@@ -89,6 +99,10 @@ void add_batch(OutputPlan& plan, std::span<const PlannedFile> files, const fs::p
     for (const PlannedFile& file : files) {
         plan.add_input(file.input);
         plan.add_output(file.output, "the output of " + to_utf8(file.input));
+        if (std::error_code absent; !file.preview.empty()) {
+            plan.add_output(file.preview, "the preview of " + to_utf8(file.input));
+            replaces_pictures = replaces_pictures || (file.is_due && fs::exists(file.preview, absent));
+        }
         if (std::error_code absent; fs::exists(file.output, absent)) {
             finds_files = true;
             replaces_pictures = replaces_pictures || (file.is_due && !models.contains(extension_of(file.output)));
@@ -104,6 +118,9 @@ void add_batch(OutputPlan& plan, std::span<const PlannedFile> files, const fs::p
 }
 
 bool up_to_date(const PlannedFile& file, std::span<const fs::path> dependencies) {
+    if (!file.preview.empty() && !up_to_date({file.input, file.preview}, dependencies)) {
+        return false;
+    }
     std::error_code absent;
     const fs::file_time_type made = fs::last_write_time(file.output, absent);
     const auto is_older = [made](const fs::path& source) {

@@ -1,6 +1,7 @@
 #include "attachments.h"
 #include "batch.h"
 #include "commands.h"
+#include "review.h"
 
 #include <sinew/bind.h>
 #include <sinew/files.h>
@@ -85,6 +86,7 @@ void run_bind(const BindCall& call, Job& job) {
         }
     });
     job.warn(report.warnings);
+    review(job, scene);
     job.save(scene);
     print_bind_report(job, scene, report);
 }
@@ -101,6 +103,7 @@ void add_bind(Arguments& program) {
     arguments.choice<BindMethod>("--method", "Nearness through the body (heat, the default) or in a straight line",
                                  call->method, {{"heat", BindMethod::heat}, {"distance", BindMethod::distance}});
     declare_attach(arguments, call->attach);
+    call->batch.declare_checks(arguments);
     arguments.footer("Example: sinew bind hero.obj --skeleton skeleton.glb -o hero.glb");
     arguments.on_run([call] {
         if (!call->body.empty() && (!call->skeleton.empty() || call->method)) {

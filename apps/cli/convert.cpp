@@ -88,6 +88,7 @@ void add_convert(Arguments& program) {
     arguments.add({"--max-joints", "N", "Splits skins of more than N joints"}, call->max_joints, 3, 65536);
     arguments.flag("--left-handed", "Mirrors Z and reverses the winding, for Direct3D", call->left_handed);
     arguments.flag("--optimize", "Reorders for the vertex cache, and drops redundant keys", call->optimize);
+    call->batch.declare_checks(arguments);
     call->finisher.declare(arguments);
     arguments.footer("Example: sinew convert hero.fbx --influences 4 -o hero.glb");
     arguments.on_run([call] { call->batch.run([&call](Job& job) { run_convert(*call, job); }); });

@@ -1,6 +1,7 @@
 #include "finisher.h"
 
 #include "letter_case.h"
+#include "review.h"
 
 #include <sinew/files.h>
 #include <sinew/warnings.h>
@@ -168,7 +169,7 @@ void Finisher::resize(Job& job, Scene& scene) const {
     }
 }
 
-Scene Finisher::finished(Job& job, Scene scene, std::vector<std::string> loops) const {
+Scene Finisher::finished(Job& job, Scene scene) const {
     check(job);
     FinishReport report;
     Job::naming(job.input, [&] {
@@ -177,11 +178,11 @@ Scene Finisher::finished(Job& job, Scene scene, std::vector<std::string> loops) 
         }
         for (const std::string& change : renamed_clips_) {
             const auto [clip, name] = sides_of("--rename-clip", change, change.rfind('='));
-            std::ranges::replace(loops, std::string(scene.clips[find_clip(scene, clip)].name), name);
+            std::ranges::replace(job.loops, std::string(scene.clips[find_clip(scene, clip)].name), name);
             rename_clip(scene, clip, name);
         }
         if (FinishOptions options = options_of(job, scene); options != FinishOptions()) {
-            options.loops = std::move(loops);
+            options.loops = job.loops;
             report = finish(scene, options);
         }
     });
@@ -198,6 +199,7 @@ void Finisher::save(Job& job, Scene scene) const {
         const auto [name, value] = sides_of("--vrm-meta", term, term.find('='));
         terms.push_back({name, value});
     }
+    review(job, scene);
     const SaveOptions options{.compress = compress_.value_or(writes_gltf(job) && engine_ == Engine::web)};
     const auto write = [&](const Scene& part, const std::filesystem::path& file) {
         if (writes_vrm(job)) {

@@ -15,10 +15,10 @@ public:
     /// Applies --height early, for a command whose motions depend on the character's size.
     void resize(Job& job, Scene& scene) const;
 
-    /// The scene with every flag applied. `loops` names the clips that are known to loop.
-    [[nodiscard]] Scene finished(Job& job, Scene scene, std::vector<std::string> loops = {}) const;
+    /// The scene with every flag applied.
+    [[nodiscard]] Scene finished(Job& job, Scene scene) const;
 
-    /// Saves a finished scene, with the files of its clips and its levels of detail.
+    /// Reviews a finished scene, and saves it with the files of its clips and its levels of detail.
     void save(Job& job, Scene scene) const;
 
 private:

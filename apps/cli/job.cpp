@@ -72,9 +72,9 @@ std::unique_ptr<PluginHost> Loader::start_plugins(PluginHostOptions options) con
 Job::Job(Loader& loader, std::filesystem::path input_file) : input(std::move(input_file)), loader_(loader) {}
 
 Job::Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, OutputPlan& plan,
-         bool in_batch)
-    : input(std::move(input_file)), output(std::move(output_file)), loader_(loader), plan_(&plan), in_batch_(in_batch) {
-}
+         bool quiet)
+    : input(std::move(input_file)), output(std::move(output_file)), outcome{input, output}, loader_(loader),
+      plan_(&plan), quiet_(quiet) {}
 
 Scene Job::load() {
     return load(input, loader_.options());
@@ -109,8 +109,8 @@ void Job::save(const Scene& scene, SaveOptions options, const std::filesystem::p
 }
 
 void Job::print(const std::string& line) {
-    results_.push_back(line);
-    if (!in_batch_) {
+    outcome.results.push_back(line);
+    if (!quiet_) {
         cli::print(line);
     }
 }
@@ -127,13 +127,13 @@ void Job::warn(const Warnings& warnings) {
 
 void Job::pass_on(const Warnings& warnings) {
     for (const std::string& warning : warnings) {
-        warnings_.push_back(warning);
+        outcome.warnings.push_back(warning);
         cli::warn(warning);
     }
 }
 
 Progress Job::progress() const {
-    if (in_batch_) {
+    if (quiet_) {
         return {};
     }
     return [](std::string_view stage, float done) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arguments.h"
+#include "outcome.h"
 
 #include <sinew/formats.h>
 #include <sinew/output_plan.h>
@@ -42,18 +43,31 @@ private:
     std::vector<Format> plugin_formats_;
 };
 
+/// What --json, --report and --strict ask of each result.
+struct Checks {
+    bool measures = false;
+    bool draws = false;
+    bool strict = false;
+};
+
 /// Where one input goes, and how the command talks about it. In a batch, jobs run on several threads at once.
 class Job {
 public:
     /// A job that only reads.
     Job(Loader& loader, std::filesystem::path input_file);
 
-    /// `plan` holds all that the command will write. It learns of each file that the job loads.
+    /// `plan` holds all that the command will write. It learns of each file that the job loads. A `quiet` job keeps
+    /// its results and its progress to itself.
     Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, OutputPlan& plan,
-        bool in_batch);
+        bool quiet);
 
     const std::filesystem::path input;
     const std::filesystem::path output;
+
+    Checks checks;
+    std::optional<RigReport> fit;   ///< Where the job made the skeleton.
+    std::vector<std::string> loops; ///< The clips that it made to loop.
+    Outcome outcome;                ///< It holds all that the job has said.
 
     /// Loads `input`, and passes on its warnings. Load every file before writing any: this throws where an output
     /// would replace a file that it used.
@@ -83,18 +97,12 @@ public:
     /// Calls `work`, and puts `file`'s name before the message of an `Error` that it throws.
     static void naming(const std::filesystem::path& file, const std::function<void()>& work);
 
-    /// All that the job said, for a batch's report.
-    [[nodiscard]] const Warnings& warnings() const { return warnings_; }
-    [[nodiscard]] const std::vector<std::string>& results() const { return results_; }
-
 private:
     Scene load(const std::filesystem::path& path, LoadOptions options);
 
     Loader& loader_;
     OutputPlan* plan_ = nullptr;
-    bool in_batch_ = false;
-    Warnings warnings_;
-    std::vector<std::string> results_;
+    bool quiet_ = false;
 };
 
 } // namespace sinew::cli

@@ -1,7 +1,8 @@
-// sinew render: a picture or a loop, with no window.
+// sinew render: a picture, a film or a sprite sheet, with no window.
 #include "batch.h"
 #include "commands.h"
 #include "letter_case.h"
+#include "numbered_frames.h"
 
 #include <sinew/files.h>
 #include <sinew/render.h>
@@ -20,6 +21,7 @@ struct RenderCall {
     RenderOptions options;
     std::optional<std::string> clip;
     std::optional<float> time;
+    std::optional<float> fps;
     std::optional<std::string> joint;
     std::vector<std::string> shown;
 };
@@ -29,6 +31,26 @@ void parse_size(const std::string& text, RenderOptions& options) {
     const std::size_t cross = text.find_first_of("xX");
     options.width = parse_number(text.substr(0, cross), 1, largest_side);
     options.height = cross == std::string::npos ? options.width : parse_number(text.substr(cross + 1), 1, largest_side);
+}
+
+/// The two sides of `separators`.
+std::pair<std::string, std::string> halves(const std::string& text, const char* separators, const char* example) {
+    const std::size_t middle = text.find_first_of(separators);
+    if (middle == std::string::npos) {
+        throw UsageError(fmt::format("\"{}\" is not two numbers, as in {}", text, example));
+    }
+    return {text.substr(0, middle), text.substr(middle + 1)};
+}
+
+glm::vec2 parse_angles(const std::string& text) {
+    const auto [yaw, pitch] = halves(text, ",", "30,15");
+    return glm::radians(glm::vec2(parse_number(yaw, -360.0F, 360.0F), parse_number(pitch, -90.0F, 90.0F)));
+}
+
+glm::ivec2 parse_grid(const std::string& text) {
+    constexpr int most = 1024;
+    const auto [columns, rows] = halves(text, "xX", "8x2");
+    return {parse_number(columns, 1, most), parse_number(rows, 1, most)};
 }
 
 glm::vec4 parse_colour(const std::string& text) {
@@ -107,6 +129,7 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
     RenderOptions options = call.options;
     options.progress = job.progress();
     options.time = call.time.value_or(0.0F);
+    options.frames_per_second = call.fps.value_or(options.frames_per_second);
     if (call.clip) {
         options.clip = find_clip(scene, *call.clip);
     } else if (call.time && !scene.clips.empty()) {
@@ -125,22 +148,44 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
     return options;
 }
 
-void render_one(const RenderCall& call, Job& job) {
+/// Checks the flags against the output, and returns whether that shows several moments.
+bool check_output(const RenderCall& call, const Job& job) {
+    constexpr float fastest_gif = 50;
     const std::string extension = extension_of(job.output);
-    if (extension != ".png" && extension != ".gif") {
-        throw UsageError(fmt::format("{}: render writes .png or .gif", to_utf8(job.output)));
+    const bool is_film =
+        extension == ".gif" || extension == ".webp" || extension == ".mp4" || writes_numbered_frames(job);
+    if (!is_film && extension != ".png") {
+        throw UsageError(fmt::format("{}: render writes .png, .gif, .webp or .mp4", to_utf8(job.output)));
     }
-    if (call.options.turntable && extension != ".gif") {
-        throw UsageError("--turntable needs a .gif to write");
+    if (call.options.sheet && is_film) {
+        throw UsageError("--sheet writes one .png");
     }
+    if (call.options.turntable && !is_film && !call.options.sheet) {
+        throw UsageError("--turntable needs a .gif, .webp or .mp4 to write, numbered frames, or --sheet");
+    }
+    if (extension == ".gif" && call.fps > fastest_gif) {
+        throw UsageError("--fps: a GIF shows at most 50 frames a second; .webp and .mp4 show more");
+    }
+    return is_film || call.options.sheet;
+}
+
+void render_one(const RenderCall& call, Job& job) {
+    const bool moves = check_output(call, job);
     const Scene scene = job.load();
     Job::naming(job.input, [&] {
         const RenderOptions options = options_for(call, scene, job);
-        if (call.time && options.clip != none && extension == ".gif" && !options.turntable) {
+        if (call.time && options.clip != none && moves && !options.turntable) {
             job.warn(warning(WarningKind::unused,
-                             "--time has no effect on a GIF of a whole clip; add --turntable to circle that moment"));
+                             "--time has no effect on a film of a whole clip; add --turntable to circle that moment"));
         }
-        job.warn(render_to_file(scene, job.output, options));
+        if (call.fps && options.sheet) {
+            job.warn(warning(WarningKind::unused, "--fps has no effect on a sheet, whose frames span the clip"));
+        }
+        if (writes_numbered_frames(job)) {
+            write_numbered_frames(job, scene, options);
+        } else {
+            job.warn(render_to_file(scene, job.output, options));
+        }
     });
 }
 
@@ -149,10 +194,9 @@ void render_one(const RenderCall& call, Job& job) {
 void add_render(Arguments& program) {
     const auto call = std::make_shared<RenderCall>();
     RenderOptions& options = call->options;
-    Arguments command =
-        program.subcommand("render", "Draws a .png, or a .gif of a clip or a turntable, with no window");
+    Arguments command = program.subcommand("render", "Draws a picture, a film or a sprite sheet, with no window");
     call->batch.declare(command, {"FILE", "", "The model or motion to draw", true}, "png");
-    command.add({"--size", "WxH", "In pixels (default: 1024x1024, or 480x480 for a GIF)"},
+    command.add({"--size", "WxH", "A frame's pixels (default: 1024; 480 for a film; 256 on a sheet)"},
                 [&options](const std::string& text) { parse_size(text, options); });
     command.choice<View>("--view", "An orthographic view with no floor, in place of the three-quarter view",
                          options.view,
@@ -161,12 +205,16 @@ void add_render(Arguments& program) {
                           {"left", View::left},
                           {"right", View::right},
                           {"top", View::top}});
+    command.add({"--camera", "YAW,PITCH", "Degrees: 0,0 looks from the front, and 90,0 from the model's left"},
+                [&options](const std::string& text) { options.angles = parse_angles(text); });
+    command.add({"--sheet", "COLUMNSxROWS", "Puts so many frames of the clip or the turntable into one .png"},
+                [&options](const std::string& text) { options.sheet = parse_grid(text); });
     command.add({"--background", "COLOUR", "#RRGGBB, a name such as white, or transparent"},
                 [&options](const std::string& text) { options.look.background = parse_colour(text); });
-    command.add({"--clip", "CLIP", "A clip's name, or its index from 0 (default for a GIF: the first)"}, call->clip);
+    command.add({"--clip", "CLIP", "A clip's name, or its index from 0 (default for a film: the first)"}, call->clip);
     command.add({"--time", "SECONDS", "The moment of the clip to show"}, call->time, -1e9F, 1e9F);
-    command.flag("--turntable", "Makes a GIF circle the model, as it does where there is no clip", options.turntable);
-    command.add({"--fps", "N", "A GIF's frames a second (default: 25)"}, options.frames_per_second, 0.1F, 50.0F);
+    command.flag("--turntable", "Makes a film circle the model, as it does where there is no clip", options.turntable);
+    command.add({"--fps", "N", "A film's frames a second (default: 25)"}, call->fps, 0.1F, 240.0F);
     command.add({"--show", "WHAT", "skeleton, weights, wireframe or normals; repeat it, or use commas"}, call->shown);
     command.add({"--joint", "NAME", "The joint to highlight, or whose weights to show"}, call->joint);
     command.choice<SkinningMode>("--skinning", "How vertices follow the joints (default: indexed)",
@@ -177,7 +225,8 @@ void add_render(Arguments& program) {
                                   {"cpu", SkinningMode::cpu}});
     command.choice<Backend>("--backend", "The graphics interface (default: d3d11 on Windows, gl elsewhere)",
                             options.backend, {{"d3d11", Backend::d3d11}, {"gl", Backend::opengl}});
-    command.footer("Example: sinew render hero.glb --clip Walk -o walk.gif");
+    command.footer("A film is a .gif, .webp or .mp4 (through ffmpeg), or numbered frames such as frame_%03d.png.\n"
+                   "Example: sinew render hero.glb --clip Walk -o walk.gif");
     command.on_run([call] {
         call->options.look.overlays = parse_overlays(call->shown);
         call->batch.run([&call](Job& job) { render_one(*call, job); });

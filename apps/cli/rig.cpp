@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "finisher.h"
+#include "review.h"
 
 #include <sinew/files.h>
 #include <sinew/rig.h>
@@ -61,6 +62,8 @@ void run_rig(const RigCall& call, Job& job) {
         }
     });
     job.warn(report.warnings);
+    job.fit = report;
+    voice_doubts(job, scene);
     call.finisher.save(job, call.finisher.finished(job, scene));
     if (!call.markers_output.empty()) {
         save_every_marker(call, report.markers);
@@ -108,6 +111,7 @@ void add_rig(Arguments& program) {
     declare_attach(arguments, call->attach);
     arguments.add({"--save-markers", "FILE", "Writes every joint to a marker file, to edit and give back"},
                   call->markers_output);
+    call->batch.declare_checks(arguments);
     call->finisher.declare(arguments);
     arguments.footer("Example: sinew rig hero.obj --height 1.8 --centre -o hero.glb");
     arguments.on_run([call] {

@@ -155,23 +155,34 @@ private:
 
 struct RenderOptions {
     Backend backend = Backend::automatic;
-    int width = 0; ///< Pixels. 0 is 1024 for a still, and 480 for a GIF.
+    int width = 0; ///< Pixels of a frame. 0 is 1024 for a still, 480 for a film, and 256 on a sheet.
     int height = 0;
     View view = View::three_quarter; ///< Any other has no floor or shadow.
     Look look{};
-    /// With `none`, a still shows the default pose, and a GIF the first clip or else a turntable.
+    /// With `none`, a still shows the default pose, and a film or a sheet the first clip or else a turntable.
     Index clip = none;
     float time = 0.0F;               ///< Seconds into the clip, for a still or a turntable.
-    bool turntable = false;          ///< A GIF circles the still, in place of playing the clip.
-    float frames_per_second = 25.0F; ///< Of a GIF, which can show up to 50.
+    bool turntable = false;          ///< A film or a sheet circles the still, in place of playing the clip.
+    float frames_per_second = 25.0F; ///< Of a film. A GIF can show up to 50.
     Progress progress{};
+    /// The camera's yaw and pitch, as in `Camera`, in place of the view's own.
+    std::optional<glm::vec2> angles{};
+    /// Columns and rows. In place of a still, the picture is a sprite sheet: so many frames, evenly spread, row by row.
+    std::optional<glm::ivec2> sheet{};
 };
 
-/// A still that frames the whole posed model. What was left out is added to `warnings`, where that is given.
+/// A still that frames the whole posed model, or a sheet. What was left out is added to `warnings`, where that is
+/// given.
 [[nodiscard]] Picture render(const Scene& scene, const RenderOptions& options = {}, Warnings* warnings = nullptr);
 
-/// Writes a still to a `.png` or a loop to a `.gif`, and returns what it left out. A failure leaves the old file as it
-/// was.
+using TakeFrame = std::function<void(Picture picture, int frame, int count)>;
+
+/// Draws a film from one camera, and hands `take` each frame in turn. The frames are evenly spread over the clip, and
+/// leave out its last moment, which in a loop is also the first. Returns what it left out.
+Warnings render_frames(const Scene& scene, const RenderOptions& options, const TakeFrame& take);
+
+/// Writes a still or a sheet to a `.png`, or a film to a `.gif`, `.webp` or `.mp4`, and returns what it left out. MP4
+/// needs the program `ffmpeg`, and throws `unsupported` without it. A failure leaves the old file as it was.
 Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, const RenderOptions& options = {});
 
 } // namespace sinew

@@ -65,7 +65,25 @@ bool named_as_cycle(const std::string& name) {
     });
 }
 
-/// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
+Track on_frames(const Track& track, float seconds, std::size_t frames, float fps) {
+    const bool stepped = track.interpolation == Interpolation::step;
+    Track out{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
+    std::vector<float> value(value_width(track));
+    for (std::size_t frame = 0; frame <= (track.times.size() > 1 || track.times[0] > 0 ? frames : 0); ++frame) {
+        const auto time = static_cast<float>(static_cast<double>(frame) / fps);
+        sample_track(track, moment(seconds, frame, frames) + (stepped ? tuning::keys::same_time : 0.0F), value);
+        if (track.property == Property::rotation) {
+            add_key(out, time, read_quat(value.data()));
+        } else {
+            out.times.push_back(time);
+            out.values.insert(out.values.end(), value.begin(), value.end());
+        }
+    }
+    return out;
+}
+
+} // namespace
+
 bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
     namespace loop = tuning::loop;
     const float end = duration(clip);
@@ -91,25 +109,6 @@ bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
     return named_as_cycle(clip.name) || (std::min(leaving.length(), arriving.length()) > loop::flowing * speed &&
                                          leaving.dot(arriving) > loop::onward * leaving.length() * arriving.length());
 }
-
-Track on_frames(const Track& track, float seconds, std::size_t frames, float fps) {
-    const bool stepped = track.interpolation == Interpolation::step;
-    Track out{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
-    std::vector<float> value(value_width(track));
-    for (std::size_t frame = 0; frame <= (track.times.size() > 1 || track.times[0] > 0 ? frames : 0); ++frame) {
-        const auto time = static_cast<float>(static_cast<double>(frame) / fps);
-        sample_track(track, moment(seconds, frame, frames) + (stepped ? tuning::keys::same_time : 0.0F), value);
-        if (track.property == Property::rotation) {
-            add_key(out, time, read_quat(value.data()));
-        } else {
-            out.times.push_back(time);
-            out.values.insert(out.values.end(), value.begin(), value.end());
-        }
-    }
-    return out;
-}
-
-} // namespace
 
 void mark_loops(Scene& scene, std::span<const std::string> known) {
     const rigging::Body body = scene.clips.empty() ? rigging::Body() : rigging::read_body(scene);

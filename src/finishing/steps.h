@@ -11,6 +11,9 @@ namespace sinew::finishing {
 [[nodiscard]] bool stands_on_origin(const rigging::Body& body);
 [[nodiscard]] bool faces_front(const rigging::Body& body);
 
+/// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
+[[nodiscard]] bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip);
+
 void face_front(Scene& scene);
 void set_rest_pose(Scene& scene, RestPose pose);
 void set_height(Scene& scene, float height);

@@ -1,11 +1,14 @@
 find_package(GIF REQUIRED)
+find_library(WEBPMUX_LIBRARY NAMES webpmux libwebpmux REQUIRED)
 
 sinew_library(render)
 target_include_directories(sinew_render PRIVATE ..)
-target_link_libraries(sinew_render PUBLIC Sinew::core PRIVATE fmt::fmt GIF::GIF)
+target_include_directories(sinew_render SYSTEM PRIVATE ${WEBP_INCLUDE_DIR})
+target_link_libraries(sinew_render PUBLIC Sinew::core PRIVATE fmt::fmt GIF::GIF ${WEBPMUX_LIBRARY} ${WEBP_LIBRARY})
 sinew_sources(sinew_render
     casting.cpp colour_table.cpp deformer.cpp figure.cpp framing.cpp gif.cpp markings.cpp materials.cpp mipmaps.cpp
-    offscreen.cpp parts.cpp program.cpp renderer.cpp stage.cpp studio.cpp)
+    mp4.cpp offscreen.cpp parts.cpp program.cpp renderer.cpp stage.cpp studio.cpp webp.cpp)
+target_sources(sinew_render PRIVATE fed_program.cpp) # It includes <windows.h>.
 
 set(shaders
     shaders/declarations.shader shaders/mesh_vertex.shader shaders/mesh_pixel.shader shaders/screen_vertex.shader

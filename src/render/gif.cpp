@@ -16,7 +16,6 @@ namespace {
 
 constexpr int shortest_delay = 2;
 constexpr int longest_delay = 65535;
-constexpr int most_frames = 15000; ///< Ten minutes at the default rate.
 
 int collect_bytes(GifFileType* gif, const GifByteType* bytes, int count) {
     try {

@@ -13,6 +13,8 @@ struct GifFileType;
 
 namespace sinew::drawing {
 
+inline constexpr int most_frames = 15000; ///< Of any film: ten minutes at the default rate.
+
 /// When each frame of a loop of `seconds` starts, in hundredths of a second, and last when the loop ends. GIF counts
 /// in that unit, and players slow down a frame of under two. Throws `limit` where there are too many frames.
 [[nodiscard]] std::vector<int> gif_schedule(float seconds, float frames_per_second);

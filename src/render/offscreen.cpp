@@ -1,9 +1,12 @@
-// Stills and loops in one call.
+// Stills, sheets and films in one call.
 #include "platform/fail.h"
+#include "platform/limits.h"
 #include "platform/unicode.h"
 #include "render/deformer.h"
 #include "render/framing.h"
 #include "render/gif.h"
+#include "render/mp4.h"
+#include "render/webp.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,18 +16,36 @@ namespace sinew {
 namespace {
 
 constexpr int still_side = 1024;
-constexpr int loop_side = 480;
+constexpr int film_side = 480;
+constexpr int sprite_side = 256;
 constexpr float turntable_seconds = 4.0F;
 constexpr std::size_t colour_samples = 8; ///< The frames from which a GIF's colours are picked.
+
+glm::ivec2 frame_size(const RenderOptions& options, int default_side) {
+    return {options.width > 0 ? options.width : default_side, options.height > 0 ? options.height : default_side};
+}
+
+Camera camera_of(const RenderOptions& options) {
+    constexpr float steepest = 0.5F * std::numbers::pi_v<float> + 1e-6F;
+    Camera camera = camera_for(options.view);
+    if (options.angles) {
+        if (!std::isfinite(options.angles->x) || !(std::abs(options.angles->y) <= steepest)) {
+            fail(ErrorKind::bad_argument,
+                 "a camera needs a finite yaw, and a pitch within a quarter turn of the level");
+        }
+        camera.yaw = options.angles->x;
+        camera.pitch = options.angles->y;
+    }
+    return camera;
+}
 
 /// One camera's view of a scene: still, through a clip, or circling.
 class Take {
 public:
-    Take(const Scene& scene, const RenderOptions& options, int default_side)
-        : scene_(&scene), options_(&options), width_(options.width > 0 ? options.width : default_side),
-          height_(options.height > 0 ? options.height : default_side), pose_(default_pose(scene)), deformer_(scene),
-          framing_(camera_for(options.view), static_cast<float>(width_) / static_cast<float>(height_)),
-          shot_{.look = options.look}, renderer_({options.backend, width_, height_}) {
+    Take(const Scene& scene, const RenderOptions& options, glm::ivec2 size)
+        : scene_(&scene), pose_(default_pose(scene)), deformer_(scene),
+          framing_(camera_of(options), static_cast<float>(size.x) / static_cast<float>(size.y)),
+          shot_{.look = options.look}, renderer_({options.backend, size.x, size.y}) {
         if (!drawing::has_surface(scene) && joint_nodes(scene).empty()) {
             fail(ErrorKind::failed, "there is nothing to draw: no mesh and no skeleton");
         }
@@ -43,7 +64,7 @@ public:
 
     /// Backs the camera away until it holds the present pose too.
     void hold_pose() {
-        deformer_.set_pose(pose_, options_->look.skinning == SkinningMode::dual_quaternion);
+        deformer_.set_pose(pose_, shot_.look.skinning == SkinningMode::dual_quaternion);
         float lowest = std::numeric_limits<float>::infinity();
         deformer_.for_each_run(
             [&](auto points, const Affine& to_scene) { lowest = std::min(lowest, framing_.add(points, to_scene)); });
@@ -83,9 +104,6 @@ public:
 
 private:
     const Scene* scene_;
-    const RenderOptions* options_;
-    int width_;
-    int height_;
     Pose pose_;
     drawing::Deformer deformer_;
     drawing::Framing framing_;
@@ -94,15 +112,118 @@ private:
     Renderer renderer_;
 };
 
-void write_frames(OutputFile& file, std::span<const int> starts, const std::function<Picture(std::size_t)>& draw,
-                  bool transparent, const Progress& progress) {
+/// A clip that plays, or a pose that turns, before one camera. A moment of it is a phase, from 0 to 1.
+class Film {
+public:
+    Film(const Scene& scene, const RenderOptions& options, glm::ivec2 size) : take_(scene, options, size) {
+        const bool first_clip = options.clip == none && !options.turntable && !scene.clips.empty();
+        const Index clip = first_clip ? 0 : options.clip;
+        // A clip that is one pose has nothing to play.
+        if (clip != none && !options.turntable && duration(scene.clips[clip]) > 0) {
+            playing_ = clip;
+            seconds_ = duration(scene.clips[clip]);
+        } else {
+            take_.set_pose(clip, options.time);
+            take_.hold_pose_all_round();
+        }
+    }
+
+    [[nodiscard]] float seconds() const { return seconds_; }
+
+    /// Call it for every phase before drawing any.
+    void hold(float phase) {
+        if (playing_ != none) {
+            take_.set_pose(playing_, seconds_ * phase);
+            take_.hold_pose();
+        }
+    }
+
+    Picture picture(float phase) {
+        take_.set_pose(playing_, seconds_ * phase);
+        return take_.picture(playing_ != none ? 0 : phase);
+    }
+
+    /// Draws `count` frames. The end of a loop is its start, so none shows it.
+    Warnings play(int count, const Progress& progress, const TakeFrame& take) {
+        const auto phase = [count](int frame) { return static_cast<float>(frame) / static_cast<float>(count); };
+        for (int frame = 0; frame < count; ++frame) {
+            report(progress, "framing", 0);
+            hold(phase(frame));
+        }
+        for (int frame = 0; frame < count; ++frame) {
+            report(progress, "drawing", phase(frame));
+            take(picture(phase(frame)), frame, count);
+        }
+        report(progress, "drawing", 1);
+        return take_warnings();
+    }
+
+    Warnings take_warnings() { return take_.take_warnings(); }
+
+private:
+    Take take_;
+    Index playing_ = none;
+    float seconds_ = turntable_seconds;
+};
+
+int frames_in(float seconds, float frames_per_second) {
+    constexpr float fastest = 1000; // WebP counts in milliseconds.
+    if (!(frames_per_second > 0 && frames_per_second <= fastest)) {
+        fail(ErrorKind::bad_argument, "a film cannot have {} frames a second", frames_per_second);
+    }
+    const double count = std::max(std::round(static_cast<double>(seconds) * frames_per_second), 1.0);
+    if (count > drawing::most_frames) {
+        fail(ErrorKind::limit, "{:g} seconds take {:g} frames, past the limit of {}; lower the frame rate", seconds,
+             count, drawing::most_frames);
+    }
+    return static_cast<int>(count);
+}
+
+Picture draw_sheet(const Scene& scene, const RenderOptions& options, Warnings& warnings) {
+    const glm::ivec2 size = frame_size(options, sprite_side);
+    const glm::ivec2 grid = *options.sheet;
+    if (grid.x < 1 || grid.y < 1) {
+        fail(ErrorKind::bad_argument, "a sheet cannot have {} columns and {} rows", grid.x, grid.y);
+    }
+    const glm::dvec2 whole = glm::dvec2(size) * glm::dvec2(grid);
+    if (std::max(whole.x, whole.y) > limits::picture_side || whole.x * whole.y > limits::picture_pixels ||
+        grid.x * grid.y > drawing::most_frames) {
+        fail(ErrorKind::limit,
+             "a sheet of {}x{} frames has {:g}x{:g} pixels; the limits are {} frames, {} pixels a side and {} in all",
+             grid.x, grid.y, whole.x, whole.y, drawing::most_frames, limits::picture_side, limits::picture_pixels);
+    }
+    Picture sheet{size.x * grid.x, size.y * grid.y};
+    sheet.rgba.resize(std::size_t{4} * sheet.width * sheet.height);
+    const auto paste = [&](const Picture& sprite, int frame, int) {
+        const glm::ivec2 corner = size * glm::ivec2(frame % grid.x, frame / grid.x);
+        for (std::size_t row = 0; row < static_cast<std::size_t>(size.y); ++row) {
+            std::copy_n(&sprite.rgba[4 * row * size.x], 4 * size.x,
+                        &sheet.rgba[4 * ((corner.y + row) * sheet.width + corner.x)]);
+        }
+    };
+    warnings = Film(scene, options, size).play(grid.x * grid.y, options.progress, paste);
+    return sheet;
+}
+
+Warnings write_gif(const Scene& scene, OutputFile& file, RenderOptions options) {
+    // A GIF's pixel is either clear or solid, which leaves no way to show a soft shadow on nothing.
+    const bool transparent = options.look.background && options.look.background->a < 0.5F;
+    options.look.floor = options.look.floor && !transparent;
+    Film film(scene, options, frame_size(options, film_side));
+    const std::vector<int> starts = drawing::gif_schedule(film.seconds(), options.frames_per_second);
     const std::size_t count = starts.size() - 1;
+    const auto phase = [&starts](std::size_t frame) {
+        return static_cast<float>(starts[frame]) / static_cast<float>(starts.back());
+    };
+    for (std::size_t frame = 0; frame < count; ++frame) {
+        film.hold(phase(frame));
+    }
     const std::size_t stride = (count + colour_samples - 1) / colour_samples;
     std::vector<Picture> samples;
     std::size_t done = 0;
     const auto next = [&](std::size_t frame) {
-        report(progress, "drawing", static_cast<float>(done++) / static_cast<float>(count));
-        return draw(frame);
+        report(options.progress, "drawing", static_cast<float>(done++) / static_cast<float>(count));
+        return film.picture(phase(frame));
     };
     for (std::size_t frame = 0; frame < count; frame += stride) {
         samples.push_back(next(frame));
@@ -113,65 +234,81 @@ void write_frames(OutputFile& file, std::span<const int> starts, const std::func
                 starts[frame + 1] - starts[frame]);
     }
     gif.finish();
-    report(progress, "drawing", 1);
+    report(options.progress, "drawing", 1);
+    return film.take_warnings();
 }
 
-Warnings write_loop(const Scene& scene, OutputFile& file, RenderOptions options) {
-    // A GIF's pixel is either clear or solid, which leaves no way to show a soft shadow on nothing.
-    const bool transparent = options.look.background && options.look.background->a < 0.5F;
-    options.look.floor = options.look.floor && !transparent;
-    Take take(scene, options, loop_side);
-    const bool first_clip = options.clip == none && !options.turntable && !scene.clips.empty();
-    const Index clip = first_clip ? 0 : options.clip;
-    // A clip that is one pose has nothing to play.
-    const bool playing = clip != none && !options.turntable && duration(scene.clips[clip]) > 0;
-    const float seconds = playing ? duration(scene.clips[clip]) : turntable_seconds;
-    const std::vector<int> starts = drawing::gif_schedule(seconds, options.frames_per_second);
+Warnings write_webp(const Scene& scene, OutputFile& file, const RenderOptions& options) {
+    const glm::ivec2 size = frame_size(options, film_side);
+    Film film(scene, options, size);
+    const int count = frames_in(film.seconds(), options.frames_per_second);
+    drawing::WebpWriter webp(size, count, film.seconds());
+    Warnings warnings = film.play(count, options.progress, [&](const Picture& frame, int, int) { webp.add(frame); });
+    webp.finish(file);
+    return warnings;
+}
 
-    // The end of the loop is its start, so no frame shows it.
-    const auto phase = [&starts](std::size_t frame) {
-        return static_cast<float>(starts[frame]) / static_cast<float>(starts.back());
-    };
-    if (playing) {
-        for (std::size_t frame = 0; frame + 1 < starts.size(); ++frame) {
-            take.set_pose(clip, seconds * phase(frame));
-            take.hold_pose();
-        }
-    } else {
-        take.set_pose(clip, options.time);
-        take.hold_pose_all_round();
+Warnings write_mp4(const Scene& scene, OutputFile& file, RenderOptions options) {
+    Warnings warnings;
+    const glm::ivec2 wanted = frame_size(options, film_side);
+    const glm::ivec2 size = wanted + wanted % 2;
+    if (size != wanted) {
+        warn(warnings, WarningKind::approximated, "an MP4's sides are even, so it is {}x{}", size.x, size.y);
     }
-    const auto draw = [&](std::size_t frame) {
-        take.set_pose(playing ? clip : none, seconds * phase(frame));
-        return take.picture(playing ? 0 : phase(frame));
-    };
-    write_frames(file, starts, draw, transparent, options.progress);
-    return take.take_warnings();
+    if (options.look.background && options.look.background->a < 1) {
+        options.look.background->a = 1;
+        warn(warnings, WarningKind::left_out, "an MP4 has no transparency; WebP and PNG frames have");
+    }
+    Film film(scene, options, size);
+    const int count = frames_in(film.seconds(), options.frames_per_second);
+    drawing::Mp4Writer mp4(size, options.frames_per_second);
+    const Warnings more = film.play(count, options.progress, [&](const Picture& frame, int, int) { mp4.add(frame); });
+    mp4.finish(file);
+    warnings.insert(warnings.end(), more.begin(), more.end());
+    return warnings;
 }
 
 } // namespace
 
 Picture render(const Scene& scene, const RenderOptions& options, Warnings* warnings) {
-    Take take(scene, options, still_side);
-    take.set_pose(options.clip, options.time);
-    take.hold_pose();
-    Picture picture = take.picture();
+    Picture picture;
+    Warnings more;
+    if (options.sheet) {
+        picture = draw_sheet(scene, options, more);
+    } else {
+        Take take(scene, options, frame_size(options, still_side));
+        take.set_pose(options.clip, options.time);
+        take.hold_pose();
+        picture = take.picture();
+        more = take.take_warnings();
+    }
     if (warnings != nullptr) {
-        const Warnings more = take.take_warnings();
         warnings->insert(warnings->end(), more.begin(), more.end());
     }
     return picture;
 }
 
+Warnings render_frames(const Scene& scene, const RenderOptions& options, const TakeFrame& take) {
+    Film film(scene, options, frame_size(options, film_side));
+    return film.play(frames_in(film.seconds(), options.frames_per_second), options.progress, take);
+}
+
 Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, const RenderOptions& options) {
     const std::string extension = lower_case(to_utf8(path.extension()));
-    if (extension != ".png" && extension != ".gif") {
-        fail(ErrorKind::unsupported, "{}: a picture is written as .png or .gif", to_utf8(path));
+    if (extension != ".png" && extension != ".gif" && extension != ".webp" && extension != ".mp4") {
+        fail(ErrorKind::unsupported, "{}: a picture is written as .png, .gif, .webp or .mp4", to_utf8(path));
+    }
+    if (options.sheet && extension != ".png") {
+        fail(ErrorKind::bad_argument, "{}: a sheet is written as .png", to_utf8(path));
     }
     OutputFile file(path);
     Warnings warnings;
     if (extension == ".gif") {
-        warnings = write_loop(scene, file, options);
+        warnings = write_gif(scene, file, options);
+    } else if (extension == ".webp") {
+        warnings = write_webp(scene, file, options);
+    } else if (extension == ".mp4") {
+        warnings = write_mp4(scene, file, options);
     } else {
         file.write(encode_png(render(scene, options, &warnings)));
     }

@@ -32,7 +32,7 @@ TEST_F(RenderCommand, AWrongCallExitsWithTwoAndWritesNothing) {
     EXPECT_EQ(run({"--size", "0x10"}).status, 2);
     EXPECT_EQ(run({"--background", "#12345"}).status, 2);
     EXPECT_EQ(run({"--show", "bones"}).status, 2);
-    EXPECT_TRUE(contains(run({}, "out.jpg").errors, ".png or .gif"));
+    EXPECT_TRUE(contains(run({}, "out.jpg").errors, ".png, .gif, .webp or .mp4"));
     EXPECT_FALSE(std::filesystem::exists(scratch / "out.png"));
 }
 

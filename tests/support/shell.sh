@@ -29,3 +29,11 @@ prints() {
 cached() {
     sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"
 }
+
+# snapshot SOURCE NAME: makes a bare repository here that holds the sources as they are now, committed or not.
+snapshot() {
+    local git=(git -C "$1" --git-dir "$PWD/$2" --work-tree . -c user.name=Test -c user.email=test@example.invalid)
+    git init --quiet --bare --initial-branch main "$2"
+    "${git[@]}" add --all
+    "${git[@]}" commit --quiet --no-gpg-sign --message Sources
+}

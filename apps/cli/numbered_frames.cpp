@@ -1,0 +1,72 @@
+#include "numbered_frames.h"
+
+#include "letter_case.h"
+
+#include <sinew/warnings.h>
+
+#include <fmt/format.h>
+
+#include <list>
+
+namespace sinew::cli {
+namespace {
+
+struct NumberSlot {
+    std::size_t start = 0;
+    std::size_t length = 0;
+    int digits = 1;
+};
+
+/// The last %d or %0Nd that does not begin a word, as it does in "100%done".
+std::optional<NumberSlot> number_slot(const std::string& name) {
+    std::optional<NumberSlot> found;
+    const std::string text = folded(name) + std::string(4, ' ');
+    for (std::size_t at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1)) {
+        const bool padded = text[at + 1] == '0' && text[at + 2] >= '1' && text[at + 2] <= '9';
+        const std::size_t end = at + (padded ? 4 : 2);
+        if (text[end - 1] == 'd' && (text[end] < 'a' || text[end] > 'z')) {
+            found = {at, end - at, padded ? text[at + 2] - '0' : 1};
+        }
+    }
+    return found;
+}
+
+std::filesystem::path frame_file(const std::filesystem::path& pattern, int frame) {
+    std::string name = to_utf8(pattern.filename());
+    const NumberSlot slot = number_slot(name).value_or(NumberSlot());
+    return pattern.parent_path() /
+           to_path(name.replace(slot.start, slot.length, fmt::format("{:0{}}", frame, slot.digits)));
+}
+
+} // namespace
+
+bool writes_numbered_frames(const Job& job) {
+    const std::string name = to_utf8(job.output.filename());
+    const std::string stem = to_utf8(job.input.stem());
+    const std::optional<NumberSlot> slot = number_slot(name);
+    return extension_of(job.output) == ".png" && slot && !(name.starts_with(stem) && slot->start < stem.size());
+}
+
+void write_numbered_frames(Job& job, const Scene& scene, const RenderOptions& options) {
+    constexpr std::size_t most_pending = 256; // `OutputFile::discard_all` knows of only so many files at once.
+    std::list<OutputFile> pending;
+    int total = 0;
+    job.warn(render_frames(scene, options, [&](const Picture& picture, int frame, int count) {
+        for (; total < count; ++total) {
+            job.will_write(frame_file(job.output, total), "a frame");
+        }
+        pending.emplace_back(frame_file(job.output, frame)).write(encode_png(picture));
+        pending.back().close();
+        if (pending.size() == most_pending || frame + 1 == count) {
+            std::ranges::for_each(pending, &OutputFile::commit);
+            pending.clear();
+        }
+    }));
+    job.print(fmt::format("{} frames, from {}", total, to_utf8(frame_file(job.output, 0))));
+    if (std::error_code absent; std::filesystem::exists(frame_file(job.output, total), absent)) {
+        job.warn(warning(WarningKind::unused, fmt::format("{} and any after it are left from an earlier film",
+                                                          to_utf8(frame_file(job.output, total)))));
+    }
+}
+
+} // namespace sinew::cli

@@ -1,0 +1,44 @@
+// The tuned numbers of the quality measure.
+#pragma once
+
+#include "geometry/rotations.h"
+
+namespace sinew::quality::tuning {
+
+/// At its limit a measure halves the confidence. Its cost grows with its square.
+namespace limit {
+inline constexpr float trial_stretch = 0.3F;
+inline constexpr float stray_joints = 0.25F;
+inline constexpr float stretch = 0.5F;
+inline constexpr float foot_slide = 0.45F;        ///< Sizes a second.
+inline constexpr float floor_penetration = 0.14F; ///< Of the size.
+inline constexpr float body_penetration = 0.45F;
+} // namespace limit
+
+inline constexpr float each_doubt = 0.7F; ///< What a doubt about the fit leaves of the confidence.
+
+namespace surface {
+inline constexpr std::size_t triangles = 8000; ///< Of a denser mesh, every so many are taken.
+inline constexpr std::size_t dots = 2000;      ///< That stand for the surface, in telling inside from outside.
+inline constexpr float least_edge = 0.003F;    ///< Of the size. It is added to each edge, or a sliver's would count.
+inline constexpr float inside = 0.7F;          ///< A winding number from which a point is well inside,
+inline constexpr float outside = 0.25F;        ///< and one below which it is outside,
+inline constexpr float near_skin = 0.03F;      ///< unless it is within this share of the size of the surface.
+inline constexpr std::size_t frames = 12;      ///< Of a clip, in which the surface is measured.
+} // namespace surface
+
+/// How far joints are bent on trial: about as in a brisk walk.
+namespace trial {
+inline constexpr float limb = 35 * degree;
+inline constexpr float back = 25 * degree; ///< Shared among a chain's joints.
+} // namespace trial
+
+namespace feet {
+inline constexpr float rate = 30;         ///< Frames a second.
+inline constexpr float most_frames = 900; ///< A longer clip is looked at less often.
+inline constexpr float contact = 0.01F;   ///< Of the size: a point so near the floor is on it.
+inline constexpr float own_floor = 0.03F; ///< Of the size: a clip whose lowest points are so near Y = 0 plays there.
+inline constexpr float treadmill = 0.05F; ///< Sizes a second: feet that go faster under a still body walk in place.
+} // namespace feet
+
+} // namespace sinew::quality::tuning

@@ -1,0 +1,11 @@
+if(TARGET sinew_python AND TARGET samples)
+    set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python SINEW_BUILD=${PROJECT_BINARY_DIR} PYTHONDONTWRITEBYTECODE=1)
+    foreach(name calls misuse dask)
+        add_test(NAME python_${name} COMMAND ${SINEW_PYTHON_PROGRAM} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+        set_tests_properties(python_${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+    endforeach()
+    foreach(name types install)
+        add_test(NAME python_${name}_end_to_end
+            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${SINEW_PYTHON_PROGRAM})
+    endforeach()
+endif()
