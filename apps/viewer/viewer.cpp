@@ -3,6 +3,7 @@
 
 #include "interface/interface.h"
 #include "state/file_actions.h"
+#include "state/pacing.h"
 #include "system/display.h"
 #include "system/window.h"
 
@@ -70,8 +71,8 @@ void need_glyphs(Fonts& fonts, const Document& document) {
 
 class Viewer {
 public:
-    Viewer(const ViewerOptions& options, const Settings& settings)
-        : window_(settings), session_(options, settings, native_window(window_.handle())) {
+    Viewer(const ViewerOptions& options, const Settings& settings, const std::filesystem::path& recovery)
+        : window_(settings), session_(options, settings, native_window(window_.handle()), recovery) {
         ui_.make_texture = [this](const Picture& picture) { return display_->make_texture(picture); };
     }
 
@@ -86,13 +87,15 @@ public:
                 draw_or_recover();
             }
         }
+        session_.recovery.clear();
         window_.store_geometry(session_.settings);
     }
 
 private:
     void wait() {
         const bool drawing = frames_wanted_ > 0 && window_.size() != glm::ivec2(0);
-        const double pause = session_.worker.busy() ? progress_frame_seconds : poll_seconds;
+        const double pause =
+            session_.worker.busy() || was_measuring_ || pacing_.coarse() ? progress_frame_seconds : poll_seconds;
         if (window_.wait(drawing ? shortest_frame_seconds - seconds_since(last_frame_) : pause)) {
             frames_wanted_ = settling_frames;
         }
@@ -117,12 +120,13 @@ private:
             session_.question.reset();
             open_files(session_, std::move(files));
         }
-        if (was_busy) {
-            const int wanted = std::exchange(frames_wanted_, settling_frames);
-            if (!session_.worker.finish()) {
-                frames_wanted_ = std::max(wanted, 1);
-            }
+        if (was_measuring_ && !session_.stage.measuring()) {
+            frames_wanted_ = settling_frames;
         }
+        if (was_busy && !ui_.grip.edits() && finish_job(session_)) {
+            frames_wanted_ = settling_frames;
+        }
+        frames_wanted_ = std::max(frames_wanted_, was_busy || pacing_.coarse() ? 1 : 0);
     }
 
     void draw_or_recover() {
@@ -150,13 +154,16 @@ private:
         if (size_ != window_.size()) {
             size_ = window_.size();
             display_->renderer().resize(size_.x, size_.y);
+            pacing_.forget();
         }
         if (uploaded_ != session_.stage.scene()) {
             const std::shared_ptr<const Scene> replaced = std::exchange(uploaded_, session_.stage.scene());
             ui_.thumbnails.clear();
-            ui_.grip = {};
+            ui_.grip = {.dragged = ui_.grip.dragged};
             need_glyphs(ui_.fonts, session_.document);
-            display_->renderer().set_scene(*uploaded_);
+            const std::shared_ptr<const DecodedImages> images = std::exchange(session_.images, nullptr);
+            images ? display_->renderer().set_scene(*uploaded_, *images) : display_->renderer().set_scene(*uploaded_);
+            pacing_.forget();
         }
     }
 
@@ -175,17 +182,26 @@ private:
         shot.look.floor = shot.look.floor && !session_.document.path().empty();
         const std::filesystem::path screenshot = std::exchange(ui_.screenshot, {});
         window_.begin_frame();
+        was_measuring_ = session_.stage.measuring();
         draw_interface(session_, ui_);
+        was_measuring_ |= session_.stage.measuring();
         ImGui::Render();
 
         Renderer& renderer = display_->renderer();
-        renderer.draw(pose, for_whole_window(shot, ui_.picture, size_));
+        shot = for_whole_window(shot, ui_.picture, size_);
+        const bool restless = moving_ || session_.worker.busy() || ImGui::IsAnyMouseDown();
+        const Drawing drawing =
+            pacing_.choose(pose, shot, seconds_since({}), restless, session_.settings.draft && screenshot.empty());
+        shot.look.draft = drawing == Drawing::draft;
+        drawing == Drawing::again ? renderer.draw_again() : renderer.draw(pose, shot);
         session_.notices.warn(renderer.take_warnings());
         if (!screenshot.empty()) {
             attempt(session_,
                     [&] { save_screenshot(session_, screenshot, cropped(renderer.read_pixels(), ui_.picture)); });
         }
         display_->present();
+        pacing_.drew(drawing, seconds_since(last_frame_));
+        write_control_list();
 
         const Document& document = session_.document;
         window_.set_title(document.path().empty()
@@ -203,6 +219,7 @@ private:
     std::shared_ptr<const Scene> uploaded_;
     std::unique_ptr<Display> display_;
     Interface ui_;
+    Pacing pacing_;
 
     glm::ivec2 size_{0};
     Clock::time_point last_frame_;
@@ -210,6 +227,7 @@ private:
     int frames_wanted_ = settling_frames;
     int device_failures_ = 0;
     bool moving_ = false;
+    bool was_measuring_ = false;
 };
 
 } // namespace
@@ -217,7 +235,8 @@ private:
 void run_viewer(const ViewerOptions& options) {
     const std::filesystem::path path = options.settings.empty() ? settings_path() : options.settings;
     Warnings warnings;
-    Viewer viewer(options, load_settings(path, warnings));
+    Viewer viewer(options, load_settings(path, warnings),
+                  path.empty() ? path : std::filesystem::path(path).replace_extension(".unsaved"));
     Session& session = viewer.session();
     session.notices.warn(warnings);
     attempt(session, [&] { open_files(session, options.files); });

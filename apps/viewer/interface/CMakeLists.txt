@@ -1,4 +1,5 @@
 sinew_sources(sinew_viewer
-    cards.cpp commands.cpp dialogs.cpp file_dialog.cpp fonts.cpp handles.cpp interface.cpp joints_panel.cpp
-    materials_panel.cpp menu_bar.cpp model_panel.cpp plugins_panel.cpp rig_panel.cpp theme.cpp timeline.cpp
-    viewport.cpp widgets.cpp)
+    cards.cpp commands.cpp control_list.cpp dialogs.cpp export_panel.cpp file_dialog.cpp fit_panel.cpp fit_tool.cpp
+    fonts.cpp handles.cpp interface.cpp joints_panel.cpp materials_panel.cpp menu_bar.cpp model_panel.cpp
+    motions_panel.cpp orient_panel.cpp plugins_panel.cpp steps.cpp surface_tool.cpp theme.cpp timeline.cpp viewport.cpp
+    weights_panel.cpp widgets.cpp)

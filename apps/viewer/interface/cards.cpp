@@ -24,6 +24,17 @@ void draw_welcome(Session& session, Interface& ui) {
     }
     ImGui::SameLine();
     ui.help |= button("Mouse and keys");
+    const std::vector<std::filesystem::path>& unsaved = session.recovery.models();
+    if (!unsaved.empty()) {
+        heading("Unsaved work");
+    }
+    for (std::size_t i = 0; i < unsaved.size(); ++i) {
+        ui.fonts.need(to_utf8(unsaved[i]));
+        if (list_row(-1 - static_cast<int>(i), file_name(unsaved[i]), false)) {
+            open_files(session, {unsaved[i]});
+        }
+        tooltip(to_utf8(unsaved[i]));
+    }
     const std::vector<std::string>& recent = session.settings.recent_files;
     if (!recent.empty()) {
         heading("Recent");
@@ -34,23 +45,6 @@ void draw_welcome(Session& session, Interface& ui) {
             open_files(session, {to_path(recent[i])});
         }
         tooltip(recent[i]);
-    }
-    ImGui::End();
-}
-
-void draw_progress(Worker& worker, Interface& ui) {
-    const Worker::Status status = worker.status();
-    ui.fonts.need(status.title + status.stage);
-    begin_card("progress", ui.picture.origin + glm::vec2(ui.picture.size.x / 2, em(3.2F)), {0.5F, 0});
-    ImGui::TextUnformatted(status.title.c_str());
-    ImGui::SameLine();
-    ImGui::TextDisabled("%s", status.stage.c_str());
-    ImGui::ProgressBar(status.done, {em(19), 0});
-    if (status.cancellable) {
-        ImGui::SameLine();
-        if (button("Cancel")) {
-            worker.cancel();
-        }
     }
     ImGui::End();
 }
@@ -83,24 +77,28 @@ void draw_notices(Notices& notices, Interface& ui) {
 
 /// Escape backs out of the innermost thing that is going on.
 void back_out(Session& session) {
+    if (session.tools.stop()) {
+        return;
+    }
     if (session.worker.busy()) {
-        session.worker.cancel();
+        cancel_jobs(session);
     } else if (!session.notices.shown().empty()) {
         session.notices.dismiss_all();
     } else {
         session.stage.look.overlays.joint = none;
+        session.tools.pieces.clear();
+        end_trial(session);
     }
 }
 
 } // namespace
 
 void draw_cards(Session& session, Interface& ui) {
-    if (key_pressed(GLFW_KEY_ESCAPE) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    if (key_pressed(GLFW_KEY_ESCAPE) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+        !ImGui::GetIO().WantTextInput) {
         back_out(session);
     }
-    if (session.worker.busy()) {
-        draw_progress(session.worker, ui);
-    } else if (session.document.path().empty() && !ui.dialog && !ui.help) {
+    if (!session.worker.busy() && session.document.path().empty() && !ui.dialog && !ui.help) {
         draw_welcome(session, ui);
     }
     draw_notices(session.notices, ui);

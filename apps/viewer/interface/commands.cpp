@@ -1,10 +1,12 @@
 #include "commands.h"
 
+#include "steps.h"
+
 #include "state/edit_actions.h"
 #include "state/file_actions.h"
+#include "state/fit_actions.h"
 
 #include <sinew/files.h>
-#include <sinew/motions.h>
 
 #include <GLFW/glfw3.h>
 
@@ -22,15 +24,6 @@ Command toggle(const char* label, bool& value, int key = 0) {
 std::filesystem::path last_folder(const Session& session) {
     const std::vector<std::string>& recent = session.settings.recent_files;
     return recent.empty() ? std::filesystem::path() : to_path(recent.front()).parent_path();
-}
-
-void ask_to_read(Session& session, Interface& ui, const char* title,
-                 void (*read)(Session&, const std::filesystem::path&)) {
-    ui.dialog.emplace(FileRequest{.title = title,
-                                  .verb = "Open",
-                                  .extensions = extensions(session, false),
-                                  .folder = last_folder(session),
-                                  .chosen = [&session, read](const auto& path) { read(session, path); }});
 }
 
 void ask_for_screenshot(Session& session, Interface& ui) {
@@ -59,6 +52,11 @@ std::vector<Command> file_menu(Session& session, Interface& ui) {
             {"Reload", [&] { reload(session); }, {GLFW_KEY_F5}, can_edit(session)},
             {},
             {"Export…", [&] { ask_to_export(session, ui); }, {'E', with_control}, can_edit(session)},
+            {"Open markers…", [&] { ask_for_markers(session, ui); }, {}, can_edit(session)},
+            {"Save markers…",
+             [&] { ask_to_save_markers(session, ui); },
+             {'S', with_control},
+             can_edit(session) && session.document.current().fitting},
             {"Screenshot…", [&] { ask_for_screenshot(session, ui); }, {GLFW_KEY_F12}, can_edit(session)},
             {},
             {"Quit", [&] { unless_unsaved(session, "Quit", [&] { session.quit = true; }); }, {'Q', with_control}}};
@@ -67,8 +65,7 @@ std::vector<Command> file_menu(Session& session, Interface& ui) {
 std::vector<Command> edit_menu(Session& session) {
     const Revision* undoable = session.document.undoable();
     const Revision* redoable = session.document.redoable();
-    const bool dragged = session.joint_editor && session.joint_editor->changed();
-    const std::string undone = dragged ? " Drag" : (undoable != nullptr ? " " + undoable->label : "");
+    const std::string undone = undoable != nullptr ? " " + undoable->label : "";
     const std::string redone = redoable != nullptr ? " " + redoable->label : "";
     return {{"Undo" + undone, [&] { undo(session); }, {'Z', with_control}, can_edit(session) && !undone.empty()},
             {"Redo" + redone, [&] { redo(session); }, {'Y', with_control}, can_edit(session) && !redone.empty()}};
@@ -107,6 +104,7 @@ std::vector<Command> view_menu(Session& session) {
             toggle("Wireframe", stage.look.overlays.wireframe, 'W'),
             toggle("Normals", stage.look.overlays.normals, 'N'),
             toggle("Floor and shadows", settings.floor, 'G'),
+            toggle("Draft while moving", settings.draft),
             {.label = "Skinning", .entries = skinning},
             {},
             toggle("Sidebar", settings.sidebar, GLFW_KEY_F9),
@@ -116,7 +114,7 @@ std::vector<Command> view_menu(Session& session) {
 
 std::vector<Command> playback_menu(Session& session) {
     Stage& stage = session.stage;
-    const auto clips = static_cast<Index>(session.document.scene().clips.size());
+    const auto clips = static_cast<Index>(stage.scene()->clips.size());
     const bool has_clip = stage.playback.clip() != none;
     const auto neighbour = [&stage, clips](int step) {
         return [&stage, clips, step] { stage.play((stage.playback.clip() + 1 + step + clips + 1) % (clips + 1) - 1); };
@@ -137,28 +135,29 @@ std::vector<Command> playback_menu(Session& session) {
 std::vector<Command> character_menu(Session& session, Interface& ui) {
     const Scene& scene = session.document.scene();
     const bool ready = can_edit(session) && !scene.meshes.empty();
-    std::vector<Command> motions;
-    for (const NamedMotion& motion : named_motions()) {
-        motions.push_back({motion.name, [&session, &motion] { add_named_motion(session, motion.name); }});
-    }
-    const auto on_rig_page = [&ui](std::function<void()> run) {
-        return [&ui, run = std::move(run)] {
-            ui.wanted_tab = Tab::rig;
-            run();
-        };
-    };
-    return {
-        {"Rig", on_rig_page([&] { rig_model(session); }), {'R', with_control}, ready},
-        {"Bind again", on_rig_page([&] { bind_again(session); }), {'B', with_control}, ready && !scene.skins.empty()},
+    std::vector<Command> entries{
+        {"Rig", [&] { rig_model(session); }, {'R', with_control}, ready},
+        {"Bind again", [&] { bind_model(session); }, {'B', with_control}, ready && !scene.skins.empty()},
         {"Bind to a skeleton…", [&] { ask_for_skeleton(session, ui); }, {}, ready},
         {"Test pose",
          [&] { toggle_test_pose(session.stage); },
          {'T'},
          !session.stage.tree().joints.empty(),
          session.stage.posing.test_pose},
-        {},
-        {"Add a motion…", [&] { ask_for_motion(session, ui); }, {'M', with_control}, ready},
-        {.label = "Add a built-in motion", .enabled = ready, .entries = motions}};
+        {"Add a motion…",
+         [&] { ask_to_read(session, ui, "Add a motion", add_motion_file); },
+         {'M', with_control},
+         ready},
+        {}};
+    for (std::size_t i = 0; i < step_names.size(); ++i) {
+        const auto step = static_cast<Step>(i);
+        entries.push_back({step_names[i],
+                           [&session, step] { go_to(session, step); },
+                           {'0' + static_cast<int>(i), with_control},
+                           !session.document.path().empty(),
+                           session.step == step});
+    }
+    return entries;
 }
 
 std::vector<Command> plugins_menu(Session& session, Interface& ui) {
@@ -211,13 +210,34 @@ std::string shortcut_name(const Shortcut& shortcut) {
                                        : prefix + static_cast<char>(shortcut.key);
 }
 
+void ask_to_read(Session& session, Interface& ui, const char* title,
+                 void (*read)(Session&, const std::filesystem::path&)) {
+    ui.dialog.emplace(FileRequest{.title = title,
+                                  .verb = "Open",
+                                  .extensions = extensions(session, false),
+                                  .folder = last_folder(session),
+                                  .chosen = [&session, read](const auto& path) { read(session, path); }});
+}
+
+void ask_for_markers(Session& session, Interface& ui) {
+    ui.dialog.emplace(FileRequest{.title = "Open markers",
+                                  .verb = "Open",
+                                  .extensions = {".json"},
+                                  .folder = markers_path(session).parent_path(),
+                                  .chosen = [&session](const auto& path) { open_markers(session, path); }});
+}
+
+void ask_to_save_markers(Session& session, Interface& ui) {
+    const std::filesystem::path file = markers_path(session);
+    ui.dialog.emplace(FileRequest{
+        "Save markers", "Save", true, {".json"}, file.parent_path(), file_name(file), [&session](const auto& path) {
+            save_markers(session, path);
+        }});
+}
+
 void ask_to_open(Session& session, Interface& ui) {
     ask_to_read(session, ui, "Open a model",
                 [](Session& s, const std::filesystem::path& path) { open_files(s, {path}); });
-}
-
-void ask_for_motion(Session& session, Interface& ui) {
-    ask_to_read(session, ui, "Add a motion", add_motion_file);
 }
 
 void ask_for_skeleton(Session& session, Interface& ui) {
@@ -228,7 +248,7 @@ void ask_to_export(Session& session, Interface& ui, std::function<void()> then) 
     std::vector<std::string> writable = extensions(session, true);
     std::stable_partition(writable.begin(), writable.end(), [](const std::string& one) { return one == ".glb"; });
     ui.dialog.emplace(FileRequest{
-        "Export", "Export", true, writable, last_folder(session), to_utf8(session.document.path().stem()) + ".glb",
+        "Export", "Export", true, writable, export_path(session).parent_path(), file_name(export_path(session)),
         [&session, then = std::move(then)](const auto& path) { export_scene(session, path, then); }});
 }
 

@@ -30,9 +30,12 @@ struct Command {
 inline constexpr std::array skinning_names{"Indexed", "Geometry blending", "Dual quaternion", "CPU"};
 
 /// The commands that panels offer too. Each asks for its file first.
+void ask_to_read(Session& session, Interface& ui, const char* title,
+                 void (*read)(Session&, const std::filesystem::path&));
+void ask_for_markers(Session& session, Interface& ui);
+void ask_to_save_markers(Session& session, Interface& ui);
 void ask_to_open(Session& session, Interface& ui);
 void ask_to_export(Session& session, Interface& ui, std::function<void()> then = {});
-void ask_for_motion(Session& session, Interface& ui);
 void ask_for_skeleton(Session& session, Interface& ui);
 
 void toggle_test_pose(Stage& stage);

@@ -41,6 +41,22 @@ void draw_question(Session& session, Interface& ui, const Question& question) {
     ImGui::EndPopup();
 }
 
+void draw_offer(Session& session, Interface& ui) {
+    if (!begin_dialog("offer", {em(29), 0})) {
+        return;
+    }
+    dialog_title(ui, "Unsaved work");
+    paragraph("An earlier run left unsaved changes to " + file_name(session.document.path()) + ", and a copy of them.");
+    ImGui::Dummy({0, em(0.4F)});
+    const bool discard = button("Discard the copy");
+    ImGui::SameLine(right_edge() - em(8));
+    if (button("Restore", true, true, em(8)) || discard) {
+        ImGui::CloseCurrentPopup();
+        attempt(session, [&] { discard ? discard_remains(session) : restore_remains(session); });
+    }
+    ImGui::EndPopup();
+}
+
 void draw_shortcuts(const Command& menu) {
     for (const Command& entry : menu.entries) {
         if (entry.shortcut.key != 0) {
@@ -63,8 +79,9 @@ void draw_help(Session& session, Interface& ui) {
         fact("Right drag", "Pan");
         fact("Shift+drag", "Pan");
         fact("Wheel", "Zoom");
-        fact("Click", "Pick a joint");
+        fact("Click", "Pick a joint or a piece");
         fact("Drag a ring", "Turn the picked joint");
+        fact("Ctrl+click", "Weights: pick a joint");
         fact("Drop a file", "Open it, or play its motion");
         for (const Command& menu : all) {
             if (menu.label == "View" || menu.label == "Animation") {
@@ -84,7 +101,8 @@ void draw_help(Session& session, Interface& ui) {
         ImGui::CloseCurrentPopup();
     }
     ImGui::SameLine();
-    remark("Alt and a menu's first letter opens it. Escape cancels a job, clears the notices, or lets go of a joint.");
+    remark("Alt and a menu's first letter opens it. Escape stops a tool, cancels a job, clears the notices, or lets go "
+           "of a joint.");
     ImGui::EndPopup();
 }
 
@@ -102,6 +120,8 @@ void draw_dialogs(Session& session, Interface& ui) {
     } else if (session.question) {
         ui.help = false;
         draw_question(session, ui, *session.question);
+    } else if (session.remains) {
+        draw_offer(session, ui);
     } else if (ui.help) {
         draw_help(session, ui);
     }

@@ -64,31 +64,10 @@ Grip ring_at_pointer(const std::array<std::optional<Ring>, 3>& rings) {
     return nearest;
 }
 
-void draw_markers(const JointEditor& editor, const std::vector<std::optional<glm::vec2>>& places, Index lit) {
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    std::vector<float> radii(places.size(), em(0.36F));
-    for (std::size_t i = 0; i < places.size(); ++i) {
-        const std::optional<glm::vec2>& from = places[i];
-        const std::optional<glm::vec2> to = editor.parent(i) == none ? std::nullopt : places[editor.parent(i)];
-        if (from && to) {
-            canvas.AddLine(to_imgui(*from), to_imgui(*to), colour::outline, em(0.25F));
-            canvas.AddLine(to_imgui(*from), to_imgui(*to), IM_COL32_WHITE, em(0.11F));
-            radii[i] = std::clamp(0.3F * glm::distance(*from, *to), em(0.15F), radii[i]); // Keeps fingers apart.
-        }
-    }
-    for (std::size_t i = 0; i < places.size(); ++i) {
-        if (const std::optional<glm::vec2>& place = places[i]) {
-            const bool is_lit = static_cast<Index>(i) == lit;
-            canvas.AddCircleFilled(to_imgui(*place), radii[i] + em(0.1F), colour::outline);
-            canvas.AddCircleFilled(to_imgui(*place), radii[i], is_lit ? IM_COL32_WHITE : colour::highlight);
-        }
-    }
-}
-
 } // namespace
 
 Projection::Projection(const Stage& stage, const Area& picture)
-    : matrix_(view_projection(stage.shot(), stage.orbit.aspect())), picture_(picture) {}
+    : orbit_(&stage.orbit), matrix_(view_projection(stage.shot(), stage.orbit.aspect())), picture_(picture) {}
 
 std::optional<glm::vec2> Projection::operator()(const glm::vec3& point) const {
     constexpr float furthest = 1000; // Pictures away. It also keeps out what is not a number.
@@ -147,34 +126,13 @@ void handle_rings(Stage& stage, const Projection& project, Grip& grip) {
     }
 }
 
-void handle_markers(JointEditor& editor, const Orbit& orbit, const Projection& project, Grip& grip) {
-    std::vector<std::optional<glm::vec2>> places;
-    Index nearest = none;
-    float least = ImGui::IsItemHovered() ? em(0.8F) : 0;
-    for (const Marker& marker : editor.markers()) {
-        const std::optional<glm::vec2> place = project(marker.position);
-        if (place && pointer_distance(*place, *place) < least) {
-            least = pointer_distance(*place, *place);
-            nearest = static_cast<Index>(places.size());
-        }
-        places.push_back(place);
-    }
-    if (ImGui::IsItemClicked()) {
-        grip = {.marker = nearest};
-    }
-    const glm::vec2 drag = to_glm(ImGui::GetIO().MouseDelta);
-    if (grip.marker != none && drag != glm::vec2(0.0F)) {
-        if (!grip.dragged) {
-            editor.begin_drag();
-            grip.dragged = true;
-        }
-        const glm::vec3 offset = orbit.drag_in_scene(project.step(drag), editor.markers()[grip.marker].position);
-        editor.move(grip.marker, offset, ImGui::GetIO().KeyShift);
-    }
-    draw_markers(editor, places, ImGui::IsItemActive() ? grip.marker : nearest);
-    if (nearest != none) {
-        tooltip(editor.markers()[nearest].joint);
-    }
+bool picture_clicked(const Grip& grip) {
+    return !grip.dragged && ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+}
+
+void draw_hint(const Interface& ui, const std::string& text) {
+    const float width = ImGui::CalcTextSize(text.c_str()).x;
+    draw_tag(ui.picture.origin + glm::vec2((ui.picture.size.x - width) / 2, em(2.8F)), text, colour::highlight, em());
 }
 
 } // namespace sinew::viewer

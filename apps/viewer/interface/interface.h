@@ -8,14 +8,26 @@
 
 namespace sinew::viewer {
 
-enum class Tab { model, joints, materials, rig, plugins };
+enum class Tab { model, joints, materials, plugins };
 
 /// What the pointer took hold of in the picture.
 struct Grip {
-    int ring = -1;           ///< The axis of the picked joint that is being turned.
-    glm::vec2 tangent{0.0F}; ///< Pixels for each radian along that ring.
-    Index marker = none;     ///< The fitted joint that is being moved.
+    int ring = -1;             ///< The axis of the picked joint that is being turned.
+    glm::vec2 tangent{0.0F};   ///< Pixels for each radian along that ring.
+    Index marker = none;       ///< The handle that is being moved.
+    glm::vec2 last{0.0F};      ///< Where the pointer last moved that, or added to the stroke.
+    std::vector<Hit> stroke{}; ///< Of the brush.
     bool dragged = false;
+
+    /// Whether it holds something of the current revision, which must then stay.
+    [[nodiscard]] bool edits() const { return marker != none || !stroke.empty(); }
+};
+
+/// A clip's settings, while they are being changed.
+struct ClipForm {
+    Index clip = none;
+    Take take{};
+    bool was_active = false;
 };
 
 struct Thumbnail {
@@ -32,6 +44,9 @@ struct Interface {
     bool help = false;
     bool reveal_picked = false; ///< Scrolls the joint tree to the picked joint.
     std::string joint_filter;
+    std::string motion_filter;
+    std::optional<std::vector<std::filesystem::path>> user_motions;
+    ClipForm clip_form;
     std::map<Index, Thumbnail> thumbnails; ///< By image.
 
     std::filesystem::path screenshot; ///< Where the next frame's picture is to be saved.
@@ -51,13 +66,12 @@ void draw_timeline(Session& session, const Area& area);
 void draw_model_panel(Session& session, Interface& ui);
 void draw_joints_panel(Session& session, Interface& ui);
 void draw_materials_panel(Session& session, Interface& ui);
-void draw_rig_panel(Session& session, Interface& ui);
 void draw_plugins_panel(Session& session, Interface& ui);
 
-/// What lies over the picture: the hint of an empty window, a job's progress, and notices.
+/// What lies over the picture: the hint of an empty window, and notices.
 void draw_cards(Session& session, Interface& ui);
 
-/// The file dialog, the question about unsaved changes, or the help.
+/// The file dialog, the question about unsaved changes or recovered work, or the help.
 void draw_dialogs(Session& session, Interface& ui);
 
 } // namespace sinew::viewer

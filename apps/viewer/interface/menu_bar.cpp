@@ -30,6 +30,7 @@ void draw_menu(const Command& menu, Fonts& fonts, const Command*& chosen) {
                                 entry.enabled)) {
                 chosen = &entry;
             }
+            name_control(entry.label);
             tooltip(entry.help);
         } else if (!entry.entries.empty() || !entry.enabled) {
             draw_menu(entry, fonts, chosen);
@@ -50,8 +51,8 @@ void draw_menu(const Command& menu, Fonts& fonts, const Command*& chosen) {
 
 float draw_menu_bar(Session& session, Interface& ui) {
     const std::vector<Command> all = menus(session, ui);
-    const bool listening = !ImGui::GetIO().WantTextInput && !ui.dialog && !session.question && !ui.help &&
-                           !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    const bool listening = !ImGui::GetIO().WantTextInput && !ui.dialog && !session.question && !session.remains &&
+                           !ui.help && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
     const Command* chosen = nullptr;
     if (ImGui::BeginMainMenuBar()) {
         for (const Command& menu : all) {

@@ -54,6 +54,7 @@ void draw_scrubber(Playback& playback, float width) {
     const float span = width - 2 * knob;
     const float middle = corner.y + ImGui::GetFrameHeight() / 2;
     ImGui::InvisibleButton("scrubber", {width, ImGui::GetFrameHeight()});
+    name_control("Time");
     if (ImGui::IsItemActive()) {
         playback.playing = false;
         playback.seek(playback.length() * (ImGui::GetIO().MousePos.x - left) / span);

@@ -11,7 +11,7 @@ void move_camera(Orbit& orbit, const Projection& project, const Area& picture, c
     constexpr float zoom_per_notch = 1.15F;
     const ImGuiIO& io = ImGui::GetIO();
     const glm::vec2 drag = to_glm(io.MouseDelta);
-    if (ImGui::IsItemActive() && grip.dragged && grip.ring < 0 && grip.marker == none && drag != glm::vec2(0.0F)) {
+    if (ImGui::IsItemActive() && grip.dragged && grip.ring < 0 && !grip.edits() && drag != glm::vec2(0.0F)) {
         if (io.MouseDown[ImGuiMouseButton_Left] && !io.KeyShift) {
             orbit.turn(radians_per_em / em() * glm::vec2(-drag.x, drag.y));
         } else {
@@ -34,7 +34,7 @@ void pick_joint(Stage& stage, Interface& ui, const Projection& project) {
     if (shown && joint != none) {
         tooltip(name_or(stage.scene()->nodes[joint].name, "Joint", joint));
     }
-    if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
+    if (picture_clicked(ui.grip)) {
         stage.look.overlays.joint = joint;
         if (joint != none) {
             ui.wanted_tab = Tab::joints;
@@ -118,18 +118,20 @@ void draw_viewport(Session& session, Interface& ui) {
         ui.grip = {};
     }
     const Projection project(stage, ui.picture);
-    if (session.joint_editor) {
-        if (stage.playback.clip() == none && !stage.posing.test_pose && !session.worker.busy()) {
-            handle_markers(*session.joint_editor, stage.orbit, project, ui.grip);
-        }
-    } else {
+    for (const ImGuiMouseButton held : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
+        ui.grip.dragged = ui.grip.dragged || (ImGui::IsItemActive() && ImGui::IsMouseDragging(held, em(0.2F)));
+    }
+    name_place("picture from", ui.picture.origin);
+    name_place("picture to", ui.picture.origin + ui.picture.size);
+    if (session.step == Step::fit) {
+        handle_fit(session, ui, project);
+    } else if (session.step == Step::orient || session.step == Step::weights) {
+        handle_surface(session, ui, project);
+    } else if (session.step == Step::inspect) {
         if (stage.look.overlays.joint != none) {
             handle_rings(stage, project, ui.grip);
         }
         pick_joint(stage, ui, project);
-    }
-    for (const ImGuiMouseButton held : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
-        ui.grip.dragged = ui.grip.dragged || (ImGui::IsItemActive() && ImGui::IsMouseDragging(held, em(0.2F)));
     }
     move_camera(stage.orbit, project, ui.picture, ui.grip);
     ImGui::End();

@@ -127,6 +127,7 @@ bool list_row(int id, const std::string& text, bool selected, float indent) {
     ImGui::PushID(id);
     const bool clicked = ImGui::Selectable("##row", selected, ImGuiSelectableFlags_AllowDoubleClick);
     ImGui::PopID();
+    name_control(text);
     ImGui::GetWindowDrawList()->AddText({place.x + indent, place.y}, ImGui::GetColorU32(ImGuiCol_Text), text.c_str());
     return clicked;
 }
@@ -140,7 +141,45 @@ bool button(const char* text, bool lit, bool enabled, float width) {
     const bool clicked = ImGui::Button(text, {width, 0});
     ImGui::PopStyleColor(lit ? 2 : 0);
     ImGui::EndDisabled();
+    if (enabled) {
+        name_control(text);
+    }
     return clicked;
+}
+
+bool check_box(const char* text, bool& value) {
+    const bool clicked = ImGui::Checkbox(text, &value);
+    name_control(text);
+    return clicked;
+}
+
+std::optional<std::size_t> choice(const std::string& name, const std::string& shown,
+                                  std::span<const std::string> rows) {
+    std::optional<std::size_t> clicked;
+    label(name);
+    if (ImGui::BeginCombo(("##" + name).c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge)) {
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            clicked = list_row(static_cast<int>(i), rows[i], rows[i] == shown) ? i : clicked;
+        }
+        ImGui::EndCombo();
+    } else {
+        name_control(name);
+    }
+    return clicked;
+}
+
+float row_share(std::size_t items) {
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    return (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(items) - gap;
+}
+
+void draw_tag(const glm::vec2& corner, const std::string& text, ImU32 ink, float size) {
+    const glm::vec2 extent = to_glm(ImGui::CalcTextSize(text.c_str())) * size / em();
+    const glm::vec2 margin(0.2F * size, 0);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddRectFilled(to_imgui(corner - margin), to_imgui(corner + extent + margin), IM_COL32(16, 18, 22, 150),
+                         margin.x);
+    canvas.AddText(nullptr, size, to_imgui(glm::round(corner)), ink, text.c_str());
 }
 
 std::string with_commas(std::size_t number) {

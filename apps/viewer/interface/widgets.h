@@ -1,10 +1,13 @@
 // The controls that the panels share.
 #pragma once
 
+#include "control_list.h"
 #include "theme.h"
 
 #include <glm/vec2.hpp>
 
+#include <optional>
+#include <span>
 #include <string>
 
 namespace sinew::viewer {
@@ -64,6 +67,19 @@ void tooltip(const std::string& text);
 
 /// A button that is filled with the accent where `lit`. A width of -1 fills the row.
 [[nodiscard]] bool button(const char* text, bool lit = false, bool enabled = true, float width = 0);
+
+/// Returns whether it was clicked.
+bool check_box(const char* text, bool& value);
+
+/// A labelled list that drops down. Returns the row that was clicked.
+[[nodiscard]] std::optional<std::size_t> choice(const std::string& name, const std::string& shown,
+                                                std::span<const std::string> rows);
+
+/// The width of each of so many items that fill a row.
+[[nodiscard]] float row_share(std::size_t items);
+
+/// Text on a dark ground, over the picture. `size` is its height in pixels.
+void draw_tag(const glm::vec2& corner, const std::string& text, ImU32 ink, float size);
 
 /// "12,345".
 [[nodiscard]] std::string with_commas(std::size_t number);

@@ -1,45 +1,11 @@
 #include "edit_actions.h"
 
-#include <sinew/motions.h>
-#include <sinew/retarget.h>
-#include <sinew/warnings.h>
+#include "edit_job.h"
 
 #include <algorithm>
 
 namespace sinew::viewer {
 namespace {
-
-constexpr const char* moving_joints = "Move joints";
-
-/// What a job is making.
-struct Draft {
-    Scene scene;
-    Revision revision; ///< Starts as the current one, whose scene it keeps until the end.
-    Warnings warnings{};
-};
-
-using Change = std::function<void(Draft&, const Progress&)>;
-
-void start_edit(Session& session, const std::string& label, Change change, std::function<void()> then = {}) {
-    if (session.joint_editor && session.joint_editor->changed() && label != moving_joints) {
-        session.notices.post(LogLevel::warning, "Bind again to the joints that you dragged, or discard them, first");
-        return;
-    }
-    session.worker.start(label, [&session, label, change = std::move(change), then = std::move(then),
-                                 current = session.document.current()](const Progress& progress) {
-        Draft draft{*current.scene, current};
-        change(draft, progress);
-        draft.revision.label = label;
-        draft.revision.scene = std::make_shared<const Scene>(std::move(draft.scene));
-        return [&session, then, revision = std::move(draft.revision), warnings = std::move(draft.warnings)] {
-            commit(session, revision);
-            session.notices.warn(warnings);
-            if (then) {
-                then();
-            }
-        };
-    });
-}
 
 void note_joints(Draft& draft, const std::string& heading, const std::vector<Index>& joints) {
     std::string names;
@@ -51,68 +17,25 @@ void note_joints(Draft& draft, const std::string& heading, const std::vector<Ind
     }
 }
 
-void fit_skeleton(Draft& draft, const RigOptions& options) {
-    RigReport report = rig(draft.scene, options);
-    if (!options.markers.empty()) { // Replacing the skeleton is the very purpose of moving its joints.
-        std::erase_if(report.warnings,
-                      [](const std::string& line) { return line.find("skeleton already") != std::string::npos; });
-    }
-    draft.revision.notes = report.warnings;
-    draft.warnings.insert(draft.warnings.end(), report.warnings.begin(), report.warnings.end());
-    draft.revision.fitting = std::make_shared<const RigReport>(std::move(report));
+Warnings correct(Draft& draft, std::span<const WeightCorrection> corrections) {
+    const std::shared_ptr<const RigReport>& fitting = draft.revision.fitting;
+    return correct_weights(draft.scene, corrections, fitting ? fitting->placement : Transform());
 }
 
-/// Rigging removes the old skeleton's tracks, so its clips are played on the new one.
-void carry_clips_over(Draft& draft, const Progress& progress) {
-    const Scene& before = *draft.revision.scene;
-    for (std::size_t i = 0; !before.skins.empty() && i < before.clips.size(); ++i) {
-        const std::string& name = before.clips[i].name;
-        try {
-            Clip clip = retarget(before, draft.scene, {.clip = static_cast<Index>(i), .progress = progress});
-            std::erase_if(draft.scene.clips, [&](const Clip& remnant) { return remnant.name == name; });
-            draft.scene.clips.push_back(std::move(clip));
-        } catch (const Error& error) {
-            if (error.kind() == ErrorKind::cancelled) {
-                throw;
-            }
-            draft.warnings.push_back(
-                warning(WarningKind::left_out, "clip \"" + name + "\" does not fit the new skeleton: " + error.what()));
+void start_correcting(Session& session, const std::string& label, std::vector<WeightCorrection> corrections) {
+    start_edit(session, label, [corrections = std::move(corrections)](Draft& draft, const Progress&) {
+        std::vector<WeightCorrection>& kept = draft.revision.recipe.corrections.weights;
+        Warnings faults;
+        const std::size_t before = kept.size();
+        for (const WeightCorrection& correction : corrections) {
+            faults = correct(draft, {&correction, 1});
+            kept.insert(kept.end(), faults.empty() ? 1 : 0, correction);
         }
-    }
-}
-
-std::string unused_clip_name(const Scene& scene, const std::string& wanted) {
-    std::string name = wanted;
-    const auto taken = [&](const Clip& clip) { return clip.name == name; };
-    for (int number = 2; std::any_of(scene.clips.begin(), scene.clips.end(), taken); ++number) {
-        name = wanted + " " + std::to_string(number);
-    }
-    return name;
-}
-
-/// `motion_of` is given the rigged model, and returns a motion with `count` clips.
-void start_adding(Session& session, std::function<std::shared_ptr<const Scene>(const Scene&)> motion_of,
-                  std::size_t count, const std::string& name, std::function<void()> then) {
-    const auto change = [motion_of = std::move(motion_of), name, rig_template = session.rig_template,
-                         in_place = session.in_place](Draft& draft, const Progress& progress) {
-        if (draft.scene.skins.empty()) {
-            fit_skeleton(draft, {.template_name = rig_template, .progress = progress});
+        if (kept.size() == before) {
+            throw Error(ErrorKind::failed, faults.at(0));
         }
-        const std::shared_ptr<const Scene> motion = motion_of(draft.scene);
-        for (std::size_t i = 0; i < motion->clips.size(); ++i) {
-            Clip clip = retarget(*motion, draft.scene,
-                                 {.clip = static_cast<Index>(i),
-                                  .in_place = in_place,
-                                  .progress = progress,
-                                  .warnings = &draft.warnings});
-            clip.name = unused_clip_name(draft.scene, clip.name.empty() ? name : clip.name);
-            draft.scene.clips.push_back(std::move(clip));
-        }
-    };
-    start_edit(session, "Add " + name, change, [&session, count, then = std::move(then)] {
-        session.stage.play(static_cast<Index>(session.document.scene().clips.size() - count));
-        if (then) {
-            then();
+        if (!draft.revision.fitting) {
+            draft.revision.changed_rig = "correcting the file's own weights";
         }
     });
 }
@@ -122,20 +45,27 @@ void start_adding(Session& session, std::function<std::shared_ptr<const Scene>(c
 void bind_model(Session& session, std::shared_ptr<const Scene> skeleton) {
     const auto change = [skeleton = std::move(skeleton), chosen = session.bind_options](Draft& draft,
                                                                                         const Progress& progress) {
+        const bool as_rig_does = chosen.method == BindOptions().method && chosen.influences == BindOptions().influences;
+        if (!skeleton && draft.revision.fitting && as_rig_does) {
+            refit(draft, progress);
+            return;
+        }
         BindOptions options = chosen;
         options.progress = progress;
         const BindReport report =
             skeleton ? sinew::bind(draft.scene, *skeleton, options) : sinew::bind(draft.scene, options);
         if (skeleton) {
-            draft.revision.fitting = nullptr;
+            start_afresh(draft, "binding to another skeleton");
+        } else if (draft.scene.clips.size() != draft.revision.takes.size()) { // Some moved only what is now skinned.
+            draft.revision.takes = own_takes(std::make_shared<const Scene>(draft.scene));
         }
-        draft.warnings = report.warnings;
-        draft.revision.notes = report.warnings;
+        draft.warnings = correct(draft, draft.revision.recipe.corrections.weights);
+        draft.warnings.insert(draft.warnings.begin(), report.warnings.begin(), report.warnings.end());
+        draft.revision.notes = draft.warnings;
+        draft.revision.changed_rig = "binding again";
+        draft.revision.stale_weights = false;
         note_joints(draft, "Joints that move nothing", report.idle_joints);
         note_joints(draft, "Joints outside the mesh", report.outside_joints);
-        if (!report.rigid_pieces.empty()) {
-            draft.revision.notes.push_back("Pieces bound rigidly: " + std::to_string(report.rigid_pieces.size()));
-        }
     };
     start_edit(session, "Bind", change, [&session] {
         session.notices.post(LogLevel::info,
@@ -143,57 +73,43 @@ void bind_model(Session& session, std::shared_ptr<const Scene> skeleton) {
     });
 }
 
-void rig_model(Session& session) {
-    RigOptions chosen{.template_name = session.rig_template};
-    if (session.joint_editor) {
-        chosen.template_name = session.document.current().fitting->template_name;
-        chosen.markers = session.joint_editor->markers();
+void change_pieces(Session& session, WeightChange change, const std::string& joint) {
+    start_correcting(session, change == WeightChange::fix ? "Fix to " + joint : "Keep " + joint + " off",
+                     {{change, joint, picked_places(session)}});
+}
+
+void paint(Session& session, std::span<const glm::vec3> places) {
+    const Revision& current = session.document.current();
+    const Tools& tools = session.tools;
+    const Index node = session.stage.look.overlays.joint;
+    if (node == none && tools.brush != WeightChange::smooth) {
+        throw Error(ErrorKind::bad_argument, "pick the joint to paint first: in the list, or with Ctrl and a click");
     }
-    const auto change = [chosen](Draft& draft, const Progress& progress) {
-        RigOptions options = chosen;
-        options.progress = progress;
-        fit_skeleton(draft, options);
-        carry_clips_over(draft, progress);
-    };
-    start_edit(session, session.joint_editor ? moving_joints : "Rig", change, [&session] { adjust_joints(session); });
-}
-
-void bind_again(Session& session) {
-    if (session.joint_editor && session.joint_editor->changed()) {
-        rig_model(session);
-    } else {
-        bind_model(session);
+    WeightCorrection stroke{.change = tools.brush,
+                            .joint = node == none ? "" : current.scene->nodes[node].name,
+                            .radius =
+                                brush_radius(session) / (current.fitting ? current.fitting->placement.scale.x : 1),
+                            .strength = tools.strength};
+    WeightCorrection image = stroke;
+    const Index handle = session.joints.find(stroke.joint);
+    if (const Index twin = handle == none ? none : session.joints.handles()[handle].twin; twin != none) {
+        image.joint = session.joints.handles()[twin].name;
     }
-}
-
-void adjust_joints(Session& session) {
-    session.stage.posing = {};
-    session.stage.look.overlays.joint = none;
-    session.stage.look.overlays.skeleton = false;
-    session.stage.play(none);
-    session.joint_editor.emplace(session.document.scene(), *session.document.current().fitting);
-}
-
-void add_motion(Session& session, std::shared_ptr<const Scene> motion, const std::string& name,
-                std::function<void()> then) {
-    const std::size_t count = motion->clips.size();
-    if (count == 0) {
-        throw Error(ErrorKind::bad_argument, name + " has no clip to play");
+    for (const glm::vec3& place : places) {
+        stroke.places.push_back(to_marker_space(current, place));
+        // One stroke for one joint, or it would count twice on the midline.
+        (image.joint == stroke.joint && tools.mirrored ? stroke : image)
+            .places.push_back(to_marker_space(current, session.joints.image_of(place)));
     }
-    start_adding(
-        session, [motion = std::move(motion)](const Scene&) { return motion; }, count, name, std::move(then));
-}
-
-void add_named_motion(Session& session, const std::string& name) {
-    const auto made = [name](const Scene& model) { return std::make_shared<const Scene>(motion_for(name, model)); };
-    start_adding(session, made, 1, name, {});
+    const bool twice = tools.mirrored && !image.places.empty();
+    start_correcting(session, "Brush", twice ? std::vector{stroke, image} : std::vector{stroke});
 }
 
 void run_plugin_action(Session& session, const PluginAction& action) {
-    start_edit(session, action.label,
-               [&plugins = *session.plugins, name = action.name](Draft& draft, const Progress& progress) {
-                   draft.warnings = plugins.run(name, draft.scene, progress);
-               });
+    start_edit(session, action.label, [&plugins = *session.plugins, action](Draft& draft, const Progress& progress) {
+        draft.warnings = plugins.run(action.name, draft.scene, progress);
+        start_afresh(draft, "the plugin action " + action.label);
+    });
 }
 
 } // namespace sinew::viewer

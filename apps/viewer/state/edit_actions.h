@@ -1,28 +1,18 @@
-// Changing the scene. Each action starts a job on a copy, which becomes one step of the history. It needs `can_edit`.
+// Changing the weights, or the scene as a whole. Each action is one step of the history.
 #pragma once
 
 #include "session.h"
 
 namespace sinew::viewer {
 
-/// Binds to `skeleton`, or where that is null to the joints that the model has.
+/// Binds to `skeleton`. Where that is null, it binds to the joints that the model has, and makes the corrections again.
 void bind_model(Session& session, std::shared_ptr<const Scene> skeleton = nullptr);
 
-/// Fits a skeleton, or while joints are being adjusted binds to those. The model's clips move to the new skeleton.
-void rig_model(Session& session);
+/// Fixes the picked pieces to a joint, or keeps it off them.
+void change_pieces(Session& session, WeightChange change, const std::string& joint);
 
-/// Binds to the joints as they are now: where they have been dragged to, if they have.
-void bind_again(Session& session);
-
-/// Shows the fitted joints for dragging, in the default pose. The current revision must have a fitting.
-void adjust_joints(Session& session);
-
-/// Adds all of `motion`'s clips, rigging a bare model first, and plays the first. `then` may be empty.
-void add_motion(Session& session, std::shared_ptr<const Scene> motion, const std::string& name,
-                std::function<void()> then = {});
-
-/// The same for one of `named_motions`, in the form that suits the model.
-void add_named_motion(Session& session, const std::string& name);
+/// One stroke of the brush in `Session::tools`, for the picked joint, through places in the bind pose.
+void paint(Session& session, std::span<const glm::vec3> places);
 
 void run_plugin_action(Session& session, const PluginAction& action);
 

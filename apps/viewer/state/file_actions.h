@@ -5,8 +5,8 @@
 
 namespace sinew::viewer {
 
-/// Opens the first file, or plays it on the open character where it holds nothing but motion. Any motions that follow
-/// it are played too, and the other files are left to `open_neighbour`.
+/// Opens the first file, or plays it on the open character where it holds nothing but motion. Any motions and marker
+/// files that follow it are taken too, and the other files are left to `open_neighbour`.
 void open_files(Session& session, std::vector<std::filesystem::path> files);
 
 /// Opens the file that lies `step` from the open one, among those that were given together.
@@ -15,13 +15,32 @@ void open_neighbour(Session& session, int step);
 /// Reads the open file again, and keeps the view.
 void reload(Session& session);
 
-/// Plays a file's clips on the open character, even where the file has a model of its own.
+/// Offers a file's clips for the open character, even where the file has a model of its own.
 void add_motion_file(Session& session, const std::filesystem::path& path);
 
 /// Binds the open model to a file's skeleton.
 void bind_to_file(Session& session, const std::filesystem::path& path);
 
-/// Calls `then`, which may be empty, once the file is written.
+/// Puts a file's clips on the shelf, and tries the first.
+void try_motion_file(Session& session, const std::filesystem::path& path);
+
+/// Fits a file's skeleton to the open model.
+void fit_template_file(Session& session, const std::filesystem::path& path);
+
+void open_markers(Session& session, const std::filesystem::path& path);
+
+/// Writes at once. The skeleton must have been fitted here.
+void save_markers(Session& session, const std::filesystem::path& path);
+
+/// The last that were used, or else names after the model.
+[[nodiscard]] std::filesystem::path markers_path(const Session& session);
+[[nodiscard]] std::filesystem::path export_path(const Session& session);
+
+/// Each answers the offer of `Session::remains`. Restoring is one step of the history.
+void restore_remains(Session& session);
+void discard_remains(Session& session);
+
+/// Finishes the scene as the settings say. Calls `then`, which may be empty, once the file is written.
 void export_scene(Session& session, const std::filesystem::path& path, std::function<void()> then = {});
 
 /// Writes a PNG at once. Throws where that would replace one of the model's textures.

@@ -64,6 +64,16 @@ Camera Orbit::camera() const {
     return camera;
 }
 
+Ray Orbit::ray(const glm::vec2& place) const {
+    const glm::mat4 axes = camera_to_scene(camera());
+    const glm::vec3 back(axes[2]);
+    const glm::vec3 aim = camera().target + drag_in_scene(place - camera_.shift, camera().target);
+    if (camera_.orthographic) {
+        return {aim + back * std::max(camera_.distance, glm::length(subject_.size())), -back};
+    }
+    return {glm::vec3(axes[3]), glm::normalize(aim - glm::vec3(axes[3]))};
+}
+
 glm::vec3 Orbit::drag_in_scene(const glm::vec2& drag, const glm::vec3& point) const {
     const glm::mat4 axes = camera_to_scene(camera());
     const float depth =

@@ -1,6 +1,8 @@
 // Moving the camera. Places in the picture run from -1 to 1, right and up.
 #pragma once
 
+#include "picking.h"
+
 #include <sinew/render.h>
 
 namespace sinew::viewer {
@@ -28,6 +30,9 @@ public:
 
     /// The step in the scene that moves `point` by `drag` in the picture.
     [[nodiscard]] glm::vec3 drag_in_scene(const glm::vec2& drag, const glm::vec3& point) const;
+
+    /// From the camera through a place in the picture.
+    [[nodiscard]] Ray ray(const glm::vec2& place) const;
 
 private:
     void refit();

@@ -1,19 +1,11 @@
 #include "posing.h"
 
-#include <sinew/anatomy.h>
-
 namespace sinew::viewer {
 
-std::vector<glm::vec3> test_bends(const Scene& scene) {
+std::vector<glm::vec3> test_bends(const Scene& scene, std::span<const JointChain> chains) {
     constexpr float backbone_share = 0.35F; // It has many short bones, and would fold up at the full angle.
     const std::vector<Affine> model = local_to_model(scene, default_pose(scene));
     std::vector<glm::vec3> bends(scene.nodes.size(), glm::vec3(0.0F));
-    std::vector<JointChain> chains;
-    try {
-        chains = anatomy(scene);
-    } catch (const Error&) { // Too many joints for one body.
-        return bends;
-    }
     for (const JointChain& chain : chains) {
         const std::vector<Index>& joints = chain.joints;
         for (std::size_t i = chain.kind == ChainKind::trunk ? 1 : 0; i < joints.size(); ++i) {

@@ -1,6 +1,7 @@
 // What the user adds to the pose by hand. It is for looking, and never changes the scene.
 #pragma once
 
+#include <sinew/anatomy.h>
 #include <sinew/animation.h>
 
 #include <map>
@@ -16,7 +17,7 @@ struct Posing {
 };
 
 /// For each node, the axis in its own space about which the test pose bends it, times its share of the angle.
-[[nodiscard]] std::vector<glm::vec3> test_bends(const Scene& scene);
+[[nodiscard]] std::vector<glm::vec3> test_bends(const Scene& scene, std::span<const JointChain> chains);
 
 void apply_posing(const Posing& posing, std::span<const glm::vec3> bends, Pose& pose);
 

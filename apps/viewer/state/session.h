@@ -5,12 +5,16 @@
 #include "file_watch.h"
 #include "joint_editor.h"
 #include "notices.h"
+#include "recovery.h"
 #include "settings.h"
 #include "stage.h"
+#include "tools.h"
 #include "viewer.h"
 #include "worker.h"
 
 #include <sinew/bind.h>
+
+#include <deque>
 
 namespace sinew::viewer {
 
@@ -22,19 +26,29 @@ struct Question {
 
 struct Session {
     /// Starts the plugins, but for those that the settings disable. It opens none of the files.
-    Session(const ViewerOptions& options, Settings remembered, const NativeWindow& window);
+    Session(const ViewerOptions& options, Settings remembered, const NativeWindow& window,
+            std::filesystem::path recovery_folder = {});
 
     Settings settings;
     LoadOptions load_options;
     BindOptions bind_options;
-    std::string rig_template; ///< Empty takes the one that fits best.
-    bool in_place = false;    ///< For the motions that are added.
 
     Notices notices;
     std::unique_ptr<PluginHost> plugins;
     Document document;
     Stage stage;
-    std::optional<JointEditor> joint_editor; ///< While fitted joints are being adjusted.
+    std::shared_ptr<const DecodedImages> images; ///< Of a model that has just been opened, until it is drawn.
+    Step step = Step::inspect;
+    Tools tools;
+    JointEditor joints;                 ///< Of the current revision.
+    std::optional<Revision> trial;      ///< Shown in place of that, and in no history.
+    std::vector<Take> shelf;            ///< A file's clips, to choose from.
+    std::filesystem::path markers_file; ///< The last that was opened or saved,
+    RigOptions saved_recipe;            ///< and what it holds.
+    std::filesystem::path export_file;  ///< The last that was written.
+    Recovery recovery;
+    std::optional<Remains> remains;            ///< Of earlier work on the open model, while they are offered.
+    std::deque<std::function<void()>> waiting; ///< Edits that were made while a job ran.
     FileWatch watch;
     std::vector<std::filesystem::path> files; ///< Those that were given together, to step through.
     std::optional<Question> question;
@@ -49,6 +63,26 @@ struct Session {
 /// Calls `proceed` now, or else leaves a question.
 void unless_unsaved(Session& session, const std::string& what, std::function<void()> proceed);
 
+/// Where the job has ended, takes its result and starts the next edit that waits. Returns whether it had ended.
+bool finish_job(Session& session);
+
+/// Cancels the job, and forgets the edits that wait.
+void cancel_jobs(Session& session);
+
+/// Shows the model as that step needs it.
+void go_to(Session& session, Step step);
+
+/// The pieces that `Tools::pieces` names, and a place on each in the space of the markers.
+[[nodiscard]] std::vector<std::uint32_t> picked_pieces(const Session& session, const Survey& survey);
+[[nodiscard]] std::vector<glm::vec3> picked_places(Session& session);
+
+/// In the scene's units.
+[[nodiscard]] float brush_radius(const Session& session);
+
+void show_current_revision(Session& session);
+void show_trial(Session& session, Revision revision);
+void end_trial(Session& session);
+
 void commit(Session& session, Revision revision);
 void undo(Session& session);
 void redo(Session& session);
@@ -61,7 +95,8 @@ void attempt(Session& session, const std::function<void()>& action);
 /// Moves playback on and poses the model. Returns whether the pose will go on changing.
 bool advance(Session& session, float seconds);
 
-/// Reloads the model and the plugins whose files have changed. Call it about twice a second.
+/// Reloads the model and the plugins whose files have changed, and keeps a copy of unsaved work. Call it about twice a
+/// second.
 void poll_files(Session& session);
 
 } // namespace sinew::viewer

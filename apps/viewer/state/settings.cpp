@@ -24,6 +24,8 @@ void each_setting(AnySettings& settings, const Visit& visit) {
     visit("loop", settings.loop);
     visit("recent_files", settings.recent_files);
     visit("disabled_plugins", settings.disabled_plugins);
+    visit("draft", settings.draft);
+    visit("finishing", settings.finishing);
 }
 
 /// An empty object where there is no file, and no object where it is damaged.

@@ -4,6 +4,7 @@
 #include <sinew/error.h>
 
 #include <filesystem>
+#include <map>
 
 namespace sinew::viewer {
 
@@ -16,8 +17,10 @@ struct Settings {
     bool floor = true;
     bool follow = true;
     bool loop = true;
-    std::vector<std::string> recent_files{};     ///< The latest first.
-    std::vector<std::string> disabled_plugins{}; ///< Paths.
+    std::vector<std::string> recent_files{};        ///< The latest first.
+    std::vector<std::string> disabled_plugins{};    ///< Paths.
+    bool draft = true;                              ///< Whether a slow device draws coarsely while things move.
+    std::map<std::string, std::string> finishing{}; ///< See finishing_choices.h.
 
     bool operator==(const Settings&) const = default;
 };

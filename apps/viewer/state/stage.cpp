@@ -22,11 +22,9 @@ Index namesake(const std::vector<Named>& before, Index index, const std::vector<
 
 } // namespace
 
-void Stage::set_scene(std::shared_ptr<const Scene> scene, Index clip) {
+void Stage::set_scene(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures, Index clip) {
     scene_ = std::move(scene);
-    tree_ = joint_tree(*scene_);
-    bends_ = test_bends(*scene_);
-    default_bounds_ = bounds(*scene_, default_pose(*scene_));
+    measures_ = std::move(measures);
     springs_.reset();
     try {
         springs_.emplace(*scene_, vrm_springs(*scene_));
@@ -34,30 +32,45 @@ void Stage::set_scene(std::shared_ptr<const Scene> scene, Index clip) {
         complaint = error.what();
     }
     playback.cut_to(*scene_, clip);
-    measure_clip();
 }
 
+/// Until the new bounds come, the old ones serve.
 void Stage::measure_clip() {
     const Index clip = playback.clip();
-    clip_bounds_ = clip == none ? default_bounds_ : bounds(*scene_, scene_->clips[clip]);
+    const auto make = [scene = scene_, clip] { return bounds(*scene, scene->clips[clip]); };
+    if (const Bounds* known = clip == none ? &default_bounds() : clips_.get({scene_, clip}, make)) {
+        clip_bounds_ = *known;
+    }
 }
 
-void Stage::open(std::shared_ptr<const Scene> scene) {
+const Survey* Stage::survey(bool wait) {
+    return surveys_.get(
+        scene_, [scene = scene_, measures = measures_] { return survey_of(*scene, measures->bends); }, wait);
+}
+
+bool Stage::in_bind_pose() const {
+    return bound && playback.clip() == none && !posing.test_pose && posing.turns.empty();
+}
+
+void Stage::open(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures) {
+    measures = measures ? measures : measure(*scene, true);
+    clip_bounds_ = measures->first_clip_bounds;
     posing = {};
     look.overlays.joint = none;
     const Index clip = scene->clips.empty() ? none : 0;
-    set_scene(std::move(scene), clip);
+    set_scene(std::move(scene), std::move(measures), clip);
     playback.playing = clip != none;
     orbit.look_from(View::three_quarter);
     frame();
 }
 
-void Stage::revise(std::shared_ptr<const Scene> scene) {
+void Stage::revise(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures) {
+    measures = measures ? measures : measure(*scene);
     const std::shared_ptr<const Scene> before = scene_;
-    const Bounds bounds_before = default_bounds_;
+    const Bounds bounds_before = default_bounds();
     const float time = playback.time();
     const Index clip = namesake(before->clips, playback.clip(), scene->clips);
-    set_scene(std::move(scene), clip);
+    set_scene(std::move(scene), std::move(measures), clip);
     playback.seek(time);
     look.overlays.joint = namesake(before->nodes, look.overlays.joint, scene_->nodes);
 
@@ -71,9 +84,10 @@ void Stage::revise(std::shared_ptr<const Scene> scene) {
     update_pose();
 
     // A model that was turned upright or rescaled would be lost from view.
-    const float change = glm::distance(default_bounds_.size(), bounds_before.size()) +
-                         glm::distance(default_bounds_.centre(), bounds_before.centre());
+    const float change = glm::distance(default_bounds().size(), bounds_before.size()) +
+                         glm::distance(default_bounds().centre(), bounds_before.centre());
     if (change > 0.4F * glm::length(bounds_before.size())) {
+        clip_bounds_ = default_bounds();
         frame();
     }
 }
@@ -81,14 +95,13 @@ void Stage::revise(std::shared_ptr<const Scene> scene) {
 void Stage::play(Index clip) {
     playback.fade_to(*scene_, clip);
     posing.test_pose = posing.test_pose && clip == none;
-    measure_clip();
 }
 
 void Stage::frame() {
     update_pose();
     framed_centre_ = joint_centre();
     Bounds subject = bounds(*scene_, pose_);
-    if (tree_.joints.empty()) {
+    if (tree().joints.empty()) {
         subject = clip_bounds_;
     } else if (!subject.empty()) {
         subject.add({subject.min.x, clip_bounds_.min.y, subject.min.z});
@@ -98,6 +111,12 @@ void Stage::frame() {
 }
 
 bool Stage::update_pose(const std::function<void(Pose&)>& adjust, float seconds) {
+    measure_clip();
+    if (in_bind_pose()) {
+        pose_ = bind_pose(*scene_);
+        model_ = local_to_model(*scene_, pose_);
+        return false;
+    }
     playback.sample_into(*scene_, pose_);
     if (springs_) { // They stand in for any swing that is baked into the clip.
         for (const SpringJoint& joint : springs_->springs().joints) {
@@ -107,7 +126,7 @@ bool Stage::update_pose(const std::function<void(Pose&)>& adjust, float seconds)
     if (adjust) {
         adjust(pose_);
     }
-    apply_posing(posing, bends_, pose_);
+    apply_posing(posing, measures_->bends, pose_);
     const bool went_back = std::exchange(posed_time_, playback.time()) > playback.time(); // As a loop does.
     const float passed = went_back ? 0 : seconds * (playback.playing ? playback.speed : 1);
     const bool swinging = springs_ && springs_->advance(passed, pose_);
@@ -118,8 +137,8 @@ bool Stage::update_pose(const std::function<void(Pose&)>& adjust, float seconds)
 
 glm::vec3 Stage::joint_centre() const {
     glm::vec3 centre(0.0F);
-    for (const Index joint : tree_.joints) {
-        centre += translation(model_[joint]) / static_cast<float>(tree_.joints.size());
+    for (const Index joint : tree().joints) {
+        centre += translation(model_[joint]) / static_cast<float>(tree().joints.size());
     }
     return centre;
 }

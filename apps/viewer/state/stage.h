@@ -1,7 +1,8 @@
 // How the document's scene is shown: its pose, the camera and the overlays.
 #pragma once
 
-#include "joint_tree.h"
+#include "background.h"
+#include "measures.h"
 #include "orbit.h"
 #include "playback.h"
 #include "posing.h"
@@ -17,12 +18,13 @@ public:
     Orbit orbit;
     Look look;             ///< Its overlays hold the picked joint.
     std::string complaint; ///< Why the spring bones do not play, until someone has told the user.
+    bool bound = false;    ///< Whether the bind pose is shown in place of the default pose.
 
-    /// Shows a new model, framed and playing its first clip.
-    void open(std::shared_ptr<const Scene> scene);
+    /// Shows a new model, framed and playing its first clip. Measures that are null are taken now.
+    void open(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures = nullptr);
 
     /// Shows another revision of the model. The clip and the picked joint carry over by name, and the camera stays.
-    void revise(std::shared_ptr<const Scene> scene);
+    void revise(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures = nullptr);
 
     void play(Index clip);
 
@@ -36,26 +38,36 @@ public:
     /// Moves the camera along with a character that travels.
     void follow();
 
+    /// Null until it is ready. Asking starts it.
+    [[nodiscard]] const Survey* survey(bool wait = false);
+    [[nodiscard]] const Survey& await_survey() { return *survey(true); }
+
+    /// Whether a survey or a clip's bounds are on their way.
+    [[nodiscard]] bool measuring() const { return surveys_.busy() || clips_.busy(); }
+
+    /// Whether the pose is the bind pose.
+    [[nodiscard]] bool in_bind_pose() const;
+
     [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
-    [[nodiscard]] const JointTree& tree() const { return tree_; }
+    [[nodiscard]] const JointTree& tree() const { return measures_->tree; }
     [[nodiscard]] const Pose& pose() const { return pose_; }
     [[nodiscard]] const std::vector<Affine>& model() const { return model_; }
-    [[nodiscard]] const Bounds& default_bounds() const { return default_bounds_; }
+    [[nodiscard]] const Bounds& default_bounds() const { return measures_->default_bounds; }
     [[nodiscard]] Shot shot() const;
 
 private:
-    void set_scene(std::shared_ptr<const Scene> scene, Index clip);
+    void set_scene(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures, Index clip);
     void measure_clip();
     [[nodiscard]] glm::vec3 joint_centre() const;
 
     std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
-    JointTree tree_;
-    std::vector<glm::vec3> bends_;
+    std::shared_ptr<const Measures> measures_ = std::make_shared<Measures>();
+    Background<std::shared_ptr<const Scene>, Survey> surveys_;
+    Background<std::pair<std::shared_ptr<const Scene>, Index>, Bounds> clips_;
     std::optional<SpringSolver> springs_;
     float posed_time_ = 0; ///< Of the clip, in `pose_`.
     Pose pose_;
     std::vector<Affine> model_;
-    Bounds default_bounds_;
     Bounds clip_bounds_;
     glm::vec3 framed_centre_{0.0F};
 };

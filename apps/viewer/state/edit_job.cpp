@@ -1,0 +1,161 @@
+#include "edit_job.h"
+
+#include <sinew/motions.h>
+#include <sinew/warnings.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace sinew::viewer {
+namespace {
+
+/// Retargeting leaves out a face's keys. They go to the mesh of the same name, in the take's timing.
+void add_morph_tracks(const Take& take, const Scene& character, Clip& clip) {
+    if (!take.motion || std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) > 0 ||
+        take.options.trim_start > 0 || take.options.trim_end || take.options.speed != 1) {
+        return;
+    }
+    for (const Track& track : take.motion->clips[take.clip].tracks) {
+        const Node& own = take.motion->nodes[track.node];
+        const auto namesake = std::ranges::find_if(character.nodes, [&](const Node& node) {
+            return node.name == own.name && node.morph_weights.size() == own.morph_weights.size();
+        });
+        const auto node = static_cast<Index>(namesake - character.nodes.begin());
+        const auto keyed = [&](const Track& other) { return other.node == node && other.property == track.property; };
+        if (track.property == Property::morph_weights && namesake != character.nodes.end() &&
+            std::ranges::none_of(clip.tracks, keyed)) {
+            clip.tracks.emplace_back(track).node = node;
+        }
+    }
+}
+
+RigReport rig_or_guess(Draft& draft, const Progress& progress) {
+    RigOptions options = draft.revision.recipe;
+    options.template_skeleton = draft.revision.skeleton.get();
+    options.upright = draft.upright;
+    options.progress = progress;
+    try {
+        return rig(draft.scene, options);
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::failed || options.corrections.accept) {
+            throw;
+        }
+    }
+    options.corrections.accept = draft.revision.recipe.corrections.accept = true;
+    RigReport report = rig(draft.scene, options);
+    draft.warnings.push_back(warning(
+        WarningKind::unsure, "unsure that the mesh is one creature; this is the best guess, to correct under Fit"));
+    return report;
+}
+
+void make_takes_again(Draft& draft, const Progress& progress) {
+    for (Take& take : std::exchange(draft.revision.takes, {})) {
+        Clip clip{.name = take.name};
+        try {
+            clip = perform(take, draft, progress);
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::cancelled) {
+                throw;
+            }
+            add_morph_tracks(take, draft.scene, clip);
+            draft.warnings.push_back(warning(
+                WarningKind::left_out, "clip \"" + take.name + "\" does not fit the new skeleton: " + error.what()));
+        }
+        if (!clip.tracks.empty()) {
+            draft.scene.clips.push_back(std::move(clip));
+            draft.revision.takes.push_back(std::move(take));
+        }
+    }
+}
+
+} // namespace
+
+void start_edit(Session& session, const std::string& label, Change change, std::function<void()> then, bool trial) {
+    if (session.worker.busy()) {
+        session.waiting.emplace_back([=, &session] { start_edit(session, label, change, then, trial); });
+        return;
+    }
+    Draft begun{.revision = session.document.current(), .upright = session.load_options.up.has_value()};
+    session.worker.start(
+        label, [=, &session, change = std::move(change), then = std::move(then)](const Progress& progress) {
+            Draft draft = begun;
+            Revision& revision = draft.revision;
+            draft.scene = *revision.scene;
+            if (!revision.source) {
+                revision.source = revision.scene;
+                revision.takes = own_takes(revision.scene);
+            }
+            change(draft, progress);
+            revision.label = label;
+            revision.scene = std::make_shared<const Scene>(std::move(draft.scene));
+            revision.measures = measure(*revision.scene);
+            return [&session, then, trial, made = std::move(revision), warnings = std::move(draft.warnings)] {
+                trial ? show_trial(session, made) : commit(session, made);
+                if (then) {
+                    then();
+                }
+                for (const std::string& line : warnings) { // Orient and Fit show the notes themselves.
+                    if (!session.stage.bound || std::ranges::count(made.notes, line) == 0) {
+                        session.notices.post(LogLevel::warning, line);
+                    }
+                }
+            };
+        });
+}
+
+void refit(Draft& draft, const Progress& progress) {
+    Revision& revision = draft.revision;
+    draft.scene = *revision.source;
+    draft.scene.clips.clear();
+    RigReport report = rig_or_guess(draft, progress);
+    if (!revision.source->skins.empty()) { // What is left out is the old skeleton, as was asked.
+        std::erase_if(report.warnings,
+                      [](const std::string& line) { return warning_kind(line) == WarningKind::left_out; });
+    }
+    for (const std::string& line : report.warnings) {
+        draft.warnings.insert(draft.warnings.end(), std::ranges::count(revision.notes, line) == 0 ? 1 : 0, line);
+    }
+    revision.notes = report.warnings;
+    revision.fitting = std::make_shared<const RigReport>(std::move(report));
+    revision.changed_rig.clear();
+    revision.stale_weights = false;
+    make_takes_again(draft, progress);
+}
+
+Clip perform(const Take& take, Draft& draft, const Progress& progress) {
+    Warnings warnings;
+    RetargetOptions options = take.options;
+    options.clip = take.clip;
+    options.progress = progress;
+    options.warnings = &warnings;
+    Clip clip = take.motion ? retarget(*take.motion, draft.scene, options)
+                            : retarget(motion_for(take.word, draft.scene), draft.scene, options);
+    clip.name = take.name;
+    const std::size_t tracks = clip.tracks.size();
+    add_morph_tracks(take, draft.scene, clip);
+    for (const std::string& line : warnings) {
+        const bool mended = clip.tracks.size() > tracks && warning_kind(line) == WarningKind::left_out;
+        draft.warnings.insert(draft.warnings.end(), mended ? 0 : 1, line);
+    }
+    return clip;
+}
+
+void start_afresh(Draft& draft, const std::string& change) {
+    draft.revision = {.changed_source = change};
+}
+
+std::vector<Take> own_takes(const std::shared_ptr<const Scene>& scene) {
+    std::vector<Take> takes;
+    for (const Clip& clip : scene->clips) {
+        takes.push_back(
+            {.name = clip.name, .motion = scene, .clip = static_cast<Index>(takes.size()), .length = duration(clip)});
+    }
+    return takes;
+}
+
+glm::vec3 to_marker_space(const Revision& revision, const glm::vec3& place) {
+    const Transform placement = revision.fitting ? revision.fitting->placement : Transform();
+    return glm::conjugate(placement.rotation) * ((place - placement.translation) / placement.scale);
+}
+
+} // namespace sinew::viewer

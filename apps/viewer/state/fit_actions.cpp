@@ -1,0 +1,300 @@
+#include "fit_actions.h"
+
+#include "bind_pose.h"
+#include "edit_job.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace sinew::viewer {
+namespace {
+
+using Places = std::vector<glm::vec3>;
+
+constexpr float off_midline = 0.03F; // Of the size. A chain that ends nearer to the midline has no side.
+
+void start_refit(Session& session, const std::string& label, std::function<void(Revision&)> change,
+                 std::function<void()> then = {}) {
+    const auto job = [change = std::move(change)](Draft& draft, const Progress& progress) {
+        if (!draft.revision.fitting) { // Its corrections were for the joints that came with the file.
+            draft.revision.recipe = {};
+        }
+        change(draft.revision);
+        refit(draft, progress);
+    };
+    start_edit(session, label, job, std::move(then));
+}
+
+void forget_joints(RigOptions& recipe) {
+    recipe.markers.clear();
+    recipe.corrections.removed_chains.clear();
+}
+
+void pin(RigOptions& recipe, const Marker& marker) {
+    std::erase_if(recipe.markers, [&](const Marker& old) { return old.joint == marker.joint; });
+    recipe.markers.push_back(marker);
+}
+
+/// What one edit does to chains.
+struct ChainEdit {
+    std::vector<std::string> unpinned{};
+    std::vector<std::string> removed{};
+    std::vector<Marker> added{};
+
+    void operator()(Revision& revision) const {
+        RigOptions& recipe = revision.recipe;
+        std::erase_if(recipe.markers, [&](const Marker& old) { return std::ranges::count(unpinned, old.joint) > 0; });
+        std::vector<std::string>& gone = recipe.corrections.removed_chains;
+        for (const std::string& joint : removed) {
+            gone.insert(gone.end(), std::ranges::count(gone, joint) == 0 ? 1 : 0, joint);
+        }
+        for (const Marker& marker : added) {
+            pin(recipe, marker);
+        }
+    }
+};
+
+/// The chain, and its twin while edits are mirrored.
+std::vector<Index> with_twin(const Session& session, Index chain) {
+    const std::vector<Handle>& handles = session.joints.handles();
+    const Index twin = handles[session.joints.chains()[chain].handles[0]].twin;
+    return session.tools.mirrored && twin != none ? std::vector{chain, handles[twin].chain} : std::vector{chain};
+}
+
+ChainEdit removal_of(const Session& session, Index chain) {
+    const std::vector<Handle>& handles = session.joints.handles();
+    std::vector<bool> gone(handles.size());
+    ChainEdit edit;
+    for (const Index each : with_twin(session, chain)) {
+        const Index first = session.joints.chains()[each].handles[0];
+        gone[first] = true;
+        edit.removed.push_back(handles[first].name);
+    }
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+        gone[i] = gone[i] || (handles[i].parent != none && gone[handles[i].parent]);
+        edit.unpinned.insert(edit.unpinned.end(), gone[i] ? 1 : 0, handles[i].name);
+    }
+    return edit;
+}
+
+/// Adds markers for one chain, or for a left and a right one, under the names by which `rig` adds it: Tail, Tail1;
+/// LeftWing1, LeftWing2; or with a number that no chain has yet, LeftLeg2_1, LeftLeg2_2.
+void add_chains(const Session& session, ChainKind kind, const std::vector<Places>& lines, ChainEdit& edit) {
+    std::string word(to_string(kind));
+    word[0] = static_cast<char>(word[0] - 'a' + 'A');
+    const float size = glm::length(session.stage.default_bounds().size());
+    const bool sided = lines.size() > 1 || (kind >= ChainKind::leg && kind <= ChainKind::wing) ||
+                       (kind != ChainKind::tail && kind != ChainKind::jaw &&
+                        std::abs(session.joints.leftward(lines[0].back())) > off_midline * size);
+    const auto stem_of = [&](const Places& line) {
+        return (!sided ? "" : (session.joints.leftward(line.back()) > 0 ? "Left" : "Right")) + word;
+    };
+    const auto taken = [&](const std::string& ending) {
+        return std::ranges::any_of(lines, [&](const Places& line) {
+            const std::string name = stem_of(line) + ending;
+            return session.joints.find(name) != none && std::ranges::count(edit.unpinned, name) == 0;
+        });
+    };
+    const bool may_be_plain = kind != ChainKind::leg && kind != ChainKind::arm && kind != ChainKind::loose;
+    const int first = kind > ChainKind::tail ? 1 : 0;
+    int number = may_be_plain && !taken(first == 0 ? "" : "1") ? 0 : (may_be_plain ? 2 : 1);
+    while (number > 0 && taken(fmt::format("{}_1", number))) {
+        ++number;
+    }
+    for (const Places& line : lines) {
+        const std::string stem = stem_of(line) + (number > 0 ? std::to_string(number) : "");
+        for (int i = 0; i < std::ssize(line); ++i) {
+            const std::string counted =
+                number > 0 ? fmt::format("_{}", i + 1) : (first + i > 0 ? std::to_string(first + i) : "");
+            edit.added.push_back({stem + (i + 1 == std::ssize(line) ? "_End" : counted),
+                                  to_marker_space(session.document.current(), line[i])});
+        }
+    }
+}
+
+int bones_of(ChainKind kind) {
+    switch (kind) {
+    case ChainKind::jaw:
+    case ChainKind::ear: return 1;
+    case ChainKind::fin: return 2;
+    case ChainKind::tail:
+    case ChainKind::loose: return 4;
+    default: return 3;
+    }
+}
+
+/// Its joints, and where the last one's bone ends.
+Places line_of(const JointEditor& joints, Index chain) {
+    Places line;
+    for (const Index handle : joints.chains()[chain].handles) {
+        line.push_back(joints.handles()[handle].position);
+    }
+    if (line.size() == 1) {
+        const Index above = joints.handles()[joints.chains()[chain].handles[0]].parent;
+        line.push_back(2.0F * line[0] - joints.handles()[above].position);
+    }
+    return line;
+}
+
+} // namespace
+
+void rig_model(Session& session) {
+    start_refit(
+        session, "Rig", [](Revision&) {},
+        [&session] { go_to(session, session.step == Step::orient ? Step::orient : Step::fit); });
+}
+
+void choose_template(Session& session, const std::string& name) {
+    start_refit(session, "Choose a template", [name](Revision& revision) {
+        forget_joints(revision.recipe);
+        revision.recipe.template_name = name;
+        revision.skeleton = nullptr;
+    });
+}
+
+void choose_template(Session& session, const std::filesystem::path& file, std::shared_ptr<const Scene> skeleton) {
+    start_refit(session, "Choose a template", [file, skeleton = std::move(skeleton)](Revision& revision) {
+        forget_joints(revision.recipe);
+        revision.recipe.template_name.clear();
+        revision.skeleton = skeleton;
+        revision.skeleton_file = file;
+    });
+}
+
+void turn_model(Session& session, const glm::vec3& up, const glm::vec3& front) {
+    const Revision& current = session.document.current();
+    const glm::quat back = glm::conjugate((current.fitting ? current.fitting->placement : Transform()).rotation);
+    const auto tidy = [&](const glm::vec3& way) { return glm::round(back * way * 1000.0F) / 1000.0F; };
+    start_refit(session, "Turn", [up = tidy(up), front = tidy(front)](Revision& revision) {
+        forget_joints(revision.recipe);
+        revision.recipe.corrections.up = up;
+        revision.recipe.corrections.front = front;
+    });
+}
+
+void use_recipe(Session& session, RigOptions recipe) {
+    start_refit(
+        session, "Open markers", [recipe = std::move(recipe)](Revision& revision) { revision.recipe = recipe; },
+        [&session] { go_to(session, Step::fit); });
+}
+
+void set_height(Session& session, std::optional<float> metres) {
+    start_refit(session, "Set the height", [metres](Revision& revision) { revision.recipe.height = metres; });
+}
+
+void use_pieces_as(Session& session, PieceUse use) {
+    start_refit(session, "Sort pieces", [use, places = picked_places(session)](Revision& revision) {
+        std::vector<PieceCorrection>& pieces = revision.recipe.corrections.pieces;
+        for (const glm::vec3& place : places) {
+            std::erase_if(pieces, [&](const PieceCorrection& old) { return old.place == place; });
+            pieces.push_back({place, use});
+        }
+    });
+}
+
+void keep_moved_joints(Session& session) {
+    std::vector<Handle> moved = session.joints.take_moved();
+    if (moved.empty()) {
+        return;
+    }
+    const std::string label = "Move " + moved[0].name;
+    if (const Revision& current = session.document.current(); current.fitting) {
+        ChainEdit edit;
+        for (const Handle& handle : moved) {
+            edit.added.push_back({handle.name, to_marker_space(current, handle.position)});
+        }
+        start_refit(session, label, edit);
+        return;
+    }
+    start_edit(session, label, [moved = std::move(moved)](Draft& draft, const Progress&) {
+        const std::vector<Node>& nodes = draft.scene.nodes;
+        std::map<Index, glm::vec3> places;
+        for (const Handle& handle : moved) { // An edit that came between may have renumbered the nodes.
+            const bool same = handle.node < std::ssize(nodes) &&
+                              name_or(nodes[handle.node].name, "Joint", handle.node) == handle.name;
+            places[same ? handle.node : find_node(draft.scene, handle.name)] = handle.position;
+        }
+        places.erase(none);
+        move_in_bind_pose(draft.scene, places);
+        draft.revision.changed_rig = "moving the file's own joints";
+        draft.revision.stale_weights = true;
+    });
+}
+
+void drop_joint(Session& session, Index handle, const glm::vec3& view, bool branch) {
+    const Survey& survey = session.stage.await_survey();
+    const Ray ray{session.joints.handles()[handle].position - survey.size * view, view};
+    const std::vector<Hit> hits = hits_along(survey, survey.points, ray);
+    if (hits.size() > 1 && (hits.front().distance > survey.size || hits.back().distance < survey.size)) {
+        const std::size_t near_side = hits.front().distance > survey.size ? 0 : hits.size() - 2;
+        const float depth = (hits[near_side].distance + hits[near_side + 1].distance) / 2 - survey.size;
+        session.joints.move(handle, depth * view, branch, session.tools.mirrored);
+    }
+    keep_moved_joints(session);
+}
+
+bool place_joint(Session& session, Index handle, const Ray& ray) {
+    const Survey& survey = session.stage.await_survey();
+    const std::optional<Inside> middle = middle_along(survey, ray);
+    if (middle) {
+        JointEditor& joints = session.joints;
+        const bool has_twin = joints.handles()[handle].twin != none;
+        const bool alike = has_twin ? alike_at(survey, middle->place, joints.image_of(middle->place))
+                                    : std::abs(joints.leftward(middle->place)) < off_midline * survey.size;
+        joints.put(handle, middle->place, session.tools.mirrored && alike);
+        keep_moved_joints(session);
+    }
+    return middle.has_value();
+}
+
+void unpin_chain(Session& session, Index chain) {
+    ChainEdit edit;
+    for (const Index each : with_twin(session, chain)) {
+        for (const Index handle : session.joints.chains()[each].handles) {
+            edit.unpinned.push_back(session.joints.handles()[handle].name);
+        }
+    }
+    start_refit(session, "Unpin the " + session.joints.chains()[chain].name, edit);
+}
+
+void draw_chain(Session& session, ChainKind kind, const Inside& root, const Inside& tip) {
+    const Survey& survey = session.stage.await_survey();
+    const JointEditor& joints = session.joints;
+    if (glm::distance(root.place, tip.place) < 0.005F * survey.size) {
+        throw Error(ErrorKind::bad_argument, "click where the chain starts, and then somewhere else, where it ends");
+    }
+    std::vector<Places> lines{middle_line(survey, root, tip, bones_of(kind))};
+    if (session.tools.mirrored && kind != ChainKind::tail && kind != ChainKind::jaw &&
+        std::abs(joints.leftward(tip.place)) > off_midline * survey.size &&
+        alike_at(survey, tip.place, joints.image_of(tip.place))) {
+        lines.push_back(lines[0]);
+        for (glm::vec3& place : lines[1]) {
+            place = joints.image_of(place);
+        }
+    }
+    ChainEdit edit;
+    add_chains(session, kind, lines, edit);
+    session.tools.joint = edit.added[0].joint;
+    start_refit(session, "Draw a chain", edit);
+}
+
+void delete_chain(Session& session, Index chain) {
+    start_refit(session, "Delete the " + session.joints.chains()[chain].name, removal_of(session, chain));
+}
+
+void change_chain(Session& session, Index chain, ChainKind kind) {
+    std::vector<Places> lines;
+    for (const Index each : with_twin(session, chain)) {
+        lines.push_back(line_of(session.joints, each));
+    }
+    if (lines.size() > 1 && session.joints.leftward(lines[0].back()) * session.joints.leftward(lines[1].back()) >= 0) {
+        throw Error(ErrorKind::bad_argument, "both chains end on one side; turn Mirror off, and change each");
+    }
+    ChainEdit edit = removal_of(session, chain);
+    add_chains(session, kind, lines, edit);
+    session.tools.joint = edit.added[0].joint;
+    start_refit(session, "Change the " + session.joints.chains()[chain].name, edit);
+}
+
+} // namespace sinew::viewer
