@@ -1,4 +1,4 @@
-add_library(sinew_ratio STATIC ratio.cpp)
+add_library(sinew_ratio STATIC ratio.cpp refined.cpp)
 sinew_configure(sinew_ratio)
 if(UNIX)
     target_sources(sinew_ratio PRIVATE process.cpp)
@@ -11,6 +11,7 @@ function(sinew_benchmark name)
     add_executable(${name} ${ARGN})
     sinew_configure(${name})
     target_link_libraries(${name} PRIVATE sinew_ratio)
+    target_compile_definitions(${name} PRIVATE SINEW_SAMPLES="${PROJECT_BINARY_DIR}/samples")
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks/bin)
 endfunction()
 

@@ -29,7 +29,7 @@ double least_seconds(int rounds, const Work& work) {
     return least;
 }
 
-void compare(std::string_view work, std::string_view baseline_name, double target, int rounds, const Work& baseline,
+void compare(std::string_view work, std::string_view baseline_name, int rounds, const Work& baseline,
              const Work& ours) {
     double theirs = std::numeric_limits<double>::infinity();
     double mine = theirs;
@@ -38,12 +38,11 @@ void compare(std::string_view work, std::string_view baseline_name, double targe
         mine = std::min(mine, least_seconds(1, ours));
     }
     print_row(work, fmt::format("{}, {}", baseline_name, time_text(theirs)), time_text(mine),
-              fmt::format("{:.1f}x", theirs / mine), target > 0 ? fmt::format("{:g}x", target) : "");
+              fmt::format("{:.1f}x", theirs / mine));
 }
 
-void print_row(std::string_view work, std::string_view baseline, std::string_view ours, std::string_view result,
-               std::string_view target) {
-    fmt::print("| {} | {} | {} | {} | {} |\n", work, baseline, ours, result, target);
+void print_row(std::string_view work, std::string_view baseline, std::string_view ours, std::string_view result) {
+    fmt::print("| {} | {} | {} | {} |\n", work, baseline, ours, result);
     std::fflush(stdout);
 }
 

@@ -11,14 +11,11 @@ using Work = std::function<void()>;
 /// The least time, in seconds, of `rounds` runs.
 [[nodiscard]] double least_seconds(int rounds, const Work& work);
 
-/// Runs the two in turns, so that both meet the same load, and prints the ratio of their least times. A
-/// `target` of 0 is none.
-void compare(std::string_view work, std::string_view baseline_name, double target, int rounds, const Work& baseline,
-             const Work& ours);
+/// Runs the two in turns, so that both meet the same load, and prints the ratio of their least times.
+void compare(std::string_view work, std::string_view baseline_name, int rounds, const Work& baseline, const Work& ours);
 
 /// Prints a row of figures that the caller has worded.
-void print_row(std::string_view work, std::string_view baseline, std::string_view ours, std::string_view result,
-               std::string_view target);
+void print_row(std::string_view work, std::string_view baseline, std::string_view ours, std::string_view result);
 
 /// Ends the program with a message unless the two sides gave the same result.
 void require(bool holds, std::string_view what);

@@ -72,7 +72,7 @@ void bind_a_million(const fs::path& rig, const fs::path& scratch) {
     getrusage(RUSAGE_CHILDREN, &usage);
     bench::print_row(fmt::format("Bind {} triangles in layers of clothes", triangles), "",
                      fmt::format("{:.1f} s", seconds),
-                     fmt::format("{} MB at the peak", usage.ru_maxrss * 1024 / 1000000), "30 s, 2000 MB");
+                     fmt::format("{} MB at the peak", usage.ru_maxrss * 1024 / 1000000));
 }
 
 } // namespace
@@ -96,6 +96,6 @@ int main(int count, char** arguments) {
         }
     };
     bench::compare(
-        "Bind the corpus's characters, file to file", "Blender", 2, 1,
+        "Bind the corpus's characters, file to file", "Blender", 1,
         [&] { bind_all(fs::path(arguments[2]) / "check/blender_bind"); }, [&] { bind_all(SINEW_COMMAND); });
 }

@@ -53,7 +53,7 @@ int main(int count, char** arguments) {
         require_same_content(file);
         constexpr int rounds = 9;
         bench::compare(
-            fmt::format("Load {}", to_utf8(file.filename())), "Assimp", 5, rounds,
+            fmt::format("Load {}", to_utf8(file.filename())), "Assimp", rounds,
             [&] { Assimp::Importer().ReadFile(to_utf8(file), 0); }, [&] { const Scene scene = load(file); });
     }
 }

@@ -22,5 +22,5 @@ int main(int count, char** arguments) {
     }
     const auto& [seconds, name] = *names_by_time.rbegin();
     bench::print_row(fmt::format("Refuse the slowest of {} files past a limit, in 1 GB", names_by_time.size()), "",
-                     fmt::format("{:.2f} s", seconds), name, "1 s");
+                     fmt::format("{:.2f} s", seconds), name);
 }

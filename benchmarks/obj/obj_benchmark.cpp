@@ -90,9 +90,8 @@ int main(int count, char** arguments) {
 
     constexpr int rounds = 5;
     const std::string work = fmt::format("Parse a {:.0f} MB OBJ", static_cast<double>(fs::file_size(model)) / 1e6);
-    bench::compare(work, "tinyobjloader", 9, rounds, theirs, parse);
+    bench::compare(work, "tinyobjloader", rounds, theirs, parse);
     bench::print_row("Peak memory of that parse", fmt::format("tinyobjloader, {:.0f} MB", their_memory),
-                     fmt::format("{:.0f} MB", our_memory), fmt::format("{:.1f}x less", their_memory / our_memory),
-                     "1x");
-    bench::compare("The same, to indexed buffers", "tinyobjloader's parse alone", 5, rounds, theirs, whole);
+                     fmt::format("{:.0f} MB", our_memory), fmt::format("{:.1f}x less", their_memory / our_memory));
+    bench::compare("The same, to indexed buffers", "tinyobjloader's parse alone", rounds, theirs, whole);
 }

@@ -90,7 +90,7 @@ void compare_at(std::string_view work, const Scene& scene, const std::vector<flo
         }
     }
     compare(
-        work, "a plain GLM loop", 6, 100,
+        work, "a plain GLM loop", 100,
         [&] { std::for_each(times.begin(), times.end(), [&](float time) { pose_with_glm(scene, time, theirs); }); },
         [&] { std::for_each(times.begin(), times.end(), pose_with_sinew); });
 }
@@ -127,7 +127,7 @@ void time_crowd() {
             }
         }
     };
-    compare("Pose a crowd of 1,000 such characters to palettes, all cores", "a plain GLM loop", 0, 100, one_by_one,
+    compare("Pose a crowd of 1,000 such characters to palettes, all cores", "a plain GLM loop", 100, one_by_one,
             [&] { crowd.pose(members); });
     require(glm::distance(glm::vec3(palettes.back()[3]), transform_point(crowd.matrices().back(), {0, 0, 0})) < 1e-4F,
             "the crowd's palette differs");

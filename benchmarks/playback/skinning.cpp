@@ -65,13 +65,13 @@ void compare_on(bool like_a_body) {
     const PreparedMesh prepared(skinned_mesh(cloud));
     constexpr int rounds = 300;
     compare(like_a_body ? "Skin 100,000 vertices, one thread" : "The same, where a vertex has any four joints",
-            "a plain GLM loop", like_a_body ? 3.5 : 0, rounds, baseline, [&] {
+            "a plain GLM loop", rounds, baseline, [&] {
                 skin(prepared, palette, {ours.positions, ours.normals});
             });
     require_same_vertices(theirs, ours);
     if (like_a_body) {
         ours = cloud;
-        compare("The same, without a `PreparedMesh`", "a plain GLM loop", 0, rounds, baseline, [&] {
+        compare("The same, without a `PreparedMesh`", "a plain GLM loop", rounds, baseline, [&] {
             skin(skinned_mesh(cloud), palette, {ours.positions, ours.normals});
         });
         require_same_vertices(theirs, ours);

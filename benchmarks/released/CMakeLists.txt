@@ -20,3 +20,4 @@ target_link_libraries(sinew_released_side PRIVATE
 
 sinew_benchmark(released_benchmark released_benchmark.cpp side.cpp)
 target_link_libraries(released_benchmark PRIVATE sinew_released_side Sinew::render GIF::GIF)
+add_dependencies(released_benchmark samples)

@@ -1,6 +1,7 @@
 // released_benchmark SCRATCH SHARED [PART...]: today's Sinew against the last release, on real files, in one process.
-// The parts are load, large, play, memory, encode and draw.
+// The parts are load, large, play, memory, character, encode and draw.
 #include "process.h"
+#include "refined.h"
 #include "side.h"
 
 #include <sinew/formats.h>
@@ -78,8 +79,8 @@ void race(const Match& match, const Job& released, const Job& current, bool alon
         theirs = std::min(theirs, seconds_of(released, alone) / match.repeats);
         ours = std::min(ours, seconds_of(current, alone) / match.repeats);
     }
-    print_row(match.work, "the release, " + short_time(theirs), short_time(ours), fmt::format("{:.2f}x", theirs / ours),
-              "");
+    print_row(match.work, "the release, " + short_time(theirs), short_time(ours),
+              fmt::format("{:.2f}x", theirs / ours));
 }
 
 void race(Match match, Side::Maker Side::*maker, const fs::path& file, bool alone = true) {
@@ -116,7 +117,19 @@ void weigh_clips(const fs::path& corpus) {
         const std::size_t packed = PreparedClip(scene, clip, {.error = 0.001F}).bytes();
         print_row(fmt::format("The longest clip, packed to 1 mm: `{}`", file.filename().string()),
                   fmt::format("exact, {} bytes", exact), fmt::format("{} bytes", packed),
-                  fmt::format("{:.1f}x less", static_cast<double>(exact) / static_cast<double>(packed)), "");
+                  fmt::format("{:.1f}x less", static_cast<double>(exact) / static_cast<double>(packed)));
+    }
+}
+
+void race_characters(const fs::path& corpus, const fs::path& scratch) {
+    const fs::path mesh = scratch / "hero.ply";
+    save(refined(load(SINEW_SAMPLES "/hero.obj"), 30'000), mesh);
+    race({"Rig 30,000 triangles, all cores", 5, 0.06F}, &Side::rig, mesh, false);
+    race({"Rig, all cores", 5, 0.06F}, &Side::rig, corpus / "obj/makehuman_base/base.obj", false);
+    const fs::path motion = corpus / "motion/cmu_05_06.bvh";
+    for (const fs::path& file : {corpus / "characters/m2m_human_sintel.glb", corpus / "characters/kaykit_knight.glb"}) {
+        race({fmt::format("Retarget a dance, now with contacts and springs: `{}`", file.filename().string()), 5, 0.04F},
+             released_side().retarget(motion, file), current_side().retarget(motion, file), false);
     }
 }
 
@@ -177,6 +190,9 @@ void run(const fs::path& scratch, const fs::path& shared, std::span<char*> parts
     if (wanted("memory")) {
         weigh_clips(corpus);
     }
+    if (wanted("character")) {
+        race_characters(corpus, scratch);
+    }
     if (wanted("encode")) {
         race_encoding(corpus / "characters/cesium_man.glb", scratch);
         race_encoding(corpus / "characters/kaykit_knight.glb", scratch);
@@ -184,6 +200,8 @@ void run(const fs::path& scratch, const fs::path& shared, std::span<char*> parts
     if (wanted("draw")) {
         race_drawing("Draw a PNG", corpus / "characters/cesium_man.glb", scratch / "still.png");
         race_drawing("Draw and encode a GIF", corpus / "characters/cesium_man.glb", scratch / "loop.gif");
+        race({"A frame of the viewer while things move", 10, 0.03F, true}, &Side::view, SINEW_SAMPLES "/hero.glb",
+             false);
     }
 }
 

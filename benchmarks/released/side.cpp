@@ -5,6 +5,8 @@
 #include <sinew/formats.h>
 #include <sinew/prepared.h>
 #include <sinew/render.h>
+#include <sinew/retarget.h>
+#include <sinew/rig.h>
 
 #ifndef SINEW_RELEASED
 #include <sinew/mixer.h>
@@ -212,16 +214,61 @@ Job encode_job(const Frames& frames, const std::filesystem::path& gif) {
             }};
 }
 
+std::vector<float> levels_of(const Picture& picture) {
+    std::vector<float> numbers(picture.rgba.size());
+    std::ranges::transform(picture.rgba, numbers.begin(), [](float level) { return level / 255; });
+    return numbers;
+}
+
 /// A still, or for a `.gif` the first clip.
 Job draw_job(const std::filesystem::path& file, const std::filesystem::path& picture) {
     const auto scene = std::make_shared<Scene>(load(file));
     return {[=] { render_to_file(*scene, picture); },
-            [=] {
-                const Picture still = render(*scene, {.width = 64, .height = 64});
-                std::vector<float> numbers(still.rgba.size());
-                std::ranges::transform(still.rgba, numbers.begin(), [](float level) { return level / 255; });
+            [=] { return levels_of(render(*scene, {.width = 64, .height = 64})); }};
+}
+
+/// The result is where the knees and the wrists lie, as a share of the height.
+Job rig_job(const std::filesystem::path& file) {
+    const auto rigged = [bare = load(file)] {
+        Scene scene = bare;
+        rig(scene, {.height = 1.0F});
+        return scene;
+    };
+    return {rigged, [=] {
+                const Scene scene = rigged();
+                const std::vector<Affine> model = local_to_model(scene, default_pose(scene));
+                std::vector<float> numbers;
+                for (const char* joint : {"LeftLeg", "RightLeg", "LeftHand", "RightHand"}) {
+                    append(numbers, translation(model.at(find_node(scene, joint))));
+                }
                 return numbers;
             }};
+}
+
+/// The result is the clip's length, since contacts move its joints.
+Job retarget_job(const std::filesystem::path& motion, const std::filesystem::path& character) {
+    const auto seconds = [from = load(motion), to = load(character)] {
+        return std::vector{duration(retarget(from, to))};
+    };
+    return {seconds, seconds};
+}
+
+/// At the size of the viewer's window.
+Job view_job(const std::filesystem::path& file) {
+    const auto player = std::make_shared<Player>(file);
+    const auto renderer = std::make_shared<Renderer>(RendererOptions{.width = 1280, .height = 800});
+    renderer->set_scene(player->scene);
+    sample(player->clip, 0, player->pose);
+    Shot shot{.stage = bounds(player->scene, player->pose)};
+    shot.camera = fit(shot.camera, shot.stage, 1.6F);
+#ifndef SINEW_RELEASED
+    shot.look.draft = true;
+#endif
+    const auto draw = [=] {
+        renderer->draw(player->pose, shot);
+        return renderer->read_pixels();
+    };
+    return {draw, [=] { return levels_of(draw()); }};
 }
 
 #ifndef SINEW_RELEASED
@@ -246,11 +293,13 @@ Job mix_job(const std::filesystem::path& file) {
 
 #ifdef SINEW_RELEASED
 Side released_side() {
-    return {load_job, sample_job, sample_job, blend_job, blend_job, skin_job, draw_job, encode_job};
+    return {load_job, sample_job, sample_job, blend_job,    blend_job, skin_job,
+            draw_job, encode_job, rig_job,    retarget_job, view_job};
 }
 #else
 Side current_side() {
-    return {load_job, sample_job, sample_packed_job, blend_job, mix_job, skin_job, draw_job, encode_job};
+    return {load_job, sample_job, sample_packed_job, blend_job,    mix_job, skin_job,
+            draw_job, encode_job, rig_job,           retarget_job, view_job};
 }
 #endif
 

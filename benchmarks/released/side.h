@@ -34,6 +34,9 @@ struct Side {
     Maker skin;
     Job (*draw)(const std::filesystem::path& file, const std::filesystem::path& picture);
     Job (*encode)(const Frames& frames, const std::filesystem::path& gif);
+    Maker rig;
+    Job (*retarget)(const std::filesystem::path& motion, const std::filesystem::path& character);
+    Maker view; ///< A draft. The release has only its full picture.
 };
 
 [[gnu::visibility("default")]] Side released_side();

@@ -21,7 +21,7 @@ bool succeeds(std::vector<std::string> words) {
     return bench::run_command(std::move(words)).status == 0;
 }
 
-void compare_commands(std::string_view work, double target, const fs::path& model, const fs::path& scratch) {
+void compare_commands(std::string_view work, const fs::path& model, const fs::path& scratch) {
     const fs::path picture = scratch / "render.png";
     const std::vector<std::string> theirs{"f3d",   model,          "--output",
                                           picture, "--resolution", fmt::format("{0},{0}", side)};
@@ -34,7 +34,7 @@ void compare_commands(std::string_view work, double target, const fs::path& mode
         bench::require(drawn.width == side && drawn.height == side, command[0] + " must draw the size asked for");
     }
     bench::compare(
-        work, "F3D", target, 5, [&] { bench::require(succeeds(theirs), "f3d must succeed"); },
+        work, "F3D", 5, [&] { bench::require(succeeds(theirs), "f3d must succeed"); },
         [&] { bench::require(succeeds(ours), "sinew must succeed"); });
 }
 
@@ -54,8 +54,8 @@ int main(int count, char** arguments) {
         execlp("xvfb-run", "xvfb-run", "--auto-servernum", arguments[0], arguments[1], arguments[2], nullptr);
         bench::require(false, "xvfb-run must start");
     }
-    compare_commands("From command to PNG, small model", 1.3, spot, scratch);
+    compare_commands("From command to PNG, small model", spot, scratch);
     const fs::path big = scratch / "big.obj";
     bench::require(fs::exists(big) || succeeds({shared / "make_big_obj", big}), "make_big_obj must succeed");
-    compare_commands("From command to PNG, 98 MB OBJ", 1.5, big, scratch);
+    compare_commands("From command to PNG, 98 MB OBJ", big, scratch);
 }

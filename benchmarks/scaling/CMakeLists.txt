@@ -1,5 +1,5 @@
 if(UNIX AND TARGET sinew)
     sinew_benchmark(scaling_benchmark scaling_benchmark.cpp)
     target_compile_definitions(scaling_benchmark PRIVATE SINEW_PROGRAM="$<TARGET_FILE:sinew>")
-    add_dependencies(scaling_benchmark sinew)
+    add_dependencies(scaling_benchmark sinew samples)
 endif()

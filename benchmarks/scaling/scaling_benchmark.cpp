@@ -1,9 +1,11 @@
 // scaling_benchmark SCRATCH SHARED: how a command's time and memory grow when one thing in its file grows tenfold.
 #include "process.h"
+#include "refined.h"
 #include "scene/keys.h"
 
 #include <sinew/files.h>
 #include <sinew/formats.h>
+#include <sinew/retarget.h>
 
 #include <fmt/format.h>
 
@@ -113,8 +115,7 @@ void compare_sizes(std::string_view work, const std::function<void(int)>& write,
     bench::print_row(work, fmt::format("a tenth of it, {:.2f} s and {:.0f} MB", small.seconds, small.megabytes),
                      fmt::format("{:.2f} s, {:.0f} MB", large.seconds, large.megabytes),
                      fmt::format("{:.1f}x the time, {:.1f}x the memory", large.seconds / small.seconds,
-                                 large.megabytes / small.megabytes),
-                     "about 10x");
+                                 large.megabytes / small.megabytes));
 }
 
 void compare_formats(std::string_view things, Scene (*make)(int), int count, const fs::path& scratch,
@@ -140,6 +141,40 @@ void write_batch(int files, const fs::path& folder) {
     }
 }
 
+/// A walk that is slowed down until it lasts that many frames.
+Scene long_walk(int frames) {
+    Scene walk = builtin_motion("walk");
+    const float stretch = static_cast<float>(frames) / 30 / duration(walk.clips[0]);
+    for (Track& track : walk.clips[0].tracks) {
+        for (float& time : track.times) {
+            time *= stretch;
+        }
+    }
+    return walk;
+}
+
+void compare_characters(const fs::path& scratch) {
+    const fs::path samples = SINEW_SAMPLES;
+    const fs::path mesh = scratch / "mesh.ply";
+    const fs::path motion = scratch / "motion.glb";
+    const fs::path out = scratch / "out.glb";
+    const auto write_mesh = [&](const char* sample, int triangles) {
+        return [&, sample, triangles](int times) {
+            save(bench::refined(load(samples / sample), triangles * times), mesh);
+        };
+    };
+    compare_sizes("Rig a human of 2,000,000 triangles", write_mesh("hero.obj", 200'000),
+                  {SINEW_PROGRAM, "rig", mesh, "-o", out});
+    compare_sizes("Rig a dragon of 500,000 triangles, add two gaits, measure it, and finish it for Unity",
+                  write_mesh("dragon.obj", 50'000),
+                  {SINEW_PROGRAM, "animate", mesh, "walk", "fly", "--for", "unity", "--json", "-o", out});
+    compare_sizes("Play 10,000 frames on a character, with contacts",
+                  [&](int times) { save(long_walk(1'000 * times), motion); },
+                  {SINEW_PROGRAM, "animate", samples / "hero.glb", motion, "--fps", "30", "-o", out});
+    compare_sizes("Optimise 500,000 keys", [&](int times) { save(with_keys(50'000 * times), motion); },
+                  {SINEW_PROGRAM, "convert", motion, "--optimize", "-o", out});
+}
+
 } // namespace
 
 int main(int count, char** arguments) {
@@ -150,6 +185,7 @@ int main(int count, char** arguments) {
     compare_formats("nodes", with_nodes, 10'000, scratch, {".glb", ".fbx", ".obj"});
     compare_formats("materials", with_materials, 10'000, scratch, {".glb", ".fbx", ".obj"});
 
+    compare_characters(scratch);
     compare_sizes(
         "Convert a folder of 3,000 OBJ files with material libraries",
         [&](int times) { write_batch(300 * times, scratch / "batch"); },

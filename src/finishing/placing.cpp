@@ -4,6 +4,7 @@
 #include "finishing/tuning.h"
 #include "platform/fail.h"
 #include "rigging/body/reading.h"
+#include "rigging/fitting/pieces.h"
 #include "scene/keys.h"
 
 namespace sinew::finishing {
@@ -27,6 +28,11 @@ void move_scene(Scene& scene, const glm::quat& turn, const glm::vec3& offset) {
         }
     }
     move_bind_pose(scene, to_matrix(Transform{offset, turn}));
+}
+
+/// A character is measured by its body alone, and anything else whole.
+Bounds measured(const Scene& scene) {
+    return scene.skins.empty() ? bounds(scene, default_pose(scene)) : rigging::fitting::creature_bounds(scene);
 }
 
 /// What stands the default pose upright, facing +Z.
@@ -58,7 +64,7 @@ void face_front(Scene& scene) {
 }
 
 void set_height(Scene& scene, float height) {
-    const float now = bounds(scene, default_pose(scene)).size().y;
+    const float now = measured(scene).size().y;
     if (!std::isnormal(height / now)) {
         fail(ErrorKind::failed, "it is flat or empty, so it cannot be scaled to a height");
     }
@@ -69,7 +75,7 @@ void set_height(Scene& scene, float height) {
 
 void centre_on_origin(Scene& scene) {
     const Pose pose = default_pose(scene);
-    const Bounds box = bounds(scene, pose);
+    const Bounds box = measured(scene);
     if (box.empty()) {
         fail(ErrorKind::failed, "it is empty, so it cannot be centred");
     }

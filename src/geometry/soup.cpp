@@ -1,6 +1,37 @@
 #include "geometry/soup.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace sinew {
+namespace {
+
+std::uint64_t position_hash(const glm::vec3& position) {
+    std::uint64_t hash = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        // Adding zero makes -0 into +0, which compares equal to it.
+        hash = (hash ^ std::bit_cast<std::uint32_t>(position[axis] + 0.0F)) * 0x9E3779B97F4A7C15ULL;
+        hash ^= hash >> 32U;
+    }
+    return hash;
+}
+
+} // namespace
+
+std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions) {
+    constexpr std::uint32_t vacant = ~0U;
+    std::vector<std::uint32_t> table(std::bit_ceil(2 * positions.size()), vacant);
+    const std::size_t mask = table.size() - 1;
+    std::vector<std::uint32_t> first(positions.size());
+    for (std::uint32_t i = 0; i < positions.size(); ++i) {
+        std::size_t slot = position_hash(positions[i]) & mask;
+        while (table[slot] != vacant && positions[table[slot]] != positions[i]) {
+            slot = (slot + 1) & mask;
+        }
+        first[i] = table[slot] = std::min(table[slot], i);
+    }
+    return first;
+}
 
 Groups corners_by_vertex(const Soup& soup) {
     std::vector<std::uint32_t> vertices;

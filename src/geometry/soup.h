@@ -40,6 +40,9 @@ void for_each_edge(const Soup& soup, const Visit& visit) {
     }
 }
 
+/// For each position, the index of the first one that equals it.
+[[nodiscard]] std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions);
+
 /// The corners at each vertex. Corner c belongs to triangle c / 3.
 [[nodiscard]] Groups corners_by_vertex(const Soup& soup);
 

@@ -1,7 +1,6 @@
 #include "geometry/weld.h"
 
 #include "geometry/point_grid.h"
-#include "scene/geometry.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/directions.h"
+#include "geometry/soup.h"
 
 #include <sinew/scene.h>
 
@@ -24,9 +25,6 @@ inline constexpr float default_crease_angle = 1.0472F;
 /// Renumbers `indices` from 0, in the order that they first use a vertex. Returns each new number's old one.
 [[nodiscard]] std::vector<std::uint32_t> renumber_by_first_use(std::span<std::uint32_t> indices,
                                                                std::size_t vertex_count);
-
-/// For each position, the index of the first one that equals it.
-[[nodiscard]] std::vector<std::uint32_t> first_copies(std::span<const glm::vec3> positions);
 
 /// Gives triangles angle-weighted normals, smooth across seams and hard at edges sharper than `crease_angle` radians.
 /// Vertices on a hard edge are split. 0 gives flat faces, and pi keeps every vertex.

@@ -283,6 +283,22 @@ SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrecti
     return sorted;
 }
 
+Bounds creature_bounds(const Scene& scene) {
+    const Outside outside = outside_of(scene);
+    Bounds box;
+    try {
+        const std::vector<PieceUse> uses = sort_surface(outside).uses;
+        for (std::size_t i = 0; i < uses.size(); ++i) {
+            if (uses[i] == PieceUse::body) {
+                box.add(outside.soup.points[i]);
+            }
+        }
+    } catch (const Error&) {
+        return bounds(scene, default_pose(scene)); // Points and lines have no pieces.
+    }
+    return box;
+}
+
 std::vector<Soup> large_groups(const SortedSurface& surface) {
     const Labels labels = touching_groups(surface.flesh, surface.pieces, 0);
     std::vector<Piece> groups = measure_pieces(surface.flesh, labels);

@@ -33,6 +33,9 @@ struct SortedSurface {
 /// The two largest groups of pieces that lie apart, if each is large enough to be a creature of its own.
 [[nodiscard]] std::vector<Soup> large_groups(const SortedSurface& surface);
 
+/// Of the default pose, without specks, props and a base.
+[[nodiscard]] Bounds creature_bounds(const Scene& scene);
+
 [[nodiscard]] Bounds box_of(const Soup& soup);
 
 /// For each vertex of a surface without specks, whether it belongs to a slab on which the rest stands.

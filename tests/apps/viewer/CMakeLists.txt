@@ -2,7 +2,8 @@ if(NOT TARGET sinew_viewer)
     return()
 endif()
 
-sinew_test(viewer_test session_test.cpp state_test.cpp)
+sinew_test(viewer_test session_test.cpp state_test.cpp workbench_test.cpp ../../rigging/fitting/figures.cpp)
+add_dependencies(viewer_test sinew)
 target_link_libraries(viewer_test PRIVATE sinew_viewer)
 
 add_test(NAME viewer_end_to_end

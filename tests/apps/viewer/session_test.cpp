@@ -1,13 +1,10 @@
 // What the viewer does, without its window.
-#include "state/edit_actions.h"
-#include "state/file_actions.h"
+#include "session.h"
 
-#include "support/scratch.h"
+#include "state/fit_actions.h"
 
 #include <sinew/files.h>
 #include <sinew/retarget.h>
-
-#include <thread>
 
 namespace sinew::viewer {
 namespace {
@@ -31,40 +28,6 @@ Scene stick_figure() {
     figure.nodes.push_back({.name = "Body", .mesh = 0, .skin = 0});
     return figure;
 }
-
-class ViewerSession : public testing::Test {
-protected:
-    static std::unique_ptr<PluginHost> no_plugins(PluginHostOptions options) {
-        options.folders.clear();
-        return std::make_unique<PluginHost>(std::move(options));
-    }
-
-    void finish_jobs() {
-        while (session.worker.busy()) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-            attempt(session, [this] { session.worker.finish(); });
-        }
-    }
-
-    void open(std::vector<std::filesystem::path> files) {
-        open_files(session, std::move(files));
-        finish_jobs();
-    }
-
-    void edit() { commit(session, {std::make_shared<const Scene>(session.document.scene()), "Edit"}); }
-
-    [[nodiscard]] std::size_t triangles() const {
-        return session.document.scene().meshes.at(0).primitives.at(0).indices.size() / 3;
-    }
-
-    [[nodiscard]] std::string last_notice() const {
-        const std::vector<Notice> shown = session.notices.shown();
-        return shown.empty() ? "" : shown.back().text;
-    }
-
-    test::Scratch scratch;
-    Session session{{.start_plugins = no_plugins}, {}, {}};
-};
 
 TEST_F(ViewerSession, AFailedLoadShowsItsMessageAndKeepsTheModel) {
     open({scratch.write("good.obj", one_triangle)});
@@ -138,7 +101,7 @@ TEST_F(ViewerSession, AMotionPlaysOnTheOpenCharacterAndCanBeUndone) {
 }
 
 TEST_F(ViewerSession, AFailedEditLeavesNoStepToUndo) {
-    open({scratch.write("a.obj", one_triangle)});
+    open({scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n")});
     rig_model(session);
     finish_jobs();
     ASSERT_FALSE(session.notices.shown().empty());

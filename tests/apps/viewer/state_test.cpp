@@ -1,7 +1,7 @@
 // The parts of the viewer's state, each on its own.
 #include "state/document.h"
 #include "state/file_watch.h"
-#include "state/joint_editor.h"
+#include "state/pacing.h"
 #include "state/settings.h"
 #include "state/stage.h"
 
@@ -124,7 +124,7 @@ TEST(Orbit, ZoomKeepsThePointUnderThePointerAndPanFollowsIt) {
     EXPECT_LT(glm::distance(in_picture(orbit, point), place + glm::vec2(0.1F, 0.2F)), 1e-4F);
 }
 
-TEST(Stage, TheTestPoseBendsEveryJointButTheRoot) {
+TEST(Stage, TheTestPoseBendsEveryJointButTheRootAndTheEnds) {
     Stage stage;
     stage.open(std::make_shared<const Scene>(builtin_motion("walk")));
     stage.playback.cut_to(*stage.scene(), none);
@@ -134,7 +134,8 @@ TEST(Stage, TheTestPoseBendsEveryJointButTheRoot) {
     for (const Index joint : stage.tree().joints) {
         const float likeness =
             glm::dot(stage.pose().locals[joint].rotation, stage.scene()->nodes[joint].local.rotation);
-        EXPECT_EQ(std::abs(likeness) < 0.999F, stage.tree().parents[joint] != none) << joint;
+        const std::string& name = stage.scene()->nodes[joint].name;
+        EXPECT_EQ(std::abs(likeness) < 0.999F, stage.tree().parents[joint] != none && !name.ends_with("_End")) << name;
     }
 }
 
@@ -152,27 +153,23 @@ TEST(Stage, TheClipAndThePickedJointCarryOverByName) {
     EXPECT_EQ(stage.look.overlays.joint, none);
 }
 
-TEST(JointEditor, MirrorsTwinsHoldsTheMidlineAndUndoes) {
-    const Scene scene{.nodes = {{"Hips"}, {"LeftLeg", 0}, {"LeftFoot", 1}, {"RightLeg", 0}, {"RightFoot", 3}}};
-    const RigReport fitting{.markers = {{"Hips", {0, 2, 0}},
-                                        {"LeftLeg", {1, 1, 0}},
-                                        {"LeftFoot", {1, 0, 0}},
-                                        {"RightLeg", {-1, 1, 0}},
-                                        {"RightFoot", {-1, 0, 0}}},
-                            .twins = {none, 3, 4, 1, 2},
-                            .placement = {.translation = {0, 0, 5}}};
-    JointEditor editor(scene, fitting);
-    editor.move(0, {1, 1, 0}, false);
-    EXPECT_EQ(editor.markers()[0].position, glm::vec3(0, 3, 5));
-    EXPECT_EQ(editor.markers()[1].position, glm::vec3(1, 1, 5));
-    editor.begin_drag();
-    editor.move(1, {1, 0, 1}, true);
-    EXPECT_EQ(editor.markers()[2].position, glm::vec3(2, 0, 6));
-    EXPECT_EQ(editor.markers()[4].position, glm::vec3(-2, 0, 6));
-    editor.undo();
-    editor.mirrored = false;
-    editor.move(1, {1, 0, 0}, false);
-    EXPECT_EQ(editor.markers()[3].position, glm::vec3(-1, 1, 5));
+TEST(Pacing, OnlyASlowDeviceDraftsAndItRefinesAtRest) {
+    for (const double seconds : {0.01, 0.2}) {
+        Pacing pacing;
+        Shot shot;
+        const auto frame = [&](double now) {
+            const Drawing drawing = pacing.choose({}, shot, now, false, true);
+            pacing.drew(drawing, seconds);
+            return drawing;
+        };
+        for (int i = 0; i < 5; ++i) {
+            shot.camera.yaw += 0.1F;
+            EXPECT_EQ(frame(i), seconds > 0.1 && i >= 3 ? Drawing::draft : Drawing::full);
+        }
+        EXPECT_EQ(frame(4.1), Drawing::again);
+        EXPECT_EQ(frame(5), seconds > 0.1 ? Drawing::full : Drawing::again);
+        EXPECT_EQ(frame(6), Drawing::again);
+    }
 }
 
 TEST(FileWatch, ReportsAChangeOnceItHasSettled) {
