@@ -51,7 +51,7 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
     const bool skinned = std::ranges::any_of(character.nodes, [](const Node& node) { return node.skin != none; });
     if (skinned || character.meshes.empty()) {
         if (!call.skeleton_template.empty() || !call.markers.empty()) {
-            job.warn("it keeps its own rig, so --template and --markers are not used");
+            job.warn(warning(WarningKind::unused, "it keeps its own rig, so --template and --markers are not used"));
         }
         return;
     }

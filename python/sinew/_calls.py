@@ -124,7 +124,7 @@ def retarget(motion: Motion | Scene, character: Scene, *, clip: str | int = 0, i
     start, end = trim
     options = Options(in_place=in_place, loop=loop, trim_start=start, trim_end=end, fps=fps, speed=speed, mirror=mirror,
                       literal=literal, arm_space=math.radians(arm_space), springs=springs)
-    source = motion.name if isinstance(motion, Motion) else motion
+    source: Scene | str = motion.name if isinstance(motion, Motion) else motion
     made, lines = _native.retarget(source, str(clip), character, options, progress)
     _warn(lines)
     return made

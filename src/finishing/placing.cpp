@@ -30,6 +30,21 @@ void move_scene(Scene& scene, const glm::quat& turn, const glm::vec3& offset) {
     move_bind_pose(scene, to_matrix(Transform{offset, turn}));
 }
 
+/// A character that was slid aside after it was bound takes its bind pose along.
+void gather_bind_pose(Scene& scene, float size) {
+    const std::vector<Affine> now = local_to_model(scene, default_pose(scene));
+    const std::vector<Affine> bound = local_to_model(scene, bind_pose(scene));
+    Bounds offsets;
+    for (const Skin& skin : scene.skins) {
+        for (const Index joint : skin.joints) {
+            offsets.add(translation(now[joint]) - translation(bound[joint]));
+        }
+    }
+    if (!offsets.empty() && glm::length(offsets.size()) < tuning::place::still * size) {
+        move_bind_pose(scene, to_matrix(Transform{offsets.centre()}));
+    }
+}
+
 /// A character is measured by its body alone, and anything else whole.
 Bounds measured(const Scene& scene) {
     return scene.skins.empty() ? bounds(scene, default_pose(scene)) : rigging::fitting::creature_bounds(scene);
@@ -45,8 +60,10 @@ glm::quat turn_to_front(const rigging::Body& body) {
 
 bool stands_on_origin(const rigging::Body& body) {
     const glm::vec3 place = body.stage.translation;
+    const glm::vec3 hips = place + body.stage.rotation * body.skeleton.at(body.root);
     return std::abs(place.y) <= tuning::place::near_floor * body.height &&
-           glm::length(horizontal(place)) <= tuning::place::near_origin * body.size;
+           std::min(glm::length(horizontal(place)), glm::length(horizontal(hips))) <=
+               tuning::place::near_origin * body.size;
 }
 
 bool faces_front(const rigging::Body& body) {
@@ -84,6 +101,7 @@ void centre_on_origin(Scene& scene) {
     const glm::vec3 middle =
         body.chains.empty() ? box.centre() : translation(local_to_model(scene, pose)[body.skeleton[body.root].node]);
     move_scene(scene, unturned, -glm::vec3(middle.x, box.min.y, middle.z));
+    gather_bind_pose(scene, glm::length(box.size()));
 }
 
 } // namespace sinew::finishing

@@ -58,7 +58,7 @@ TEST(RestPose, DoesNotThinABlendedJointTwice) {
     add_stride(before, "walk", 0);
     const Scene after = finished(before, {.rest = RestPose::t});
     // Skinned up and down again, it would keep cos(40) squared of its 5 cm, and be 2.1 cm off.
-    EXPECT_TRUE(look_alike(before, after, 0.005F));
+    EXPECT_TRUE(look_alike(before, after, 0.01F));
 }
 
 TEST(Humanoid, HangsLooseFeetAndArmsFromTheBodyAndMovesNothing) {

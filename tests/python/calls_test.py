@@ -36,7 +36,8 @@ class Calls(unittest.TestCase):
             self.assertEqual(sinew.to_bytes(sinew.load(model), "out.glb"), (self.folder / "out.glb").read_bytes())
 
     def test_a_mesh_from_arrays_is_rigged_and_walks_as_the_command_measures_it(self):
-        surface = light("fox.obj").meshes[0].primitives[0]
+        parts = [part for mesh in light("fox.obj").meshes for part in mesh.primitives]
+        surface = max(parts, key=lambda part: len(part.positions))
         fox = sinew.from_arrays(surface.positions.astype(float), surface.indices.tolist())
         self.assertEqual(sinew.rig(fox).template, "quadruped")
         np.testing.assert_allclose(fox.meshes[0].primitives[0].weights.sum(axis=1), 1, atol=1e-5)

@@ -3,6 +3,8 @@
 
 #include <sinew/formats.h>
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 

@@ -57,30 +57,29 @@ std::optional<glm::vec3> ring_centre(const Survey& survey, std::span<const float
     return sum.w > 0 ? std::optional(glm::vec3(sum) / sum.w) : std::nullopt;
 }
 
-/// How far the ray goes until it meets that piece.
-float reach_within(const Survey& survey, std::uint32_t piece, const Ray& ray) {
+/// How far the ray goes until it leaves the piece as at `exit`. A part that is sunk into the piece does not stop it.
+float reach_within(const Survey& survey, const Hit& exit, const Ray& ray) {
     for (const Hit& hit : hits_along(survey, survey.points, ray)) {
-        if (survey.piece_of[hit.point] == piece) {
+        if (survey.piece_of[hit.point] == survey.piece_of[exit.point] && hit.from_behind == exit.from_behind) {
             return hit.distance;
         }
     }
     return unreached;
 }
 
-glm::vec3 centred_across(const Survey& survey, const Inside& inside, const glm::vec3& view) {
+glm::vec3 centred_across(const Survey& survey, const glm::vec3& place, const Hit& exit, const glm::vec3& view) {
     constexpr int ways = 6;
     const glm::vec3 u =
         glm::normalize(glm::cross(view, std::abs(view.y) < 0.9F ? glm::vec3(0, 1, 0) : glm::vec3(1, 0, 0)));
-    const std::uint32_t piece = survey.piece_of[inside.point];
     float narrowest = thin_limb * survey.size;
-    glm::vec3 centre = inside.place;
+    glm::vec3 centre = place;
     for (int i = 0; i < ways; ++i) {
         const glm::vec3 way = glm::angleAxis(glm::pi<float>() * static_cast<float>(i) / ways, view) * u;
-        const float ahead = reach_within(survey, piece, {inside.place, way});
-        const float behind = reach_within(survey, piece, {inside.place, -way});
+        const float ahead = reach_within(survey, exit, {place, way});
+        const float behind = reach_within(survey, exit, {place, -way});
         if (ahead + behind < narrowest) {
             narrowest = ahead + behind;
-            centre = inside.place + way * (ahead - behind) / 2.0F;
+            centre = place + way * (ahead - behind) / 2.0F;
         }
     }
     return centre;
@@ -128,8 +127,7 @@ std::optional<Inside> middle_along(const Survey& survey, const Ray& ray) {
     if (exit == hits.end()) {
         return Inside{entry.place, entry.point};
     }
-    return Inside{centred_across(survey, {(entry.place + exit->place) / 2.0F, entry.point}, ray.direction),
-                  entry.point};
+    return Inside{centred_across(survey, (entry.place + exit->place) / 2.0F, *exit, ray.direction), entry.point};
 }
 
 std::vector<glm::vec3> middle_line(const Survey& survey, const Inside& root, const Inside& tip, int bones) {

@@ -148,7 +148,8 @@ float pose_gap(const Body& source, const Body& target) {
     return sum.y > 0 ? sum.x / sum.y : pi;
 }
 
-/// Riggers disagree on where an animal's or a toy's leg starts and ends. Within that margin, the flesh gives the scale.
+/// Riggers disagree on where an animal's or a toy's leg starts and ends. Between two bodies of one shape, and within
+/// that margin, the flesh gives the scale.
 float scale_between(const Body& source, const Body& target) {
     const auto area = [](const Body& body) {
         return std::accumulate(body.skeleton.joints.begin(), body.skeleton.joints.end(), 0.0F,
@@ -160,9 +161,12 @@ float scale_between(const Body& source, const Body& target) {
     const float legs = target.leg_length / source.leg_length;
     const float flesh = std::sqrt(area(target) / area(source));
     const float margin = tuned::transfer::leg_margin;
-    return std::isnormal(flesh) && !(is_person(source) && is_person(target))
-               ? std::clamp(flesh, legs / margin, legs * margin)
-               : legs;
+    if (!std::isnormal(flesh) || (is_person(source) && is_person(target))) {
+        return legs;
+    }
+    const float unlike = std::max(std::abs(std::log(target.height / source.height / flesh)),
+                                  std::abs(std::log(target.size / source.size / flesh)));
+    return glm::mix(legs, std::clamp(flesh, legs / margin, legs * margin), tuned::transfer::other_shape.below(unlike));
 }
 
 std::string in_words(const std::vector<std::string>& items) {

@@ -100,8 +100,10 @@ inline constexpr float beside_toe = 0.6F;          ///< Of the way to the toe: a
 /// Limbs whose rest directions differ less are of different build, and keep the difference. Beyond, it is one of pose.
 inline constexpr Band other_pose{30 * degree, 60 * degree};
 inline constexpr Band other_arm_pose{10 * degree, 25 * degree}; ///< As above, for the arms of two people.
-inline constexpr float same_pose = 25 * degree;     ///< Between the limbs of two bodies that stand alike, on average.
-inline constexpr float leg_margin = 1.35F;          ///< The factor by which two riggers' legs for one body may differ.
+inline constexpr float same_pose = 25 * degree; ///< Between the limbs of two bodies that stand alike, on average.
+inline constexpr float leg_margin = 1.35F;      ///< The factor by which two riggers' legs for one body may differ.
+inline constexpr Band other_shape{
+    0.08F, 0.16F}; ///< By which height or size departs from the scale of the flesh, as a logarithm.
 inline constexpr float loose_partner = 45 * degree; ///< Loose chains that point more apart are different things.
 } // namespace transfer
 

@@ -129,11 +129,11 @@ Figure many_legged(Dice& dice) {
     add_head(figure, {0, height, 0.3F}, 0.09F, 0.04F);
     for (std::size_t i = 0; i < pairs; ++i) {
         const float place = 1 - 2 * static_cast<float>(i) / static_cast<float>(pairs - 1);
+        const std::string leg = i == 0 ? "FrontFoot" : (i + 1 == pairs ? "HindFoot" : fmt::format("Leg{}", i + 1));
         for (const auto& [side, x] : both_sides) {
             const glm::vec3 root(0.07F * x, height, 0.15F * place);
             const glm::vec3 out = unit({x, 0, 0.9F * place}) * reach;
-            const glm::vec3 tip = figure.joints[fmt::format("{}Leg{}_End", side, i + 1)] =
-                horizontal(root + out) + upward * 0.015F;
+            const glm::vec3 tip = figure.joints[side + leg + "_End"] = horizontal(root + out) + upward * 0.015F;
             add_tube(figure, {root, root + 0.4F * out + upward * 0.17F, root + 0.8F * out, tip}, 0.03F, 0.015F);
         }
     }
@@ -233,6 +233,26 @@ Figure random_creature(std::string_view plan, unsigned seed) {
         return fish(dice);
     }
     return plan == "snake" ? snake(dice) : random_person(seed);
+}
+
+Figure random_tangle(unsigned seed) {
+    Dice dice(seed);
+    const auto offset = [&](float most) { return glm::vec3{dice(-most, most), dice(-most, most), dice(-most, most)}; };
+    Figure figure;
+    std::vector<glm::vec3> ends{glm::vec3(0)};
+    for (std::size_t count = 1 + dice.pick(9); count > 0; --count) {
+        const glm::vec3 from = ends[dice.pick(ends.size())];
+        ends.push_back(from + offset(0.6F));
+        const float radius = dice(0.01F, 0.15F);
+        figure.add_capsule(from, ends.back(), radius, dice(0.2F, 1) * radius);
+    }
+    if (seed % 2 == 1) {
+        for (std::size_t i = 0; i < figure.corners.size(); ++i) {
+            figure.corners[i] =
+                i % 3 == 2 && dice.pick(5) == 0 ? figure.corners[i - 1] : figure.corners[i] + offset(0.02F);
+        }
+    }
+    return figure;
 }
 
 glm::quat random_heading(unsigned seed) {

@@ -12,6 +12,9 @@ namespace sinew::test {
 /// `plan` is one of `rig_templates()`, or "dragon".
 [[nodiscard]] Figure random_creature(std::string_view plan, unsigned seed);
 
+/// Capsules that branch from each other at random, or for an odd seed their triangles, shaken and with some missing.
+[[nodiscard]] Figure random_tangle(unsigned seed);
+
 /// By any angle about +Y.
 [[nodiscard]] glm::quat random_heading(unsigned seed);
 

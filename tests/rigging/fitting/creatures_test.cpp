@@ -68,6 +68,17 @@ INSTANTIATE_TEST_SUITE_P(Plans, FitCreatures,
                                          Expected{"snake", "snake", 0, 0}),
                          [](const auto& each) { return std::string(each.param.creature); });
 
+TEST(FitHeads, GivesAJawOnlyToAnOpenMouth) {
+    Figure figure = random_creature("theropod", 103);
+    const RigReport closed = fit(figure);
+    EXPECT_FALSE(has_joint(closed, "Jaw"));
+    const glm::vec3 nose = figure.joints.at("Head_End");
+    const glm::vec3 skull = position_of(closed, "Head");
+    const glm::vec3 chin = skull + glm::angleAxis(42 * degree, leftward) * (0.9F * (nose - skull));
+    figure.add_capsule(skull, chin, 0.14F * glm::distance(nose, skull), 0.08F * glm::distance(nose, skull));
+    EXPECT_LT(glm::distance(position_of(fit(figure), "Jaw_End"), chin), 0.25F * glm::distance(nose, skull));
+}
+
 TEST(FitPieces, LeavesOutABaseAGroundAndSpecks) {
     for (const glm::vec2 slab : {glm::vec2(0.5F, 0.15F), glm::vec2(6, 0)}) {
         Figure figure = person();

@@ -41,6 +41,18 @@ TEST(Rig, SizesAndCentresAndSaysWhereTheMarkersWent) {
     }
 }
 
+TEST(Rig, DoubtsAHingeThatMovesNothing) {
+    Scene scene = person().scene();
+    const RigReport sound = rig(scene);
+    EXPECT_EQ(sound.warnings, Warnings());
+    const RigReport astray = rig(scene, {.markers = {{"LeftForeArm", {0.6F, 2.6F, 0}}, {"LeftHand", {0.7F, 2.7F, 0}}}});
+    EXPECT_TRUE(contains(astray.warnings, "unsure of LeftForeArm: no part of the mesh follows"));
+    const auto arm = [](const RigReport& of) {
+        return *std::ranges::find(of.chains, "left arm", &ChainVerdict::chain);
+    };
+    EXPECT_LT(arm(astray).confidence, arm(sound).confidence / 2);
+}
+
 TEST(Rig, ReplacesARigInItsBindPose) {
     const Figure figure = person();
     Scene scene = figure.scene();

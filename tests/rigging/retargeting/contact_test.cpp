@@ -45,7 +45,8 @@ TEST(Touches, HandsThatMeetMeetOnNarrowShoulders) {
 }
 
 TEST(Touches, AHandOnTheHipReachesAThinnerHip) {
-    const Scene motion = holding(holding(biped({.belly = 0.15F}), "LeftArm", -50, z_axis), "LeftForeArm", -75, z_axis);
+    const Scene motion =
+        holding(holding(biped({.leg = 0.8F, .belly = 0.15F}), "LeftArm", -50, z_axis), "LeftForeArm", -75, z_axis);
     const Scene body = biped({.belly = 0.06F});
     const float moved = Moment(body, retarget(motion, body, {.literal = true}), 0.5F).at("LeftHand").x -
                         Moment(body, retarget(motion, body), 0.5F).at("LeftHand").x;

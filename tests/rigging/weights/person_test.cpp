@@ -170,13 +170,14 @@ TEST(BindHard, EachPartOfARobotFollowsOneJoint) {
     scene.meshes[1].primitives.clear();
     for (const float x : {1.0F, -1.0F}) {
         scene.meshes[1].primitives.insert(scene.meshes[1].primitives.end(),
-                                          {rod(0.1F * x, 0.04F, 0.54F, 0.06F), rod(0.1F * x, 0.44F, 0.9F, 0.07F),
-                                           rod(0.3F * x, 0.86F, 1.19F, 0.04F), rod(0.3F * x, 1.12F, 1.46F, 0.05F)});
+                                          {rod(0.1F * x, 0.08F, 0.54F, 0.06F), rod(0.1F * x, 0.44F, 0.9F, 0.07F),
+                                           rod(0.3F * x, 0.87F, 1.19F, 0.04F), rod(0.3F * x, 1.12F, 1.46F, 0.05F),
+                                           rod(0.1F * x, 0, 0.12F, 0.08F), rod(0.3F * x, 0.76F, 0.91F, 0.05F)});
     }
     bind(scene, person_skeleton(0.3F));
     EXPECT_TRUE(follows_only(part(scene, "limbs", 0), slot(scene, "LeftLeg")));
     EXPECT_TRUE(follows_only(part(scene, "limbs", 1), slot(scene, "LeftUpLeg")));
-    EXPECT_TRUE(follows_only(part(scene, "limbs", 6), slot(scene, "RightForeArm")));
+    EXPECT_TRUE(follows_only(part(scene, "limbs", 8), slot(scene, "RightForeArm")));
 }
 
 TEST(BindHard, ANameOrAMetalMakesASleeveAPlate) {
