@@ -11,9 +11,10 @@ namespace {
 
 std::filesystem::path program_file() {
 #ifdef _WIN32
-    constexpr DWORD longest_path = 32768;
-    std::wstring name(longest_path, L'\0');
-    name.resize(GetModuleFileNameW(nullptr, name.data(), longest_path));
+    // GetModuleFileName would do on Windows, but Wine's gives a relative path for a program on a share.
+    DWORD length = 32768;
+    std::wstring name(length, L'\0');
+    name.resize(QueryFullProcessImageNameW(GetCurrentProcess(), 0, name.data(), &length) != 0 ? length : 0);
     return name;
 #else
     std::error_code ignored;

@@ -40,8 +40,9 @@ void add_marked_chains(Draft& draft, std::span<const Marker> markers);
 /// Markers take their joints, and the joints that were placed by proportion move along between them.
 void apply_markers(Draft& draft, std::span<const Marker> markers, float size);
 
-/// Adds each chain's confidence, and the doubts. `chosen` is one of `readings`.
-void judge(std::span<const Labelling> readings, const Labelling& chosen, const Draft& draft, bool marked,
-           RigReport& report);
+/// Adds each chain's confidence, and the doubts. `chosen` is one of `readings`. Returns the share of the
+/// surface that lies far from every bone.
+float judge(std::span<const Labelling> readings, const Labelling& chosen, const Draft& draft, bool marked,
+            RigReport& report);
 
 } // namespace sinew::rigging::fitting

@@ -14,6 +14,7 @@ constexpr struct {
     float overturned = 3;             // What is added to that for a reading that overrules the file's up.
     float clearly_better = 1;         // The lead of a reading that settles up for another plan.
     float other_creature = 5;         // The lead of another plan at which the one that was asked for is refused.
+    float most_uncovered = 0.22F;     // Of a creature's surface, far from every bone.
     float second_creature = 4;        // A group of pieces with less is one by itself.
     std::size_t decisive_markers = 4; // So many overrule the verdict that it is none.
     std::size_t slanting_mirrors = 3;
@@ -276,18 +277,18 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
 
     Fitted fitted{.report = {.template_name = std::string(chosen->plan->name)}, .still = std::move(surface.still)};
     fitted.report.uses = std::move(surface.uses);
+    complete(draft.body);
+    const bool covered = judge(readings, *chosen, draft, marked, fitted.report) < limits.most_uncovered;
     const bool is_another =
         user == nullptr && plans.size() == 1 && chosen->cost > limits.other_creature &&
         label(survey.views, creature_plans(), hints).front().cost + limits.other_creature < chosen->cost;
-    if ((!is_creature(*chosen) || is_another) && !marked && !takes_anything && !corrections.accept) {
+    if ((!is_creature(*chosen) || !covered || is_another) && !marked && !takes_anything && !corrections.accept) {
         fitted.refusal =
             fmt::format("the mesh does not look like {}; rig it with --template free, or correct the guess "
                         "that --save-markers writes and give it back with --markers",
                         user != nullptr ? "its template"
                                         : (plans.size() > 1 ? "a creature" : "the template " + options.template_name));
     }
-    complete(draft.body);
-    judge(readings, *chosen, draft, marked, fitted.report);
     fitted.body = std::move(draft.body);
     Transform change = place(surface, chosen->view->stance, options, fitted);
     change.translation -= fitted.body.stage.translation;

@@ -18,6 +18,7 @@ constexpr struct {
     float doubtful = 0.4F;    // A confidence.
     float far_flesh = 0.2F;   // Of the size. Skin so far beyond any bone's flesh is uncovered,
     float uncovered = 0.08F;  // and this share of such skin is doubted.
+    float on_end = 0.7F;      // The sine of the length of a body that stands on end in its file.
     float another_way = 50 * degree;
 } trust;
 
@@ -68,6 +69,11 @@ float judge_reading(std::span<const Labelling> readings, const Labelling& chosen
              differs(*turned, 1) ? "which way is up; --up settles it"
                                  : "which side is the front; a marker on one hand or foot settles it");
     }
+    if (chosen.plan->build == Build::swimmer && std::abs(chosen.view->stance.axes[2].y) > trust.on_end) {
+        cost += trust.halving / 2;
+        warn(warnings, WarningKind::unsure,
+             "unsure that it is a {} on end, and not a thing such as a bottle; --up settles it", chosen.plan->name);
+    }
     if (unlike != readings.end() && unlike->cost - chosen.cost < trust.other_plan) {
         cost += trust.halving / 4;
         warn(warnings, WarningKind::unsure, "unsure whether the template {} or {} fits better; --template settles it",
@@ -84,8 +90,8 @@ float judge_reading(std::span<const Labelling> readings, const Labelling& chosen
 
 } // namespace
 
-void judge(std::span<const Labelling> readings, const Labelling& chosen, const Draft& draft, bool marked,
-           RigReport& report) {
+float judge(std::span<const Labelling> readings, const Labelling& chosen, const Draft& draft, bool marked,
+            RigReport& report) {
     const Stance& stance = chosen.view->stance;
     const Body& body = draft.body;
     const float whole = marked ? 0 : judge_reading(readings, chosen, report.warnings);
@@ -114,11 +120,13 @@ void judge(std::span<const Labelling> readings, const Labelling& chosen, const D
         warn(report.warnings, WarningKind::unsure, "unsure of {}: {}; markers for those joints settle it",
              fmt::join(names, " and "), cause);
     }
-    if (const float uncovered = share_uncovered(stance, body); uncovered > trust.uncovered && !marked) {
+    const float uncovered = share_uncovered(stance, body);
+    if (uncovered > trust.uncovered && !marked) {
         warn(report.warnings, WarningKind::unsure,
              "unsure of {:.0f}% of the surface, which is far from every bone; markers can add a chain for it",
              100 * uncovered);
     }
+    return uncovered;
 }
 
 } // namespace sinew::rigging::fitting
