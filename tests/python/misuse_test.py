@@ -11,7 +11,8 @@ import numpy as np
 import sinew
 from samples import light
 
-WRONG = [None, -2, 2**40, 1e30, float("nan"), "\0\udcff", b"ab", [], [[1, 2]], (-1, 2**31 - 1), np.zeros((2, 3)), object()]
+WRONG = [None, -2, 2**40, 1e30, float("nan"), "\0\udcff", b"ab", [], [[1, 2]], (-1, 2**31 - 1), np.zeros((2, 3)),
+         object()]
 REFUSALS = (sinew.Error, TypeError, ValueError)
 SHOWCASE = Path(__file__).parents[1] / "formats/gltf/models/showcase.gltf"
 

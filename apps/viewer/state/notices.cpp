@@ -1,5 +1,7 @@
 #include "notices.h"
 
+#include <sinew/warnings.h>
+
 #include <utility>
 
 namespace sinew::viewer {
@@ -9,6 +11,7 @@ void Notices::post(LogLevel level, std::string_view text) {
     if (listener_) {
         listener_(level, text);
     }
+    text = warning_text(text);
     const std::lock_guard lock(mutex_);
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; });
     notices_.push_back({level, std::string(text), std::chrono::steady_clock::now()});

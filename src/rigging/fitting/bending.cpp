@@ -121,6 +121,7 @@ void try_bending(const Scene& scene, const Body& body, RigReport& report) {
         const Index hinge = chain.limb.lower != none ? chain.limb.lower : chain.joints.back();
         const bool rigid = chain.limb.upper != none && bends[hinge].strongest < trial.faintest;
         report.chains[i].confidence *= std::exp2(-share / trial.halving) * (rigid ? trial.idle : 1);
+        report.chains[i].doubted |= rigid || share > trial.doubtful;
         if (rigid) {
             idle.push_back(body.skeleton[hinge].name);
         } else if (share > trial.doubtful) {

@@ -87,8 +87,9 @@ void refuse_two_creatures(const SortedSurface& surface) {
     }
 }
 
-std::vector<Hint> read_markers(std::span<const Marker> markers, const SortedSurface& surface, const Volume& volume,
+std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& surface, const Volume& volume,
                                const UserTemplate* user) {
+    const std::vector<Marker>& markers = options.markers;
     std::vector<Hint> hints;
     const glm::vec3 size(volume.size);
     for (const Marker& marker : markers) {
@@ -101,7 +102,7 @@ std::vector<Hint> read_markers(std::span<const Marker> markers, const SortedSurf
                  "marker \"{}\" lies far from the mesh; markers are in the space of the mesh as it was loaded",
                  marker.joint);
         }
-        hints.push_back(hint_of(marker.joint, position, user));
+        hints.push_back(hint_of(marker.joint, position, user, !options.corrections.removed_chains.empty()));
     }
     return hints;
 }
@@ -265,7 +266,7 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
     report(options.progress, "finding the limbs", 0.3F);
     Survey survey(surface.flesh, surface.pieces, options.upright && !corrections.up);
     keep_stances(survey.views, corrections);
-    const std::vector<Hint> hints = read_markers(options.markers, surface, survey.shape.volume, user);
+    const std::vector<Hint> hints = read_markers(options, surface, survey.shape.volume, user);
     std::vector<Labelling> readings = readings_for(survey, plans, hints);
     const bool marked = options.markers.size() >= limits.decisive_markers;
     if (takes_anything && !marked && !is_creature(readings.front())) {

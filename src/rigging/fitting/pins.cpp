@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view end_suffix = "_End";
 constexpr int most_marked_bones = 32;
-constexpr float far_marker = 0.1F; // Of the size. A marker so far from its joint shows that the wrong part was found.
+constexpr float far_marker = 0.1F; // Of the size. A marker so far from its chain shows that the wrong part was found.
 
 /// The chain of a joint's or an end's name.
 std::optional<OwnName> chain_named(std::string_view name) {
@@ -50,11 +50,7 @@ void name_chain(Body& body, const Chain& chain, const std::string& stem, int fir
 
 /// Spreads a chain's joints anew, with more of them.
 void lengthen(Body& body, Chain& chain, int bones) {
-    Polyline line;
-    for (const Index joint : with_tip(chain)) {
-        line.push_back(body.skeleton.at(joint));
-    }
-    line = evenly_spaced(line);
+    const Polyline line = bones_of(body, chain);
     const Points points = spread_along(line, 0, last_position(line), bones);
     std::vector<Joint>& joints = body.skeleton.joints;
     while (std::ssize(chain.joints) < bones) {
@@ -109,9 +105,10 @@ std::vector<bool> measured_joints(const Body& body, const std::vector<std::optio
     for (const Chain& chain : body.chains) {
         const bool carried =
             chain.kind == ChainKind::finger || chain.kind == ChainKind::ear || chain.kind == ChainKind::jaw;
+        const Polyline bones = bones_of(body, chain);
         bool astray = false;
         for (const Index joint : with_tip(chain)) {
-            astray = astray || (pins[joint] && glm::distance(*pins[joint], skeleton.at(joint)) > far_marker * size);
+            astray = astray || (pins[joint] && distance_to(bones, *pins[joint]) > far_marker * size);
             const bool landmark = joint == chain.limb.upper || joint == chain.limb.end ||
                                   skeleton[joint].use == JointUse::end || chain.kind == ChainKind::head;
             measured[joint] = landmark && !astray && !carried;
@@ -122,15 +119,28 @@ std::vector<bool> measured_joints(const Body& body, const std::vector<std::optio
 
 } // namespace
 
+Polyline bones_of(const Body& body, const Chain& chain) {
+    Polyline line;
+    for (const Index joint : with_tip(chain)) {
+        line.push_back(body.skeleton.at(joint));
+    }
+    return evenly_spaced(line);
+}
+
 Index joint_named(const Body& body, std::string_view name) {
     const auto joint = std::ranges::find(body.skeleton.joints, name, &Joint::name);
     return joint == body.skeleton.joints.end() ? none : static_cast<Index>(joint - body.skeleton.joints.begin());
 }
 
-Hint hint_of(std::string_view joint, const glm::vec3& position, const UserTemplate* user) {
+Hint hint_of(std::string_view joint, const glm::vec3& position, const UserTemplate* user, bool has_removals) {
     if (user == nullptr) {
         const std::optional<OwnName> own = chain_named(joint);
-        return own ? Hint{position, own->side, own->kind} : Hint{position};
+        if (!own) {
+            return {position};
+        }
+        const bool is_limb = own->kind == ChainKind::leg || own->kind == ChainKind::arm;
+        const bool drawn = own->number >= 0 && own->kind > ChainKind::head && (is_limb || has_removals);
+        return {position, own->side, drawn ? std::nullopt : std::optional(own->kind)};
     }
     const Index index = joint_named(user->body, joint);
     if (index == none || user->body.chain_of[index] == none) {

@@ -22,14 +22,6 @@ constexpr struct {
     float another_way = 50 * degree;
 } trust;
 
-Polyline bones_of(const Body& body, const Chain& chain) {
-    Polyline line;
-    for (const Index joint : with_tip(chain)) {
-        line.push_back(body.skeleton.at(joint));
-    }
-    return evenly_spaced(line);
-}
-
 float share_outside(const Stance& stance, const Polyline& bones) {
     const auto outside = std::ranges::count_if(bones, [&](const glm::vec3& point) { return stance.depth(point) == 0; });
     return static_cast<float>(outside) / static_cast<float>(bones.size());

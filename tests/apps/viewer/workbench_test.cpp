@@ -105,6 +105,16 @@ TEST_F(Workbench, AChainIsDeletedDrawnAndChanged) {
     EXPECT_LT(glm::distance(handle("Loose1_1").position, {0, 0.52F, -0.45F}), 0.02F) << last_notice();
 }
 
+TEST_F(Workbench, ChangingOneChainLeavesTheOthersAsTheyWere) {
+    rig_figure(test::dog());
+    const glm::vec3 hind = handle("LeftHindFoot").position;
+    change_chain(session, handle("LeftFrontUpLeg").chain, ChainKind::arm);
+    finish_jobs();
+    EXPECT_EQ(session.joints.find("RightFrontUpLeg"), none);
+    EXPECT_NE(session.joints.find("RightArm1_1"), none);
+    EXPECT_LT(glm::distance(handle("LeftHindFoot").position, hind), 0.01F);
+}
+
 TEST_F(Workbench, AFixedPieceStaysSoThroughANewFitAndBinding) {
     rig_holder();
     const std::size_t ball = session.tools.pieces[0];

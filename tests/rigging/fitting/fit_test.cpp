@@ -168,6 +168,14 @@ TEST(Fit, RefusesWhatIsNoCharacter) {
     EXPECT_TRUE(contains(error_of([] { (void)fit({.corners = std::vector(3, glm::vec3(1))}); }), "too small"));
 }
 
+TEST(Fit, AnEndStaysOnTheSkinWhenItsJointSlidesAlongTheBone) {
+    const Figure figure = person({.head = 0.3F});
+    const RigReport free = fit(figure);
+    const glm::vec3 top = position_of(free, "Head_End");
+    const RigReport pinned = fit(figure, {.markers = {{"Head", glm::mix(position_of(free, "Head"), top, 0.6F)}}});
+    EXPECT_LT(glm::distance(position_of(pinned, "Head_End"), top), 0.01F);
+}
+
 TEST(Fit, FitsTheOtherJointsAroundAMarker) {
     const Figure figure = person();
     const RigReport free = fit(figure);
