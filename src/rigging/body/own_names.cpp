@@ -104,6 +104,17 @@ bool stands_as_named(const Body& body) {
     });
 }
 
+Index tip_after(Skeleton& skeleton, ChainKind kind, Index last) {
+    for (const Index child : skeleton[last].children) {
+        const Joint& next = skeleton[child];
+        if (next.use == JointUse::end || next.meaning.part == Part::neck || next.meaning.part == Part::head) {
+            return child;
+        }
+    }
+    const Joints onward = main_path(skeleton, last);
+    return kind == ChainKind::arm && onward.size() > 1 ? onward[1] : end_of(skeleton, last);
+}
+
 } // namespace
 
 std::optional<OwnName> parse_own_name(std::string_view name) {
@@ -181,18 +192,8 @@ bool read_own_names(Body& body) {
         if (joints != path(skeleton, joints.front(), joints.back())) {
             return false;
         }
-        const Joints onward = main_path(skeleton, joints.back());
         Chain chain{name.kind, name.side, name.kind == ChainKind::trunk ? none : skeleton[joints[0]].parent, joints};
-        const auto goes_on = [&](Index child) {
-            return skeleton[child].use == JointUse::end || skeleton[child].meaning.part == Part::neck ||
-                   skeleton[child].meaning.part == Part::head;
-        };
-        const Joints children = skeleton[joints.back()].children;
-        const auto next = std::ranges::find_if(children, goes_on);
-        chain.tip =
-            next != children.end()
-                ? *next
-                : (name.kind == ChainKind::arm && onward.size() > 1 ? onward[1] : end_of(skeleton, joints.back()));
+        chain.tip = tip_after(skeleton, name.kind, joints.back());
         chain.label = name.label;
         chain.rank = name.number % static_cast<int>(digit_stems.size());
         own.chains.push_back(std::move(chain));

@@ -14,7 +14,7 @@ struct OwnName {
     int number = 0; ///< Tells chains of one kind apart.
     std::string label{};
 
-    auto operator<=>(const OwnName&) const = default;
+    auto operator<=>(const OwnName&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 [[nodiscard]] std::optional<OwnName> parse_own_name(std::string_view name);

@@ -22,16 +22,16 @@ constexpr struct {
 
 /// Lengths are shares of the head's.
 constexpr struct {
-    int rays = 14;                               // To each side of the nose,
-    float widest = 56 * degree;                  // up to this angle.
-    std::array<float, 3> origins{0, 0.4F, 0.8F}; // Behind the skull's joint, since a mouth may reach past it.
-    float furthest = 1.3F;                       // Of the way to the nose. What goes on beyond that is a neck or a leg.
-    float ahead = 0.3F;                          // The least Z of a ray's direction.
+    int rays = 18;                                     // To each side of the nose,
+    float widest = 72 * degree;                        // up to this angle.
+    std::array<float, 4> origins{0, 0.4F, 0.8F, 1.2F}; // Behind the skull's joint, since a mouth may reach past it.
+    float furthest = 1.3F; // Of the way to the nose. What goes on beyond that is a neck or a leg.
+    float ahead = 0.3F;    // The least Z of a ray's direction.
     float least_notch = 0.3F;
     float fewest_cells = 4;    // Less is the grid's noise.
     float least_upper = 0.85F; // Of the lower lobe. Less is a horn on the nose.
     float least_lower = 0.6F;  // Of the upper lobe.
-    float hinge = 0.2F;        // Behind the corner, in lengths of the mouth.
+    float hinge = 0.6F;        // Behind the corner, in lengths of the mouth.
 } mouth;
 
 /// The part of a branch that lies outside the flesh of the chains so far.
@@ -220,7 +220,7 @@ void add_jaw(const Stance& stance, Draft& draft) {
     if (best[0] != best[2]) {
         const glm::vec3 hinge = best[1] + mouth.hinge * (best[1] - glm::mix(best[0], best[2], 0.5F));
         nose = best[0];
-        draft.add(ChainKind::jaw, BodySide::middle, head.joints.back(), {glm::mix(hinge, best[2], 0.15F), best[2]});
+        draft.add(ChainKind::jaw, BodySide::middle, head.joints.back(), {hinge, best[2]});
     }
 }
 
