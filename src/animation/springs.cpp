@@ -57,7 +57,8 @@ SpringSolver::SpringSolver(const Scene& scene, Springs springs)
     };
     std::vector<SpringJoint>& joints = springs_.joints;
     std::ranges::stable_sort(joints, {}, &SpringJoint::node);
-    joints.erase(std::ranges::unique(joints, {}, &SpringJoint::node).begin(), joints.end());
+    const auto same_node = [](const SpringJoint& a, const SpringJoint& b) { return a.node == b.node; };
+    joints.erase(std::unique(joints.begin(), joints.end(), same_node), joints.end());
     std::vector<bool> moves(scene.nodes.size());
     for (const SpringJoint& joint : joints) {
         check(joint.node);

@@ -78,6 +78,14 @@ ChainEdit removal_of(const Session& session, Index chain) {
     return edit;
 }
 
+/// What follows the stem in the name of a chain's joint.
+std::string counter(bool numbered_chain, int first, int joint) {
+    if (numbered_chain) {
+        return fmt::format("_{}", joint + 1);
+    }
+    return first + joint > 0 ? std::to_string(first + joint) : "";
+}
+
 /// Adds markers for one chain, or for a left and a right one, under the names by which `rig` adds it: Tail, Tail1;
 /// LeftWing1, LeftWing2; or with a number that no chain has yet, LeftLeg2_1, LeftLeg2_2.
 void add_chains(const Session& session, ChainKind kind, const std::vector<Places>& lines, ChainEdit& edit) {
@@ -105,9 +113,7 @@ void add_chains(const Session& session, ChainKind kind, const std::vector<Places
     for (const Places& line : lines) {
         const std::string stem = stem_of(line) + (number > 0 ? std::to_string(number) : "");
         for (int i = 0; i < std::ssize(line); ++i) {
-            const std::string counted =
-                number > 0 ? fmt::format("_{}", i + 1) : (first + i > 0 ? std::to_string(first + i) : "");
-            edit.added.push_back({stem + (i + 1 == std::ssize(line) ? "_End" : counted),
+            edit.added.push_back({stem + (i + 1 == std::ssize(line) ? "_End" : counter(number > 0, first, i)),
                                   to_marker_space(session.document.current(), line[i])});
         }
     }

@@ -30,8 +30,7 @@ double bezier_parameter(const Key& key, double share) {
 auto first_key_after(const std::vector<Key>& keys, double time) {
     const double share = (time - keys.front().time) / (keys.back().time - keys.front().time);
     if (share >= 0 && share < 1) {
-        const auto nearest =
-            keys.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(keys.size() - 1) + 0.5);
+        const auto nearest = keys.begin() + std::lrint(share * static_cast<double>(keys.size() - 1));
         if (nearest->time == time) {
             return nearest + 1;
         }

@@ -67,7 +67,7 @@ std::vector<Plate> find_plates(const Soup& soup, const Labels& labels, const Bou
         const glm::vec3 area = area_vector(soup, triangle);
         const float share = (centroid(soup, triangle)[up] - box.min[up]) / height;
         if (std::abs(area[up]) > bases.level * glm::length(area) && share < bases.highest) {
-            Plate& plate = levels[static_cast<int>(share / bases.even + 0.5F)];
+            Plate& plate = levels[static_cast<int>(std::lround(share / bases.even))];
             plate.area += std::abs(area[up]);
             for (const std::uint32_t vertex : triangle) {
                 plate.box.add(soup.points[vertex]);

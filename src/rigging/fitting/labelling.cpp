@@ -232,12 +232,12 @@ PairCosts pairs_cost(const Labelling& labelling) {
         }
     }
     PairCosts costs{.limbs = cost};
+    const float head = glm::mix(neck, end, upright ? 0.1F : 0.3F);
     const bool has_forelimbs = !upright || std::ranges::count(labelling.roles, as_arm) > 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         if (labelling.roles[i] == as_spare) {
             const bool stands = pairs[i].costs[as_leg] + pairs[i].hover < role_costs.idle_leg / 2;
-            const bool on_head = has_forelimbs && !stands &&
-                                 place(pairs[i]) > glm::mix(neck, end, upright ? 0.1F : 0.3F) &&
+            const bool on_head = has_forelimbs && !stands && place(pairs[i]) > head &&
                                  pairs[i].pair->length < role_costs.longest_ear * labelling.view->stance.shape->size;
             costs.spares += stands ? role_costs.idle_leg : 0;
             costs.spares += pairs[i].costs[as_spare] * (on_head ? role_costs.head_share : 1);

@@ -112,17 +112,6 @@ public:
     }
 
 private:
-    /// A tusk at the root of an elephant's trunk does not swing with it.
-    [[nodiscard]] Index steadied(Index joint) const {
-        for (const Chain& chain : character_.body.chains) {
-            if (chain.kind == ChainKind::loose && chain.joints.size() > 2 && chain.joints[0] == joint &&
-                std::ranges::count(character_.bones, chain.anchor, &Segment::joint) > 0) {
-                return chain.anchor;
-            }
-        }
-        return joint;
-    }
-
     /// Of the joints that hold a piece, the one that it also lies along. A cape is pinched between head and chest.
     Index bearer(std::uint32_t piece, const VertexWeights& holders) {
         for (const std::uint32_t vertex : surface_.piece_vertices[piece]) {
@@ -131,7 +120,7 @@ private:
         const VertexWeights beside = mixture_.take();
         for (const JointWeight& holder : holders) {
             const auto same = std::ranges::find(beside, holder.joint, &JointWeight::joint);
-            const Index joint = steadied(whole_hand(character_.body, character_.bones, holder.joint));
+            const Index joint = whole_hand(character_.body, character_.bones, holder.joint);
             const float along = tuning::attaching::least_beside + (same == beside.end() ? 0 : same->weight);
             mixture_.add(joint, holder.weight * along);
         }
