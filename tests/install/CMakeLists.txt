@@ -13,4 +13,5 @@ if(NOT CMAKE_CROSSCOMPILING)
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     add_test(NAME fetch_content_end_to_end
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fetch_content ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(fetch_content_end_to_end PROPERTIES LABELS long)
 endif()

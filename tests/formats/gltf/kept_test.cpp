@@ -226,7 +226,7 @@ TEST(Bytes, EachFormatGoesThroughMemoryWithItsSideFiles) {
         std::map<std::string, std::vector<std::uint8_t>, std::less<>> files;
         std::vector<std::uint8_t> bytes;
         save(scene, bytes, name, [&](std::string_view wanted, std::span<const std::uint8_t> content) {
-            const std::string other = "other_" + std::string(wanted);
+            std::string other = "other_" + std::string(wanted);
             files[other].assign(content.begin(), content.end());
             return other;
         });
