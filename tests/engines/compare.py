@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,17 @@ def in_blender(file):
                      Path(file).resolve(), STEPS)
 
 
+def run_godot(project, until, *words):
+    """Debian's server build hangs as it quits, so it is ended once the project has a file that matches `until`."""
+    with subprocess.Popen(["godot3-server", "--path", project, *words], stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as godot:
+        deadline = time.monotonic() + 120
+        while not any(project.glob(until)) and godot.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.2)
+        godot.kill()
+    require(any(project.glob(until)), f"Godot wrote no {until}")
+
+
 def in_godot(file):
     project = Path(tempfile.mkdtemp(dir="."))
     # Godot 3 bakes 15 keys a second and then thins them, unless it is told otherwise.
@@ -60,8 +72,9 @@ def in_godot(file):
         '[importer_defaults]\nscene={"animation/fps": 30, "animation/optimizer/enabled": false}\n')
     shutil.copy(file, project / "model.glb")
     shutil.copy(HERE / "godot_reader.gd", project)
-    run("godot3-server", "--path", project, "--editor", "--quit")
-    return result_of("godot3-server", "--path", project, "--script", "godot_reader.gd", STEPS)
+    run_godot(project, ".import/*.md5", "--editor")
+    run_godot(project, "result.json", "--script", "godot_reader.gd", str(STEPS))
+    return json.loads((project / "result.json").read_text())
 
 
 def require(holds, what):

@@ -1,4 +1,5 @@
-# Plays the project's imported model.glb in Godot 3, and prints what compare.py asks of every reader. Usage: STEPS
+# Plays the project's imported model.glb in Godot 3, and writes what compare.py asks of every reader to result.json.
+# Usage: STEPS
 extends SceneTree
 
 
@@ -16,11 +17,14 @@ func snapshot(skeleton):
 	var joints = {}
 	for bone in skeleton.get_bone_count():
 		var place = (skeleton.global_transform * skeleton.get_bone_global_pose(bone)).origin
-		joints[skeleton.get_bone_name(bone)] = [place.x, place.y, place.z]
+		# The importer turns LeftHand into left_hand.
+		joints[skeleton.get_bone_name(bone).capitalize().replace(" ", "")] = [place.x, place.y, place.z]
 	return {"joints": joints}
 
 
 func _idle(_seconds):
+	if root.get_child_count() > 0:
+		return true
 	var steps = int(OS.get_cmdline_args()[-1])
 	var model = load("res://model.glb").instance()
 	root.add_child(model)
@@ -35,5 +39,9 @@ func _idle(_seconds):
 		for step in steps + 1:
 			player.seek(clip.length * step / steps, true)
 			result.clips[name].frames.append(snapshot(skeleton))
-	print("RESULT ", JSON.print(result))
+	var file = File.new()
+	file.open("res://part.json", File.WRITE)
+	file.store_string(JSON.print(result))
+	file.close()
+	Directory.new().rename("res://part.json", "res://result.json")
 	return true
