@@ -188,8 +188,9 @@ inline constexpr glm::vec3 usual_foot(0, -0.07F, 0.15F); ///< this, in leg lengt
 } // namespace flesh
 
 namespace path {
-inline constexpr float sway = 0.5F;              ///< Seconds. A blur this wide leaves 2% of the sway of a walk.
-inline constexpr float least_travel = 0.25F;     ///< Leg lengths. A body that strays less only shifts its weight.
+inline constexpr float sway = 0.5F;          ///< Seconds. A blur this wide leaves 2% of the sway of a walk.
+inline constexpr float foothold = 0.1F;      ///< Leg lengths. A body with a foot that strays less only sits or lunges.
+inline constexpr float least_travel = 0.25F; ///< Leg lengths. A body that strays less only shifts its weight.
 inline constexpr float least_turn = 40 * degree; ///< One that turns less only sways.
 inline constexpr float turn_sway = 0.25F;        ///< Seconds.
 } // namespace path

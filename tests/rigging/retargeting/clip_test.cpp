@@ -1,5 +1,7 @@
 #include "bodies.h"
 
+#include <sinew/motions.h>
+
 namespace sinew::test {
 namespace {
 
@@ -183,6 +185,14 @@ TEST(Clips, InPlaceLeavesAClipThatDoesNotTravel) {
     const Scene body = biped();
     const Scene idle = builtin_motion("idle");
     EXPECT_EQ(retarget(idle, body, {.in_place = true}).tracks[0].values, retarget(idle, body).tracks[0].values);
+}
+
+TEST(Clips, SittingDownIsNoTravel) {
+    const Scene body = biped();
+    const auto in_place = [&](const char* name) { return retarget(motion_for(name, body), body, {.in_place = true}); };
+    const glm::vec3 seated = Moment(body, in_place("sit"), 9).at("Hips");
+    EXPECT_LT(seated.z, -0.3F);
+    EXPECT_LT(glm::distance(seated, Moment(body, in_place("sit_idle"), 0).at("Hips")), 0.02F);
 }
 
 TEST(Clips, AMirroredClipMovesTheOtherSide) {
