@@ -2,6 +2,9 @@ sinew_library(core)
 target_include_directories(sinew_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_include_directories(sinew_core SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${WEBP_INCLUDE_DIR})
 target_compile_definitions(sinew_core PRIVATE SINEW_VERSION="${PROJECT_VERSION}")
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES fsanitize) # In a large unit, GCC would call even a vector's operators.
+    target_compile_definitions(sinew_core PRIVATE GLM_FORCE_INLINE)
+endif()
 target_link_libraries(sinew_core
     PUBLIC glm::glm
     PRIVATE Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy meshoptimizer::meshoptimizer simdjson::simdjson

@@ -125,7 +125,7 @@ void drag_joint(Session& session, Interface& ui, const Projection& project, Inde
     if (ImGui::IsMousePosValid()) {
         const glm::vec2 step = project.step(pointer - std::exchange(grip.last, pointer));
         session.joints.move(grip.marker, session.stage.orbit.drag_in_scene(step, handle.position), branch,
-                            session.tools.mirrored);
+                            session.tools.mirrored && session.joints.posed_alike(grip.marker));
     }
     session.tools.joint = handle.name;
     if (ImGui::IsItemDeactivated()) {
@@ -148,12 +148,17 @@ void handle_fit(Session& session, Interface& ui, const Projection& project) {
     const bool clicking = !session.tools.placing.empty() || session.tools.drawing;
     Pixels places;
     Index nearest = none;
-    float least = ImGui::IsItemHovered() && !clicking ? em(0.8F) : 0;
+    const float reach = ImGui::IsItemHovered() && !clicking ? em(0.8F) : 0;
+    // Of two twins that cover each other, the nearer is meant.
+    const glm::vec3 deeper =
+        reach > 0 ? project.pointer_ray().direction * em() / glm::length(session.stage.default_bounds().size())
+                  : glm::vec3(0);
+    float least = std::numeric_limits<float>::infinity();
     for (const Handle& handle : joints.handles()) {
         const std::optional<glm::vec2> place = project(handle.position);
-        if (const float distance = place ? glm::distance(*place, to_glm(ImGui::GetIO().MousePos)) : least;
-            distance < least) {
-            least = distance;
+        const float distance = place ? glm::distance(*place, to_glm(ImGui::GetIO().MousePos)) : reach;
+        if (const float rank = distance + glm::dot(handle.position, deeper); distance < reach && rank < least) {
+            least = rank;
             nearest = static_cast<Index>(places.size());
         }
         places.push_back(place);

@@ -235,7 +235,7 @@ void drop_joint(Session& session, Index handle, const glm::vec3& view, bool bran
     if (hits.size() > 1 && (hits.front().distance > survey.size || hits.back().distance < survey.size)) {
         const std::size_t near_side = hits.front().distance > survey.size ? 0 : hits.size() - 2;
         const float depth = (hits[near_side].distance + hits[near_side + 1].distance) / 2 - survey.size;
-        session.joints.move(handle, depth * view, branch, session.tools.mirrored);
+        session.joints.move(handle, depth * view, branch, session.tools.mirrored && session.joints.posed_alike(handle));
     }
     keep_moved_joints(session);
 }
@@ -246,8 +246,9 @@ bool place_joint(Session& session, Index handle, const Ray& ray) {
     if (middle) {
         JointEditor& joints = session.joints;
         const bool has_twin = joints.handles()[handle].twin != none;
-        const bool alike = has_twin ? alike_at(survey, middle->place, joints.image_of(middle->place))
-                                    : std::abs(joints.leftward(middle->place)) < off_midline * survey.size;
+        const bool alike =
+            has_twin ? joints.posed_alike(handle) && alike_at(survey, middle->place, joints.image_of(middle->place))
+                     : std::abs(joints.leftward(middle->place)) < off_midline * survey.size;
         joints.put(handle, middle->place, session.tools.mirrored && alike);
         keep_moved_joints(session);
     }
@@ -269,6 +270,11 @@ void draw_chain(Session& session, ChainKind kind, const Inside& root, const Insi
     const JointEditor& joints = session.joints;
     if (glm::distance(root.place, tip.place) < 0.005F * survey.size) {
         throw Error(ErrorKind::bad_argument, "click where the chain starts, and then somewhere else, where it ends");
+    }
+    const auto [right, left] = std::minmax({joints.leftward(root.place), joints.leftward(tip.place)});
+    if (kind >= ChainKind::leg && kind <= ChainKind::wing && std::min(left, -right) > off_midline * survey.size) {
+        throw Error(ErrorKind::bad_argument,
+                    "that would cross the body; look from the top (5), and click one side twice");
     }
     std::vector<Places> lines{middle_line(survey, root, tip, bones_of(kind))};
     if (session.tools.mirrored && kind != ChainKind::tail && kind != ChainKind::jaw &&

@@ -100,6 +100,19 @@ Index JointEditor::find(std::string_view name) const {
     return found == handles_.end() ? none : static_cast<Index>(found - handles_.begin());
 }
 
+bool JointEditor::posed_alike(Index handle) const {
+    constexpr float margin = 0.25F; // Of the limb's length.
+    const Handle& own = handles_[handle];
+    if (own.twin == none || own.chain == none || handles_[own.twin].chain == none) {
+        return true;
+    }
+    const std::vector<Index>& limb = chains_[own.chain].handles;
+    const glm::vec3 end = handles_[limb.back()].position;
+    const glm::vec3 other = handles_[chains_[handles_[own.twin].chain].handles.back()].position;
+    return limb.size() < 2 ||
+           glm::distance(image_of(end), other) <= margin * glm::distance(end, handles_[limb[0]].position);
+}
+
 void JointEditor::move(Index handle, glm::vec3 offset, bool branch, bool mirrored) {
     const glm::vec3 sideways = glm::dot(offset, left_) * left_;
     const bool has_twin = handles_[handle].twin != none;

@@ -39,6 +39,9 @@ public:
     [[nodiscard]] float leftward(const glm::vec3& place) const { return glm::dot(place, left_) - midline_; }
     [[nodiscard]] glm::vec3 image_of(const glm::vec3& place) const { return place - 2 * leftward(place) * left_; }
 
+    /// False where the joint's limb and its twin end in different places, as in a stride, and must not be mirrored.
+    [[nodiscard]] bool posed_alike(Index handle) const;
+
     /// Moves a joint, and with `branch` all below it. Where `mirrored`, twins move as its image, and the backbone
     /// keeps its distance from the midline.
     void move(Index handle, glm::vec3 offset, bool branch, bool mirrored);

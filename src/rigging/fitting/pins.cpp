@@ -108,7 +108,8 @@ std::vector<bool> measured_joints(const Body& body, const std::vector<std::optio
         const Polyline bones = bones_of(body, chain);
         bool astray = false;
         for (const Index joint : with_tip(chain)) {
-            astray = astray || (pins[joint] && distance_to(bones, *pins[joint]) > far_marker * size);
+            const bool is_root = joint == chain.joints[0] || joint == chain.limb.upper; // It says nothing of the rest.
+            astray = astray || (pins[joint] && !is_root && distance_to(bones, *pins[joint]) > far_marker * size);
             const bool landmark = joint == chain.limb.upper || joint == chain.limb.end ||
                                   skeleton[joint].use == JointUse::end || chain.kind == ChainKind::head;
             measured[joint] = landmark && !astray && !carried;

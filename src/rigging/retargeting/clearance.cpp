@@ -1,6 +1,7 @@
 #include "rigging/retargeting/clearance.h"
 
 #include "geometry/signals.h"
+#include "platform/parallel.h"
 #include "rigging/body/reaching.h"
 #include "rigging/retargeting/tuning.h"
 
@@ -154,10 +155,14 @@ void keep_clear(const Body& body, const Solid& solid, ChainKind kind, float rate
     std::vector<std::pair<Avoider, std::vector<glm::vec4>>> limbs;
     for (const Chain* chain : solid.shells.empty() ? std::vector<const Chain*>() : body.all(kind)) {
         if (body.skeleton.distance(chain->limb.upper, chain->limb.end) > 0) {
-            const Avoider avoider(body, solid, *chain);
-            limbs.emplace_back(avoider, smooth_corrections(avoider, frames, stride, rate));
+            limbs.emplace_back(Avoider(body, solid, *chain), std::vector<glm::vec4>());
         }
     }
+    parallel_for(limbs.size(), 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            limbs[i].second = smooth_corrections(limbs[i].first, frames, stride, rate);
+        }
+    });
     const float part = kind == ChainKind::leg ? 0.5F : 1.0F; // Each leg has solved for the whole of it.
     for (const auto& [avoider, corrections] : limbs) {
         for (std::size_t i = 0; i < frames.size() && !corrections.empty(); ++i) {

@@ -90,6 +90,15 @@ TEST_F(Workbench, ADragMirrorsTwinsAndHoldsTheBackboneOnTheMidline) {
     EXPECT_EQ(moved("RightHand"), glm::vec3(0));
 }
 
+TEST_F(Workbench, ALimbInAnotherPoseIsNotMirroredAndNoneCrossesTheBody) {
+    rig_figure(test::person({.right_arm = 50}));
+    EXPECT_FALSE(session.joints.posed_alike(session.joints.find("LeftForeArm")));
+    EXPECT_TRUE(session.joints.posed_alike(session.joints.find("LeftLeg")));
+    const Inside root = inside(from_front({-0.09F, 0.8F, 0}));
+    const Inside tip = inside(from_front({0.6F, 1.44F, 0}));
+    EXPECT_TRUE(test::contains(test::error_of([&] { draw_chain(session, ChainKind::wing, root, tip); }), "cross"));
+}
+
 TEST_F(Workbench, AChainIsDeletedDrawnAndChanged) {
     rig_figure(test::dog());
     delete_chain(session, handle("Tail").chain);

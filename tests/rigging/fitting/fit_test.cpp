@@ -176,6 +176,13 @@ TEST(Fit, AnEndStaysOnTheSkinWhenItsJointSlidesAlongTheBone) {
     EXPECT_LT(glm::distance(position_of(pinned, "Head_End"), top), 0.01F);
 }
 
+TEST(Fit, AFootStaysOnTheFloorWhenItsHipIsMovedFar) {
+    const RigReport free = fit(person());
+    const Marker hip{"LeftUpLeg", position_of(free, "LeftUpLeg") + glm::vec3(0, 0.35F, 0)};
+    EXPECT_LT(glm::distance(position_of(fit(person(), {.markers = {hip}}), "LeftFoot"), position_of(free, "LeftFoot")),
+              0.01F);
+}
+
 TEST(Fit, FitsTheOtherJointsAroundAMarker) {
     const Figure figure = person();
     const RigReport free = fit(figure);
