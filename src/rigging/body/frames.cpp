@@ -176,12 +176,13 @@ std::vector<glm::vec3> travel(const Body& body, std::span<const Frame> frames, f
     for (std::size_t i = 0; i < x.size(); ++i) {
         furthest = std::max(furthest, glm::length(path.emplace_back(x[i] - x[0], 0, z[i] - z[0])));
     }
-    const bool keeps_a_foothold = std::ranges::any_of(body.all(ChainKind::leg), [&](const Chain* leg) {
-        return std::ranges::all_of(frames, [&](const Frame& frame) {
-            const glm::vec3 step = frame[leg->limb.end].position - frames[0][leg->limb.end].position;
-            return glm::length(horizontal(step)) < tuning::path::foothold * stride_unit(body);
+    const bool keeps_a_foothold =
+        furthest < stride_unit(body) && std::ranges::any_of(body.all(ChainKind::leg), [&](const Chain* leg) {
+            return std::ranges::all_of(frames, [&](const Frame& frame) {
+                const glm::vec3 step = frame[leg->limb.end].position - frames[0][leg->limb.end].position;
+                return glm::length(horizontal(step)) < tuning::path::foothold * stride_unit(body);
+            });
         });
-    });
     return furthest > tuning::path::least_travel * stride_unit(body) && !keeps_a_foothold
                ? path
                : std::vector(x.size(), glm::vec3(0));
