@@ -66,7 +66,7 @@ struct Look {
     Overlays overlays{};
     std::optional<glm::vec4> background{}; ///< A plain sRGB colour and its alpha, in place of the studio's backdrop.
     bool floor = true;                     ///< The floor, and all shadows.
-    /// Half the pixels each way and no shadows, for a slow device while things move.
+    /// A third of the pixels each way and no shadows, for a slow device while things move.
     bool draft = false;
 };
 

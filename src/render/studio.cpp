@@ -72,7 +72,7 @@ Studio::Studio(Device& device) : device_(&device) {
 }
 
 Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::ivec2 pixels) {
-    pixels = look.draft ? (pixels + 1) / 2 : pixels;
+    pixels = look.draft ? (pixels + 2) / 3 : pixels;
     PassConstants constants = view_constants(shot, pixels);
     set_lights(constants, shot.camera, look.floor);
     set_background(constants, look);

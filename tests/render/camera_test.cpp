@@ -87,6 +87,17 @@ TEST(Camera, ViewProjectionSaysWhereAPointIsDrawn) {
     }
 }
 
+TEST(Camera, ADraftIsTheSamePictureButCoarser) {
+    const Scene scene = bending_tube(2, 1);
+    RenderOptions options = small_view();
+    const Picture full = drawn(scene, options);
+    options.look.draft = true;
+    const Picture draft = drawn(scene, options);
+    EXPECT_LT(glm::distance(covered(draft).min, covered(full).min), 0.04F);
+    EXPECT_LT(glm::distance(covered(draft).max, covered(full).max), 0.04F);
+    EXPECT_GT(differing_share(draft, full), 0);
+}
+
 TEST(Camera, AnEmptyRendererDrawsTheBackgroundExactly) {
     Renderer renderer({.width = 8, .height = 8});
     renderer.draw({}, {.look = {.background = glm::vec4(10, 120, 250, 255) / 255.0F}});
