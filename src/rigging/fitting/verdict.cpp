@@ -18,6 +18,7 @@ constexpr struct {
     float doubtful = 0.4F;    // A confidence.
     float far_flesh = 0.2F;   // Of the size. Skin so far beyond any bone's flesh is uncovered,
     float uncovered = 0.08F;  // and this share of such skin is doubted.
+    float like_twin = 0.75F;  // Of the longer of two twin limbs.
     float on_end = 0.7F;      // The sine of the length of a body that stands on end in its file.
     float another_way = 50 * degree;
 } trust;
@@ -25,6 +26,16 @@ constexpr struct {
 float share_outside(const Stance& stance, const Polyline& bones) {
     const auto outside = std::ranges::count_if(bones, [&](const glm::vec3& point) { return stance.depth(point) == 0; });
     return static_cast<float>(outside) / static_cast<float>(bones.size());
+}
+
+/// No pose changes a limb's length or its number of joints.
+bool is_unlike_twin(const Body& body, const Chain& chain) {
+    if (chain.twin == none || chain.kind < ChainKind::leg || chain.kind > ChainKind::wing) {
+        return false;
+    }
+    const Chain& twin = body.chains[chain.twin];
+    const auto [shorter, longer] = std::minmax({length(body, chain), length(body, twin)});
+    return twin.joints.size() != chain.joints.size() || shorter < trust.like_twin * longer;
 }
 
 float share_uncovered(const Stance& stance, const Body& body) {
@@ -99,6 +110,9 @@ float judge(std::span<const Labelling> readings, const Labelling& chosen, const 
         if (doubt.empty() && confidence < trust.doubtful && chain.kind >= ChainKind::leg &&
             chain.kind <= ChainKind::wing) {
             doubt = outside > grounds.misfit ? "its bones leave the mesh" : "it has an unusual shape";
+        }
+        if (doubt.empty() && !grounds.marked && is_unlike_twin(body, chain)) {
+            doubt = "the two sides differ";
         }
         if (!doubt.empty()) {
             report.chains.back().doubted = true;

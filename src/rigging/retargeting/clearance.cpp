@@ -14,6 +14,19 @@ glm::quat turn_by(const glm::vec3& vector) {
     return glm::angleAxis(glm::length(vector), unit_or(vector, upward));
 }
 
+/// So many of the points, each as far as can be from those before it.
+Hull spread_out(const Hull& points, std::size_t count) {
+    Hull chosen;
+    std::vector<float> gaps(points.size(), std::numeric_limits<float>::infinity());
+    while (chosen.size() < std::min(count, points.size())) {
+        chosen.push_back(points[std::ranges::max_element(gaps) - gaps.begin()]);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            gaps[i] = std::min(gaps[i], glm::distance(points[i].position, chosen.back().position));
+        }
+    }
+    return chosen;
+}
+
 /// One limb among the shells. A correction is a rotation vector for the whole limb, in the frame of the joint that it
 /// hangs from, and an angle for its middle joint.
 class Avoider {
@@ -37,11 +50,9 @@ public:
                    glm::distance(point.position, body.skeleton.at(knee_)) >= near_root;
         });
         const Frame rest = rest_frame(body);
-        const std::size_t count = std::min(own.size(), tuned::clearance::probes);
-        for (std::size_t i = 0; i < count; ++i) { // Legs that press on each other at rest may go on doing so.
-            probes_.push_back(own[i * own.size() / count]);
-            const float at_rest =
-                chain.kind == ChainKind::leg ? deepest(shells_, rest, probes_.back().position).depth : 0.0F;
+        probes_ = spread_out(own, tuned::clearance::probes);
+        for (const HullPoint& probe : probes_) { // Legs that press on each other at rest may go on doing so.
+            const float at_rest = chain.kind == ChainKind::leg ? deepest(shells_, rest, probe.position).depth : 0.0F;
             allowed_.push_back(std::max(tuned::clearance::give * body.height, at_rest));
         }
     }

@@ -183,6 +183,11 @@ TEST(Fit, AFootStaysOnTheFloorWhenItsHipIsMovedFar) {
               0.01F);
 }
 
+TEST(Fit, DoubtsTwinsOfDifferentLengths) {
+    EXPECT_TRUE(
+        contains(fit(person(), {.markers = {{"LeftHand_End", {1.3F, 1.44F, 0}}}}).warnings, "two sides differ"));
+}
+
 TEST(Fit, FitsTheOtherJointsAroundAMarker) {
     const Figure figure = person();
     const RigReport free = fit(figure);
