@@ -7,7 +7,6 @@
 #include <sinew/files.h>
 
 #include <atomic>
-#include <latch>
 #include <thread>
 #include <utility>
 
@@ -114,12 +113,14 @@ protected:
 
     /// Ends only where three threads work at once. Returns how many of them had never been here before.
     static int meet() {
-        std::latch all(3);
+        std::atomic<int> arrived = 0; // MinGW's std::latch can miss its wake-up.
         std::atomic<int> newcomers = 0;
         parallel_for(3, 1, [&](std::size_t, std::size_t) {
             thread_local bool known = false;
             newcomers += std::exchange(known, true) ? 0 : 1;
-            all.arrive_and_wait();
+            for (++arrived; arrived < 3;) {
+                std::this_thread::yield();
+            }
         });
         return newcomers;
     }
