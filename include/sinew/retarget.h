@@ -53,8 +53,9 @@ struct RetargetOptions {
 
 /// A clip for `character` in which each of its chains does what its partner in `motion`'s skeleton does, whatever the
 /// two rest poses, axes and units. The clip keeps its name, and lasts a whole number of frames. Between two copies of
-/// one skeleton it is copied as it is. Throws `failed`, naming what is missing, where the motion does not fit the
-/// character, and `bad_argument` for a clip, a trim or a mapped joint that does not exist.
+/// one skeleton it is copied as it is, and between two rigs of one shape the skin is followed. Throws `failed`, naming
+/// what is missing, where the motion does not fit the character, and `bad_argument` for a clip, a trim or a mapped
+/// joint that does not exist.
 [[nodiscard]] Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options = {});
 
 /// As `retarget`, for each of `clips` instead of `options.clip`. The two bodies are read only once.

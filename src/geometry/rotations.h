@@ -35,6 +35,11 @@ inline constexpr glm::quat unturned(1, 0, 0, 0);
 
 [[nodiscard]] float angle_between(const glm::vec3& a, const glm::vec3& b);
 
+/// The rotation about `vector`, by its length.
+[[nodiscard]] inline glm::quat turn_by(const glm::vec3& vector) {
+    return glm::angleAxis(glm::length(vector), unit_or(vector, upward));
+}
+
 /// The least rotation that points `from` along `to`.
 [[nodiscard]] glm::quat swing(const glm::vec3& from, const glm::vec3& to);
 

@@ -1,1 +1,1 @@
-sinew_test(soups_test soups_test.cpp)
+sinew_test(geometry_test linkage_test.cpp soups_test.cpp)

@@ -143,6 +143,10 @@ bool stands_on(const Body& body, const Chain& chain) {
                                 tuning::flesh::standing * body.leg_length);
 }
 
+bool is_supple(const Chain& chain) {
+    return chain.kind == ChainKind::tail || chain.kind == ChainKind::ear || chain.kind == ChainKind::loose;
+}
+
 bool is_biped(const Body& body) {
     return body.upright && body.leg_length > 0 && body.find(ChainKind::leg, BodySide::left) != nullptr &&
            body.find(ChainKind::leg, BodySide::right) != nullptr;

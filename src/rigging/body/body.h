@@ -71,6 +71,9 @@ void complete(Body& body);
 /// Whether it is a leg whose foot is on or near the floor, and not one that dangles.
 [[nodiscard]] bool stands_on(const Body& body, const Chain& chain);
 
+/// Whether it is a tail, an ear or a loose chain, which may swing after the body.
+[[nodiscard]] bool is_supple(const Chain& chain);
+
 /// Whether it stands upright on one pair of legs.
 [[nodiscard]] bool is_biped(const Body& body);
 

@@ -195,6 +195,35 @@ std::vector<Affine> rest_model(const Scene& scene, const Body& body) {
     return model;
 }
 
+Hull sample_surface(const Scene& scene, const Body& body, std::span<const Affine> model, double count) {
+    constexpr glm::vec2 stride(0.7548777F, 0.5698403F); // Roberts's R2 sequence.
+    float total = 0;
+    for (const Joint& joint : body.skeleton.joints) {
+        total += joint.area;
+    }
+    const double patch = total / count;
+    Hull samples;
+    double owed = 0;
+    glm::vec2 at(0.5F);
+    visit_surface(scene, body.skeleton, model, [&](const Primitive& primitive, const Hull& points) {
+        for (std::size_t i = 0; primitive.topology == Topology::triangles && i < primitive.indices.size(); i += 3) {
+            const auto corner = [&](std::size_t k) -> const HullPoint& { return points[primitive.indices[i + k]]; };
+            const glm::vec3 first = corner(1).position - corner(0).position;
+            const glm::vec3 second = corner(2).position - corner(0).position;
+            const double area = glm::length(glm::cross(first, second)) / 2;
+            const bool is_flesh = corner(0).weights[0] > 0 && body.skeleton[corner(0).joints[0]].area > 0;
+            owed += is_flesh && area < total && static_cast<double>(samples.size()) < 2 * count ? area / patch : 0.0;
+            for (; owed >= 1; --owed) {
+                at = glm::fract(at + stride);
+                const glm::vec2 share = at.x + at.y > 1 ? 1.0F - at : at;
+                samples.push_back(corner(share.x + share.y < 2.0F / 3 ? 0 : (share.x > share.y ? 1 : 2)));
+                samples.back().position = corner(0).position + share.x * first + share.y * second;
+            }
+        }
+    });
+    return samples;
+}
+
 Bounds standing_box(const Scene& scene, const Body& body, std::span<const Affine> model) {
     struct Face {
         Bounds box;

@@ -25,6 +25,9 @@ void visit_surface(const Scene& scene, const Skeleton& skeleton, std::span<const
 /// Each node's place in the body's pose and space. Nodes that are no joints follow their parents.
 [[nodiscard]] std::vector<Affine> rest_model(const Scene& scene, const Body& body);
 
+/// About `count` points, spread evenly over the body's surface with its nodes at `model`.
+[[nodiscard]] Hull sample_surface(const Scene& scene, const Body& body, std::span<const Affine> model, double count);
+
 /// The box around the body's own surface, whose bottom is where its feet are. Specks and what lies under them do not
 /// count. Empty where it has no surface.
 [[nodiscard]] Bounds standing_box(const Scene& scene, const Body& body, std::span<const Affine> model);

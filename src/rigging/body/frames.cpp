@@ -67,6 +67,13 @@ void shift(Frame& frame, const glm::vec3& offset) {
     }
 }
 
+void flip(Frame& frame) {
+    for (auto& [turn, position] : frame) {
+        turn = {turn.w, turn.x, -turn.y, -turn.z};
+        position.x = -position.x;
+    }
+}
+
 void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& frame) {
     const std::vector<bool> moved = below(body.skeleton, joint);
     const glm::vec3 pivot = frame[joint].position;

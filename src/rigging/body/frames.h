@@ -27,6 +27,9 @@ void follow_parents(const Body& body, const std::vector<bool>& steered, Frame& f
 
 void shift(Frame& frame, const glm::vec3& offset);
 
+/// Makes it its mirror image about X = 0.
+void flip(Frame& frame);
+
 /// Turns `joint` and all below it about that joint.
 void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& frame);
 

@@ -104,10 +104,7 @@ public:
             const Index parent = skeleton_[joint].parent;
             covered[joint] = parent != none && (covered[parent] || solid_[parent]);
             if (solid_[joint] && !covered[joint]) {
-                found.emplace_back(0, joint);
-                for (const Index part : branch(skeleton_, joint)) {
-                    found.back().first -= skeleton_[part].area;
-                }
+                found.emplace_back(-area_below(skeleton_, joint), joint);
             }
         }
         std::ranges::sort(found);
@@ -171,7 +168,8 @@ private:
             return skeleton_[child].area > 0 && skeleton_.distance(joint, child) < reach &&
                    glm::distance(skeleton_.at(joint), skeleton_[child].centre) < 2 * reach;
         };
-        return std::ranges::count_if(children, close) >= 2 && close(main_path(skeleton_, joint)[1]) &&
+        const auto flesh = [&](Index child) { return area_below(skeleton_, child); };
+        return std::ranges::count_if(children, close) >= 2 && close(std::ranges::max(children, {}, flesh)) &&
                original_of(joint) == none;
     }
 
@@ -235,7 +233,11 @@ void hang_from_nearest(Skeleton& skeleton, Index root, std::span<const Index> st
         const Joint& joint = skeleton[stray];
         const bool bare_point = joint.reach == 0 && joint.meaning.part == Part::unknown; // It must not lengthen a limb.
         const auto gap = [&](Index part) { return skeleton.distance(part, stray); };
-        hang(skeleton, stray, bare_point ? root : std::ranges::min(body, {}, gap));
+        Index holder = bare_point ? root : std::ranges::min(body, {}, gap);
+        for (Index above = holder; joint.meaning.part == Part::prop && above != none; above = skeleton[above].parent) {
+            holder = skeleton[above].meaning.part == Part::hand ? above : holder; // And not one of its fingers.
+        }
+        hang(skeleton, stray, holder);
     }
 }
 

@@ -89,7 +89,7 @@ std::vector<glm::quat> LimbSolver::fold_all(const Frame& frame, const glm::vec3&
         glm::vec3 sum = bone(0);
         for (std::size_t i = 1; i < turns.size(); ++i) {
             const glm::vec3 change = amount * (amount < 0 ? bends[i] : folds[i]);
-            turns[i] = turns[i - 1] * glm::angleAxis(glm::length(change), unit_or(change, leftward));
+            turns[i] = turns[i - 1] * turn_by(change);
             sum += turns[i] * bone(i);
         }
         return sum;

@@ -74,7 +74,10 @@ Joints path(const Skeleton& skeleton, Index top, Index bottom) {
 Joints main_path(const Skeleton& skeleton, Index root) {
     Joints chain{root};
     while (!skeleton[chain.back()].children.empty()) {
-        const auto length = [&](Index child) { return skeleton.distance(chain.back(), child) + skeleton[child].reach; };
+        const auto length = [&](Index child) {
+            const bool held = skeleton[child].meaning.part == Part::prop && skeleton[child].use == JointUse::bone;
+            return held ? 0.0F : skeleton.distance(chain.back(), child) + skeleton[child].reach;
+        };
         chain.push_back(std::ranges::max(skeleton[chain.back()].children, {}, length));
     }
     return chain;
@@ -87,6 +90,14 @@ Joints branch(const Skeleton& skeleton, Index root) {
         joints.insert(joints.end(), children.begin(), children.end());
     }
     return joints;
+}
+
+float area_below(const Skeleton& skeleton, Index root) {
+    float area = 0;
+    for (const Index joint : branch(skeleton, root)) {
+        area += skeleton[joint].area;
+    }
+    return area;
 }
 
 std::vector<bool> below(const Skeleton& skeleton, Index root) {

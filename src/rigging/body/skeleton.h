@@ -67,11 +67,14 @@ void transform(Skeleton& skeleton, const Transform& change);
 /// From `top` down to `bottom`, with both; empty unless `bottom` is within `top`.
 [[nodiscard]] Joints path(const Skeleton& skeleton, Index top, Index bottom);
 
-/// `root` and the longest path below it.
+/// `root` and the longest path below it. It goes into a prop only where there is no other way.
 [[nodiscard]] Joints main_path(const Skeleton& skeleton, Index root);
 
 /// `root` and all below it but helpers, parents first.
 [[nodiscard]] Joints branch(const Skeleton& skeleton, Index root);
+
+/// The area of the surface that a branch moves.
+[[nodiscard]] float area_below(const Skeleton& skeleton, Index root);
 
 /// For each joint, whether it is within `root`.
 [[nodiscard]] std::vector<bool> below(const Skeleton& skeleton, Index root);

@@ -51,10 +51,6 @@ std::vector<bool> turned_nodes(const Scene& scene, const Clip& clip) {
     return turned;
 }
 
-bool is_supple(const Chain& chain) {
-    return chain.kind == ChainKind::tail || chain.kind == ChainKind::ear || chain.kind == ChainKind::loose;
-}
-
 bool swings(const Body& body, const Chain& chain, const std::vector<bool>& turned) {
     if (!is_supple(chain) || chain.tip == none || !(length(body, chain) > 0)) {
         return false;

@@ -150,7 +150,7 @@ public:
     /// Returns how far a placed hand falls short. In the T-pose the arm points along +X with its palm down.
     float arm(std::vector<glm::quat>& out) const {
         const glm::vec3 raise(-is_[Dial::arm_forward], 0, is_[Dial::arm_out]);
-        const glm::quat swung = glm::angleAxis(glm::length(raise), unit_or(raise, leftward));
+        const glm::quat swung = turn_by(raise);
         const glm::vec3 pointing = swung * -upward;
         const glm::quat collar =
             glm::angleAxis(-is_[Dial::shoulder_forward] - collar_swing * pointing.z, upward) *

@@ -2,6 +2,7 @@
 
 #include "geometry/signals.h"
 #include "platform/parallel.h"
+#include "rigging/body/flesh.h"
 #include "rigging/body/reaching.h"
 #include "rigging/retargeting/tuning.h"
 
@@ -9,10 +10,6 @@
 
 namespace sinew::rigging::retargeting {
 namespace {
-
-glm::quat turn_by(const glm::vec3& vector) {
-    return glm::angleAxis(glm::length(vector), unit_or(vector, upward));
-}
 
 /// So many of the points, each as far as can be from those before it.
 Hull spread_out(const Hull& points, std::size_t count) {
@@ -156,7 +153,7 @@ Solid make_solid(const Scene& scene, const Body& body) {
     if (!is_biped(body) || !body.skeleton.has_flesh) {
         return {};
     }
-    Solid solid{sample_surface(scene, body)};
+    Solid solid{sample_surface(scene, body, rest_model(scene, body), tuned::clearance::samples)};
     solid.shells = make_shells(body, solid.samples);
     return solid;
 }

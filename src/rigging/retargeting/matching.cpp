@@ -284,6 +284,21 @@ void warn_of_unmatched(const Match& match, const Body& source, const Body& targe
     }
 }
 
+void warn_of_unfollowed(const Scene& motion, const Body& source, const Joints& joints, Warnings& warnings) {
+    constexpr std::size_t most_named = 4;
+    std::vector<std::string> names;
+    for (const Index joint : std::span(joints).first(std::min(joints.size(), most_named))) {
+        names.push_back(fmt::format("\"{}\"", name_in_map(motion, source, joint)));
+    }
+    if (joints.size() > most_named) {
+        names.push_back(fmt::format("{} more", joints.size() - most_named));
+    }
+    if (!names.empty()) {
+        warn(warnings, WarningKind::left_out, "the character has no joints that can follow the motion's {}",
+             in_words(names));
+    }
+}
+
 } // namespace sinew::rigging::retargeting
 
 namespace sinew {

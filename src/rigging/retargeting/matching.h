@@ -33,4 +33,7 @@ void add_pairs(Match& match, const Scene& motion, const Body& source, const Scen
 void warn_of_unmatched(const Match& match, const Body& source, const Body& target, const Clip& clip,
                        Warnings& warnings);
 
+/// Names the first few of the source's `joints`, if there are any.
+void warn_of_unfollowed(const Scene& motion, const Body& source, const Joints& joints, Warnings& warnings);
+
 } // namespace sinew::rigging::retargeting

@@ -59,7 +59,7 @@ glm::vec3 first_facing(const Body& body, std::span<const Frame> clip, float rate
 /// Turns and moves the performance to set out from the origin along +Z.
 void set_out(const Body& body, Performance& performance) {
     namespace outset = tuned::outset;
-    const std::span<const Frame> clip(&performance.frames[performance.first], performance.last - performance.first + 1);
+    const std::span<const Frame> clip = performance.kept(performance.frames);
     glm::vec3 ahead = first_facing(body, clip, performance.rate);
     const glm::vec3 origin = horizontal(centre(body, clip.front()));
     const glm::vec3 way = horizontal(centre(body, clip.back())) - origin;
@@ -154,12 +154,7 @@ void mirror(Body& body, Performance& performance) {
             chain.side = chain.side == BodySide::left ? BodySide::right : BodySide::left;
         }
     }
-    for (Frame& frame : performance.frames) {
-        for (auto& [turn, position] : frame) {
-            turn = {turn.w, turn.x, -turn.y, -turn.z};
-            position.x = -position.x;
-        }
-    }
+    std::ranges::for_each(performance.frames, flip);
 }
 
 glm::vec3 close_loop(const Body& body, std::span<Frame> frames, float rate) {

@@ -12,6 +12,12 @@ struct Performance {
     std::size_t last = 0;
     float rate = 30; ///< Frames a second of the source.
     bool loops = false;
+
+    /// The clip's own among `all`, which has an item for each frame.
+    template <typename Frames>
+    [[nodiscard]] auto kept(Frames& all) const {
+        return std::span(all).subspan(first, last - first + 1);
+    }
 };
 
 /// A body that stands in its scene performs on its own floor, at height 0. Throws `failed`.

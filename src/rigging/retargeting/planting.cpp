@@ -252,4 +252,32 @@ void plant(const AlignedBody& performer, const Performance& performance, const A
     resting.settle_hands(frames);
 }
 
+void lift_feet(const Body& body, const std::vector<Hull>& hulls, float rate, std::vector<Frame>& frames) {
+    std::vector<std::pair<const Chain*, Signal>> legs;
+    Signal deepest(frames.size(), 0.0F);
+    for (const Chain* leg : body.all(ChainKind::leg)) {
+        if (stands_on(body, *leg)) {
+            const Hull sole = foot_hull(body, hulls, leg->limb);
+            Signal& depths = legs.emplace_back(leg, Signal()).second;
+            for (std::size_t i = 0; i < frames.size(); ++i) {
+                deepest[i] = std::max(deepest[i], depths.emplace_back(-lowest_point(body, sole, frames[i])));
+            }
+        }
+    }
+    const float raised = std::ranges::min(deepest);
+    raise_by(frames, Signal(frames.size(), raised), 1);
+    for (auto& [leg, depths] : legs) {
+        for (float& depth : depths) {
+            depth = std::clamp(depth - raised, 0.0F, tuned::plant::deepest_sink * body.leg_length);
+        }
+        const Signal lifts = upper_envelope(depths, tuned::plant::body_easing * rate);
+        const LimbSolver solver(body, *leg);
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            if (lifts[i] > 0) {
+                solver.reach(frames[i], frames[i][leg->limb.end].position + upward * lifts[i]);
+            }
+        }
+    }
+}
+
 } // namespace sinew::rigging::retargeting

@@ -14,4 +14,8 @@ namespace sinew::rigging::retargeting {
 void plant(const AlignedBody& performer, const Performance& performance, const AlignedBody& character,
            const std::vector<Hull>& hulls, const Match& match, std::vector<Frame>& frames);
 
+/// For `frames` that are on their floor already, but whose feet may dip through it. The legs bend for a dip, and a clip
+/// that is under the floor throughout is raised.
+void lift_feet(const Body& body, const std::vector<Hull>& hulls, float rate, std::vector<Frame>& frames);
+
 } // namespace sinew::rigging::retargeting

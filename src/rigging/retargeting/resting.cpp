@@ -49,9 +49,7 @@ float Resting::standing(std::size_t i) const {
 void Resting::bend_neck(std::vector<Frame>& frames) const {
     const auto bend = [&](const glm::vec3& vector, Frame& frame) {
         for (const Index joint : neck_) {
-            turn_branch(body_, joint,
-                        glm::angleAxis(glm::length(vector) / static_cast<float>(neck_.size()), unit_or(vector, upward)),
-                        frame);
+            turn_branch(body_, joint, turn_by(vector / static_cast<float>(neck_.size())), frame);
         }
     };
     std::vector<glm::vec4> bends(frames.size(), glm::vec4(0));

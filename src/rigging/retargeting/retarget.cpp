@@ -1,6 +1,8 @@
 #include "platform/fail.h"
+#include "platform/parallel.h"
 #include "rigging/body/springs.h"
 #include "rigging/retargeting/copying.h"
+#include "rigging/retargeting/following.h"
 #include "rigging/retargeting/planting.h"
 #include "rigging/retargeting/touches.h"
 #include "rigging/retargeting/transfer.h"
@@ -82,13 +84,45 @@ private:
         }
     }
 
-    Clip transfer_clip(Body performer, const Clip& original, const Timing& timing, const Progress& progress) {
+    void measure_flesh() {
         const Body& body = target_.body;
-        report(progress, "retargeting", 0.1F);
-        Performance performance = perform(motion_, original, performer, timing, options_.loop);
-        if (options_.mirror) {
-            mirror(performer, performance);
+        hulls_ = joint_hulls(character_, body);
+        if (options_.literal) {
+            return;
         }
+        if (auto likeness = options_.map.empty() ? find_likeness(motion_, *source_, character_, body, options_.mirror)
+                                                 : std::nullopt) {
+            follower_.emplace(*source_, body, std::move(*likeness));
+        } else {
+            solid_ = make_solid(character_, body);
+            source_solid_ = options_.mirror ? Solid{} : make_solid(motion_, *source_);
+        }
+    }
+
+    /// The character's frames, and which of its joints have turns of their own.
+    struct Poses {
+        std::vector<Frame> frames;
+        std::vector<bool> steered;
+    };
+
+    Poses follow_skin(const Follower& follower, const Body& performer, const Performance& performance) {
+        std::vector<Frame> frames(performance.frames.size());
+        parallel_for(frames.size(), 16, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                frames[i] = follower(performance.frames[i]);
+            }
+        });
+        warn_of_unfollowed(motion_, performer,
+                           follower.unfollowed(performance.kept(performance.frames), performance.kept(frames)),
+                           warnings_);
+        space_arms(target_.body, options_.arm_space, frames);
+        lift_feet(target_.body, hulls_, performance.rate, frames);
+        return {std::move(frames), follower.steered()};
+    }
+
+    Poses follow_chains(Body performer, const Performance& performance, const Clip& original,
+                        const Progress& progress) {
+        const Body& body = target_.body;
         const AlignedBody source = align(std::move(performer), &performance);
         Match match = match_chains(source.body, body);
         add_pairs(match, motion_, source.body, character_, body, options_.map);
@@ -101,11 +135,6 @@ private:
         }
 
         report(progress, "planting feet", 0.5F);
-        if (hulls_.empty()) {
-            hulls_ = joint_hulls(character_, body);
-            solid_ = options_.literal ? Solid{} : make_solid(character_, body);
-            source_solid_ = options_.literal || options_.mirror ? Solid{} : make_solid(motion_, *source_);
-        }
         space_arms(body, options_.arm_space, frames);
         if (match.bipeds && !options_.literal) {
             keep_touches({source, source_solid_, performance.frames}, {target_, solid_, frames}, match,
@@ -114,9 +143,24 @@ private:
         keep_clear(body, solid_, ChainKind::leg, performance.rate, frames);
         keep_clear(body, solid_, ChainKind::arm, performance.rate, frames);
         plant(source, performance, target_, hulls_, match, frames);
+        return {std::move(frames), transfer.steered()};
+    }
+
+    Clip transfer_clip(Body performer, const Clip& original, const Timing& timing, const Progress& progress) {
+        const Body& body = target_.body;
+        report(progress, "retargeting", 0.1F);
+        Performance performance = perform(motion_, original, performer, timing, options_.loop);
+        if (options_.mirror) {
+            mirror(performer, performance);
+        }
+        if (hulls_.empty()) {
+            measure_flesh();
+        }
+        auto [frames, steered] = follower_ ? follow_skin(*follower_, performer, performance)
+                                           : follow_chains(std::move(performer), performance, original, progress);
 
         report(progress, "writing keys", 0.8F);
-        const auto kept = std::span(frames).subspan(performance.first, performance.last - performance.first + 1);
+        const auto kept = performance.kept(frames);
         if (performance.loops) {
             close_loop(body, kept, performance.rate);
         }
@@ -124,11 +168,11 @@ private:
             options_.in_place ? travel(body, kept, performance.rate) : std::vector<glm::vec3>(kept.size());
         std::vector<Frame> keys;
         for (std::size_t i = 0; i < kept.size(); i += timing.stride) {
-            follow_parents(body, transfer.steered(), kept[i]);
+            follow_parents(body, steered, kept[i]);
             shift(kept[i], -path[i]);
             keys.push_back(std::move(kept[i]));
         }
-        return bake(character_, body, transfer.steered(), keys, timing.duration);
+        return bake(character_, body, steered, keys, timing.duration);
     }
 
     const Scene& motion_;
@@ -137,6 +181,7 @@ private:
     Warnings& warnings_;
     AlignedBody target_;
     std::optional<Body> source_;
+    std::optional<Follower> follower_; ///< Where the two have one shape.
     std::vector<Hull> hulls_;
     Solid solid_;
     Solid source_solid_;

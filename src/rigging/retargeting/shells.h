@@ -5,9 +5,6 @@
 
 namespace sinew::rigging::retargeting {
 
-/// Points spread evenly over the body's surface.
-[[nodiscard]] Hull sample_surface(const Scene& scene, const Body& body);
-
 /// How far a point is inside, and the way out. The depth is 0 or less outside.
 struct Depth {
     float depth = -std::numeric_limits<float>::infinity();

@@ -153,7 +153,7 @@ float end_of_calibration(const Scene& scene, const Clip& clip, const Body& body)
     namespace calibration = tuned::calibration;
     const std::span<const float> times = key_times(clip);
     Sampler frame_at_time(scene, clip, body);
-    if (times.size() < 3 || times[1] - times[0] > calibration::longest_gap || !is_biped(body) ||
+    if (times.size() < calibration::fewest_keys || times[1] - times[0] > calibration::longest_gap || !is_biped(body) ||
         posture_fault(body, frame_at_time(times[0])) > tuning::posture::neutral) {
         return 0;
     }

@@ -32,6 +32,39 @@ inline constexpr float moved_joints = 0.1F; ///< Of all: so many may rest elsewh
 inline constexpr float carries = 0.5F;      ///< Of the body's travel: a node that goes so far carries it.
 } // namespace copies
 
+/// Two bodies have one shape where their surfaces agree. Lengths are in a surface's root mean square radius.
+namespace likeness {
+inline constexpr double samples = 12000;        ///< A few for each joint of a finger.
+inline constexpr std::size_t probe_stride = 60; ///< One in so many serves to lay the two on each other,
+inline constexpr int rounds = 12;               ///< in so many rounds.
+inline constexpr float other_spread = 0.1F;     ///< Surfaces whose extents differ more are not tried,
+inline constexpr float hopeless = 0.06F;        ///< nor those that start further apart on average.
+inline constexpr float turned_round = 1.5F;     ///< So many times nearer must a body be that faces the other way.
+inline constexpr float far = 0.1F;              ///< A point that is further off belongs to something else.
+inline constexpr float exact = 0.002F;          ///< A mean gap after which no other pose is tried,
+inline constexpr float widest_gap = 0.01F;      ///< and the widest.
+inline constexpr float near = 0.012F;           ///< A point lies on a surface within this,
+inline constexpr float in_flesh = 0.2F;         ///< and this share of its own joint's radius.
+inline constexpr float least_shared = 0.7F;     ///< Of each joint's points,
+inline constexpr float fewest_judged = 20;      ///< where it has so many.
+} // namespace likeness
+
+/// Following the performer's skin. Lengths are in the character's size.
+namespace following {
+inline constexpr float fewest_points = 1; ///< A joint with less skin does not turn.
+inline constexpr float least_weight = 1e-4F;
+inline constexpr float jointed = 0.2F; ///< Of a part's skin: with less off the performer's backbone, it has no joints.
+inline constexpr Band sole{0.02F, 0.06F};        ///< Of the height. The eye sees a foot slide before anything else,
+inline constexpr float sole_weight = 5;          ///< so its skin counts so many times.
+inline constexpr float leaning = 0.017F;         ///< The lever with which a link is held to its leader's turn.
+inline constexpr float lost = 0.05F;             ///< Skin that is missed by so much counts half,
+inline constexpr int rounds = 3;                 ///< after the first of these.
+inline constexpr int steps = 3;                  ///< In each.
+inline constexpr float unfollowed = 0.1F;        ///< A joint is reported where most of its skin is missed by so much,
+inline constexpr float noticed = 0.01F;          ///< and that is this share of the whole,
+inline constexpr std::size_t judged_frames = 12; ///< in one of so many frames.
+} // namespace following
+
 /// A row of a capture is bad where the body leaps to it and back.
 namespace spikes {
 inline constexpr float least_leap = 0.12F; ///< The joints' mean distance from one row to the next,
@@ -42,6 +75,7 @@ inline constexpr std::size_t longest = 3;  ///< Rows.
 
 /// A first key that is a calibration pose.
 namespace calibration {
+inline constexpr std::size_t fewest_keys = 12;   ///< A shorter clip is no capture, and snaps into action on purpose.
 inline constexpr float longest_gap = 0.11F;      ///< Seconds to the second key: slower keys are no capture.
 inline constexpr float smear = 0.05F;            ///< Seconds over which a filter may have spread the jump,
 inline constexpr float smeared = 5 * degree;     ///< by so much a key.

@@ -147,6 +147,17 @@ TEST(Clips, ACalibrationPoseGivesWayToTheNextFrame) {
               0.5F);
 }
 
+TEST(Clips, AShortKeyedClipKeepsItsFirstPose) {
+    Scene motion = holding(holding(biped({.leg = 0.6F}), "LeftUpLeg", -80, x_axis), "RightUpLeg", -80, x_axis);
+    for (Track& track : motion.clips[0].tracks) {
+        const glm::quat rest = motion.nodes[track.node].local.rotation;
+        track.values.insert(track.values.begin(), {rest.x, rest.y, rest.z, rest.w});
+        track.times = {0, 0.05F, 0.1F};
+    }
+    const Scene body = biped();
+    EXPECT_LT(degrees_between(Moment(body, retarget(motion, body), 0).bone("LeftUpLeg", "LeftLeg"), -y_axis), 10);
+}
+
 TEST(Clips, ABadRowIsBridgedWithAWarning) {
     const Scene walk = builtin_motion("walk");
     const Scene body = biped();

@@ -4,7 +4,7 @@ namespace sinew::test {
 namespace {
 
 Scene arms_down(float degrees) {
-    return holding(holding(biped({.leg = 0.8F}), "LeftArm", -degrees, z_axis), "RightArm", degrees, z_axis);
+    return holding(holding(biped({.leg = 0.6F}), "LeftArm", -degrees, z_axis), "RightArm", degrees, z_axis);
 }
 
 TEST(Clearance, ArmsStayOutOfAFatBellyUnlessLiteral) {

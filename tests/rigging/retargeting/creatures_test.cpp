@@ -1,4 +1,4 @@
-#include "bodies.h"
+#include "builder.h"
 
 #include <sinew/anatomy.h>
 
@@ -34,6 +34,24 @@ TEST(Anatomy, CreaturesAreReadByShapeWhicheverWayTheyFace) {
     Scene turned = fish(1, 5);
     rotate(turned, turn_about(y_axis, 90));
     EXPECT_EQ(chains_of(turned, turned), chains_of(fish(1, 5), turned));
+}
+
+TEST(Anatomy, LimbsThatAllHangFromOneWeightlessJointStayApart) {
+    Builder body;
+    const glm::vec3 hips(0, 0.36F, 0);
+    body.add("hub", "Root", hips, hips);
+    body.chain("s", "hub", {hips, {0, 0.55F, 0}, {0, 0.75F, 0}, {0, 0.85F, 0}}, 0.12F);
+    for (const float side : {1.0F, -1.0F}) {
+        body.chain(side > 0 ? "a" : "c", "hub",
+                   {{0.2F * side, 0.69F, 0}, {0.2F * side, 0.53F, 0}, {0.2F * side, 0.37F, 0}});
+        body.chain(side > 0 ? "b" : "d", "hub",
+                   {{0.07F * side, 0.34F, 0}, {0.07F * side, 0.18F, 0}, {0.07F * side, 0.02F, 0}});
+    }
+    const Scene scene = body.finish(true);
+    const std::vector<std::string> lines = chains_of(scene, scene);
+    for (const std::string line : {"left arm a1", "left leg b1", "right arm c1", "right leg d1"}) {
+        EXPECT_EQ(std::ranges::count(lines, line), 1) << line;
+    }
 }
 
 TEST(Anatomy, GivesTwinsAnchorsAndThickness) {

@@ -74,7 +74,7 @@ TEST(Pose, HeadHandsAndFeetTurnAsTheSourcesDo) {
 }
 
 TEST(Pose, AWristsTwistIsSharedAlongTheForearm) {
-    const Scene motion = holding(biped({.leg = 0.8F}), "LeftHand", -120, x_axis);
+    const Scene motion = holding(biped({.leg = 0.6F}), "LeftHand", -120, x_axis);
     const auto twist = [&](const Scene& body, const std::string& joint) {
         const Clip clip = retarget(motion, body);
         return glm::degrees(twist_angle(Moment(body, clip, 0).turn(joint), x_axis));
@@ -130,7 +130,7 @@ TEST(Pose, ACharacterThatWasSavedInMidStrideIsMeasuredInItsBindPose) {
 
 TEST(Pose, ABendSpreadsOverALongerSpine) {
     const Scene body = biped({.spine_joints = 4});
-    const Clip clip = retarget(holding(biped({.spine_joints = 1}), "Spine1", 40, x_axis), body);
+    const Clip clip = retarget(holding(biped({.leg = 0.6F, .spine_joints = 1}), "Spine1", 40, x_axis), body);
     const auto lean = [&](const char* joint) {
         return degrees_between(Moment(body, clip, 0).turn(joint) * y_axis, y_axis);
     };
