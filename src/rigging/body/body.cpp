@@ -66,13 +66,26 @@ void rank_chains(Body& body) {
     }
 }
 
+/// A pose may raise one thigh until it looks like a hip bone. Twins of as many joints go by the one that has none.
+Limb animal_leg(const Skeleton& skeleton, const Joints& joints, const Joints& twin) {
+    const Limb own = limb_by_height(skeleton, joints);
+    const Limb other = limb_by_height(skeleton, twin);
+    if (twin.size() != joints.size() || own.upper == joints[0] || other.upper != twin[0]) {
+        return own;
+    }
+    const auto alike = [&](Index joint) {
+        return joint == none ? none : joints[std::ranges::find(twin, joint) - twin.begin()];
+    };
+    return {.upper = joints[0], .lower = alike(other.lower), .end = alike(other.end)};
+}
+
 void find_limb(const Body& body, Chain& chain) {
     const Skeleton& skeleton = body.skeleton;
     const Joints joints = with_tip(chain);
     if (chain.limb.upper == none) {
         const Joints twin = chain.twin != none ? with_tip(body.chains[chain.twin]) : joints;
         chain.limb = chain.kind == ChainKind::leg && !body.upright
-                         ? limb_by_height(skeleton, joints)
+                         ? animal_leg(skeleton, joints, twin)
                          : limb_by_proportion(skeleton, joints, twin, chain.kind);
         chain.limb.girdle = chain.limb.upper != joints[0] ? joints[0] : none;
     }

@@ -92,16 +92,20 @@ bool stands_as_named(const Body& body) {
         floor = std::min(floor, skeleton.at(leg->tip).y);
     }
     const float hips = skeleton.at(body.pelvis()).y - floor;
-    return std::ranges::all_of(body.chains, [&](const Chain& chain) {
+    glm::vec3 across_body(0);
+    for (const Chain& chain : body.chains) {
         if (chain.limb.upper == none || chain.side != BodySide::left || chain.twin == none) {
-            return true;
+            continue;
         }
-        const glm::vec3 across_body = skeleton.between(body.chains[chain.twin].limb.upper, chain.limb.upper);
         const bool walks_on_arm = chain.kind == ChainKind::arm && !body.upright &&
                                   body.all(ChainKind::leg).size() == 2 &&
                                   skeleton.at(chain.tip).y - floor < tuning::biped::level_feet * std::abs(hips);
-        return angle_between(across_body, leftward) < pi / 4 && !walks_on_arm && (hips > 0 || std::isinf(floor));
-    });
+        if (walks_on_arm || !(hips > 0 || std::isinf(floor))) {
+            return false;
+        }
+        across_body += unit(skeleton.between(body.chains[chain.twin].limb.upper, chain.limb.upper));
+    }
+    return across_body == glm::vec3(0) || angle_between(across_body, leftward) < pi / 4;
 }
 
 Index tip_after(Skeleton& skeleton, ChainKind kind, Index last) {

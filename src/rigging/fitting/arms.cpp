@@ -208,9 +208,12 @@ FoundPair upright_arms(const View& view, const Polyline& spine, const PairView* 
         const Stance stance = view.stance.sided(side);
         const Polyline& ridge = lines[side];
         const Polyline piece = arm_of_pieces(stance, spine);
-        const bool poor = ridge.empty() || found[side].grounds.misfit > arm_shape.poor;
-        if (!piece.empty() && (poor || (glm::distance(piece.back(), ridge.back()) < 0.25F * last_position(piece) &&
-                                        piece.size() > ridge.size()))) {
+        const auto ends_at = [&](const glm::vec3& point) {
+            return glm::distance(ridge.back(), point) < 0.25F * last_position(piece);
+        };
+        // A loose arm that is nearest to the body at its hand has its ridge the wrong way round.
+        if (!piece.empty() && (ridge.empty() || found[side].grounds.misfit > arm_shape.poor || ends_at(piece.front()) ||
+                               (ends_at(piece.back()) && piece.size() > ridge.size()))) {
             lines[side] = piece;
             found[side].grounds.misfit = std::min(found[side].grounds.misfit, 1.0F);
         }

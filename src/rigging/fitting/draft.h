@@ -75,6 +75,6 @@ void pre_bend(Points& points, std::size_t hinge, const glm::vec3& way);
 /// Ears, a jaw, fins on the midline, an upright body's tail, and loose chains.
 void add_extras(const Labelling& labelling, Draft& draft);
 
-void add_fingers(const Stance& stance, const Soup& flesh, Draft& draft);
+void add_fingers(const Stance& stance, Draft& draft);
 
 } // namespace sinew::rigging::fitting

@@ -87,7 +87,7 @@ void order_fingers(Hand& hand, const glm::vec3& ahead) {
                      [&](const Finger& a, const Finger& b) { return glm::dot(base(a) - base(b), spread) > 0; });
 }
 
-Hand find_hand(const Stance& stance, const glm::vec3& wrist, const glm::vec3& tip, const Soup& flesh) {
+Hand find_hand(const Stance& stance, const glm::vec3& wrist, const glm::vec3& tip) {
     const glm::vec3 start = stance.shape->volume.to_surface(stance.to_grid(wrist));
     const glm::vec3 end = stance.shape->volume.to_surface(stance.to_grid(tip));
     const float length = glm::distance(start, end);
@@ -101,7 +101,7 @@ Hand find_hand(const Stance& stance, const glm::vec3& wrist, const glm::vec3& ti
         box.add(start + sign * 0.3F * length);
         box.add(glm::mix(start, end, 0.6F) + sign * 0.75F * length);
     }
-    Hand hand{.volume = voxelise(flesh, box, length / hand_cells), .along = (end - start) / length};
+    Hand hand{.volume = voxelise(stance.shape->flesh, box, length / hand_cells), .along = (end - start) / length};
     hand.wrist = hand.volume.from_surface(start);
     hand.fingers = find_fingers(hand);
     if (hand.fingers.size() < least_fingers) {
@@ -164,7 +164,7 @@ void add_hand(const Stance& stance, const Hand& hand, std::size_t arm, Draft& dr
 
 } // namespace
 
-void add_fingers(const Stance& stance, const Soup& flesh, Draft& draft) {
+void add_fingers(const Stance& stance, Draft& draft) {
     const Chain* left = draft.body.find(ChainKind::arm, BodySide::left);
     if (left == nullptr || left->twin == none) {
         return;
@@ -177,9 +177,9 @@ void add_fingers(const Stance& stance, const Soup& flesh, Draft& draft) {
         return side == 0 ? point : mirrored(point);
     };
     const bool symmetric = glm::distance(at(0, false), at(1, false)) + glm::distance(at(0, true), at(1, true)) < 0.5F;
-    std::array<Hand, 2> hands{find_hand(stance, at(0, false), at(0, true), flesh)};
+    std::array<Hand, 2> hands{find_hand(stance, at(0, false), at(0, true))};
     if (!symmetric || finger_count(hands[0]) < most_fingers) {
-        hands[1] = find_hand(stance.sided(1), at(1, false), at(1, true), flesh);
+        hands[1] = find_hand(stance.sided(1), at(1, false), at(1, true));
     }
     const std::size_t better = finger_count(hands[0]) >= finger_count(hands[1]) ? 0 : 1;
     for (std::size_t side = 0; side < 2; ++side) {

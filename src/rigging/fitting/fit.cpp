@@ -17,7 +17,7 @@ constexpr struct {
     float most_uncovered = 0.22F;     // Of a creature's surface, far from every bone.
     float second_creature = 4;        // A group of pieces with less is one by itself.
     std::size_t decisive_markers = 4; // So many overrule the verdict that it is none.
-    std::size_t slanting_mirrors = 3;
+    float stacked_gap = 0.06F;        // Of the diagonal. Groups so near above each other are one body of loose parts.
 } limits;
 
 /// A shape in every stance. It points into itself.
@@ -26,8 +26,8 @@ struct Survey {
     std::vector<Parts> parts{};
     std::vector<View> views{};
 
-    Survey(const Soup& flesh, const Labels& pieces, bool upright) : shape(make_shape(flesh, pieces)) {
-        for (const MirrorPlane& mirror : find_mirrors(shape.volume, limits.slanting_mirrors)) {
+    Survey(Soup flesh, const Labels& pieces, bool upright) : shape(make_shape(std::move(flesh), pieces)) {
+        for (const MirrorPlane& mirror : shape.mirrors) {
             parts.push_back(find_parts(shape, mirror));
         }
         for (const Parts& each : parts) {
@@ -60,7 +60,7 @@ std::span<const Plan> plans_named(const std::string& name) {
 }
 
 /// The readings for `plans`. One plan alone would stand a dog on its tail to make a person of it, so up is the shape's
-/// own where that is clear.
+/// own where that is clear. A reading that would be refused gives way to a close one that would not.
 std::vector<Labelling> readings_for(const Survey& survey, std::span<const Plan> plans, std::span<const Hint> hints) {
     std::vector<Labelling> readings = label(survey.views, plans, hints);
     if (plans.size() == 1 && hints.empty() && readings.front().view->stance.axes[1].y < 0.7F) {
@@ -71,12 +71,21 @@ std::vector<Labelling> readings_for(const Survey& survey, std::span<const Plan> 
             });
         }
     }
+    const float close = readings.front().cost + limits.clearly_better;
+    std::ranges::stable_partition(readings,
+                                  [&](const Labelling& each) { return each.cost < close && is_creature(each); });
     return readings;
 }
 
 void refuse_two_creatures(const SortedSurface& surface) {
     const std::vector<Soup> groups = large_groups(surface);
-    const bool two = !groups.empty() && std::ranges::all_of(groups, [](const Soup& group) {
+    const auto stacked = [&] {
+        const Bounds a = box_of(groups[0]);
+        const Bounds b = box_of(groups[1]);
+        const glm::vec3 gap = glm::max(a.min, b.min) - glm::min(a.max, b.max);
+        return gap.y > std::max(gap.x, gap.z) && gap.y < limits.stacked_gap;
+    };
+    const bool two = !groups.empty() && !stacked() && std::ranges::all_of(groups, [](const Soup& group) {
         const Survey survey(group, connected_pieces(group), false);
         const Labelling best = label(survey.views, creature_plans(), {}).front();
         return best.misfit < limits.second_creature &&
@@ -87,16 +96,16 @@ void refuse_two_creatures(const SortedSurface& surface) {
     }
 }
 
-std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& surface, const Volume& volume,
+std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& surface, const Shape& shape,
                                const UserTemplate* user) {
     const std::vector<Marker>& markers = options.markers;
     std::vector<Hint> hints;
-    const glm::vec3 size(volume.size);
+    const glm::vec3 size(shape.volume.size);
     for (const Marker& marker : markers) {
         if (std::ranges::count(markers, marker.joint, &Marker::joint) > 1) {
             fail(ErrorKind::bad_argument, "there are two markers for \"{}\"", marker.joint);
         }
-        const glm::vec3 position = volume.from_surface(surface.from_scene(marker.position));
+        const glm::vec3 position = shape.volume.from_surface(surface.from_scene(marker.position) * shape.to_file);
         if (!(glm::distance(position, size / 2.0F) < glm::length(size))) {
             fail(ErrorKind::bad_argument,
                  "marker \"{}\" lies far from the mesh; markers are in the space of the mesh as it was loaded",
@@ -107,7 +116,7 @@ std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& s
     return hints;
 }
 
-Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate* user, std::span<const Marker> markers,
+Draft draft_of(const Labelling& labelling, const UserTemplate* user, std::span<const Marker> markers,
                std::span<const std::string> removed) {
     const Stance& stance = labelling.view->stance;
     Draft draft = labelling.plan->build == Build::upright ? draft_upright(labelling) : draft_level(labelling);
@@ -119,7 +128,7 @@ Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate
     if (user == nullptr) { // A marked wrist shows where to look for fingers.
         apply_markers(draft, markers, stance.shape->size);
     }
-    add_fingers(stance, flesh, draft);
+    add_fingers(stance, draft);
     complete(draft.body);
     name_joints(draft.body);
     if (user != nullptr) {
@@ -133,9 +142,9 @@ Draft draft_of(const Labelling& labelling, const Soup& flesh, const UserTemplate
 }
 
 /// The cheapest reading whose body has a joint for every marker.
-std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>& readings, const Soup& flesh,
-                                                   const UserTemplate* user, std::vector<Marker> markers,
-                                                   std::span<const Hint> hints, std::span<const std::string> removed) {
+std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>& readings, const UserTemplate* user,
+                                                   std::vector<Marker> markers, std::span<const Hint> hints,
+                                                   std::span<const std::string> removed) {
     std::string stray;
     std::vector<const Plan*> tried;
     for (const Labelling& reading : readings) {
@@ -146,7 +155,7 @@ std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>&
         for (std::size_t i = 0; i < markers.size(); ++i) {
             markers[i].position = reading.view->stance.from_grid(hints[i].position);
         }
-        Draft draft = draft_of(reading, flesh, user, markers, removed);
+        Draft draft = draft_of(reading, user, markers, removed);
         const Marker* marker = stray_marker(draft.body, markers);
         if (marker == nullptr) {
             return {&reading, std::move(draft)};
@@ -159,14 +168,17 @@ std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>&
 
 /// Decides how the scene is turned, scaled and moved. Returns the change from the stance's space to the placed scene.
 Transform place(const SortedSurface& surface, const Stance& stance, const RigOptions& options, Fitted& fitted) {
-    const glm::mat3 upright = glm::transpose(stance.axes);
+    const glm::mat3 upright = glm::transpose(stance.axes_in_file());
+    const auto placed = [&](const glm::vec3& point) {
+        return upright * surface.to_scene(stance.shape->to_file * point);
+    };
     Bounds box;
-    for (const glm::vec3& point : surface.flesh.points) {
-        box.add(upright * surface.to_scene(point));
+    for (const glm::vec3& point : stance.shape->flesh.points) {
+        box.add(placed(point));
     }
     const float factor = options.height ? *options.height / std::max(box.size().y, 1e-6F * glm::length(box.size())) : 1;
     const Volume& volume = stance.shape->volume;
-    Transform change{.translation = upright * surface.to_scene(volume.to_surface(stance.origin)) * factor,
+    Transform change{.translation = placed(volume.to_surface(stance.origin)) * factor,
                      .scale = glm::vec3(volume.cell * surface.scale * factor)};
     Transform& placement = fitted.report.placement;
     placement = {.rotation = glm::normalize(glm::quat_cast(upright)), .scale = glm::vec3(factor)};
@@ -264,17 +276,16 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
         refuse_two_creatures(surface);
     }
     report(options.progress, "finding the limbs", 0.3F);
-    Survey survey(surface.flesh, surface.pieces, options.upright && !corrections.up);
+    Survey survey(std::move(surface.flesh), surface.pieces, options.upright && !corrections.up);
     keep_stances(survey.views, corrections);
-    const std::vector<Hint> hints = read_markers(options, surface, survey.shape.volume, user);
+    const std::vector<Hint> hints = read_markers(options, surface, survey.shape, user);
     std::vector<Labelling> readings = readings_for(survey, plans, hints);
     const bool marked = options.markers.size() >= limits.decisive_markers;
     if (takes_anything && !marked && !is_creature(readings.front())) {
         readings = label(survey.views, body_plans().last(1), hints);
     }
     report(options.progress, "placing the joints", 0.8F);
-    auto [chosen, draft] =
-        first_that_fits(readings, surface.flesh, user, options.markers, hints, corrections.removed_chains);
+    auto [chosen, draft] = first_that_fits(readings, user, options.markers, hints, corrections.removed_chains);
 
     Fitted fitted{.report = {.template_name = std::string(chosen->plan->name)}, .still = std::move(surface.still)};
     fitted.report.uses = std::move(surface.uses);

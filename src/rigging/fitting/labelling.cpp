@@ -7,9 +7,10 @@ namespace {
 
 /// What one pair costs in each role.
 constexpr struct {
-    Band leg_hover{0, 0.22F, 0.2F, 5};            // Its lowest point's height, over its length.
-    Band leg_drop{0.25F, unbounded, 0.12F, 4};    // From its root to its tip, over its length.
-    Band leg_flatness{0, 2, 0.7F, 4};             //
+    Band leg_hover{0, 0.22F, 0.2F, 5}; // Its lowest point's height, over its length.
+    Band leg_drop{0.25F, unbounded, 0.12F,
+                  4};                 // From its root, or a standing leg's raised knee, to its tip, over its length.
+    Band leg_flatness{0, 2, 0.7F, 4}; //
     Band leg_size{0.06F, unbounded, 0.035F, 2};   // Its prominence.
     Band arm_flatness{0, 1.9F, 0.8F, 3.5F};       //
     Band arm_size{0.1F, unbounded, 0.06F, 2.2F};  //
@@ -29,9 +30,11 @@ constexpr struct {
     float most_unexplained = 3.5F;
     float lone_share = 0.35F;  // and the share of that for one that may be a prop,
     float sheet_share = 0.35F; // or cloth,
-    float longest_ear = 0.55F;
-    float idle_leg = 1;       // For a spare pair that stands on the floor.
-    float head_share = 0.25F; // or ears and horns.
+    float idle_leg = 1;        // For a spare pair that stands on the floor.
+    float head_share = 0.25F;  // or ears and horns.
+    float longest_ear = 0.55F; // Of the size,
+    float widest_ear = 0.3F;   // and likewise where it goes sideways
+    float sideways = 0.55F;    // by this share of its length.
 } role_costs;
 
 /// What a whole body costs.
@@ -76,13 +79,15 @@ constexpr struct {
 
 constexpr std::size_t beam_width = 24;
 
-void cost_roles(PairView& seen, float hover, float girth) {
+void cost_roles(PairView& seen, float hover, float knee, float girth) {
     const Pair& pair = *seen.pair;
     const float drop = seen.root.y - seen.tip.y;
     const float common = role_costs.mismatch * pair.mismatch + (pair.lone() ? role_costs.lone : 0);
     seen.hover = role_costs.leg_hover(hover / pair.length);
-    seen.costs[as_leg] = common + role_costs.leg_drop(drop / pair.length) + role_costs.leg_flatness(pair.flatness) +
-                         role_costs.leg_size(pair.prominence);
+    seen.costs[as_leg] =
+        common +
+        role_costs.leg_drop((seen.hover > 0 ? drop : std::max(drop, knee - pair.radius - seen.tip.y)) / pair.length) +
+        role_costs.leg_flatness(pair.flatness) + role_costs.leg_size(pair.prominence);
     seen.costs[as_arm] =
         common +
         role_costs.arm_flatness(pair.flatness) * (pair.radius > role_costs.fleshy * pair.length + 0.5F ? 0.4F : 1.0F) +
@@ -92,13 +97,12 @@ void cost_roles(PairView& seen, float hover, float girth) {
                           role_costs.wing_span(seen.tip.x / girth) + role_costs.wing_drop(drop / pair.length);
     seen.costs[as_fin] = common + role_costs.fin_flatness(pair.flatness) + role_costs.fin_size(pair.prominence);
     seen.costs[as_spare] =
-        pair.on_axis ? 0
-                     : std::min(role_costs.unexplained * pair.prominence * ramp(0, role_costs.clutter, pair.prominence),
-                                role_costs.most_unexplained) *
-                           (pair.lone() ? role_costs.lone_share : 1) *
-                           (pair.flatness > role_costs.wing_flatness.low
-                                ? glm::mix(1.0F, role_costs.sheet_share, std::min(seen.costs[as_wing] / 2, 1.0F))
-                                : 1);
+        std::min(role_costs.unexplained * pair.prominence * ramp(0, role_costs.clutter, pair.prominence),
+                 role_costs.most_unexplained) *
+        (pair.lone() ? role_costs.lone_share : 1) *
+        (pair.flatness > role_costs.wing_flatness.low
+             ? glm::mix(1.0F, role_costs.sheet_share, std::min(seen.costs[as_wing] / 2, 1.0F))
+             : 1);
 }
 
 PairView view_pair(const Pair& pair, const Parts& parts, const Stance& stance) {
@@ -106,6 +110,7 @@ PairView view_pair(const Pair& pair, const Parts& parts, const Stance& stance) {
     const bool swapped = glm::dot(stance.axes[0], parts.mirror.normal) < 0;
     const float share = pair.lone() ? 1.0F : 0.5F;
     float hover = 0;
+    float knee = 0;
     float least_hover = unbounded;
     for (std::size_t side = 0; side < 2; ++side) {
         const Polyline& line = seen.lines[side] =
@@ -115,10 +120,11 @@ PairView view_pair(const Pair& pair, const Parts& parts, const Stance& stance) {
             seen.tip += share * line.back();
             const float lowest = std::ranges::min(line, {}, &glm::vec3::y).y;
             hover += share * lowest;
+            knee += share * std::ranges::max(stretch_of(line, 0.3F * pair.length, unbounded), {}, &glm::vec3::y).y;
             least_hover = std::min(least_hover, lowest);
         }
     }
-    cost_roles(seen, (hover + least_hover) / 2, stance.shape->girth);
+    cost_roles(seen, (hover + least_hover) / 2, knee, stance.shape->girth);
     return seen;
 }
 
@@ -213,6 +219,7 @@ float level_cost(const Labelling& labelling) {
 struct PairCosts {
     float limbs = 0;
     float spares = 0;
+    float outstretched = 0; ///< What spare pairs cost besides, where they would better be arms.
 };
 
 /// The pairs' own costs, now that it is known where the head begins and whether the body flies.
@@ -220,7 +227,10 @@ PairCosts pairs_cost(const Labelling& labelling) {
     const std::vector<PairView>& pairs = labelling.view->pairs;
     const bool upright = labelling.plan->build == Build::upright;
     const auto place = [&](const PairView& pair) { return upright ? pair.root.y : pair.along; };
-    const bool flies = !upright && std::ranges::count(labelling.roles, as_wing) > 0;
+    const auto wings = std::ranges::find(labelling.roles, as_wing);
+    // A flyer's legs may hang in the air, but from under its wings. What starts above them is a feeler.
+    const float tucked_below =
+        upright || wings == labelling.roles.end() ? -unbounded : pairs[wings - labelling.roles.begin()].root.y + 1;
     const float end = upright ? labelling.view->crown : last_position(labelling.view->axis);
     float neck = 0.45F * end;
     float cost = 0;
@@ -228,7 +238,9 @@ PairCosts pairs_cost(const Labelling& labelling) {
         if (const Role role = labelling.roles[i]; role != as_spare) {
             neck = std::max(neck, place(pairs[i]));
             cost += pairs[i].costs[role] + (pairs[i].pair->on_axis && !upright ? role_costs.lone : 0);
-            cost += role != as_leg ? 0 : std::min(pairs[i].hover, flies ? body_costs.flying_hover : unbounded);
+            cost += role != as_leg ? 0
+                                   : std::min(pairs[i].hover,
+                                              pairs[i].root.y < tucked_below ? body_costs.flying_hover : unbounded);
         }
     }
     PairCosts costs{.limbs = cost};
@@ -236,11 +248,16 @@ PairCosts pairs_cost(const Labelling& labelling) {
     const bool has_forelimbs = !upright || std::ranges::count(labelling.roles, as_arm) > 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         if (labelling.roles[i] == as_spare) {
-            const bool stands = pairs[i].costs[as_leg] + pairs[i].hover < role_costs.idle_leg / 2;
-            const bool on_head = has_forelimbs && !stands && place(pairs[i]) > head &&
-                                 pairs[i].pair->length < role_costs.longest_ear * labelling.view->stance.shape->size;
-            costs.spares += stands ? role_costs.idle_leg : 0;
-            costs.spares += pairs[i].costs[as_spare] * (on_head ? role_costs.head_share : 1);
+            const PairView& pair = pairs[i];
+            const float length = pair.pair->length / labelling.view->stance.shape->size;
+            const bool stands = pair.costs[as_leg] + pair.hover < role_costs.idle_leg / 2;
+            // Neither an ear nor a tail reaches far out to an upright body's side.
+            const bool reaches_out = upright && length > role_costs.widest_ear &&
+                                     pair.tip.x - pair.root.x > role_costs.sideways * pair.pair->length;
+            const bool on_head = has_forelimbs && !stands && place(pair) > head && length < role_costs.longest_ear;
+            const float share = pair.pair->on_axis ? 0 : (on_head ? role_costs.head_share : 1);
+            costs.spares += (stands ? role_costs.idle_leg : 0) + pair.costs[as_spare] * share;
+            costs.outstretched += reaches_out ? pair.costs[as_spare] * (1 - share) : 0;
         }
     }
     return costs;
@@ -300,7 +317,7 @@ float axes_cost(const Stance& stance, const Plan& plan) {
     const float roll = std::acos(std::min(std::max({std::abs(up.x), std::abs(up.y), std::abs(up.z)}), 1.0F));
     const float slanting = std::max({left.x, left.y, left.z}) < 1 ? evidence.slanting + evidence.roll(roll) : 0;
     if (up.y > 0.7F) {
-        return slanting + evidence.turned * std::min(1 - stance.axes[2].z, 1.0F);
+        return slanting + evidence.turned * std::min(1 - stance.axes_in_file()[2].z, 1.0F);
     }
     return slanting + evidence.turned +
            plan.overturned * (up.y < -0.7F ? evidence.upside_down : (up.z > 0.7F ? evidence.z_up : evidence.other_up));
@@ -396,7 +413,7 @@ std::vector<Labelling> label(std::span<const View> views, std::span<const Plan> 
                 const PairCosts pairs = pairs_cost(labelling);
                 const float body = misfit_of(labelling) + pairs.limbs;
                 labelling.misfit = body + std::min(pairs.spares, body_costs.most_clutter);
-                labelling.cost = body + pairs.spares + axes_cost(view.stance, plan);
+                labelling.cost = body + pairs.spares + pairs.outstretched + axes_cost(view.stance, plan);
                 for (const Hint& hint : hints) {
                     labelling.cost += hint_weight * hint_cost(labelling, hint);
                 }

@@ -55,8 +55,8 @@ std::vector<std::optional<PieceUse>> corrected_uses(const Soup& soup, const Sort
 
 void keep_stances(std::vector<View>& views, const Corrections& corrections) {
     const auto agreement = [&](const View& view) {
-        return (corrections.up ? glm::dot(unit(*corrections.up), view.stance.axes[1]) : 0) +
-               (corrections.front ? glm::dot(unit(*corrections.front), view.stance.axes[2]) : 0);
+        return (corrections.up ? glm::dot(unit(*corrections.up), view.stance.axes_in_file()[1]) : 0) +
+               (corrections.front ? glm::dot(unit(*corrections.front), view.stance.axes_in_file()[2]) : 0);
     };
     const float best = agreement(*std::ranges::max_element(views, {}, agreement));
     std::erase_if(views, [&](const View& view) { return agreement(view) < best - same_stance; });

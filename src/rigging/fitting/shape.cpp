@@ -15,7 +15,15 @@ constexpr struct {
     float least_branch = 0.025F;    // Of the longest side.
     std::size_t piece_samples = 40; // A piece with fewer is no limb.
     std::size_t samples = 6000;     // Of the skin, and of the vertices.
+    std::size_t slanting_mirrors = 3;
 } resolution;
+
+/// When a mesh is turned to lie square on the grid.
+constexpr struct {
+    float least_overlap = 0.8F; // A posed body's mirror says too little.
+    float least_gain = 0.02F;   // Over the best mirror that lies square already.
+    float most_roll = 15 * degree;
+} squaring;
 
 Volume body_volume(const Soup& flesh) {
     const Bounds box = box_of(flesh);
@@ -33,8 +41,28 @@ Volume body_volume(const Soup& flesh) {
     return volume;
 }
 
-std::vector<std::vector<glm::vec3>> sample_pieces(const Soup& flesh, const Labels& pieces, const Volume& volume) {
+/// The grid closes a slit or breaks a thin limb sooner where that lies askew, and not alike on both sides. This is the
+/// least turn that lays a clear mirror along it.
+std::optional<glm::mat3> squaring_turn(std::span<const MirrorPlane> mirrors) {
+    const MirrorPlane& square = *std::ranges::max_element(mirrors.first(3), {}, &MirrorPlane::overlap);
+    const MirrorPlane& best = *std::ranges::max_element(mirrors, {}, &MirrorPlane::overlap);
+    if (best.overlap < std::max(squaring.least_overlap, square.overlap + squaring.least_gain) ||
+        std::abs(best.normal.y) > std::sin(squaring.most_roll)) {
+        return {};
+    }
+    return glm::mat3_cast(basis(snap_to_axis(horizontal(best.normal), pi), upward) *
+                          glm::conjugate(basis(best.normal, upward)));
+}
 
+void draw_on_grid(Shape& shape) {
+    shape.volume = body_volume(shape.flesh);
+    if (std::ranges::max(shape.volume.depths) == 0) {
+        fail(ErrorKind::failed, "the mesh has no surface to fit a skeleton to");
+    }
+    shape.mirrors = find_mirrors(shape.volume, resolution.slanting_mirrors);
+}
+
+std::vector<std::vector<glm::vec3>> sample_pieces(const Soup& flesh, const Labels& pieces, const Volume& volume) {
     double area = 0;
     for (const Triangle& triangle : flesh.triangles) {
         area += glm::length(area_vector(flesh, triangle));
@@ -61,13 +89,19 @@ std::vector<std::vector<glm::vec3>> sample_pieces(const Soup& flesh, const Label
 
 } // namespace
 
-Shape make_shape(const Soup& flesh, const Labels& pieces) {
-    Shape shape{.volume = body_volume(flesh)};
+Shape make_shape(Soup surface, const Labels& pieces) {
+    Shape shape{.flesh = std::move(surface)};
+    draw_on_grid(shape);
+    if (const std::optional<glm::mat3> turn = squaring_turn(shape.mirrors)) {
+        for (glm::vec3& point : shape.flesh.points) {
+            point = *turn * point;
+        }
+        shape.to_file = glm::transpose(*turn);
+        draw_on_grid(shape);
+    }
+    const Soup& flesh = shape.flesh;
     const Volume& volume = shape.volume;
     const auto deepest = std::ranges::max_element(volume.depths);
-    if (*deepest == 0) {
-        fail(ErrorKind::failed, "the mesh has no surface to fit a skeleton to");
-    }
     shape.girth = *deepest;
     shape.size = static_cast<float>(std::max({volume.size.x, volume.size.y, volume.size.z}) - 4);
     shape.branches = ridge_branches(volume, volume.place(static_cast<int>(deepest - volume.depths.begin())),

@@ -8,7 +8,10 @@
 namespace sinew::rigging::fitting {
 
 struct Shape {
+    Soup flesh{};            ///< Turned to lie square on the grid,
+    glm::mat3 to_file{1.0F}; ///< and the turn back.
     Volume volume{};
+    std::vector<MirrorPlane> mirrors{};
     std::vector<RidgeBranch> branches{};          ///< From its deepest point.
     std::vector<glm::vec3> skin{};                ///< Some of the cells on its surface.
     std::vector<glm::vec3> vertices{};            ///< Some of the mesh's, which are dense where it has detail.
@@ -18,7 +21,7 @@ struct Shape {
     float girth = 0;                              ///< Its greatest depth.
 };
 
-[[nodiscard]] Shape make_shape(const Soup& flesh, const Labels& pieces);
+[[nodiscard]] Shape make_shape(Soup surface, const Labels& pieces);
 
 /// A shape as a creature: +X is its left, +Y up and +Z ahead. The mirror is at X = 0 and the floor at Y = 0.
 struct Stance {
@@ -27,6 +30,7 @@ struct Stance {
     glm::vec3 origin{0.0F}; ///< In the grid.
     glm::vec3 size{0.0F};   ///< Of its box, which is centred on Z = 0.
 
+    [[nodiscard]] glm::mat3 axes_in_file() const { return shape->to_file * axes; }
     [[nodiscard]] glm::vec3 to_grid(const glm::vec3& point) const { return origin + axes * point; }
     [[nodiscard]] glm::vec3 from_grid(const glm::vec3& point) const { return (point - origin) * axes; }
     [[nodiscard]] Polyline from_grid(Polyline line) const;

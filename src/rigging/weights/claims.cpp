@@ -105,6 +105,20 @@ std::vector<std::uint32_t> find_cloths(const Character& character) {
     return cloths;
 }
 
+/// A loose chain is flesh where it lies mostly inside its piece, though one of its bones may cut a corner.
+std::vector<bool> find_sheets(const Character& character, std::span<const std::uint32_t> cloths) {
+    const auto chain_of = [&](std::size_t i) { return std::max(character.body.chain_of[character.bones[i].joint], 0); };
+    std::vector<int> outside(character.body.chains.size(), 0);
+    for (std::size_t i = 0; i < cloths.size(); ++i) {
+        outside[chain_of(i)] += cloths[i] != no_index && character.enclosure.holds(cloths[i], i) ? -1 : 1;
+    }
+    std::vector<bool> sheets;
+    for (std::size_t i = 0; i < cloths.size(); ++i) {
+        sheets.push_back(character.bones[i].kind == ChainKind::loose && outside[chain_of(i)] >= 0);
+    }
+    return sheets;
+}
+
 class Claimant {
 public:
     Claimant(const Character& character, const Sections& sections, const std::vector<bool>& axial, Claims& claims)
@@ -169,7 +183,7 @@ private:
     /// A bone counts as further the less it lies behind the skin; but a sheet's may lie on either side of it.
     [[nodiscard]] float handicap(std::uint32_t segment, std::uint32_t piece, float distance, float cosine) const {
         const Segment& bone = character_.bones[segment];
-        if (bone.kind == ChainKind::loose && !character_.enclosure.holds(piece, segment)) {
+        if (claims_.sheets[segment] && !character_.enclosure.holds(piece, segment)) {
             return tuning::claims::sheet;
         }
         float factor = bone.kind == ChainKind::loose || bone.kind == ChainKind::ear ? tuning::claims::trimming : 1;
@@ -195,6 +209,7 @@ Claims find_claims(const Character& character) {
     const Surface& surface = character.surface;
     const Body& body = character.body;
     Claims claims{.cloths = find_cloths(character)};
+    claims.sheets = find_sheets(character, claims.cloths);
     claims.of.resize(surface.points.size());
     claims.nearest.resize(surface.points.size());
     const Sections sections(body);

@@ -18,6 +18,8 @@ struct Claims {
     std::vector<float> nearest;                   ///< The distance to any bone, in a straight line.
     /// For each segment of a loose chain, the piece that it runs in or along. Else `no_index`.
     std::vector<std::uint32_t> cloths;
+    /// For each segment, whether it is a loose chain's that lies beside its piece, and so need not be seen from it.
+    std::vector<bool> sheets;
     /// The edges that heat must not cross, as from a hand to the hip that it is fused to; see `diffuse`.
     std::vector<std::array<std::uint32_t, 2>> cuts;
 };

@@ -25,7 +25,7 @@ public:
             const Segment& bone = character_.bones[segment];
             const bool held = character_.enclosure.holds(piece, segment);
             const bool own_cloth = claims_.cloths[segment] == piece;
-            if (cost == 0 || (!sees(vertex, segment) && (held || !own_cloth))) {
+            if (cost == 0 || (!sees(vertex, segment) && (held || !own_cloth || !claims_.sheets[segment]))) {
                 continue;
             }
             if (sight.anchor.stiffness == 0) {
