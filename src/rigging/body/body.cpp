@@ -160,6 +160,11 @@ bool is_supple(const Chain& chain) {
     return chain.kind == ChainKind::tail || chain.kind == ChainKind::ear || chain.kind == ChainKind::loose;
 }
 
+bool hangs_from_leg(const Body& body, const Chain& chain) {
+    const Index host = chain.kind == ChainKind::loose ? body.chain_of[chain.anchor] : none;
+    return host != none && body.chains[host].kind == ChainKind::leg && body.chains[host].limb.lower != none;
+}
+
 bool is_biped(const Body& body) {
     return body.upright && body.leg_length > 0 && body.find(ChainKind::leg, BodySide::left) != nullptr &&
            body.find(ChainKind::leg, BodySide::right) != nullptr;

@@ -74,6 +74,9 @@ void complete(Body& body);
 /// Whether it is a tail, an ear or a loose chain, which may swing after the body.
 [[nodiscard]] bool is_supple(const Chain& chain);
 
+/// Whether it is a loose chain on a leg with a knee, as those of a skirt are.
+[[nodiscard]] bool hangs_from_leg(const Body& body, const Chain& chain);
+
 /// Whether it stands upright on one pair of legs.
 [[nodiscard]] bool is_biped(const Body& body);
 

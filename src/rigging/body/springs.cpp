@@ -21,11 +21,13 @@ struct Suppleness {
 constexpr Suppleness supple_tail{1.1F, 0.25F, 0.55F, 0.65F};
 constexpr Suppleness supple_ear{1.8F, 0.3F, 0.3F, 0.3F};
 constexpr Suppleness supple_strand{0.3F, 1, 0.5F, 0.5F};
+constexpr Suppleness supple_lap{0.8F, 0.1F, 0.5F, 0.8F}; ///< Snug cloth on a thigh, off which it must not slide.
 
 constexpr float gravity_in_sizes = 9.81F / 1.75F; ///< A body of any size moves in a person's time, so it falls in that.
 constexpr float stiffening_girth = 0.2F;    ///< The radius, in its chain's lengths, at which stiffness has doubled.
 constexpr float slender_girth = 0.25F;      ///< Above this, a chain with no telling name is a hard part.
 constexpr float tip_girth = 0.02F;          ///< A tip's greatest radius, in body sizes: a cape is wide, but thin.
+constexpr glm::vec2 snug_gap(0.3F, 0.55F);  ///< From a thigh's bone, in its lengths: cloth is snug, and then loose.
 constexpr float resting_gap = 0.95F;        ///< A collider fills at most this share of the way to a tip at rest.
 constexpr float still_turn = 0.5F * degree; ///< A joint that turns less in a whole clip is only carried by it.
 constexpr float same_place = 0.002F;        ///< In body sizes, between a loop's two ends.
@@ -88,9 +90,6 @@ public:
     }
 
     void add(const Chain& chain, Springs& springs) const {
-        const Suppleness& kind = chain.kind == ChainKind::tail  ? supple_tail
-                                 : chain.kind == ChainKind::ear ? supple_ear
-                                                                : supple_strand;
         const float gravity = gravity_in_sizes * body_.size;
         const float girth = std::min(thickness(body_, chain) / length(body_, chain) / stiffening_girth, 2.0F);
         for (std::size_t i = 0; i < chain.joints.size(); ++i) {
@@ -100,6 +99,7 @@ public:
             if (bone < same_place * body_.size) {
                 continue;
             }
+            const Suppleness kind = suppleness(chain, glm::mix(skeleton_.at(joint), tip, 0.5F));
             const auto carried = static_cast<float>(chain.joints.size() - i);
             const float pull = gravity * (kind.weight + kind.stiffness * carried * (1 + girth * girth));
             const float radius = std::clamp(tip.y, 0.0F, std::min(skeleton_[joint].radius, tip_girth * body_.size));
@@ -122,6 +122,24 @@ private:
         glm::vec3 end;
         float radius;
     };
+
+    [[nodiscard]] Suppleness suppleness(const Chain& chain, const glm::vec3& middle) const {
+        if (chain.kind != ChainKind::loose) {
+            return chain.kind == ChainKind::tail ? supple_tail : supple_ear;
+        }
+        const Chain& host = body_.chains[std::max(body_.chain_of[chain.anchor], 0)];
+        if (!hangs_from_leg(body_, chain) || middle.y < skeleton_.at(host.limb.lower).y) {
+            return supple_strand;
+        }
+        const glm::vec3 thigh = skeleton_.between(host.limb.upper, host.limb.lower);
+        const float gap = glm::length(across(middle - skeleton_.at(host.limb.upper), unit(thigh)));
+        const float loose = ramp(snug_gap.x, snug_gap.y, gap / std::max(glm::length(thigh), same_place * body_.size));
+        const auto mixed = [loose](float Suppleness::*part) {
+            return glm::mix(supple_lap.*part, supple_strand.*part, loose);
+        };
+        return {mixed(&Suppleness::stiffness), mixed(&Suppleness::weight), mixed(&Suppleness::damping),
+                mixed(&Suppleness::poise)};
+    }
 
     static Index end_of(const Chain& chain, std::size_t i) {
         return i + 1 < chain.joints.size() ? chain.joints[i + 1] : chain.tip;

@@ -42,10 +42,11 @@ std::optional<ChainKind> kind_of_offshoot(const Body& body, const Offshoot& shoo
     return swings ? std::optional(ChainKind::loose) : std::nullopt;
 }
 
-BodySide side_of(const Body& body, const Joints& path) {
+/// A head or a tail may be turned, so what hangs from it is measured from there. What hangs from a limb has its side.
+BodySide side_of(const Body& body, const Joints& path, ChainKind host) {
     const Skeleton& skeleton = body.skeleton;
-    const float offset =
-        skeleton.at(path[std::min<std::size_t>(path.size() - 1, 1)]).x - skeleton.at(skeleton[path[0]].parent).x;
+    const Index middle = host == ChainKind::leg || host == ChainKind::arm ? body.root : skeleton[path[0]].parent;
+    const float offset = skeleton.between(middle, path[std::min<std::size_t>(path.size() - 1, 1)]).x;
     const bool aside =
         skeleton[path[0]].meaning.side != BodySide::middle || std::abs(offset) > tuning::kinds::aside * body.size;
     return aside ? (offset > 0 ? BodySide::left : BodySide::right) : BodySide::middle;
@@ -117,7 +118,7 @@ void label_the_rest(Body& body) {
         }
         hosts[joint] = hosts[skeleton[joint].parent];
         const Joints joints = main_path(skeleton, joint);
-        const Offshoot shoot{joints, hosts[joint], side_of(body, joints)};
+        const Offshoot shoot{joints, hosts[joint], side_of(body, joints, hosts[joint])};
         if (const std::optional<ChainKind> kind = leads_on[joint] ? std::nullopt : kind_of_offshoot(body, shoot)) {
             body.chains.push_back(
                 chain_along(skeleton, *kind, shoot.side, kind == ChainKind::jaw ? Joints{joint} : joints));

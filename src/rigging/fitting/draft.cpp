@@ -101,6 +101,14 @@ Index Draft::nearest_joint(const glm::vec3& point, std::initializer_list<ChainKi
     return nearest;
 }
 
+Polyline bones_of(const Body& body, const Chain& chain) {
+    Polyline line;
+    for (const Index joint : with_tip(chain)) {
+        line.push_back(body.skeleton.at(joint));
+    }
+    return evenly_spaced(line);
+}
+
 Points spread_along(const Polyline& line, float from, float to, int bones) {
     Points points;
     for (int i = 0; i <= bones; ++i) {

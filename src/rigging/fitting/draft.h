@@ -40,6 +40,9 @@ struct Draft {
     [[nodiscard]] Index nearest_joint(const glm::vec3& point, std::initializer_list<ChainKind> kinds) const;
 };
 
+/// From a chain's first joint to its tip.
+[[nodiscard]] Polyline bones_of(const Body& body, const Chain& chain);
+
 /// `bones` + 1 points, evenly spread from one position to another.
 [[nodiscard]] Points spread_along(const Polyline& line, float from, float to, int bones);
 
@@ -71,6 +74,9 @@ void pre_bend(Points& points, std::size_t hinge, const glm::vec3& way);
 /// A limb of a body whose trunk lies along `axis`, with as many bones as its kind has.
 [[nodiscard]] FoundPair side_limbs(const Labelling& labelling, const Polyline& axis, const PairView& pair, Role role);
 [[nodiscard]] Draft draft_level(const Labelling& labelling);
+
+/// Up to four loose chains on each thigh of an upright body, where cloth hangs around its legs.
+void add_skirt(const Stance& stance, Draft& draft);
 
 /// Ears, a jaw, fins on the midline, an upright body's tail, and loose chains.
 void add_extras(const Labelling& labelling, Draft& draft);

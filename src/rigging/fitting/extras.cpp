@@ -53,11 +53,7 @@ struct FleshBall {
 /// Balls along each bone. A bone need not lie in the middle of its flesh, so each ball first climbs there.
 void add_flesh(const Stance& stance, const Draft& draft, std::vector<FleshBall>& balls) {
     for (Index i = balls.empty() ? 0 : balls.back().chain + 1; i < static_cast<Index>(draft.body.chains.size()); ++i) {
-        Polyline bones;
-        for (const Index joint : with_tip(draft.body.chains[i])) {
-            bones.push_back(draft.body.skeleton.at(joint));
-        }
-        bones = evenly_spaced(bones);
+        const Polyline bones = bones_of(draft.body, draft.body.chains[i]);
         for (std::size_t k = 0; k < bones.size(); k += 2) {
             const auto at = static_cast<float>(k);
             const glm::vec3 middle = stance.section(bones[k], chord(bones, at - 1, at + 1)).centre;
@@ -231,6 +227,9 @@ void add_extras(const Labelling& labelling, Draft& draft) {
     const bool has_trunk = std::ranges::count(draft.body.chains, ChainKind::loose, &Chain::kind) > 0;
     if (labelling.plan->build != Build::upright && !has_trunk && labelling.in_role(as_leg).size() <= 2) {
         add_jaw(stance, draft);
+    }
+    if (labelling.plan->build == Build::upright) {
+        add_skirt(stance, draft);
     }
     std::vector<FleshBall> balls;
     add_flesh(stance, draft, balls);

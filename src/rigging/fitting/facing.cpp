@@ -65,7 +65,7 @@ void read_limbs(const Labelling& labelling, Cues& cues) {
     const std::vector<const PairView*> legs = labelling.in_role(as_leg);
     for (const PairView* leg : legs) {
         for (std::size_t side = 0; side < 2; ++side) {
-            if (const Polyline& line = leg->lines[side]; !line.empty()) {
+            if (const Polyline& line = leg->lines[side]; !line.empty() && !view.stance.sided(side).is_in_robe(line)) {
                 const float length = last_position(line);
                 const float share = 0.5F / static_cast<float>(legs.size());
                 const glm::vec3 bend =

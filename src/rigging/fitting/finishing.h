@@ -28,9 +28,6 @@ struct UserTemplate {
 
 [[nodiscard]] Index joint_named(const Body& body, std::string_view name);
 
-/// From a chain's first joint to its tip.
-[[nodiscard]] Polyline bones_of(const Body& body, const Chain& chain);
-
 /// What a marker for that joint says. `user` may be null. A chain that was drawn must not change how the others are
 /// read, nor what the names of removed chains mean, so it says only which side it is on.
 [[nodiscard]] Hint hint_of(std::string_view joint, const glm::vec3& position, const UserTemplate* user,

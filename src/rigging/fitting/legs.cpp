@@ -24,6 +24,8 @@ constexpr struct {
     float foot_turn = 30 * degree; // With less, the leg ends in a stump.
     float on_floor = 2.2F;         // Of its radius: a ridge that stays so low lies along the floor,
     float longest_foot = 1.1F;     // and is a foot up to this share of the shoulder's height. A seated leg is longer.
+    float widest_hidden = 0.8F;    // From the midline to a leg in a robe, in depths of the waist.
+    float hidden_foot = 0.12F;     // Its foot's length, as a share of the way from the sole to the shoulder.
     float unseen = 3;              // The misfit of legs that only proportions give.
 } leg_shape;
 
@@ -182,6 +184,13 @@ FoundPair upright_legs(const View& view, const Polyline& spine, const PairView* 
             line = with_raised_hip(stance, spine, line, rise);
         } else if (length > leg_shape.longest * whole) {
             line = stretch_of(line, length - leg_shape.longest * whole, unbounded);
+        }
+        if ((pair == nullptr || hem > 0.9F) && stance.is_in_robe(line)) {
+            const float waist = stance.depth(point_at(spine, glm::mix(line.front().y, shoulder, 0.5F)));
+            const float x = std::min(line.front().x, leg_shape.widest_hidden * waist);
+            const float z = point_at(spine, line.front().y).z;
+            line = evenly_spaced({{x, line.front().y, z}, {x, 0, z}});
+            legs[side].toe = line.back() + forward * (leg_shape.hidden_foot * whole);
         }
         // Short legs have feet of nearly the usual size.
         const float ankle = leg_shape.ankle * ((length + rise) / leg_shape.length + whole) / 2;

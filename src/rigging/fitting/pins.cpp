@@ -120,14 +120,6 @@ std::vector<bool> measured_joints(const Body& body, const std::vector<std::optio
 
 } // namespace
 
-Polyline bones_of(const Body& body, const Chain& chain) {
-    Polyline line;
-    for (const Index joint : with_tip(chain)) {
-        line.push_back(body.skeleton.at(joint));
-    }
-    return evenly_spaced(line);
-}
-
 Index joint_named(const Body& body, std::string_view name) {
     const auto joint = std::ranges::find(body.skeleton.joints, name, &Joint::name);
     return joint == body.skeleton.joints.end() ? none : static_cast<Index>(joint - body.skeleton.joints.begin());

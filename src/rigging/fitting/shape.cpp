@@ -158,6 +158,14 @@ float Stance::mean_depth(const Polyline& line, float from, float to) const {
     return std::max(sum / samples, 0.5F);
 }
 
+bool Stance::is_in_robe(const Polyline& leg) const {
+    constexpr float as_deep = 0.9F;
+    return std::ranges::all_of(std::array{0.5F, 0.7F, 0.85F}, [&](float share) {
+        const glm::vec3 point = point_at(leg, share * last_position(leg));
+        return midline_depth(point) >= as_deep * depth(point);
+    });
+}
+
 Stance Stance::sided(std::size_t side) const {
     Stance other = *this;
     other.axes[0] = side == 0 ? axes[0] : -axes[0];

@@ -47,6 +47,9 @@ struct Stance {
     /// The depth on the mirror, beside `point`.
     [[nodiscard]] float midline_depth(const glm::vec3& point) const { return depth({0, point.y, point.z}); }
 
+    /// Whether the solid is as deep between the legs as along this one, down to the ankle. Its ridge is then a hem's.
+    [[nodiscard]] bool is_in_robe(const Polyline& leg) const;
+
     /// Itself for side 0. For side 1, with left and right swapped, so that code for a left limb fits the right one.
     [[nodiscard]] Stance sided(std::size_t side) const;
 };

@@ -6,6 +6,7 @@ namespace sinew::rigging::retargeting {
 namespace {
 
 /// The joint whose shell takes the flesh of `joint`, or `none` for an arm's, a foot's or a loose chain's.
+/// A skirt's goes to the pelvis, so that it keeps the hands out and does not part the legs.
 Index host_of(const Body& body, Index joint) {
     const Skeleton& skeleton = body.skeleton;
     if (body.chain_of[joint] == none) {
@@ -18,6 +19,9 @@ Index host_of(const Body& body, Index joint) {
     if (chain.kind == ChainKind::leg) {
         const bool foot = within(skeleton, joint, chain.limb.end);
         return foot ? none : (within(skeleton, joint, chain.limb.lower) ? chain.limb.lower : chain.limb.upper);
+    }
+    if (hangs_from_leg(body, chain)) {
+        return body.pelvis();
     }
     if (chain.kind > ChainKind::head) {
         return chain.kind == ChainKind::jaw ? host_of(body, chain.anchor) : none;

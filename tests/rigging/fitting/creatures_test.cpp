@@ -102,6 +102,34 @@ TEST(FitPieces, RefusesTwoCharacters) {
     EXPECT_TRUE(contains(error_of([&] { (void)fit(both); }), "two or more characters"));
 }
 
+TEST(FitPieces, TakesTwoHalvesAboveEachOtherForOneBody) {
+    Figure figure;
+    figure.add_capsule({0, 1.05F, 0}, {0, 1.35F, 0}, 0.14F, 0.14F);
+    figure.add_capsule({0, 1.55F, 0.02F}, {0, 1.68F, 0.02F}, 0.1F, 0.11F);
+    figure.add_capsule({-0.1F, 0.8F, 0}, {0.1F, 0.8F, 0}, 0.09F, 0.09F);
+    for (const float x : {1.0F, -1.0F}) {
+        figure.add_capsule({0.1F * x, 1.38F, 0}, {0.75F * x, 1.38F, 0}, 0.05F, 0.035F);
+        figure.add_capsule({0.11F * x, 0.8F, 0}, {0.13F * x, 0.05F, 0}, 0.07F, 0.05F);
+        figure.add_capsule({0.13F * x, 0.04F, 0}, {0.13F * x, 0.04F, 0.16F}, 0.04F, 0.03F);
+    }
+    EXPECT_EQ(fit(figure).template_name, "humanoid");
+}
+
+TEST(FitLegs, TakesLegsThatArchAboveALowBody) {
+    Figure figure;
+    figure.add_capsule({0, 0.1F, -0.25F}, {0, 0.08F, 0.15F}, 0.07F, 0.06F);
+    for (const float x : {1.0F, -1.0F}) {
+        for (const float z : {-1.0F, -0.35F, 0.35F, 1.0F}) {
+            const glm::vec3 knee(0.3F * x, 0.33F, 0.35F * z);
+            figure.add_capsule({0.04F * x, 0.07F, 0.12F * z}, knee, 0.013F, 0.013F);
+            figure.add_capsule(knee, {0.55F * x, 0.01F, 0.6F * z}, 0.013F, 0.01F);
+        }
+    }
+    const Fitted fitted = fit_body(figure);
+    EXPECT_EQ(count_of(fitted, ChainKind::leg), 8U);
+    EXPECT_FALSE(contains(fitted.report.warnings, "only roughly"));
+}
+
 TEST(FitTemplates, FreeTakesATeapotAsItStandsAndDoubtsIt) {
     const RigReport report = fit(teapot(), {.template_name = "free"});
     EXPECT_EQ(report.template_name, "free");

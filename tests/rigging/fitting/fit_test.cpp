@@ -132,6 +132,17 @@ TEST(Fit, FindsUpAndFrontInAnyUnit) {
     }
 }
 
+TEST(Fit, FitsATurnedBodyAsOneThatLiesSquare) {
+    const Figure figure = person({.left_arm = 78, .right_arm = 78});
+    const glm::quat turn = glm::angleAxis(0.65F, glm::vec3(0, 1, 0));
+    const RigReport square = fit(figure);
+    const RigReport turned = fit(figure.transformed({.rotation = turn}));
+    EXPECT_GT(std::abs(glm::dot(turned.placement.rotation, glm::conjugate(turn))), 0.9999F);
+    for (const auto& [joint, place] : figure.joints) {
+        EXPECT_LT(glm::distance(position_of(turned, joint), turn * position_of(square, joint)), 0.015F) << joint;
+    }
+}
+
 TEST(Fit, NamesEachFinger) {
     Figure figure = person({.left_arm = 20, .right_arm = 20, .fingers = true});
     std::erase_if(figure.joints, [](const auto& joint) { return !joint.first.ends_with("_End"); });
