@@ -47,7 +47,8 @@ bool stands_upright(const Body& body) {
 void rank_chains(Body& body) {
     const auto place = [&](const Chain& chain) {
         const glm::vec3 point = glm::mix(body.skeleton.at(chain.joints[0]), body.skeleton.at(chain.tip), 0.25F);
-        return std::pair(body.upright && chain.kind != ChainKind::leg ? -point.y : -point.z, chain.joints[0]);
+        const bool from_top = body.upright && chain.kind != ChainKind::leg && !hangs_from_leg(body, chain);
+        return std::pair(from_top ? -point.y : -point.z, chain.joints[0]);
     };
     const auto alike = [](const Chain& a, const Chain& b) { return a.kind == b.kind && a.label == b.label; };
     for (Chain& chain : body.chains) {

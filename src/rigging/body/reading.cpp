@@ -105,7 +105,7 @@ public:
             }
         };
         if (!scene_.skins.empty() && best.fault > (is_biped(best.body) ? posture::clearly : posture::neutral)) {
-            consider(bind_model());
+            consider(bind_model(scene_));
         }
         if (const Clip* clip = flesh_.empty() ? reading_.clip : nullptr; clip != nullptr && !best.body.neutral) {
             consider(model_at(*clip, 0));
@@ -119,7 +119,6 @@ public:
 
     /// Puts the body on the floor above the origin, measures its flesh, and finds its stage.
     void settle(Body& body) const {
-
         const Bounds of_flesh = flesh_.empty() ? Bounds() : standing_box(scene_, body, rest_model(scene_, body));
         const Bounds box = of_flesh.empty() ? bounds(body.skeleton, body.root) : of_flesh;
         body.from_scene.translation = -horizontal(centre(body, rest_frame(body))) - upward * box.min.y;
@@ -205,25 +204,6 @@ private:
         return none;
     }
 
-    /// The bind pose at the default pose's size, since a skin may be stored in other units.
-    [[nodiscard]] std::vector<Affine> bind_model() const {
-        std::vector<Affine> model = local_to_model(scene_, bind_pose(scene_));
-        std::vector<float> ratios;
-        for (const Index joint : joint_nodes(scene_)) {
-            const auto volume = [](const Affine& affine) { return glm::determinant(glm::mat3(to_matrix(affine))); };
-            if (const float ratio = volume(default_model_[joint]) / volume(model[joint]); std::isnormal(ratio)) {
-                ratios.push_back(std::cbrt(std::abs(ratio)));
-            }
-        }
-        std::ranges::sort(ratios);
-        const Affine resize =
-            to_affine(Transform{.scale = glm::vec3(ratios.empty() ? 1.0F : ratios[ratios.size() / 2])});
-        for (Affine& affine : model) {
-            affine = resize * affine;
-        }
-        return model;
-    }
-
     [[nodiscard]] std::vector<Affine> model_at(const Clip& clip, float time) const {
         Pose pose = default_pose(scene_);
         sample(scene_, clip, time, pose);
@@ -252,6 +232,24 @@ std::ptrdiff_t limb_count(const Body& body) {
 }
 
 } // namespace
+
+std::vector<Affine> bind_model(const Scene& scene) {
+    const std::vector<Affine> posed = local_to_model(scene, default_pose(scene));
+    std::vector<Affine> model = local_to_model(scene, bind_pose(scene));
+    std::vector<float> ratios;
+    for (const Index joint : joint_nodes(scene)) {
+        const auto volume = [](const Affine& affine) { return glm::determinant(glm::mat3(to_matrix(affine))); };
+        if (const float ratio = volume(posed[joint]) / volume(model[joint]); std::isnormal(ratio)) {
+            ratios.push_back(std::cbrt(std::abs(ratio)));
+        }
+    }
+    std::ranges::sort(ratios);
+    const Affine resize = to_affine(Transform{.scale = glm::vec3(ratios.empty() ? 1.0F : ratios[ratios.size() / 2])});
+    for (Affine& affine : model) {
+        affine = resize * affine;
+    }
+    return model;
+}
 
 Body read_body(const Scene& scene, const Reading& reading) {
     const Reader reader(scene, reading, reading.weights ? flesh_of_nodes(scene) : std::vector<NodeFlesh>());

@@ -20,6 +20,9 @@ struct Reading {
     std::vector<Index> bones{};
 };
 
+/// The bind pose at the default pose's size, since a skin may be stored in other units.
+[[nodiscard]] std::vector<Affine> bind_model(const Scene& scene);
+
 /// The body has every joint of the scene, with their ancestors and ends, in their nodes' order; made-up ends come last.
 /// Any skeleton gives a body, if only a trunk. A scene with no joints gives one with no chains. Throws `limit`.
 [[nodiscard]] Body read_body(const Scene& scene, const Reading& reading = {});

@@ -13,6 +13,8 @@ constexpr struct {
     float bone = 0.08F;
     float slender = 4.5F; // Less is a bump.
     float feeler = 12;    // From here on, a round thing on a head is a feeler or an antler.
+    float stubby_ear = 3; // As above, for an animal's flat ear.
+    float tine = 0.35F;   // Of its length: what still lies in an antler so far along branches from it.
     float sheet = 2;      // The flatness of cloth and fins.
     float aside = 0.3F;   // The sine from which a lone thing is not on the midline.
     float ear_flatness = 1.45F;
@@ -142,15 +144,32 @@ std::optional<ExtraKind> on_trunk(const Labelling& labelling, const Draft& draft
 
 std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft, const Outgrowth& growth, bool paired) {
     const ChainKind from = draft.body.chains[growth.chain].kind;
-    if (growth.slenderness < extra_shape.slender || draft.body.skeleton.joints.size() > extra_shape.most_joints) {
+    const bool at_head = from == ChainKind::head || from == ChainKind::neck;
+    const bool like_ear =
+        at_head && paired && labelling.plan->build == Build::walker && growth.flatness > extra_shape.ear_flatness;
+    if (growth.slenderness < (like_ear ? extra_shape.stubby_ear : extra_shape.slender) ||
+        draft.body.skeleton.joints.size() > extra_shape.most_joints) {
         return {};
     }
-    if (from == ChainKind::head || from == ChainKind::neck) {
+    if (at_head) {
         return on_head(labelling, growth, paired);
     }
     const bool from_hip = from == ChainKind::leg && !paired && labelling.plan->build == Build::upright;
     return from == ChainKind::trunk || from == ChainKind::tail || from_hip ? on_trunk(labelling, draft, growth, paired)
                                                                            : std::nullopt;
+}
+
+/// A tine may be as short and flat as an ear, but it grows from a long, hard thing on the head.
+bool is_tine(const Labelling& labelling, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
+    const Stance& stance = labelling.view->stance;
+    const glm::vec3 point = point_at(growth.line, extra_shape.tine * last_position(growth.line));
+    return std::ranges::any_of(labelling.in_role(as_spare), [&](const PairView* other) {
+        if (other->lines[0].empty() || distance_to(other->lines[0], point) > stance.depth(point) + 1) {
+            return false;
+        }
+        const Outgrowth beam = outgrowth_of(stance, balls, other->lines[0]);
+        return beam.length > growth.length && beam.slenderness > extra_shape.feeler;
+    });
 }
 
 Points extra_bones(const Outgrowth& growth, const ExtraKind& extra, float length) {
@@ -253,7 +272,8 @@ void add_extras(const Labelling& labelling, Draft& draft) {
         Outgrowth right = outgrowth_of(stance, balls, right_line);
         std::ranges::transform(right.line, right.line.begin(), mirrored);
         const auto extra = kind_of(labelling, draft, left, true);
-        if (extra && right.length > left.length / 2) {
+        if (extra && right.length > left.length / 2 &&
+            !(extra->kind == ChainKind::ear && is_tine(labelling, balls, left))) {
             draft.add_pair(stance, extra->kind, anchor_of(draft, left, *extra),
                            {FoundChain{extra_bones(left, *extra, left.length)},
                             FoundChain{extra_bones(right, *extra, left.length)}},

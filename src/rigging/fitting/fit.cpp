@@ -125,8 +125,13 @@ Draft draft_of(const Labelling& labelling, const UserTemplate* user, std::span<c
     draft.body.height = stance.size.y;
     complete(draft.body);
     name_joints(draft.body);
-    if (user == nullptr) { // A marked wrist shows where to look for fingers.
-        apply_markers(draft, markers, stance.shape->size);
+    if (user == nullptr) {
+        // A marked wrist shows where to look for fingers. Loose chains wait, since their names go by their places.
+        std::vector<Marker> on_body(markers.begin(), markers.end());
+        std::erase_if(on_body, [](const Marker& marker) {
+            return hint_of(marker.joint, {}, nullptr, false).kind == ChainKind::loose;
+        });
+        apply_markers(draft, on_body, stance.shape->size);
     }
     add_fingers(stance, draft);
     complete(draft.body);

@@ -79,6 +79,8 @@ void add_new_chain(Draft& draft, const OwnName& own, const std::vector<const Mar
         anchor = draft.nearest_joint(inner->position, {ChainKind::head});
     } else if (own.kind == ChainKind::tail) {
         anchor = draft.body.pelvis();
+    } else if (const Chain* leg = draft.body.find(ChainKind::leg, own.side); own.label == "Skirt" && leg != nullptr) {
+        anchor = leg->limb.upper;
     }
     if (anchor == none) {
         return;

@@ -104,9 +104,10 @@ glm::vec3 Follower::from_joint(const glm::vec3& point, Index joint) const {
 
 Frame Follower::placed(const Frame& source) const {
     Frame frame = source;
+    const glm::quat square = glm::conjugate(likeness_.askew);
     for (std::size_t i = 0; i < frame.size(); ++i) {
-        frame[i] = {source[i].turn * glm::conjugate(likeness_.pose[i].turn),
-                    (source[i].position - likeness_.onto.translation) / likeness_.onto.scale};
+        frame[i] = {square * source[i].turn * glm::conjugate(likeness_.pose[i].turn),
+                    square * ((source[i].position - likeness_.onto.translation) / likeness_.onto.scale)};
     }
     return frame;
 }

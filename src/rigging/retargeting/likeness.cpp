@@ -4,6 +4,8 @@
 #include "geometry/linkage.h"
 #include "geometry/triangle_tree.h"
 #include "rigging/body/flesh.h"
+#include "rigging/body/reading.h"
+#include "rigging/body/tuning.h"
 #include "rigging/retargeting/tuning.h"
 
 #include <sinew/animation.h>
@@ -228,13 +230,26 @@ void mark_strays(const Body& source, const Body& target, std::vector<SharedPoint
     }
 }
 
-/// The performer in the pose that it was read in, and as its scene has it. Both are on its stage.
-std::array<std::vector<Affine>, 2> poses_of(const Scene& motion, const Body& source) {
-    std::vector<Affine> posed = local_to_model(motion, default_pose(motion));
-    for (Affine& node : posed) {
-        node = to_affine(glm::inverse(to_matrix(source.stage))) * node;
+enum class Shown { as_read, as_in_scene, as_bound };
+
+/// The performer's nodes in one of the poses that a bare mesh may have been saved in, upright on the floor.
+std::vector<Affine> model_of(const Scene& motion, const Body& source, Shown shown) {
+    if (shown == Shown::as_in_scene) {
+        std::vector<Affine> posed = local_to_model(motion, default_pose(motion));
+        for (Affine& node : posed) {
+            node = to_affine(glm::inverse(to_matrix(source.stage))) * node;
+        }
+        return posed;
     }
-    return {rest_model(motion, source), std::move(posed)};
+    const Body bound = shown == Shown::as_bound ? read_body(motion, {.model = bind_model(motion)}) : Body{};
+    return rest_model(motion, bound.chains.empty() ? source : bound);
+}
+
+/// A symmetric body faces along its mirror, wherever its scene has turned it. A posed one faces as its scene says, and
+/// so does one whose character was taken to face the other way.
+glm::quat askew(const Body& source, const Frame& pose, const Transform& onto) {
+    const glm::vec3 ahead = onto.rotation * forward;
+    return ahead.z > 0 && posture_fault(source, pose) < tuning::posture::neutral ? heading_of(ahead) : unturned;
 }
 
 } // namespace
@@ -252,7 +267,8 @@ std::optional<Likeness> find_likeness(const Scene& motion, const Body& source, c
     }
     std::optional<Likeness> found;
     float least = likeness::widest_gap;
-    for (std::vector<Affine>& model : poses_of(motion, source)) {
+    for (const Shown shown : {Shown::as_read, Shown::as_in_scene, Shown::as_bound}) {
+        std::vector<Affine> model = model_of(motion, source, shown);
         Frame pose = frame_at(source, model);
         if (mirror) {
             flip(pose);
@@ -270,7 +286,8 @@ std::optional<Likeness> find_likeness(const Scene& motion, const Body& source, c
             gap < least ? shared_points(surface, target, samples, onto, ours.radius) : std::vector<SharedPoint>();
         if (!points.empty()) {
             mark_strays(source, target, points);
-            found = {std::move(pose), onto, std::move(points)};
+            const glm::quat heading = askew(source, pose, onto);
+            found = {std::move(pose), onto, heading, std::move(points)};
             least = gap;
         }
         if (least < likeness::exact) {

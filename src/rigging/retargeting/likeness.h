@@ -20,8 +20,9 @@ struct SharedPoint {
 };
 
 struct Likeness {
-    Frame pose{};     ///< In which the performer has the character's shape, on its stage.
-    Transform onto{}; ///< From the character's space to there. It scales evenly.
+    Frame pose{};               ///< In which the performer has the character's shape, on its stage.
+    Transform onto{};           ///< From the character's space to there. It scales evenly.
+    glm::quat askew = unturned; ///< The turn of the performer on its stage that is no part of its clips.
     std::vector<SharedPoint> points{};
 };
 

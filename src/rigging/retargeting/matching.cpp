@@ -71,14 +71,19 @@ glm::vec3 chord(const Body& body, const Chain& chain) {
     return body.skeleton.between(chain.joints[0], chain.tip);
 }
 
-/// The loose chain that hangs from the same part and points most nearly the same way.
+/// The loose chain that hangs from the same part, and most nearly starts on the same side of it and points the same
+/// way.
 Index loose_partner(const Body& source, const Body& target, const Chain& chain) {
-    std::pair best(tuned::transfer::loose_partner, none);
+    const auto offset = [](const Body& body, const Chain& each) {
+        return body.skeleton.between(each.anchor, each.joints[0]);
+    };
+    std::pair best(std::numeric_limits<float>::infinity(), none);
     for (const Index other : chains_like(source, ChainKind::loose, chain.side)) {
         const Chain& candidate = source.chains[other];
-        if (source.chains[source.chain_of[candidate.anchor]].kind ==
-            target.chains[target.chain_of[chain.anchor]].kind) {
-            best = std::min(best, {angle_between(chord(source, candidate), chord(target, chain)), other});
+        const float apart = angle_between(chord(source, candidate), chord(target, chain));
+        if (apart < tuned::transfer::loose_partner && source.chains[source.chain_of[candidate.anchor]].kind ==
+                                                          target.chains[target.chain_of[chain.anchor]].kind) {
+            best = std::min(best, {apart + angle_between(offset(source, candidate), offset(target, chain)), other});
         }
     }
     return best.second;

@@ -103,7 +103,7 @@ void repeat_loop(const Body& body, Performance& performance) {
 
 } // namespace
 
-Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timing timing, bool loop) {
+Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timing timing, bool loop, bool keep_place) {
     Sampler sampler(scene, clip, body);
     const float earliest = end_of_calibration(scene, clip, body);
     const auto frame_at_time = [&](float time) {
@@ -137,7 +137,9 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
     } else {
         move_frames(performance.frames, glm::vec3(0), swing(up, upward));
     }
-    set_out(body, performance);
+    if (!keep_place) {
+        set_out(body, performance);
+    }
     if (performance.loops) {
         repeat_loop(body, performance);
     }

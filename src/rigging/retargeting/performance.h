@@ -20,8 +20,10 @@ struct Performance {
     }
 };
 
-/// A body that stands in its scene performs on its own floor, at height 0. Throws `failed`.
-[[nodiscard]] Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timing timing, bool loop);
+/// A body that stands in its scene performs on its own floor, at height 0. With `keep_place`, it starts
+/// where its clip has it. Throws `failed`.
+[[nodiscard]] Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timing timing, bool loop,
+                                  bool keep_place);
 
 /// Swaps left and right in both.
 void mirror(Body& body, Performance& performance);

@@ -64,6 +64,13 @@ public:
         return clip;
     }
 
+    /// Of what held for several clips.
+    void warn_at_last() const {
+        if (source_) {
+            warn_of_unfollowed(motion_, *source_, unfollowed_, warnings_);
+        }
+    }
+
 private:
     void warn_of_guesses(const Body& source, const Clip& clip, bool copied) {
         const auto moves_joint = [&](const Track& track) {
@@ -105,16 +112,16 @@ private:
         std::vector<bool> steered;
     };
 
-    Poses follow_skin(const Follower& follower, const Body& performer, const Performance& performance) {
+    Poses follow_skin(const Follower& follower, const Performance& performance) {
         std::vector<Frame> frames(performance.frames.size());
         parallel_for(frames.size(), 16, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 frames[i] = follower(performance.frames[i]);
             }
         });
-        warn_of_unfollowed(motion_, performer,
-                           follower.unfollowed(performance.kept(performance.frames), performance.kept(frames)),
-                           warnings_);
+        for (const Index joint : follower.unfollowed(performance.kept(performance.frames), performance.kept(frames))) {
+            unfollowed_.insert(unfollowed_.end(), std::ranges::count(unfollowed_, joint) == 0 ? 1 : 0, joint);
+        }
         space_arms(target_.body, options_.arm_space, frames);
         lift_feet(target_.body, hulls_, performance.rate, frames);
         return {std::move(frames), follower.steered()};
@@ -149,14 +156,14 @@ private:
     Clip transfer_clip(Body performer, const Clip& original, const Timing& timing, const Progress& progress) {
         const Body& body = target_.body;
         report(progress, "retargeting", 0.1F);
-        Performance performance = perform(motion_, original, performer, timing, options_.loop);
-        if (options_.mirror) {
-            mirror(performer, performance);
-        }
         if (hulls_.empty()) {
             measure_flesh();
         }
-        auto [frames, steered] = follower_ ? follow_skin(*follower_, performer, performance)
+        Performance performance = perform(motion_, original, performer, timing, options_.loop, follower_.has_value());
+        if (options_.mirror) {
+            mirror(performer, performance);
+        }
+        auto [frames, steered] = follower_ ? follow_skin(*follower_, performance)
                                            : follow_chains(std::move(performer), performance, original, progress);
 
         report(progress, "writing keys", 0.8F);
@@ -182,6 +189,7 @@ private:
     AlignedBody target_;
     std::optional<Body> source_;
     std::optional<Follower> follower_; ///< Where the two have one shape.
+    Joints unfollowed_;                ///< Of the source, in any clip so far.
     std::vector<Hull> hulls_;
     Solid solid_;
     Solid source_solid_;
@@ -207,6 +215,7 @@ std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> cli
         report(of_clip, "writing keys", 1);
         results.push_back(std::move(result));
     }
+    retargeter.warn_at_last();
     for (auto line = warnings.begin(); line != warnings.end() && options.warnings != nullptr; ++line) {
         if (std::find(warnings.begin(), line, *line) == line) {
             options.warnings->push_back(*line);

@@ -79,6 +79,19 @@ TEST(FitHeads, GivesAJawOnlyToAnOpenMouth) {
     EXPECT_LT(glm::distance(position_of(fit(figure), "Jaw_End"), chin), 0.25F * glm::distance(nose, skull));
 }
 
+TEST(FitHeads, TakesNoTineOfAnAntlerForAnEar) {
+    Figure figure = dog();
+    for (const float x : {1.0F, -1.0F}) {
+        const glm::vec3 fork(0.07F * x, 0.88F, 0.46F);
+        figure.add_capsule({0.04F * x, 0.76F, 0.47F}, fork, 0.014F, 0.014F);
+        figure.add_capsule(fork, {0.2F * x, 1.25F, 0.3F}, 0.014F, 0.01F);
+        for (const float z : {-0.015F, 0.0F, 0.015F}) {
+            figure.add_capsule(fork, {0.07F * x, 0.99F, 0.51F + 2 * z}, 0.012F, 0.012F);
+        }
+    }
+    EXPECT_EQ(count_of(fit_body(figure), ChainKind::ear), 0U);
+}
+
 TEST(FitPieces, LeavesOutABaseAGroundAndSpecks) {
     for (const glm::vec2 slab : {glm::vec2(0.5F, 0.15F), glm::vec2(6, 0)}) {
         Figure figure = person();

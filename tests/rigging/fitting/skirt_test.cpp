@@ -31,8 +31,23 @@ TEST(Skirts, GetChainsFromEachThighToTheHem) {
             EXPECT_NEAR(std::hypot(tip.x, tip.z), 0.3F, 0.035F);
             EXPECT_EQ(body.skeleton[chain->anchor].name, tip.x > 0 ? "LeftUpLeg" : "RightUpLeg");
             EXPECT_TRUE(body.skeleton[chain->tip].name.starts_with(tip.x > 0 ? "LeftSkirt" : "RightSkirt"));
+            EXPECT_EQ(chain->rank<2, tip.z> 0); // They count from the front.
         }
     }
+}
+
+TEST(Skirts, AMarkerMovesItsOwnChainOrAddsOneToTheThigh) {
+    const Figure figure = in_skirt(0.4F, 0.3F);
+    const RigReport plain = fit(figure);
+    const RigReport marked = fit(figure, {.markers = {{"LeftSkirt4_End", {0.2F, 0.5F, 0.3F}}}});
+    EXPECT_LT(glm::distance(position_of(marked, "LeftSkirt1_End"), position_of(plain, "LeftSkirt1_End")), 0.01F);
+    EXPECT_LT(glm::distance(position_of(marked, "LeftSkirt3_End"), position_of(plain, "LeftSkirt3_End")), 0.01F);
+
+    const rigging::Body body =
+        fit_body(person(), {.markers = {{"LeftSkirt1_1", {0.1F, 0.9F, 0.1F}}, {"LeftSkirt1_End", {0.1F, 0.5F, 0.2F}}}})
+            .body;
+    ASSERT_EQ(body.all(ChainKind::loose).size(), 1U);
+    EXPECT_EQ(body.skeleton[body.all(ChainKind::loose)[0]->anchor].name, "LeftUpLeg");
 }
 
 TEST(Skirts, LegsThatTouchAndABellyAreNone) {

@@ -84,6 +84,34 @@ TEST(Likeness, ArmsInAnotherPoseAreNoLikeness) {
     EXPECT_LT(worst_limb_degrees(motion, body, retarget(motion, body)), 6);
 }
 
+TEST(Likeness, TheBindPoseIsTriedToo) {
+    const Scene wave = playing(biped(), "wave");
+    Scene motion = wave;
+    Pose pose = default_pose(motion);
+    sample(motion, holding(holding(biped(), "LeftArm", -40, z_axis), "RightArm", 40, z_axis).clips[0], 0, pose);
+    for (std::size_t i = 0; i < motion.nodes.size(); ++i) {
+        motion.nodes[i].local = pose.locals[i];
+    }
+    const Scene body = rigged_again(wave);
+    EXPECT_LT(skins_apart(motion, body, retarget(motion, body)), 0.01F);
+}
+
+TEST(Likeness, AClipStaysWhereItWasAuthored) {
+    Scene motion = biped();
+    const glm::vec3 off = motion.nodes[0].local.translation - 2.0F * z_axis;
+    motion.clips = {{.tracks = {{0, Property::translation, Interpolation::linear, {1}, {off.x, off.y, off.z}}}}};
+    const Scene body = rigged_again(motion);
+    EXPECT_LT(skins_apart(motion, body, retarget(motion, body)), 0.005F);
+}
+
+TEST(Likeness, ASourceThatStandsAskewLeavesTheCharacterFacingAhead) {
+    const Scene square = holding(quadruped(0.5F, 0.6F), "Head", 20, x_axis);
+    Scene motion = square;
+    rotate(motion, turn_about(y_axis, 15));
+    const Scene body = rigged_again(square);
+    EXPECT_LT(skins_apart(square, body, retarget(motion, body)), 0.01F);
+}
+
 TEST(Likeness, AClipUnderTheFloorIsRaised) {
     Scene motion = biped();
     const glm::vec3 low = motion.nodes[0].local.translation - 0.3F * y_axis;

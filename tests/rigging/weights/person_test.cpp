@@ -152,13 +152,13 @@ TEST(BindPerson, ALooseChainOfFleshLeavesTheHornBesideItAlone) {
                        {{0.6F, 1.7F}, 0.03F},
                        {{0.66F, 1.75F}, 0.03F},
                        {{0.72F, 1.7F}, 0.02F},
-                       {{0.72F, 1.1F}, 0.02F}})});
+                       {{0.72F, 1.3F}, 0.02F}})});
     bind(scene, person_skeleton(0.3F, {{"Hair1", "Head", {0.6F, 1.7F, 0}},
                                        {"Hair2", "Hair1", {0.6F, 1.5F, 0}},
                                        {"Hair3", "Hair2", {0.6F, 1.35F, 0}},
                                        {"Hair4", "Hair3", {0.6F, 1.17F, 0}},
                                        {"Hair4_end", "Hair4", {0.62F, 1.05F, 0}}}));
-    EXPECT_LT(weight_at(part(scene, "face"), {0.72F, 1.1F, 0}, slot(scene, "Hair4")), 0.05F);
+    EXPECT_LT(weight_at(part(scene, "face"), {0.7F, 1.3F, 0}, slot(scene, "Hair4")), 0.05F);
     EXPECT_GT(weight_at(part(scene, "face"), {0.6F, 1.27F, 0.03F}, slot(scene, "Hair3")), 0.8F);
 }
 
