@@ -11,12 +11,12 @@ constexpr struct {
     float least_ear = 0.04F;
     float least_loose = 0.1F;
     float bone = 0.08F;
-    float slender = 4.5F; // Less is a bump.
-    float feeler = 12;    // From here on, a round thing on a head is a feeler or an antler.
-    float stubby_ear = 3; // As above, for an animal's flat ear.
-    float tine = 0.35F;   // Of its length: what still lies in an antler so far along branches from it.
-    float sheet = 2;      // The flatness of cloth and fins.
-    float aside = 0.3F;   // The sine from which a lone thing is not on the midline.
+    float slender = 4.5F;    // Less is a bump.
+    float feeler = 12;       // From here on, a round thing on a head is a feeler or an antler.
+    float stubby_ear = 3;    // As above, for an animal's flat ear.
+    float at_antler = 0.35F; // Of an ear's length, from its root.
+    float sheet = 2;         // The flatness of cloth and fins.
+    float aside = 0.3F;      // The sine from which a lone thing is not on the midline.
     float ear_flatness = 1.45F;
     float hanging = -0.55F;       // The sine of what hangs.
     std::size_t most_joints = 90; // Leaves room for fingers within a skin of 128.
@@ -159,12 +159,12 @@ std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft,
                                                                            : std::nullopt;
 }
 
-/// A tine may be as short and flat as an ear, but it grows from a long, hard thing on the head.
-bool is_tine(const Labelling& labelling, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
+/// What starts at the foot of a long, hard thing on the head is a tine of it, or an ear that would shake it.
+bool is_at_antler(const Labelling& labelling, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
     const Stance& stance = labelling.view->stance;
-    const glm::vec3 point = point_at(growth.line, extra_shape.tine * last_position(growth.line));
+    const float near = extra_shape.at_antler * last_position(growth.line);
     return std::ranges::any_of(labelling.in_role(as_spare), [&](const PairView* other) {
-        if (other->lines[0].empty() || distance_to(other->lines[0], point) > stance.depth(point) + 1) {
+        if (other->lines[0].empty() || distance_to(other->lines[0], growth.line.front()) > near) {
             return false;
         }
         const Outgrowth beam = outgrowth_of(stance, balls, other->lines[0]);
@@ -273,7 +273,7 @@ void add_extras(const Labelling& labelling, Draft& draft) {
         std::ranges::transform(right.line, right.line.begin(), mirrored);
         const auto extra = kind_of(labelling, draft, left, true);
         if (extra && right.length > left.length / 2 &&
-            !(extra->kind == ChainKind::ear && is_tine(labelling, balls, left))) {
+            !(extra->kind == ChainKind::ear && is_at_antler(labelling, balls, left))) {
             draft.add_pair(stance, extra->kind, anchor_of(draft, left, *extra),
                            {FoundChain{extra_bones(left, *extra, left.length)},
                             FoundChain{extra_bones(right, *extra, left.length)}},
