@@ -159,16 +159,28 @@ std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft,
                                                                            : std::nullopt;
 }
 
-/// What starts at the foot of a long, hard thing on the head is a tine of it, or an ear that would shake it.
+/// Whether it forks in the open, outside the head. A sheet's ridges fork too, but with flesh between them.
+bool is_antler(const Stance& stance, const PairView& pair, const Outgrowth& growth) {
+    const std::vector<RidgeBranch>& branches = stance.shape->branches;
+    return std::ranges::any_of(branches, [&](const RidgeBranch& tine) {
+        const glm::vec3 fork = stance.from_grid(point_at(tine.line, tine.fork));
+        const glm::vec3 tip = stance.from_grid(tine.line.back());
+        const float at = nearest_position(growth.line, fork);
+        const glm::vec3 beside = point_at(growth.line, at + glm::distance(fork, tip));
+        return std::ranges::count(pair.pair->sides, tine.parent, &Offshoot::branch) > 0 && tine.parent >= 0 &&
+               at > extra_shape.at_antler * last_position(growth.line) / 2 && tip.x > 0 &&
+               glm::distance(fork, tip) > extra_shape.least_ear * stance.shape->size &&
+               !stance.inside((tip + beside) / 2.0F);
+    });
+}
+
+/// What starts at an antler's foot is that antler, a tine of it, or an ear that would shake it.
 bool is_at_antler(const Labelling& labelling, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
     const Stance& stance = labelling.view->stance;
     const float near = extra_shape.at_antler * last_position(growth.line);
     return std::ranges::any_of(labelling.in_role(as_spare), [&](const PairView* other) {
-        if (other->lines[0].empty() || distance_to(other->lines[0], growth.line.front()) > near) {
-            return false;
-        }
-        const Outgrowth beam = outgrowth_of(stance, balls, other->lines[0]);
-        return beam.length > growth.length && beam.slenderness > extra_shape.feeler;
+        return !other->lines[0].empty() && distance_to(other->lines[0], growth.line.front()) < near &&
+               is_antler(stance, *other, outgrowth_of(stance, balls, other->lines[0]));
     });
 }
 
