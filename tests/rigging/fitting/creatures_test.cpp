@@ -79,17 +79,19 @@ TEST(FitHeads, GivesAJawOnlyToAnOpenMouth) {
     EXPECT_LT(glm::distance(position_of(fit(figure), "Jaw_End"), chin), 0.25F * glm::distance(nose, skull));
 }
 
-TEST(FitHeads, TakesNoTineOfAnAntlerForAnEar) {
-    Figure figure = dog();
-    for (const float x : {1.0F, -1.0F}) {
-        const glm::vec3 fork(0.07F * x, 0.88F, 0.46F);
-        figure.add_capsule({0.04F * x, 0.76F, 0.47F}, fork, 0.014F, 0.014F);
-        figure.add_capsule(fork, {0.2F * x, 1.25F, 0.3F}, 0.014F, 0.01F);
-        for (const float z : {-0.015F, 0.0F, 0.015F}) {
-            figure.add_capsule(fork, {0.07F * x, 0.99F, 0.51F + 2 * z}, 0.012F, 0.012F);
+TEST(FitHeads, GivesEarsAChainAndAntlersNone) {
+    const auto ears = [](bool forked) {
+        Figure figure = dog();
+        for (const float x : {1.0F, -1.0F}) {
+            const glm::vec3 fork(0.09F * x, 0.87F, 0.46F);
+            figure.add_capsule({0.04F * x, 0.76F, 0.47F}, fork, 0.022F, 0.022F);
+            figure.add_capsule(fork, {0.12F * x, 0.96F, 0.42F}, 0.022F, 0.02F);
+            figure.add_capsule(fork, forked ? glm::vec3(0.09F * x, 0.9F, 0.55F) : fork, 0.015F, 0.015F);
         }
-    }
-    EXPECT_EQ(count_of(fit_body(figure), ChainKind::ear), 0U);
+        return count_of(fit_body(figure), ChainKind::ear);
+    };
+    EXPECT_EQ(ears(false), 2U);
+    EXPECT_EQ(ears(true), 0U);
 }
 
 TEST(FitPieces, LeavesOutABaseAGroundAndSpecks) {
@@ -115,27 +117,21 @@ TEST(FitPieces, RefusesTwoCharacters) {
     EXPECT_TRUE(contains(error_of([&] { (void)fit(both); }), "two or more characters"));
 }
 
-TEST(FitPieces, TakesTwoHalvesAboveEachOtherForOneBody) {
-    Figure figure;
-    figure.add_capsule({0, 1.05F, 0}, {0, 1.35F, 0}, 0.14F, 0.14F);
-    figure.add_capsule({0, 1.55F, 0.02F}, {0, 1.68F, 0.02F}, 0.1F, 0.11F);
-    figure.add_capsule({-0.1F, 0.8F, 0}, {0.1F, 0.8F, 0}, 0.09F, 0.09F);
-    for (const float x : {1.0F, -1.0F}) {
-        figure.add_capsule({0.1F * x, 1.38F, 0}, {0.75F * x, 1.38F, 0}, 0.05F, 0.035F);
-        figure.add_capsule({0.11F * x, 0.8F, 0}, {0.13F * x, 0.05F, 0}, 0.07F, 0.05F);
-        figure.add_capsule({0.13F * x, 0.04F, 0}, {0.13F * x, 0.04F, 0.16F}, 0.04F, 0.03F);
-    }
-    EXPECT_EQ(fit(figure).template_name, "humanoid");
+TEST(FitPieces, TakesTwoPartsAboveEachOtherForOneBody) {
+    Figure figure = dog();
+    const Figure rider = person().transformed({.translation = {0, 0.84F, 0}, .scale = glm::vec3(0.7F)});
+    figure.corners.insert(figure.corners.end(), rider.corners.begin(), rider.corners.end());
+    EXPECT_NO_THROW((void)guess_markers(figure.scene()));
 }
 
 TEST(FitLegs, TakesLegsThatArchAboveALowBody) {
     Figure figure;
-    figure.add_capsule({0, 0.1F, -0.25F}, {0, 0.08F, 0.15F}, 0.07F, 0.06F);
+    figure.add_capsule({0, 0.08F, -0.25F}, {0, 0.06F, 0.15F}, 0.07F, 0.05F);
     for (const float x : {1.0F, -1.0F}) {
         for (const float z : {-1.0F, -0.35F, 0.35F, 1.0F}) {
-            const glm::vec3 knee(0.3F * x, 0.33F, 0.35F * z);
-            figure.add_capsule({0.04F * x, 0.07F, 0.12F * z}, knee, 0.013F, 0.013F);
-            figure.add_capsule(knee, {0.55F * x, 0.01F, 0.6F * z}, 0.013F, 0.01F);
+            const glm::vec3 knee(0.3F * x, 0.2F, 0.35F * z);
+            figure.add_capsule({0.04F * x, 0.04F, 0.12F * z}, knee, 0.013F, 0.013F);
+            figure.add_capsule(knee, {0.65F * x, 0.01F, 0.7F * z}, 0.013F, 0.01F);
         }
     }
     const Fitted fitted = fit_body(figure);

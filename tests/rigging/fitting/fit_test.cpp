@@ -133,7 +133,7 @@ TEST(Fit, FindsUpAndFrontInAnyUnit) {
 }
 
 TEST(Fit, FitsATurnedBodyAsOneThatLiesSquare) {
-    const Figure figure = person({.left_arm = 78, .right_arm = 78});
+    const Figure figure = person({.left_arm = 84, .right_arm = 84, .stance = 0.05F});
     const glm::quat turn = glm::angleAxis(0.65F, glm::vec3(0, 1, 0));
     const RigReport square = fit(figure);
     const RigReport turned = fit(figure.transformed({.rotation = turn}));
