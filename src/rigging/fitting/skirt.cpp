@@ -137,6 +137,11 @@ void add_skirt(const Stance& stance, Draft& draft) {
     const float thigh = skeleton.distance(legs[0].upper, legs[0].lower);
     const glm::vec3 middle =
         (skeleton.at(legs[0].upper) + skeleton.at(legs[1].upper)) / 2.0F + upward * (skirt.top * thigh);
+    const glm::vec3 below = middle - upward * ((skirt.shortest - skirt.step) * thigh);
+    if (std::ranges::none_of(evenly_spaced({below, below - forward * (2 * thigh)}),
+                             [&](const glm::vec3& point) { return stance.depth(point) > 0; })) {
+        return; // Most bodies show daylight there, which spares searching their triangles.
+    }
     const LowerBody lower(stance, draft.body, middle.y);
     std::vector<Points> walls;
     for (int i = 0; i < skirt.bearings; ++i) {
