@@ -72,8 +72,8 @@ std::vector<Labelling> readings_for(const Survey& survey, std::span<const Plan> 
         }
     }
     const float close = readings.front().cost + limits.clearly_better;
-    std::ranges::stable_partition(readings,
-                                  [&](const Labelling& each) { return each.cost < close && is_creature(each); });
+    std::stable_partition(readings.begin(), readings.end(),
+                          [&](const Labelling& each) { return each.cost < close && is_creature(each); });
     return readings;
 }
 

@@ -216,49 +216,57 @@ float level_cost(const Labelling& labelling) {
     return cost;
 }
 
-struct PairCosts {
-    float limbs = 0;
-    float spares = 0;
-    float outstretched = 0; ///< What spare pairs cost besides, where they would better be arms.
-};
-
-/// The pairs' own costs, now that it is known where the head begins and whether the body flies.
-PairCosts pairs_cost(const Labelling& labelling) {
+/// The own costs of the pairs that are limbs, now that it is known whether the body flies.
+float limbs_cost(const Labelling& labelling) {
     const std::vector<PairView>& pairs = labelling.view->pairs;
     const bool upright = labelling.plan->build == Build::upright;
-    const auto place = [&](const PairView& pair) { return upright ? pair.root.y : pair.along; };
     const auto wings = std::ranges::find(labelling.roles, as_wing);
     // A flyer's legs may hang in the air, but from under its wings. What starts above them is a feeler.
     const float tucked_below =
         upright || wings == labelling.roles.end() ? -unbounded : pairs[wings - labelling.roles.begin()].root.y + 1;
-    const float end = upright ? labelling.view->crown : last_position(labelling.view->axis);
-    float neck = 0.45F * end;
     float cost = 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         if (const Role role = labelling.roles[i]; role != as_spare) {
-            neck = std::max(neck, place(pairs[i]));
+            const float most_hover = pairs[i].root.y < tucked_below ? body_costs.flying_hover : unbounded;
             cost += pairs[i].costs[role] + (pairs[i].pair->on_axis && !upright ? role_costs.lone : 0);
-            cost += role != as_leg ? 0
-                                   : std::min(pairs[i].hover,
-                                              pairs[i].root.y < tucked_below ? body_costs.flying_hover : unbounded);
+            cost += role == as_leg ? std::min(pairs[i].hover, most_hover) : 0;
         }
     }
-    PairCosts costs{.limbs = cost};
+    return cost;
+}
+
+struct SpareCosts {
+    float clutter = 0;
+    float outstretched = 0; ///< What they cost besides, where they would better be arms.
+};
+
+/// Those of the other pairs, now that it is known where the head begins.
+SpareCosts spares_cost(const Labelling& labelling) {
+    const std::vector<PairView>& pairs = labelling.view->pairs;
+    const bool upright = labelling.plan->build == Build::upright;
+    const auto place = [&](const PairView& pair) { return upright ? pair.root.y : pair.along; };
+    const float end = upright ? labelling.view->crown : last_position(labelling.view->axis);
+    float neck = 0.45F * end;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        neck = labelling.roles[i] == as_spare ? neck : std::max(neck, place(pairs[i]));
+    }
     const float head = glm::mix(neck, end, upright ? 0.1F : 0.3F);
     const bool has_forelimbs = !upright || std::ranges::count(labelling.roles, as_arm) > 0;
+    SpareCosts costs;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (labelling.roles[i] == as_spare) {
-            const PairView& pair = pairs[i];
-            const float length = pair.pair->length / labelling.view->stance.shape->size;
-            const bool stands = pair.costs[as_leg] + pair.hover < role_costs.idle_leg / 2;
-            // Neither an ear nor a tail reaches far out to an upright body's side.
-            const bool reaches_out = upright && length > role_costs.widest_ear &&
-                                     pair.tip.x - pair.root.x > role_costs.sideways * pair.pair->length;
-            const bool on_head = has_forelimbs && !stands && place(pair) > head && length < role_costs.longest_ear;
-            const float share = pair.pair->on_axis ? 0 : (on_head ? role_costs.head_share : 1);
-            costs.spares += (stands ? role_costs.idle_leg : 0) + pair.costs[as_spare] * share;
-            costs.outstretched += reaches_out ? pair.costs[as_spare] * (1 - share) : 0;
+        if (labelling.roles[i] != as_spare) {
+            continue;
         }
+        const PairView& pair = pairs[i];
+        const float length = pair.pair->length / labelling.view->stance.shape->size;
+        const bool stands = pair.costs[as_leg] + pair.hover < role_costs.idle_leg / 2;
+        // Neither an ear nor a tail reaches far out to an upright body's side.
+        const bool reaches_out = upright && length > role_costs.widest_ear &&
+                                 pair.tip.x - pair.root.x > role_costs.sideways * pair.pair->length;
+        const bool on_head = has_forelimbs && !stands && place(pair) > head && length < role_costs.longest_ear;
+        const float share = pair.pair->on_axis ? 0 : (on_head ? role_costs.head_share : 1);
+        costs.clutter += (stands ? role_costs.idle_leg : 0) + pair.costs[as_spare] * share;
+        costs.outstretched += reaches_out ? pair.costs[as_spare] * (1 - share) : 0;
     }
     return costs;
 }
@@ -410,10 +418,10 @@ std::vector<Labelling> label(std::span<const View> views, std::span<const Plan> 
         for (const Plan& plan : plans) {
             std::vector<Labelling> beam = likely_roles(view, plan);
             for (Labelling& labelling : beam) {
-                const PairCosts pairs = pairs_cost(labelling);
-                const float body = misfit_of(labelling) + pairs.limbs;
-                labelling.misfit = body + std::min(pairs.spares, body_costs.most_clutter);
-                labelling.cost = body + pairs.spares + pairs.outstretched + axes_cost(view.stance, plan);
+                const SpareCosts spares = spares_cost(labelling);
+                const float body = misfit_of(labelling) + limbs_cost(labelling);
+                labelling.misfit = body + std::min(spares.clutter, body_costs.most_clutter);
+                labelling.cost = body + spares.clutter + spares.outstretched + axes_cost(view.stance, plan);
                 for (const Hint& hint : hints) {
                     labelling.cost += hint_weight * hint_cost(labelling, hint);
                 }
