@@ -12,11 +12,12 @@ Scene rigged_again(Scene scene) {
     const std::vector<Affine> before = local_to_model(scene, default_pose(scene));
     Skin& skin = scene.skins[0];
     for (std::size_t i = 1; i < skin.joints.size(); ++i) {
-        glm::mat4 place = to_matrix(before[i]);
-        const bool hinge = scene.nodes[i].name.ends_with("ForeArm") || scene.nodes[i].name.ends_with("tLeg");
+        Node& node = scene.nodes[skin.joints[i]];
+        glm::mat4 place = to_matrix(before[skin.joints[i]]);
+        const bool hinge = node.name.ends_with("ForeArm") || node.name.ends_with("tLeg");
         place[3] += glm::vec4(0, 0.005F, hinge ? 0.035F : -0.005F, 0);
         skin.inverse_binds[i] = glm::inverse(place);
-        scene.nodes[i].local.translation = (skin.inverse_binds[scene.nodes[i].parent] * place)[3];
+        node.local.translation = (skin.inverse_binds.at(node.parent) * place)[3];
     }
     return scene;
 }
