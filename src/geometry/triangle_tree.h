@@ -16,6 +16,12 @@ struct Crossing : SurfacePoint {
     bool leaving = false; ///< The line meets the triangle from behind.
 };
 
+[[nodiscard]] inline glm::vec3 place_of(const Soup& soup, const SurfacePoint& point) {
+    const Triangle& corners = soup.triangles[point.triangle];
+    return point.shares.x * soup.points[corners[0]] + point.shares.y * soup.points[corners[1]] +
+           point.shares.z * soup.points[corners[2]];
+}
+
 [[nodiscard]] SurfacePoint closest_on_triangle(const Soup& soup, std::uint32_t triangle, const glm::vec3& point);
 
 class TriangleTree {

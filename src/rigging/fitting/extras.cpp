@@ -13,7 +13,7 @@ constexpr struct {
     float bone = 0.08F;
     float slender = 4.5F;    // Less is a bump.
     float feeler = 12;       // From here on, a round thing on a head is a feeler or an antler.
-    float stubby_ear = 3;    // As above, for an animal's flat ear.
+    float stubby_ear = 3;    // In place of `slender`, for an animal's flat ear.
     float at_antler = 0.35F; // Of an ear's length, from its root.
     float sheet = 2;         // The flatness of cloth and fins.
     float aside = 0.3F;      // The sine from which a lone thing is not on the midline.
@@ -163,12 +163,14 @@ std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft,
 bool is_antler(const Stance& stance, const PairView& pair, const Outgrowth& growth) {
     const std::vector<RidgeBranch>& branches = stance.shape->branches;
     return std::ranges::any_of(branches, [&](const RidgeBranch& tine) {
+        if (tine.parent < 0 || std::ranges::count(pair.pair->sides, tine.parent, &Offshoot::branch) == 0) {
+            return false;
+        }
         const glm::vec3 fork = stance.from_grid(point_at(tine.line, tine.fork));
         const glm::vec3 tip = stance.from_grid(tine.line.back());
         const float at = nearest_position(growth.line, fork);
         const glm::vec3 beside = point_at(growth.line, at + glm::distance(fork, tip));
-        return std::ranges::count(pair.pair->sides, tine.parent, &Offshoot::branch) > 0 && tine.parent >= 0 &&
-               at > extra_shape.at_antler * last_position(growth.line) / 2 && tip.x > 0 &&
+        return at > extra_shape.at_antler * last_position(growth.line) / 2 && tip.x > 0 &&
                glm::distance(fork, tip) > extra_shape.least_ear * stance.shape->size &&
                !stance.inside((tip + beside) / 2.0F);
     });

@@ -7,10 +7,9 @@ namespace {
 
 /// What one pair costs in each role.
 constexpr struct {
-    Band leg_hover{0, 0.22F, 0.2F, 5}; // Its lowest point's height, over its length.
-    Band leg_drop{0.25F, unbounded, 0.12F,
-                  4};                 // From its root, or a standing leg's raised knee, to its tip, over its length.
-    Band leg_flatness{0, 2, 0.7F, 4}; //
+    Band leg_hover{0, 0.22F, 0.2F, 5};            // Its lowest point's height, over its length.
+    Band leg_drop{0.25F, unbounded, 0.12F, 4};    // From its root or raised knee to its tip, over its length.
+    Band leg_flatness{0, 2, 0.7F, 4};             //
     Band leg_size{0.06F, unbounded, 0.035F, 2};   // Its prominence.
     Band arm_flatness{0, 1.9F, 0.8F, 3.5F};       //
     Band arm_size{0.1F, unbounded, 0.06F, 2.2F};  //

@@ -95,6 +95,10 @@ private:
     float arm_radius_ = 0;
 };
 
+bool reaches_hem(std::size_t rows, std::size_t hem) {
+    return static_cast<float>(rows) > (1 - skirt.ragged) * static_cast<float>(hem);
+}
+
 /// The row at which most walls end, or 0 where they are too few or too short. The wall between the legs must be one.
 std::size_t hem_of(const std::vector<Points>& walls) {
     std::vector<std::size_t> ends;
@@ -105,12 +109,9 @@ std::size_t hem_of(const std::vector<Points>& walls) {
     const std::size_t back = ends[ends.size() / 2];
     std::ranges::sort(ends, std::greater());
     const std::size_t hem = std::min(back, ends[ends.size() / 2]);
-    const auto like_hem = [hem](std::size_t end) {
-        return static_cast<float>(end) > (1 - skirt.ragged) * static_cast<float>(hem);
-    };
-    const bool all_round = like_hem(ends.back()) && ends.front() < 2 * hem;
+    const bool all_round = reaches_hem(ends.back(), hem) && ends.front() < 2 * hem;
     const bool is_long = static_cast<float>(hem) * skirt.step > (all_round ? skirt.shortest : skirt.under_crotch);
-    return is_long && like_hem(ends[skirt.fewest_bearings - 1]) ? hem : 0;
+    return is_long && reaches_hem(ends[skirt.fewest_bearings - 1], hem) ? hem : 0;
 }
 
 bool is_cloth(const LowerBody& lower, const std::vector<Points>& walls, std::size_t hem, const glm::vec3& middle) {
@@ -159,7 +160,7 @@ void add_skirt(const Stance& stance, Draft& draft) {
     for (const std::size_t i : skirt.chains) {
         Points& wall = walls[i];
         const std::size_t side = 2 * i < walls.size() ? 0 : 1;
-        if (static_cast<float>(wall.size()) > (1 - skirt.ragged) * static_cast<float>(hem)) {
+        if (reaches_hem(wall.size(), hem)) {
             wall.resize(static_cast<float>(wall.size()) > (1 + skirt.ragged) * static_cast<float>(hem) ? hem
                                                                                                        : wall.size());
             Points points = spread_along(wall, 0, last_position(wall), bones);

@@ -47,7 +47,8 @@ Follower::Follower(const Body& source, const Body& target, Likeness likeness)
         const Index above = joint == target.root ? none : link_of[skeleton[joint].parent];
         link_of[joint] = steered_[joint] ? static_cast<Index>(links_.size()) : above;
         if (steered_[joint]) {
-            links_.push_back({above, above == none ? glm::vec3(0) : skeleton.between(joints_[above], joint)});
+            links_.push_back(
+                {above, above == none ? glm::vec3(0) : skeleton.between(joints_[above], joint) / target.size});
             joints_.push_back(joint);
         }
     }
@@ -125,7 +126,6 @@ Frame Follower::operator()(const Frame& source) const {
     for (std::size_t i = 0; i < start.size(); ++i) {
         Link& link = start[i];
         link.turn = theirs[leaders_[i]].turn * likeness_.onto.rotation;
-        link.offset /= target_.size;
         link.shape = glm::mat4(glm::mat3(leaning));
         link.pull = glm::mat4(leaning * glm::mat3_cast(link.turn));
         link.shape[3][3] = link.pull[3][3] = 0;

@@ -46,9 +46,9 @@ private:
     const Body& target_;
     Likeness likeness_;
     std::vector<bool> steered_;
-    std::vector<Link> links_;
-    Joints joints_;  ///< For each link.
-    Joints leaders_; ///< For each link, the source's joint that moves most of its skin.
+    std::vector<Link> links_; ///< In the character's size, as the patches are.
+    Joints joints_;           ///< For each link.
+    Joints leaders_;          ///< For each link, the source's joint that moves most of its skin.
     std::vector<Patch> patches_;
 };
 

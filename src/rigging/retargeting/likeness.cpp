@@ -43,9 +43,9 @@ struct Spread {
 };
 
 /// The performer's surface in one pose. Its soup is in units of the body's size.
-class Surface {
+class PosedSkin {
 public:
-    Surface(const Scene& scene, const Body& body, std::span<const Affine> model)
+    PosedSkin(const Scene& scene, const Body& body, std::span<const Affine> model)
         : size_(body.size), tree_(gather(scene, body, model)) {}
 
     struct Near {
@@ -54,12 +54,9 @@ public:
     };
 
     [[nodiscard]] Near nearest(const glm::vec3& point) const {
-        Near near{glm::vec3(0), tree_.closest(point / size_)};
-        for (int k = 0; k < 3; ++k) {
-            near.position += size_ * near.on.shares[k] * soup_.points[soup_.triangles[near.on.triangle][k]];
-        }
-        near.on.distance *= size_;
-        return near;
+        SurfacePoint on = tree_.closest(point / size_);
+        on.distance *= size_;
+        return {size_ * place_of(soup_, on), on};
     }
 
     [[nodiscard]] std::vector<SharedWeight> skin_at(const SurfacePoint& on) const {
@@ -106,7 +103,7 @@ glm::vec3 laid(const Transform& onto, const glm::vec3& point) {
 }
 
 /// The mean distance from the surface, with none counted beyond `most`.
-float gap_to(const Surface& surface, const Hull& probes, const Transform& onto, float most) {
+float gap_to(const PosedSkin& surface, const Hull& probes, const Transform& onto, float most) {
     float sum = 0;
     for (const HullPoint& probe : probes) {
         sum += std::min(surface.nearest(laid(onto, probe.position)).on.distance, most);
@@ -115,11 +112,11 @@ float gap_to(const Surface& surface, const Hull& probes, const Transform& onto, 
 }
 
 /// Moves, turns and scales the probes towards their nearest points. One that is further than `usual` counts less.
-void draw_closer(const Surface& surface, const Hull& probes, const glm::vec3& centre, float usual, Transform& onto) {
+void draw_closer(const PosedSkin& surface, const Hull& probes, const glm::vec3& centre, float usual, Transform& onto) {
     const glm::vec3 origin = laid(onto, centre);
     Link whole{.turn = onto.rotation};
     for (const HullPoint& probe : probes) {
-        const Surface::Near near = surface.nearest(laid(onto, probe.position));
+        const PosedSkin::Near near = surface.nearest(laid(onto, probe.position));
         const glm::vec4 point(onto.scale * (probe.position - centre), 1);
         const float weight = usual / std::max(usual, near.on.distance);
         whole.shape += weight * glm::outerProduct(point, point);
@@ -136,7 +133,7 @@ void draw_closer(const Surface& surface, const Hull& probes, const glm::vec3& ce
 }
 
 /// With the gap that is left, in the performer's radii. The two bodies' own fronts win where the shape says little.
-std::pair<Transform, float> lay_on(const Surface& surface, const Spread& theirs, const Hull& probes,
+std::pair<Transform, float> lay_on(const PosedSkin& surface, const Spread& theirs, const Hull& probes,
                                    const Spread& ours) {
     const float most = likeness::far * theirs.radius;
     const float along = theirs.heading - ours.heading;
@@ -158,7 +155,7 @@ std::pair<Transform, float> lay_on(const Surface& surface, const Spread& theirs,
 }
 
 /// The samples that lie on the surface, or none where those of some joint do not. Hair and cloth may differ.
-std::vector<SharedPoint> shared_points(const Surface& surface, const Body& body, const Hull& samples,
+std::vector<SharedPoint> shared_points(const PosedSkin& surface, const Body& body, const Hull& samples,
                                        const Transform& onto, float radius) {
     std::vector<SharedPoint> points;
     std::vector<glm::vec2> counts(body.skeleton.joints.size(), glm::vec2(0));
@@ -235,10 +232,8 @@ enum class Shown { as_read, as_in_scene, as_bound };
 /// The performer's nodes in one of the poses that a bare mesh may have been saved in, upright on the floor.
 std::vector<Affine> model_of(const Scene& motion, const Body& source, Shown shown) {
     if (shown == Shown::as_in_scene) {
-        std::vector<Affine> posed = local_to_model(motion, default_pose(motion));
-        for (Affine& node : posed) {
-            node = to_affine(glm::inverse(to_matrix(source.stage))) * node;
-        }
+        std::vector<Affine> posed(motion.nodes.size());
+        local_to_model(motion, default_pose(motion), posed, to_affine(glm::inverse(to_matrix(source.stage))));
         return posed;
     }
     const Body bound = shown == Shown::as_bound ? read_body(motion, {.model = bind_model(motion)}) : Body{};
@@ -280,7 +275,7 @@ std::optional<Likeness> find_likeness(const Scene& motion, const Body& source, c
         if (!(glm::distance(theirs.shares, ours.shares) < likeness::other_spread)) {
             continue;
         }
-        const Surface surface(motion, source, model);
+        const PosedSkin surface(motion, source, model);
         const auto [onto, gap] = lay_on(surface, theirs, probes, ours);
         std::vector<SharedPoint> points =
             gap < least ? shared_points(surface, target, samples, onto, ours.radius) : std::vector<SharedPoint>();

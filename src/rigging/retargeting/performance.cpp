@@ -85,8 +85,8 @@ bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last) 
 
 /// Keeps the clip's own frames, and surrounds them with more turns of the loop.
 void repeat_loop(const Body& body, Performance& performance) {
-    std::vector<Frame> cycle(performance.frames.begin() + performance.first,
-                             performance.frames.begin() + performance.last + 1);
+    const std::span<const Frame> own = performance.kept(performance.frames);
+    std::vector<Frame> cycle(own.begin(), own.end());
     const glm::vec3 way = close_loop(body, cycle, performance.rate);
     const std::ptrdiff_t period = std::ssize(cycle) - 1;
     const auto context = static_cast<std::ptrdiff_t>(tuned::sampling::context * performance.rate);

@@ -30,12 +30,6 @@ struct Contact {
     float area = 0; ///< That it stands for.
 };
 
-glm::vec3 place_of(const Soup& soup, const SurfacePoint& point) {
-    const Triangle& corners = soup.triangles[point.triangle];
-    return point.shares.x * soup.points[corners[0]] + point.shares.y * soup.points[corners[1]] +
-           point.shares.z * soup.points[corners[2]];
-}
-
 /// One pass, in which the pieces that touch weighted ones get their own weights.
 class Round {
 public:

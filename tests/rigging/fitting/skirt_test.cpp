@@ -31,7 +31,7 @@ TEST(Skirts, GetChainsFromEachThighToTheHem) {
             EXPECT_NEAR(std::hypot(tip.x, tip.z), 0.3F, 0.035F);
             EXPECT_EQ(body.skeleton[chain->anchor].name, tip.x > 0 ? "LeftUpLeg" : "RightUpLeg");
             EXPECT_TRUE(body.skeleton[chain->tip].name.starts_with(tip.x > 0 ? "LeftSkirt" : "RightSkirt"));
-            EXPECT_EQ(chain->rank<2, tip.z> 0); // They count from the front.
+            EXPECT_EQ((chain->rank < 2), (tip.z > 0)); // They count from the front.
         }
     }
 }

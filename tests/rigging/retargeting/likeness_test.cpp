@@ -27,6 +27,14 @@ Scene playing(Scene body, std::string_view motion) {
     return body;
 }
 
+/// `biped` with a clip that holds it away from its place.
+Scene displaced(const glm::vec3& offset) {
+    Scene scene = biped();
+    const glm::vec3 at = scene.nodes[0].local.translation + offset;
+    scene.clips = {{.tracks = {{0, Property::translation, Interpolation::linear, {1}, {at.x, at.y, at.z}}}}};
+    return scene;
+}
+
 std::vector<glm::vec3> skin_at(const Scene& scene, const Clip& clip, float time) {
     Pose pose = default_pose(scene);
     sample(scene, clip, time, pose);
@@ -98,9 +106,7 @@ TEST(Likeness, TheBindPoseIsTriedToo) {
 }
 
 TEST(Likeness, AClipStaysWhereItWasAuthored) {
-    Scene motion = biped();
-    const glm::vec3 off = motion.nodes[0].local.translation - 2.0F * z_axis;
-    motion.clips = {{.tracks = {{0, Property::translation, Interpolation::linear, {1}, {off.x, off.y, off.z}}}}};
+    const Scene motion = displaced(-2.0F * z_axis);
     const Scene body = rigged_again(motion);
     EXPECT_LT(skins_apart(motion, body, retarget(motion, body)), 0.005F);
 }
@@ -114,9 +120,7 @@ TEST(Likeness, ASourceThatStandsAskewLeavesTheCharacterFacingAhead) {
 }
 
 TEST(Likeness, AClipUnderTheFloorIsRaised) {
-    Scene motion = biped();
-    const glm::vec3 low = motion.nodes[0].local.translation - 0.3F * y_axis;
-    motion.clips = {{.tracks = {{0, Property::translation, Interpolation::linear, {1}, {low.x, low.y, low.z}}}}};
+    const Scene motion = displaced(-0.3F * y_axis);
     const Scene body = rigged_again(motion);
     const Moment moment(body, retarget(motion, body), 0.5F);
     EXPECT_NEAR(moment.lowest(), 0, 0.003F);
