@@ -14,6 +14,7 @@
 #include <climits>
 #include <cstring>
 #include <memory>
+#include <optional>
 
 namespace sinew {
 namespace {
@@ -45,33 +46,77 @@ int stb_length(std::span<const std::uint8_t> bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
 }
 
-/// Whether each of a JPEG's Huffman tables has at most the 256 codes that ITU T.81, B.2.4.2 allows.
-bool huffman_tables_fit(std::span<const std::uint8_t> jpeg) {
-    const auto byte = [jpeg](std::size_t at) -> std::size_t { return at < jpeg.size() ? jpeg[at] : 0; };
+/// 0 past the end.
+std::size_t byte_at(std::span<const std::uint8_t> bytes, std::size_t at) {
+    return at < bytes.size() ? bytes[at] : 0;
+}
+
+std::size_t big_endian_at(std::span<const std::uint8_t> bytes, std::size_t at, std::size_t length) {
+    std::size_t value = 0;
+    for (std::size_t i = 0; i < length; ++i) {
+        value = (value << 8U) | byte_at(bytes, at + i);
+    }
+    return value;
+}
+
+/// Calls `visit(marker, start, end)` for each of a JPEG's segments, up to and with the marker that ends the image.
+template <typename Visit>
+void for_each_segment(std::span<const std::uint8_t> jpeg, const Visit& visit) {
+    constexpr std::size_t end_of_image = 0xD9;
     for (std::size_t at = 0; at < jpeg.size();) {
         const void* next = std::memchr(&jpeg[at], 0xFF, jpeg.size() - at);
         at = next == nullptr ? jpeg.size() : static_cast<const std::uint8_t*>(next) - jpeg.data() + 1;
-        const std::size_t marker = byte(at);
-        if (marker == 0xD9) { // The end of the image.
-            break;
+        const std::size_t marker = byte_at(jpeg, at);
+        if (marker == end_of_image) {
+            visit(marker, at - 1, at + 1);
+            return;
         }
-        if (marker == 0 || marker == 0xFF || (marker >= 0xD0 && marker <= 0xD8)) { // These start no segment.
-            continue;
+        if (marker != 0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8)) { // The others start no segment.
+            const std::size_t end = at + 1 + big_endian_at(jpeg, at + 1, 2);
+            visit(marker, at - 1, end);
+            at = end;
         }
-        const std::size_t end = at + 1 + (byte(at + 1) << 8U) + byte(at + 2);
-        for (std::size_t table = at + 3; marker == 0xC4 && table < end;) {
+    }
+}
+
+/// Whether each of a JPEG's Huffman tables has at most the 256 codes that ITU T.81, B.2.4.2 allows.
+bool huffman_tables_fit(std::span<const std::uint8_t> jpeg) {
+    bool fit = true;
+    for_each_segment(jpeg, [&](std::size_t marker, std::size_t start, std::size_t end) {
+        for (std::size_t table = start + 4; marker == 0xC4 && table < end;) {
             std::size_t codes = 0;
             for (std::size_t length = 1; length <= 16; ++length) {
-                codes += byte(table + length);
+                codes += byte_at(jpeg, table + length);
             }
-            if (codes > 256) {
-                return false;
-            }
+            fit = fit && codes <= 256;
             table += 17 + codes;
         }
-        at = end;
+    });
+    return fit;
+}
+
+/// Some cameras and editors leave bytes between a JPEG's segments. libjpeg passes over them, and stb does not.
+std::vector<std::uint8_t> without_stray_bytes(std::span<const std::uint8_t> jpeg) {
+    constexpr std::size_t start_of_scan = 0xDA;
+    std::vector<std::uint8_t> tidy{0xFF, 0xD8};
+    std::optional<std::size_t> pixels; // Where the coded pixels start, which follow a scan's header.
+    for_each_segment(jpeg, [&](std::size_t marker, std::size_t start, std::size_t end) {
+        const auto part = jpeg.first(std::min(end, jpeg.size())).subspan(pixels.value_or(start));
+        tidy.insert(tidy.end(), part.begin(), part.end());
+        pixels = marker == start_of_scan ? std::optional(end) : std::nullopt;
+    });
+    return tidy;
+}
+
+/// Whether a PNG names a colour as clear, which stb leaves out of a header's count of channels.
+bool has_transparency_chunk(std::span<const std::uint8_t> png) {
+    for (std::size_t at = png_signature.size(); at < png.size() && !spells(png, at + 4, "IDAT");
+         at += 12 + std::min(big_endian_at(png, at, 4), png.size())) {
+        if (spells(png, at + 4, "tRNS")) {
+            return true;
+        }
     }
-    return true;
+    return false;
 }
 
 /// stb_image 2.27 goes past the end of its buffers on a 16-bit PNM, and on a JPEG with too many codes.
@@ -87,13 +132,24 @@ bool is_safe_for_stb(std::span<const std::uint8_t> bytes) {
 
 using StbPixels = std::unique_ptr<stbi_uc, decltype(&stbi_image_free)>;
 
-/// Null where the file is damaged. With 0 `channels`, the pixels have the file's own.
-StbPixels load_pixels(std::span<const std::uint8_t> bytes, int& width, int& height, int channels) {
+StbPixels call_stb(std::span<const std::uint8_t> bytes, int& width, int& height, int channels) {
+    int own_channels = 0; // stb reads this back for a 16-bit PNG, so it is not optional.
     errno = 0;
-    StbPixels pixels(stbi_load_from_memory(bytes.data(), stb_length(bytes), &width, &height, nullptr, channels),
+    StbPixels pixels(stbi_load_from_memory(bytes.data(), stb_length(bytes), &width, &height, &own_channels, channels),
                      stbi_image_free);
     if (!pixels && errno == ENOMEM) {
         throw std::bad_alloc();
+    }
+    return pixels;
+}
+
+/// Null where the file is damaged. With 0 `channels`, the pixels have the file's own.
+StbPixels load_pixels(std::span<const std::uint8_t> bytes, int& width, int& height, int channels) {
+    StbPixels pixels = call_stb(bytes, width, height, channels);
+    if (!pixels && is_jpeg(bytes)) {
+        if (const std::vector<std::uint8_t> tidy = without_stray_bytes(bytes); within_limits(probe_image(tidy))) {
+            pixels = call_stb(tidy, width, height, channels);
+        }
     }
     return pixels;
 }
@@ -168,6 +224,9 @@ ImageHeader probe_image(std::span<const std::uint8_t> bytes) {
     const bool known = is_safe_for_stb(bytes) && stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width,
                                                                        &header.height, &header.channels) != 0;
     header.height = header.height == INT_MIN ? 0 : std::abs(header.height); // A BMP that is stored top down.
+    if (header.channels % 2 == 1 && is_png(bytes) && has_transparency_chunk(bytes)) {
+        ++header.channels;
+    }
     return known && header.width > 0 && header.height > 0 ? header : ImageHeader{};
 }
 

@@ -2,6 +2,7 @@
 
 #include "platform/input_file.h"
 #include "rigging/fitting/figures.h"
+#include "scene/image_probe.h"
 
 #include <sinew/animation.h>
 #include <sinew/files.h>
@@ -75,17 +76,32 @@ void exercise_model(const fs::path& model, const fs::path& input) {
     pose_and_write(scene, input);
 }
 
-void exercise_materials(const fs::path& input) {
-    const fs::path folder = input.parent_path();
-    if (!fs::exists(folder / "a.png")) {
-        write_file(folder / "a.png", encode_png({2, 1, {255, 0, 0, 255, 0, 90, 200, 100}}));
-    }
-    std::string user = "mtllib " + to_utf8(input.filename()) + "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n";
+/// Writes an OBJ that uses the library's materials.
+fs::path user_of(const fs::path& library) {
+    std::string user = "mtllib " + to_utf8(library.filename()) + "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n";
     for (const char* material : {"a", "b", "m"}) {
         user += std::string("usemtl ") + material + "\nf 1/1 2/1 3/1\n";
     }
-    write_file(folder / "user.obj", user);
-    exercise_model(folder / "user.obj", input);
+    write_file(library.parent_path() / "user.obj", user);
+    return library.parent_path() / "user.obj";
+}
+
+void exercise_materials(const fs::path& input) {
+    if (const fs::path texture = input.parent_path() / "a.png"; !fs::exists(texture)) {
+        write_file(texture, encode_png({2, 1, {255, 0, 0, 255, 0, 90, 200, 100}}));
+    }
+    exercise_model(user_of(input), input);
+}
+
+/// Reading, writing and drawing each look at an image in a way of their own, so it goes through all three.
+void exercise_image(const fs::path& input) {
+    const Image image{.bytes = read_file(input)};
+    if (accepted([&] { (void)decode(image); }) != decodes(image.bytes)) {
+        throw std::logic_error("the writers and the renderer disagree on whether the image is sound");
+    }
+    const fs::path library = input.parent_path() / "image.mtl";
+    write_file(library, "newmtl a\nmap_Kd " + to_utf8(input.filename()) + "\n");
+    exercise_model(user_of(library), input);
 }
 
 void exercise_markers(const fs::path& input) {
@@ -136,7 +152,7 @@ void exercise(const fs::path& input) {
     } else if (input.extension() == ".map") {
         exercise_joint_map(input);
     } else if (input.extension() == ".image") {
-        accepted([&] { (void)decode({.bytes = read_file(input)}); });
+        exercise_image(input);
     } else {
         exercise_model(input, input);
     }
