@@ -25,4 +25,5 @@ class BuildWithCMake(build_ext):
 
 
 parts = re.findall(r"#define SINEW_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)", Path("include/sinew/version.h").read_text())
-setup(version=".".join(parts), ext_modules=[Extension("sinew._native", [])], cmdclass={"build_ext": BuildWithCMake})
+setup(version=".".join(parts), license="MIT", ext_modules=[Extension("sinew._native", [])],
+      cmdclass={"build_ext": BuildWithCMake})
