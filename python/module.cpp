@@ -9,6 +9,7 @@
 
 #include <cmath>
 #include <map>
+#include <variant>
 
 namespace sinew::python {
 namespace {
@@ -35,8 +36,28 @@ std::filesystem::path path_from(handle object) {
     return to_path(path);
 }
 
+/// A clip as Python names it: an `int` is always an index, even where clips are named with numbers.
+using ClipChoice = std::variant<Index, std::string>;
+
+ClipChoice clip_choice(handle object) {
+    return PyIndex_Check(object.ptr()) != 0 ? ClipChoice(argument<Index>("clip", object))
+                                            : ClipChoice(argument<std::string>("clip", object));
+}
+
+Index chosen_clip(const ClipChoice& choice, const Scene& scene) {
+    const Index* index = std::get_if<Index>(&choice);
+    if (index == nullptr) {
+        return find_clip(scene, std::get<std::string>(choice));
+    }
+    if (*index < 0 || *index >= std::ssize(scene.clips)) {
+        throw Error(ErrorKind::bad_argument, "there is no clip " + std::to_string(*index) + "; the scene has " +
+                                                 std::to_string(scene.clips.size()) + ", counted from 0");
+    }
+    return *index;
+}
+
 Index clip_from(handle object, const Scene& scene) {
-    return object.is_none() ? none : find_clip(scene, argument<std::string>("clip", object));
+    return object.is_none() ? none : chosen_clip(clip_choice(object), scene);
 }
 
 void require(bool holds, const char* complaint) {
@@ -146,7 +167,7 @@ py::tuple retarget_clip(handle motion, handle clip, handle target, handle settin
         py::isinstance<py::str>(motion) ? argument<std::optional<std::string>>("motion", motion) : std::nullopt;
     Scene source = name ? Scene() : scene_from(motion, "motion");
     const Scene character = scene_from(target, "character");
-    const auto wanted = argument<std::string>("clip", clip);
+    const ClipChoice wanted = clip_choice(clip);
     Warnings warnings;
     auto options = argument<RetargetOptions>("", settings);
     options.progress = call.progress();
@@ -156,7 +177,7 @@ py::tuple retarget_clip(handle motion, handle clip, handle target, handle settin
         if (name) {
             source = motion_for(*name, character, options.springs);
         }
-        options.clip = find_clip(source, wanted);
+        options.clip = chosen_clip(wanted, source);
         made = retarget(source, character, options);
     });
     return results(made, warnings);

@@ -29,10 +29,6 @@ def _update(scene: Scene, changed: Scene) -> None:
         setattr(scene, member.name, getattr(changed, member.name))
 
 
-def _clip_word(clip: str | int | None) -> str | None:
-    return None if clip is None else str(clip)
-
-
 def load(source: Path | bytes | bytearray | memoryview, *, name: str = "model.glb",
          side_files: Mapping[str, bytes] | None = None, up: Literal["x", "y", "z", "-x", "-y", "-z"] | None = None,
          scale: float | None = None, progress: Progress = None) -> Scene:
@@ -125,7 +121,7 @@ def retarget(motion: Motion | Scene, character: Scene, *, clip: str | int = 0, i
     options = Options(in_place=in_place, loop=loop, trim_start=start, trim_end=end, fps=fps, speed=speed, mirror=mirror,
                       literal=literal, arm_space=math.radians(arm_space), springs=springs)
     source: Scene | str = motion.name if isinstance(motion, Motion) else motion
-    made, lines = _native.retarget(source, str(clip), character, options, progress)
+    made, lines = _native.retarget(source, clip, character, options, progress)
     _warn(lines)
     return made
 
@@ -162,7 +158,7 @@ def quality(scene: Scene, fit: RigReport | None = None, *, progress: Progress = 
 
 def pose(scene: Scene, clip: str | int | None = None, time: float = 0) -> Pose:
     """That moment of the clip, or without one the default pose."""
-    return _native.pose(scene, _clip_word(clip), time)
+    return _native.pose(scene, clip, time)
 
 
 def matrices(scene: Scene, pose: Pose | None = None) -> Floats:
@@ -184,7 +180,7 @@ def render(scene: Scene, *, size: tuple[int, int] = (0, 0), clip: str | int | No
     options = Options(width=width, height=height, time=time, view=view, sheet=sheet, turntable=turntable, fps=25,
                       camera=None if camera is None else np.radians(camera), background=background, skeleton=skeleton,
                       weights=weights, wireframe=wireframe)
-    picture, lines = _native.draw(scene, None, _clip_word(clip), options, progress)
+    picture, lines = _native.draw(scene, None, clip, options, progress)
     _warn(lines)
     return picture
 
@@ -199,7 +195,7 @@ def render_to_file(scene: Scene, path: Path, *, size: tuple[int, int] = (0, 0), 
     options = Options(width=width, height=height, time=time, view=view, sheet=sheet, turntable=turntable, fps=fps,
                       camera=None if camera is None else np.radians(camera), background=background, skeleton=skeleton,
                       weights=weights, wireframe=wireframe)
-    _warn(_native.draw(scene, os.fspath(path), _clip_word(clip), options, progress)[1])
+    _warn(_native.draw(scene, os.fspath(path), clip, options, progress)[1])
 
 
 def set_thread_count(count: int) -> None:
