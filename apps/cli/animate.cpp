@@ -27,6 +27,7 @@ struct AnimateCall {
     std::filesystem::path save_map;
     std::string skeleton_template;
     std::filesystem::path markers;
+    RigOptions stored;   ///< What the marker file holds.
     float arm_space = 0; ///< Degrees.
     bool no_springs = false;
 };
@@ -55,7 +56,7 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
         }
         return;
     }
-    RigOptions options = call.markers.empty() ? RigOptions() : load_marker_file(call.markers);
+    RigOptions options = call.stored;
     options.progress = job.progress();
     Scene skeleton;
     if (names_template_file(call)) {
@@ -87,7 +88,7 @@ void add_clips(Motion& motion, Job& job, Scene& character) {
     for (const std::string& warning : warnings) {
         if (std::ranges::none_of(job.outcome.warnings,
                                  [&](const std::string& said) { return said.ends_with(warning); })) {
-            job.warn(warning);
+            job.warn_of_others({warning});
         }
     }
 }
@@ -97,9 +98,6 @@ void run_animate(const AnimateCall& call, Job& job) {
     options.progress = job.progress();
     options.springs = !call.no_springs;
     options.arm_space = glm::radians(call.arm_space);
-    if (!call.map.empty()) {
-        options.map = load_joint_map(call.map);
-    }
     // First, so that a slip in a name costs no rigging.
     std::vector<Motion> motions = load_motions(call.motions, call.clips, options, job);
     Scene character = job.load();
@@ -120,7 +118,7 @@ void run_animate(const AnimateCall& call, Job& job) {
     }
     if (const std::filesystem::path& preview = job.outcome.preview; !preview.empty()) {
         Job::naming(job.input, [&] {
-            job.warn(render_to_file(character, preview, {.clip = first_new, .progress = job.progress()}));
+            job.warn_of_others(render_to_file(character, preview, {.clip = first_new, .progress = job.progress()}));
         });
     }
 }
@@ -142,9 +140,17 @@ void prepare_animate(AnimateCall& call) {
                                      call.skeleton_template));
     }
     std::vector<std::filesystem::path>& files = call.batch.dependencies;
-    files = {call.map, call.markers, to_path(names_template_file(call) ? call.skeleton_template : "")};
+    files = {to_path(names_template_file(call) ? call.skeleton_template : "")};
     std::ranges::transform(call.motions, std::back_inserter(files), motion_file);
     std::erase(files, std::filesystem::path());
+    if (Warnings ignored; !call.map.empty()) {
+        call.options.map = load_joint_map(call.map, &ignored);
+        call.batch.has_read(call.map, ignored);
+    }
+    if (Warnings ignored; !call.markers.empty()) {
+        call.stored = load_marker_file(call.markers, &ignored);
+        call.batch.has_read(call.markers, ignored);
+    }
 }
 
 } // namespace

@@ -145,6 +145,23 @@ void Arguments::pick(const std::string& names, const std::string& help, const st
     });
 }
 
+std::vector<std::pair<std::string, std::string>> Arguments::given() const {
+    std::vector<std::pair<std::string, std::string>> all;
+    for (const CLI::Option* option : app_->get_options()) {
+        // A hidden option has no name for the help.
+        const std::string name =
+            option->get_lnames().empty() ? option->get_name() : "--" + option->get_lnames().front();
+        for (const std::string& value : option->results()) {
+            all.emplace_back(name, value);
+        }
+    }
+    return all;
+}
+
+std::string Arguments::command() const {
+    return app_->get_name();
+}
+
 void run_command_line(const std::vector<std::string>& words, const std::function<void(Arguments&)>& declare) {
     CLI::App app("Sinew opens, rigs, animates and draws character models.", "sinew");
     app.allow_windows_style_options(false); // Or a leading slash is a flag on Windows.

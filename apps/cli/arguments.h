@@ -76,6 +76,12 @@ public:
         pick(names, help, words, [&target, values](std::size_t chosen) { target = values[chosen]; });
     }
 
+    /// Once the line is parsed: the long name and the value of each argument that was given, in the order of the help.
+    [[nodiscard]] std::vector<std::pair<std::string, std::string>> given() const;
+
+    /// The command's own word, such as "convert".
+    [[nodiscard]] std::string command() const;
+
 private:
     void pick(const std::string& names, const std::string& help, const std::vector<std::string>& words,
               const std::function<void(std::size_t)>& take);

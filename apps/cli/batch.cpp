@@ -11,7 +11,9 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <list>
 #include <mutex>
+#include <set>
 
 namespace sinew::cli {
 namespace {
@@ -56,8 +58,15 @@ private:
     std::array<std::size_t, 3> counts_{};
 };
 
-void make_folder_for(const std::filesystem::path& file) {
+/// Adds the folders that it makes to `made`, so that an interruption removes those that are still empty.
+void make_folder_for(const std::filesystem::path& file, std::list<UnfinishedPath>& made) {
     std::error_code reported_on_writing;
+    for (std::filesystem::path folder = file.parent_path();
+         folder.has_relative_path() &&
+         std::filesystem::symlink_status(folder, reported_on_writing).type() == std::filesystem::file_type::not_found;
+         folder = folder.parent_path()) {
+        made.emplace_back(folder);
+    }
     std::filesystem::create_directories(file.parent_path(), reported_on_writing);
 }
 
@@ -73,6 +82,8 @@ void as_wrong_call(const std::function<void()>& add_to_plan) {
 } // namespace
 
 void Batch::declare(Arguments& arguments, const Argument& input, const std::string& extension) {
+    arguments_ = arguments;
+    input_name_ = input.names;
     default_extension_ = extension;
     arguments.add(input, inputs);
     arguments.add({"-o,--output", "OUT", "The file to write; its extension names the format"}, output_);
@@ -80,7 +91,7 @@ void Batch::declare(Arguments& arguments, const Argument& input, const std::stri
     many_files.add({"--out-dir", "FOLDER", "Takes several inputs or folders, and writes each result here"}, folder_);
     many_files.add({"--to", "EXTENSION", fmt::format("The outputs' format (default: {})", extension)}, extension_);
     many_files.add({"--jobs", "N", "Files at a time (default: one for each core)"}, jobs_, 1, 256);
-    many_files.flag("--force", "Also writes the outputs that are newer than their inputs", force_);
+    many_files.flag("--force", "Writes each output, even over one that is up to date or not Sinew's", force_);
     arguments.section("Checking").flag("--json", "Prints one line of JSON for each file", json_);
     loader_.declare(arguments);
 }
@@ -122,6 +133,31 @@ void Batch::also_writes(const std::string& option, const std::filesystem::path& 
     further_outputs_.push_back(file);
 }
 
+void Batch::has_read(const std::filesystem::path& file, const Warnings& ignored) {
+    dependencies.push_back(file);
+    for (const std::string& warning : ignored) {
+        warn(warnings_.emplace_back(warning));
+    }
+    for (const std::filesystem::path& further : further_outputs_) {
+        refuse_loss_in_place(file, further, ignored);
+    }
+}
+
+BatchCall Batch::describe_call() const {
+    constexpr std::array<std::string_view, 5> change_nothing{"--force", "--jobs", "--json", "--out-dir", "--report"};
+    const Arguments& arguments = arguments_.value();
+    std::multiset<std::filesystem::path> files(inputs.begin(), inputs.end());
+    std::string options = "sinew " SINEW_VERSION;
+    for (const auto& [name, value] : arguments.given()) {
+        if (const auto file = name == input_name_ ? files.find(to_path(value)) : files.end(); file != files.end()) {
+            files.erase(file);
+        } else if (std::ranges::count(change_nothing, name) == 0) {
+            options += fmt::format("\n{} {}", name, value);
+        }
+    }
+    return {arguments.command(), options, dependencies, force_};
+}
+
 void Batch::run(const std::function<void(Job&)>& work) {
     if (output_.empty() == folder_.empty()) {
         throw UsageError("give either -o OUT for one file, or --out-dir FOLDER for many");
@@ -147,20 +183,23 @@ Outcome Batch::attempt(const std::function<void(Job&)>& work, const PlannedFile&
     job.checks = {.measures = json_ || strict_ || !report_.empty(), .draws = !report_.empty(), .strict = strict_};
     Outcome& outcome = job.outcome;
     outcome.preview = file.preview;
-    outcome.status = Status::failed;
+    outcome.warnings = warnings_;
     try {
         if (many()) {
-            make_folder_for(file.output);
-            make_folder_for(file.preview);
+            job.join(call_);
         } else {
-            // A file that cannot be written shows now, rather than after the work or after the others are replaced.
+            // A file that cannot be written shows now, rather than after the work.
             for (const std::filesystem::path& further : further_outputs_) {
                 const OutputFile trial(further);
             }
             static_cast<void>(OutputFile(output_));
         }
         work(job);
-        outcome.status = Status::written;
+        if (!many()) {
+            write_report({outcome});
+        }
+        job.commit();
+        return std::move(outcome);
     } catch (const UsageError&) {
         throw;
     } catch (const Error& error) {
@@ -170,6 +209,7 @@ Outcome Batch::attempt(const std::function<void(Job&)>& work, const PlannedFile&
     } catch (const std::exception& error) {
         outcome.error = to_utf8(job.input) + ": " + error.what();
     }
+    outcome.status = Status::failed;
     return std::move(outcome);
 }
 
@@ -197,22 +237,29 @@ void Batch::run_one(const std::function<void(Job&)>& work) {
     if (json_) {
         print(json_line(outcome));
     }
-    write_report({outcome});
     if (outcome.status == Status::failed) {
+        write_report({outcome});
         throw Error(ErrorKind::failed, outcome.error);
     }
 }
 
 void Batch::run_many(const std::function<void(Job&)>& work) {
+    call_ = describe_call();
+    const LoadOptions options = loader_.options();
     std::vector<PlannedFile> plan =
-        plan_batch(inputs, folder_, extension_.value_or(default_extension_), loader_.plugin_formats());
+        plan_batch(inputs, folder_, extension_.value_or(default_extension_), options.extra_formats, call_.command);
     for (PlannedFile& file : plan) {
         file.preview = preview_.empty() ? preview_ : preview_of(file.output, folder_, preview_);
-        file.is_due = force_ || !report_.empty() || !up_to_date(file, dependencies);
+        file.is_due = force_ || !report_.empty() || !up_to_date(file, call_, options);
     }
-    as_wrong_call([&] { add_batch(plan_, plan, folder_, loader_.options()); });
+    as_wrong_call([&] { add_batch(plan_, plan, folder_, options); });
+    std::list<UnfinishedPath> folders;
+    for (const PlannedFile& file : plan) {
+        make_folder_for(file.output, folders);
+        make_folder_for(file.preview, folders);
+    }
     if (!report_.empty()) {
-        make_folder_for(report_);
+        make_folder_for(report_, folders);
         const OutputFile trial(report_);
     }
     BatchLog log(plan.size(), json_);

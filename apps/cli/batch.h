@@ -29,6 +29,10 @@ public:
     void also_writes(const std::string& option, const std::filesystem::path& file,
                      const std::filesystem::path& updates = {});
 
+    /// Adds a marker file or a joint map to `dependencies`, with the warnings of what was `ignored` in it. Call it
+    /// after `also_writes`: it throws where the file would be written again without that.
+    void has_read(const std::filesystem::path& file, const Warnings& ignored);
+
     /// Whether --out-dir was given.
     [[nodiscard]] bool many() const { return !folder_.empty(); }
 
@@ -40,11 +44,16 @@ public:
 
 private:
     void plan_preview();
+    [[nodiscard]] BatchCall describe_call() const;
     [[nodiscard]] Outcome attempt(const std::function<void(Job&)>& work, const PlannedFile& file);
     void write_report(std::vector<Outcome> outcomes) const;
     void run_one(const std::function<void(Job&)>& work);
     void run_many(const std::function<void(Job&)>& work);
 
+    std::optional<Arguments> arguments_;
+    std::string input_name_;
+    BatchCall call_;
+    Warnings warnings_; ///< Of the files that all jobs share.
     Loader loader_;
     OutputPlan plan_;
     std::vector<std::filesystem::path> further_outputs_;

@@ -55,10 +55,57 @@ std::vector<std::string> sources_of(const fs::path& model, const LoadOptions& op
     }
 }
 
+/// Of `files`, which are real paths, those that `command` made from another of them.
+std::set<fs::path> made_by(const std::string& command, const std::set<fs::path>& files) {
+    std::set<fs::path> folders;
+    for (const fs::path& file : files) {
+        folders.insert(file.parent_path());
+    }
+    std::map<fs::path, fs::path> inputs; // By output.
+    const auto add = [&](const OutputRecord& record, const OutputRecord::Files& outputs) {
+        for (const auto& [file, state] : outputs) {
+            if (files.contains(file) && is_unchanged(file, state)) {
+                inputs[file] = record.input;
+            }
+        }
+    };
+    for (const fs::path& folder : folders) {
+        for (const OutputRecord& record : read_records(folder)) {
+            if (record.command == command && files.contains(record.input)) {
+                add(record, record.outputs);
+                add(record, record.earlier_outputs);
+            }
+        }
+    }
+    std::set<fs::path> made;
+    for (const auto& [output, input] : inputs) {
+        if (!inputs.contains(input)) { // Or two that were made from each other would leave nothing.
+            made.insert(output);
+        }
+    }
+    return made;
+}
+
+/// One that the user named counts only if it lies in `folder`, as the shell's wildcards bring those in.
+void drop_own_outputs(std::vector<PlannedFile>& plan, std::span<const fs::path> inputs, const fs::path& folder,
+                      const std::string& command) {
+    const std::set<fs::path> named(inputs.begin(), inputs.end());
+    std::set<fs::path> files;
+    for (const PlannedFile& file : plan) {
+        files.insert(real_path(file.input));
+    }
+    if (const std::set<fs::path> made = made_by(command, files); !made.empty()) {
+        std::erase_if(plan, [&](const PlannedFile& file) {
+            return made.contains(real_path(file.input)) && (!named.contains(file.input) || lies_in(file.input, folder));
+        });
+    }
+}
+
 } // namespace
 
 std::vector<PlannedFile> plan_batch(std::span<const fs::path> inputs, const fs::path& folder,
-                                    const std::string& extension, std::span<const Format> extra_formats) {
+                                    const std::string& extension, std::span<const Format> extra_formats,
+                                    const std::string& command) {
     std::vector<PlannedFile> plan;
     for (const fs::path& input : inputs) {
         if (std::error_code absent; !fs::is_directory(input, absent)) {
@@ -69,6 +116,7 @@ std::vector<PlannedFile> plan_batch(std::span<const fs::path> inputs, const fs::
             plan.push_back({file, folder / file.lexically_relative(input)});
         }
     }
+    drop_own_outputs(plan, inputs, folder, command);
     const auto stem_of = [](const PlannedFile& file) { return fs::path(file.output).replace_extension(); };
     std::map<std::string, int> stems;
     for (const PlannedFile& file : plan) {
@@ -117,17 +165,16 @@ void add_batch(OutputPlan& plan, std::span<const PlannedFile> files, const fs::p
     }
 }
 
-bool up_to_date(const PlannedFile& file, std::span<const fs::path> dependencies) {
-    if (!file.preview.empty() && !up_to_date({file.input, file.preview}, dependencies)) {
-        return false;
-    }
-    std::error_code absent;
-    const fs::file_time_type made = fs::last_write_time(file.output, absent);
-    const auto is_older = [made](const fs::path& source) {
-        std::error_code error;
-        return fs::last_write_time(source, error) <= made && !error;
-    };
-    return !absent && is_older(file.input) && std::ranges::all_of(dependencies, is_older);
+bool up_to_date(const PlannedFile& file, const BatchCall& call, const LoadOptions& options) {
+    const OutputRecord record = read_record(file.output);
+    const auto is_source = [&record](const fs::path& path) { return record.sources.contains(real_path(path)); };
+    const auto holds = [](const auto& entry) { return is_unchanged(entry.first, entry.second); };
+    return record.command == call.command && record.options == call.options && record.input == real_path(file.input) &&
+           (file.preview.empty() || record.outputs.contains(real_path(file.preview))) &&
+           std::ranges::all_of(call.dependencies, is_source) && std::ranges::all_of(record.outputs, holds) &&
+           std::ranges::all_of(record.sources, holds) &&
+           // A texture that was missing may have come since.
+           (!record.misses_source || std::ranges::all_of(sources_of(file.input, options), is_source, to_path));
 }
 
 } // namespace sinew::cli

@@ -234,7 +234,7 @@ void Finisher::save(Job& job, Scene scene) const {
         write(scene, of_clips[i]);
         scene.clips.clear();
     }
-    write(scene, job.output); // Last, since a batch takes it to mean that all are up to date.
+    write(scene, job.output);
 }
 
 std::string loss_text(float loss) {

@@ -4,6 +4,11 @@
 
 #include <sinew/files.h>
 #include <sinew/plugin_host.h>
+#include <sinew/warnings.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace sinew::cli {
 namespace {
@@ -77,14 +82,21 @@ Job::Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path
       plan_(&plan), quiet_(quiet) {}
 
 Scene Job::load() {
-    return load(input, loader_.options());
+    Scene scene = load(input, loader_.options());
+    pass_on(scene.warnings);
+    outputs_.record().misses_source = std::ranges::count(scene.warnings, WarningKind::missing_file, warning_kind) > 0;
+    return scene;
 }
 
 Scene Job::load(const std::filesystem::path& path) {
     LoadOptions options = loader_.options();
     options.up.reset();
     options.scale.reset();
-    return load(path, options);
+    Scene scene = load(path, options);
+    for (const std::string& warning : scene.warnings) {
+        say(warning);
+    }
+    return scene;
 }
 
 Scene Job::load(const std::filesystem::path& path, LoadOptions options) {
@@ -93,13 +105,61 @@ Scene Job::load(const std::filesystem::path& path, LoadOptions options) {
     if (plan_ != nullptr) {
         plan_->add_input(path, scene.sources);
     }
-    pass_on(scene.warnings);
+    for (const std::string& source : scene.sources) {
+        try {
+            outputs_.add_source(to_path(source));
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): a file that cannot be read has had its warning.
+        }
+    }
     return scene;
+}
+
+void Job::require_own(const std::filesystem::path& file, std::string_view advice) {
+    if (!outputs_.may_replace(file)) {
+        throw Error(ErrorKind::failed,
+                    fmt::format("{}: is not replaced, as Sinew did not write it or it has been changed since; {}",
+                                to_utf8(file), advice));
+    }
+}
+
+void Job::claim_for_batch(const std::filesystem::path& file) {
+    if (batch_ == nullptr || file.empty()) {
+        return;
+    }
+    if (!batch_->force) {
+        require_own(file, "move it away, or add --force");
+    }
+    outputs_.add_unnamed(file);
+}
+
+void Job::join(const BatchCall& batch) {
+    batch_ = &batch;
+    outputs_.record() = {.command = batch.command, .options = batch.options, .input = real_path(input)};
+    // Before they are read, so that a change in the meantime makes the output out of date.
+    outputs_.add_source(input);
+    for (const std::filesystem::path& file : batch.dependencies) {
+        outputs_.add_source(file);
+    }
+    claim_for_batch(output);
+    claim_for_batch(outcome.preview);
 }
 
 void Job::will_write(const std::filesystem::path& file, const std::string& role) {
     plan_->add_output(file, role);
     static_cast<void>(OutputFile(file));
+    require_own(file, fmt::format("it would be {}, so move it away or choose another output", role));
+    outputs_.add_unnamed(file);
+}
+
+void Job::will_write_frame(const std::filesystem::path& file) {
+    plan_->add_output(file, "a frame");
+    static_cast<void>(OutputFile(file));
+    claim_for_batch(file);
+}
+
+void Job::commit() {
+    refuse_loss_in_place(input, output, losses_);
+    outputs_.commit();
 }
 
 void Job::save(const Scene& scene, SaveOptions options, const std::filesystem::path& file) {
@@ -125,11 +185,24 @@ void Job::warn(const Warnings& warnings) {
     }
 }
 
+void Job::warn_of_others(const Warnings& warnings) {
+    for (const std::string& warning : warnings) {
+        say(to_utf8(input) + ": " + warning);
+    }
+}
+
 void Job::pass_on(const Warnings& warnings) {
     for (const std::string& warning : warnings) {
-        outcome.warnings.push_back(warning);
-        cli::warn(warning);
+        say(warning);
+        if (warning_kind(warning) == WarningKind::left_out) {
+            losses_.push_back(warning);
+        }
     }
+}
+
+void Job::say(const std::string& warning) {
+    outcome.warnings.push_back(warning);
+    cli::warn(warning);
 }
 
 Progress Job::progress() const {

@@ -6,6 +6,7 @@
 
 #include <sinew/formats.h>
 #include <sinew/output_plan.h>
+#include <sinew/output_set.h>
 
 #include <memory>
 #include <mutex>
@@ -50,6 +51,14 @@ struct Checks {
     bool strict = false;
 };
 
+/// What all the jobs of a batch share. Each notes it in its output's record.
+struct BatchCall {
+    std::string command;
+    std::string options; ///< All those that may change a result.
+    std::vector<std::filesystem::path> dependencies;
+    bool force = false;
+};
+
 /// Where one input goes, and how the command talks about it. In a batch, jobs run on several threads at once.
 class Job {
 public:
@@ -57,7 +66,7 @@ public:
     Job(Loader& loader, std::filesystem::path input_file);
 
     /// `plan` holds all that the command will write. It learns of each file that the job loads. A `quiet` job keeps
-    /// its results and its progress to itself.
+    /// its results and its progress to itself. Whatever its thread writes waits for `commit`.
     Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path output_file, OutputPlan& plan,
         bool quiet);
 
@@ -76,8 +85,18 @@ public:
     /// Loads a further file, such as a motion, to which --up and --scale do not apply.
     [[nodiscard]] Scene load(const std::filesystem::path& path);
 
-    /// Plans a further output, and throws where it clashes with another file or cannot be written.
+    /// Makes it a job of that batch. Throws where the output or the preview is a file that the batch may not replace.
+    void join(const BatchCall& batch);
+
+    /// Plans a further output whose name the user did not give. Throws where it clashes with another file, cannot be
+    /// written, or would replace a file that Sinew did not write.
     void will_write(const std::filesystem::path& file, const std::string& role);
+
+    /// Plans one of the files that the output's name stands for.
+    void will_write_frame(const std::filesystem::path& file);
+
+    /// Puts all that has been written in place, or nothing. Throws where the input would be replaced by less of itself.
+    void commit();
 
     /// Saves to `output` or to a planned `file`, and passes on the warnings.
     void save(const Scene& scene, SaveOptions options = {}, const std::filesystem::path& file = {});
@@ -88,6 +107,9 @@ public:
     /// The input's name leads the warning.
     void warn(const std::string& warning);
     void warn(const Warnings& warnings);
+
+    /// The same where what is left out is no part of the input, but of a motion or a picture.
+    void warn_of_others(const Warnings& warnings);
 
     /// For warnings that name their own file.
     void pass_on(const Warnings& warnings);
@@ -100,8 +122,15 @@ public:
 private:
     Scene load(const std::filesystem::path& path, LoadOptions options);
 
+    void claim_for_batch(const std::filesystem::path& file);
+    void require_own(const std::filesystem::path& file, std::string_view advice);
+    void say(const std::string& warning);
+
     Loader& loader_;
     OutputPlan* plan_ = nullptr;
+    const BatchCall* batch_ = nullptr;
+    OutputSet outputs_{output};
+    Warnings losses_; ///< What the output lacks of the input.
     bool quiet_ = false;
 };
 

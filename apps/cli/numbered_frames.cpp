@@ -2,11 +2,10 @@
 
 #include "letter_case.h"
 
+#include <sinew/files.h>
 #include <sinew/warnings.h>
 
 #include <fmt/format.h>
-
-#include <list>
 
 namespace sinew::cli {
 namespace {
@@ -48,19 +47,12 @@ bool writes_numbered_frames(const Job& job) {
 }
 
 void write_numbered_frames(Job& job, const Scene& scene, const RenderOptions& options) {
-    constexpr std::size_t most_pending = 256; // `OutputFile::discard_all` knows of only so many files at once.
-    std::list<OutputFile> pending;
     int total = 0;
     job.warn(render_frames(scene, options, [&](const Picture& picture, int frame, int count) {
         for (; total < count; ++total) {
-            job.will_write(frame_file(job.output, total), "a frame");
+            job.will_write_frame(frame_file(job.output, total));
         }
-        pending.emplace_back(frame_file(job.output, frame)).write(encode_png(picture));
-        pending.back().close();
-        if (pending.size() == most_pending || frame + 1 == count) {
-            std::ranges::for_each(pending, &OutputFile::commit);
-            pending.clear();
-        }
+        write_file(frame_file(job.output, frame), encode_png(picture));
     }));
     job.print(fmt::format("{} frames, from {}", total, to_utf8(frame_file(job.output, 0))));
     if (std::error_code absent; std::filesystem::exists(frame_file(job.output, total), absent)) {

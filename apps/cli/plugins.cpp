@@ -97,6 +97,11 @@ void run_plugin(PluginCall& call) {
     } catch (const Error& error) {
         throw UsageError(error.what());
     }
+    for (const Plugin& plugin : host.plugins()) {
+        if (plugin.state != PluginState::refused && plugin.name == host.find_action(action).plugin) {
+            call.batch.dependencies.push_back(plugin.path);
+        }
+    }
     call.batch.run([&host, &action](Job& job) {
         Scene scene = job.load();
         Job::naming(job.input, [&] { job.warn(host.run(action, scene, job.progress())); });

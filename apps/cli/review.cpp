@@ -61,7 +61,8 @@ void add_thumbnail(Job& job, const Scene& scene) {
     try {
         job.outcome.thumbnail = encode_png(thumbnail(scene, worst));
     } catch (const Error& error) {
-        job.warn(warning(WarningKind::left_out, fmt::format("the report has no picture of it: {}", error.what())));
+        job.warn_of_others(
+            {warning(WarningKind::left_out, fmt::format("the report has no picture of it: {}", error.what()))});
     }
 }
 

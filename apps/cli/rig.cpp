@@ -57,6 +57,7 @@ void run_rig(const RigCall& call, Job& job) {
         } catch (const Error& error) {
             if (error.kind() == ErrorKind::failed && !call.markers_output.empty()) {
                 save_every_marker(call, guess_markers(scene, options));
+                job.commit();
             }
             throw;
         }
@@ -79,8 +80,9 @@ void run_rig(const RigCall& call, Job& job) {
 void prepare_rig(RigCall& call) {
     call.batch.also_writes("--save-markers", call.markers_output, call.markers_file);
     if (!call.markers_file.empty()) {
-        call.options = call.stored = load_marker_file(call.markers_file);
-        call.batch.dependencies.push_back(call.markers_file);
+        Warnings ignored;
+        call.options = call.stored = load_marker_file(call.markers_file, &ignored);
+        call.batch.has_read(call.markers_file, ignored);
     }
     const std::vector<std::string> names = rig_templates();
     if (std::count(names.begin(), names.end(), call.template_word) > 0) {

@@ -4,17 +4,26 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 
 namespace sinew {
+
+class Neighbours;
 
 /// Add the inputs and the outputs, in any order, before anything is written. Then give the plan to `save`, which names
 /// its side files by it. A clash throws `bad_argument`. Links and other spellings of a file are seen through. Threads
 /// may share a plan.
 class OutputPlan {
 public:
+    OutputPlan();
+
+    /// With one input, from a scene's `sources`.
+    explicit OutputPlan(std::span<const std::string> sources);
+
     /// A file that is read. `sources` are the further files that it uses, as in `Scene::sources`.
     void add_input(const std::filesystem::path& file, std::span<const std::string> sources = {});
 
@@ -27,6 +36,9 @@ public:
     /// while an input other than `model` uses it. `content` is a hash.
     [[nodiscard]] bool claim_side_file(const std::filesystem::path& model, const std::filesystem::path& file,
                                        std::uint64_t content, bool changes);
+
+    /// For `save`: the real paths of the models and material libraries beside `file` that name it, and so may use it.
+    [[nodiscard]] std::set<std::filesystem::path> neighbours_naming(const std::filesystem::path& file);
 
 private:
     enum class Use { input, source, output, side_file };
@@ -47,6 +59,11 @@ private:
 
     std::mutex lock_;
     std::multimap<std::string, Entry> entries_; ///< By real path, in lower case.
+    std::shared_ptr<Neighbours> neighbours_;
 };
+
+/// Throws `bad_argument` where `output` is the file `input` and there are `losses`, the warnings of what it would lack.
+void refuse_loss_in_place(const std::filesystem::path& input, const std::filesystem::path& output,
+                          std::span<const std::string> losses);
 
 } // namespace sinew

@@ -75,8 +75,8 @@ RigReport rig(Scene& scene, const RigOptions& options = {});
 [[nodiscard]] std::vector<Marker> guess_markers(const Scene& scene, const RigOptions& options = {});
 
 /// Reads a marker file of this or any earlier release: the markers, the template's name, the height and the
-/// corrections. Throws `bad_input`, or `unsupported` for a later version.
-[[nodiscard]] RigOptions load_marker_file(const std::filesystem::path& path);
+/// corrections. Throws `bad_input`, or `unsupported` for a later version. Each unknown member adds to `warnings`.
+[[nodiscard]] RigOptions load_marker_file(const std::filesystem::path& path, Warnings* warnings = nullptr);
 
 /// Writes those members, in the earliest version that holds them. `load_marker_file` gives back the same numbers.
 void save_marker_file(const RigOptions& options, const std::filesystem::path& path);

@@ -1,5 +1,9 @@
 #include "formats/disk_output.h"
 
+#include "formats/gltf/gltf.h"
+
+#include <sinew/warnings.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,17 +21,6 @@ bool holds_bytes(const fs::path& file, std::span<const std::uint8_t> bytes) {
     }
 }
 
-/// A file that is absent or does not load vouches for nothing.
-void add_sources_of(const fs::path& model, std::set<fs::path>& files) {
-    try {
-        for (const std::string& source : load(model).sources) {
-            files.insert(real_path(to_path(source)));
-        }
-    } catch (const Error&) {
-        return;
-    }
-}
-
 } // namespace
 
 ModelOutput DiskOutput::sink() {
@@ -35,27 +28,13 @@ ModelOutput DiskOutput::sink() {
             [this](std::string_view name, std::span<const std::uint8_t> bytes) { return add_beside(name, bytes); }};
 }
 
-bool DiskOutput::was_the_old_models(const fs::path& file) {
-    if (!old_sources_) {
-        add_sources_of(path_, old_sources_.emplace());
-    }
-    const fs::path real = real_path(file);
-    if (!old_sources_->contains(real) || file.extension() == ".bin" || file.extension() == ".mtl") {
-        return old_sources_->contains(real);
-    }
-    // leaf.gltf may only have borrowed leaf_colour.png from the leaf.obj that it was made from.
-    if (!namesake_sources_) {
-        namesake_sources_.emplace();
-        for (const Format& format : builtin_formats()) {
-            for (const std::string& extension : format.extensions) {
-                if (const fs::path other = fs::path(path_).replace_extension(extension);
-                    real_path(other) != real_path(path_)) {
-                    add_sources_of(other, *namesake_sources_);
-                }
-            }
-        }
-    }
-    return !namesake_sources_->contains(real);
+bool DiskOutput::is_the_old_models_alone(const fs::path& file) {
+    // An OBJ names its textures through its library.
+    const auto is_own = [&](const fs::path& user) {
+        return user == real_path(path_) ||
+               (user.extension() == ".mtl" && file.extension() != ".mtl" && is_the_old_models_alone(user));
+    };
+    return outputs_.wrote_before(file) && std::ranges::all_of(plan_.neighbours_naming(file), is_own);
 }
 
 std::string DiskOutput::add_beside(std::string_view name, std::span<const std::uint8_t> bytes) {
@@ -69,24 +48,41 @@ std::string DiskOutput::add_beside(std::string_view name, std::span<const std::u
         std::error_code ignored;
         const bool is_taken = fs::exists(file, ignored) || fs::is_symlink(file, ignored);
         const bool changes = !is_taken || !holds_bytes(file, bytes);
-        if ((is_taken && changes && !was_the_old_models(file)) ||
+        if ((is_taken && changes && !is_the_old_models_alone(file)) ||
             !plan_.claim_side_file(path_, file, content, changes)) {
             continue;
         }
         if (changes) {
-            others_.emplace_back(file).write(bytes);
-            others_.back().close();
+            outputs_.add_unnamed(file);
+            write_file(file, bytes);
+        } else {
+            outputs_.add_source(file);
         }
         return candidate;
     }
 }
 
 void DiskOutput::commit() {
-    model_.close();
-    for (OutputFile& other : others_) {
-        other.commit();
-    }
     model_.commit();
+    outputs_.commit();
+}
+
+Warnings save_without_loss(const Scene& scene, const fs::path& path, const std::function<Warnings()>& write) {
+    OutputSet outputs(path);
+    Warnings warnings = write();
+    const bool keeps_links = gltf::keeps_links(path);
+    const auto is_loss = [keeps_links](const std::string& line) {
+        return warning_kind(line) == WarningKind::left_out ||
+               (warning_kind(line) == WarningKind::missing_file && !keeps_links);
+    };
+    Warnings losses;
+    std::ranges::copy_if(scene.warnings, std::back_inserter(losses), is_loss);
+    std::ranges::copy_if(warnings, std::back_inserter(losses), is_loss);
+    if (!scene.sources.empty()) {
+        refuse_loss_in_place(to_path(scene.sources.front()), path, losses);
+    }
+    outputs.commit();
+    return warnings;
 }
 
 } // namespace sinew

@@ -5,36 +5,37 @@
 
 #include <sinew/files.h>
 #include <sinew/output_plan.h>
-
-#include <deque>
-#include <set>
+#include <sinew/output_set.h>
 
 namespace sinew {
 
 /// Nothing is replaced until `commit`.
 class DiskOutput {
 public:
-    DiskOutput(const std::filesystem::path& model, OutputPlan& plan) : path_(model), plan_(plan), model_(model) {}
+    DiskOutput(const std::filesystem::path& model, OutputPlan& plan)
+        : path_(model), plan_(plan), outputs_(model), model_(model) {}
 
     /// What a writer writes to, for as long as this object lives.
     [[nodiscard]] ModelOutput sink();
 
-    /// The model goes last.
     void commit();
 
 private:
-    using Files = std::set<std::filesystem::path>; ///< Real paths.
-
-    /// Takes the first of NAME, NAME_2, NAME_3... that holds these bytes already, is free, or was the old model's.
+    /// Takes the first of NAME, NAME_2, NAME_3... that holds these bytes already, is free, or is the old model's alone.
     [[nodiscard]] std::string add_beside(std::string_view name, std::span<const std::uint8_t> bytes);
-    [[nodiscard]] bool was_the_old_models(const std::filesystem::path& file);
+
+    /// Whether Sinew wrote it for this output, and no other model names it.
+    [[nodiscard]] bool is_the_old_models_alone(const std::filesystem::path& file);
 
     std::filesystem::path path_;
     OutputPlan& plan_;
+    OutputSet outputs_;
     OutputFile model_;
-    std::deque<OutputFile> others_;
-    std::optional<Files> old_sources_;      ///< What the file that is being replaced uses.
-    std::optional<Files> namesake_sources_; ///< What the models that differ from it only in their extension use.
 };
+
+/// Calls `write`, which saves `scene` at `path`, and commits what it wrote. It throws instead where `path` is the
+/// scene's own file and would lose part of itself.
+Warnings save_without_loss(const Scene& scene, const std::filesystem::path& path,
+                           const std::function<Warnings()>& write);
 
 } // namespace sinew

@@ -1,12 +1,12 @@
 #include "formats/file_finder.h"
 
 #include "platform/unicode.h"
+#include "platform/uri.h"
 
 #include <sinew/files.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <mutex>
 
@@ -114,22 +114,6 @@ std::vector<std::string> path_parts(std::string_view path) {
         path.remove_prefix(std::min(path.size(), part.size() + 1));
     }
     return parts;
-}
-
-std::string percent_decoded(std::string_view text) {
-    std::string out;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        unsigned code = 0;
-        const char* digits = text.data() + at + 1;
-        if (text[at] == '%' && at + 2 < text.size() &&
-            std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
-            out += static_cast<char>(code);
-            at += 2;
-        } else {
-            out += text[at];
-        }
-    }
-    return out;
 }
 
 FileFinder::FileFinder(const fs::path& model) : folder_(model.parent_path()) {}

@@ -34,9 +34,6 @@ private:
     std::map<std::filesystem::path, std::shared_ptr<const Listing>> listings_;
 };
 
-/// Decodes %20 and its like.
-[[nodiscard]] std::string percent_decoded(std::string_view text);
-
 /// The names between a path's slashes of either kind, without any ".".
 [[nodiscard]] std::vector<std::string> path_parts(std::string_view path);
 

@@ -120,9 +120,9 @@ Scene read_from_disk(const BuiltinFormat& format, const std::filesystem::path& p
 
 Warnings write_to_disk(const BuiltinFormat& format, const Scene& scene, const std::filesystem::path& path,
                        const SaveOptions& options) {
-    OutputPlan own_plan;
+    OutputPlan own_plan(options.plan == nullptr ? scene.sources : std::span<const std::string>());
     if (options.plan == nullptr && !scene.sources.empty()) {
-        own_plan.add_input(to_path(scene.sources.front()), scene.sources);
+        own_plan.add_output(path, "the output", to_path(scene.sources.front()));
     }
     DiskOutput output(path, options.plan != nullptr ? *options.plan : own_plan);
     Warnings warnings = format.write(scene, output.sink(), options);
@@ -164,7 +164,7 @@ Scene load(std::span<const std::uint8_t> bytes, const std::filesystem::path& nam
 Warnings save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options) {
     const Format& format = pick_format(path, options.extra_formats, &Format::write, "write");
     validate_naming(scene, path);
-    return format.write(scene, path, options);
+    return save_without_loss(scene, path, [&] { return format.write(scene, path, options); });
 }
 
 Warnings save(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,

@@ -2,6 +2,7 @@
 
 #include "platform/fail.h"
 #include "platform/limits.h"
+#include "platform/uri.h"
 
 #include <sinew/files.h>
 

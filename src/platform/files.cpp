@@ -1,11 +1,11 @@
-#include "platform/fail.h"
+#include "platform/replacing.h"
+#include "platform/unfinished.h"
 
 #include <sinew/files.h>
+#include <sinew/output_set.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
-#include <random>
 #include <system_error>
 #include <utility>
 
@@ -20,19 +20,6 @@ namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
-using NativeName = const fs::path::value_type*;
-
-/// The files being written, where a signal handler can read them without a lock.
-std::array<std::atomic<NativeName>, 1024> unfinished{};
-
-void replace_unfinished(NativeName from, NativeName to) {
-    for (std::atomic<NativeName>& slot : unfinished) {
-        NativeName expected = from;
-        if (slot.compare_exchange_strong(expected, to)) {
-            return;
-        }
-    }
-}
 
 std::string errno_text() {
     return std::generic_category().message(errno);
@@ -56,15 +43,6 @@ bool is_write_protected(const fs::path& path) {
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_READONLY) != 0;
 }
 
-void remove_now(NativeName name) {
-    DeleteFileW(name);
-}
-
-std::error_code move_over(const fs::path& from, const fs::path& to) {
-    const bool moved = MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
-    return {moved ? 0 : static_cast<int>(GetLastError()), std::system_category()};
-}
-
 #else
 
 std::FILE* create_new(const fs::path& path) {
@@ -77,19 +55,6 @@ bool is_write_protected(const fs::path& path) {
     std::error_code ignored;
     return (fs::status(path, ignored).permissions() & writable) == fs::perms::none ||
            (::access(path.c_str(), W_OK) != 0 && errno == EACCES);
-}
-
-void remove_now(NativeName name) {
-    ::unlink(name);
-}
-
-std::error_code move_over(const fs::path& from, const fs::path& to) {
-    std::error_code error;
-    if (const fs::file_status old = fs::status(to, error); !error) {
-        fs::permissions(from, old.permissions(), error);
-    }
-    fs::rename(from, to, error);
-    return error;
 }
 
 #endif
@@ -108,12 +73,13 @@ OutputFile::OutputFile(fs::path target) : target_(std::move(target)) {
     if (!error && fs::is_symlink(target_, error)) {
         target_ = real_path(target_);
     }
-    temporary_ = target_.parent_path() / fmt::format(".sinew-{:08x}.tmp", std::random_device()());
-    replace_unfinished(nullptr, temporary_.c_str());
+    temporary_ = temporary_beside(target_);
+    const Uninterrupted step;
+    add_unfinished(temporary_);
     file_ = create_new(temporary_);
     if (file_ == nullptr) {
         const std::string cause = errno == ENOENT ? "its folder does not exist" : errno_text();
-        replace_unfinished(temporary_.c_str(), nullptr);
+        remove_unfinished(temporary_);
         fail(cause);
     }
 }
@@ -122,9 +88,9 @@ OutputFile::~OutputFile() {
     if (file_ != nullptr) {
         std::fclose(file_);
     }
-    if (!temporary_.empty()) {
-        remove_now(temporary_.c_str());
-        replace_unfinished(temporary_.c_str(), nullptr);
+    if (std::error_code ignored; !temporary_.empty()) {
+        fs::remove(temporary_, ignored);
+        remove_unfinished(temporary_);
     }
 }
 
@@ -149,23 +115,15 @@ void OutputFile::close() {
 
 void OutputFile::commit() {
     close();
-    if (const std::error_code error = move_over(temporary_, target_)) {
-        fail(error.message());
+    if (!OutputSet::hold(temporary_, target_)) {
+        replace_files(std::array{Replacement{temporary_, target_}});
     }
-    replace_unfinished(temporary_.c_str(), nullptr);
+    remove_unfinished(temporary_);
     temporary_.clear();
 }
 
-void OutputFile::discard_all() noexcept {
-    for (const std::atomic<NativeName>& slot : unfinished) {
-        if (const NativeName name = slot.load(); name != nullptr) {
-            remove_now(name);
-        }
-    }
-}
-
 void OutputFile::fail(const std::string& cause) const {
-    sinew::fail(ErrorKind::io, "{}: cannot write: {}", to_utf8(target_), cause);
+    fail_to_write(target_, cause);
 }
 
 void write_file(const fs::path& target, std::span<const std::uint8_t> bytes) {

@@ -1,4 +1,5 @@
 #include "platform/fail.h"
+#include "platform/neighbours.h"
 #include "platform/unicode.h"
 
 #include <sinew/files.h>
@@ -13,6 +14,14 @@ bool is_one_file(const std::filesystem::path& a, const std::filesystem::path& b)
 }
 
 } // namespace
+
+OutputPlan::OutputPlan() : neighbours_(std::make_shared<Neighbours>()) {}
+
+OutputPlan::OutputPlan(std::span<const std::string> sources) : OutputPlan() {
+    if (!sources.empty()) {
+        add_input(to_path(sources.front()), sources);
+    }
+}
 
 /// For entries whose real paths differ at most in letter case. Two files yet to be written may land on a disk that
 /// ignores it, so they count as one.
@@ -95,6 +104,20 @@ bool OutputPlan::claim_side_file(const std::filesystem::path& model, const std::
     }
     entries_.emplace(std::move(key), std::move(entry));
     return true;
+}
+
+std::set<std::filesystem::path> OutputPlan::neighbours_naming(const std::filesystem::path& file) {
+    return neighbours_->naming(file);
+}
+
+void refuse_loss_in_place(const std::filesystem::path& input, const std::filesystem::path& output,
+                          std::span<const std::string> losses) {
+    if (std::error_code absent; !losses.empty() && std::filesystem::equivalent(input, output, absent)) {
+        fail(ErrorKind::bad_argument,
+             "{}: is not replaced, since part of it would be lost for good ({}{}); write to another file",
+             to_utf8(output), warning_text(losses.front()),
+             losses.size() > 1 ? fmt::format(", and {} more", losses.size() - 1) : "");
+    }
 }
 
 } // namespace sinew

@@ -1,5 +1,7 @@
 #include "render/fed_program.h"
 
+#include "platform/unfinished.h"
+
 #include <sinew/files.h>
 
 #include <array>
@@ -60,6 +62,7 @@ FedProgram::FedProgram(const std::vector<std::string>& words, const std::filesys
     if (PROCESS_INFORMATION child{}; CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, TRUE,
                                                     CREATE_NO_WINDOW, nullptr, nullptr, &start, &child) != 0) {
         CloseHandle(child.hThread);
+        end_on_interruption(child.hProcess);
         process_ = reinterpret_cast<std::intptr_t>(child.hProcess);
     }
     CloseHandle(start.hStdInput);

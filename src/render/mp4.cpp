@@ -2,6 +2,7 @@
 
 #include "platform/fail.h"
 #include "platform/input_file.h"
+#include "platform/unfinished.h"
 #include "platform/unicode.h"
 
 #include <random>
@@ -33,24 +34,38 @@ std::vector<std::string> ffmpeg_words(glm::ivec2 size, float frames_per_second, 
     return words;
 }
 
+[[noreturn]] void fail_to_make_folder(const std::error_code& error) {
+    fail(ErrorKind::io, "cannot make a temporary folder for ffmpeg: {}", error.message());
+}
+
+std::filesystem::path work_folder_name() {
+    std::error_code error;
+    const std::filesystem::path temporary = std::filesystem::temp_directory_path(error);
+    if (error) {
+        fail_to_make_folder(error);
+    }
+    return temporary / fmt::format("sinew-{:08x}", std::random_device()());
+}
+
 } // namespace
 
-Mp4Writer::WorkFolder::WorkFolder() {
+Mp4Writer::WorkFolder::WorkFolder()
+    : folder(work_folder_name()), film(folder.path() / "film.mp4"), log(folder.path() / "log") {
+    const Uninterrupted step;
     std::error_code error;
-    path = std::filesystem::temp_directory_path(error) / fmt::format("sinew-{:08x}", std::random_device()());
-    if (error || !std::filesystem::create_directory(path, error)) {
-        fail(ErrorKind::io, "cannot make a temporary folder for ffmpeg: {}", error.message());
+    if (!std::filesystem::create_directory(folder.path(), error)) {
+        fail_to_make_folder(error);
     }
-    std::filesystem::permissions(path, std::filesystem::perms::owner_all, error);
+    std::filesystem::permissions(folder.path(), std::filesystem::perms::owner_all, error);
 }
 
 Mp4Writer::WorkFolder::~WorkFolder() {
     std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
+    std::filesystem::remove_all(folder.path(), ignored);
 }
 
 Mp4Writer::Mp4Writer(glm::ivec2 size, float frames_per_second)
-    : ffmpeg_(ffmpeg_words(size, frames_per_second, folder_.path / "film.mp4"), folder_.path / "log") {
+    : ffmpeg_(ffmpeg_words(size, frames_per_second, folder_.film.path()), folder_.log.path()) {
     if (!ffmpeg_.started()) {
         fail(ErrorKind::unsupported,
              "an MP4 is written by the program ffmpeg, which is not on the PATH; install it, or write .webp or .gif");
@@ -59,7 +74,7 @@ Mp4Writer::Mp4Writer(glm::ivec2 size, float frames_per_second)
 
 void Mp4Writer::give_up() {
     static_cast<void>(ffmpeg_.wait());
-    const std::string log = valid_utf8(decode_text(read_file(folder_.path / "log")));
+    const std::string log = valid_utf8(decode_text(read_file(folder_.log.path())));
     fail(ErrorKind::failed, "ffmpeg failed{}{}", log.empty() ? "" : ": ", log.substr(0, log.find_first_of("\r\n")));
 }
 
@@ -73,7 +88,7 @@ void Mp4Writer::finish(OutputFile& file) {
     if (!ffmpeg_.wait()) {
         give_up();
     }
-    file.write(read_file(folder_.path / "film.mp4"));
+    file.write(read_file(folder_.film.path()));
 }
 
 } // namespace sinew::drawing

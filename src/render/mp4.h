@@ -5,6 +5,7 @@
 
 #include <sinew/files.h>
 #include <sinew/image.h>
+#include <sinew/output_set.h>
 
 #include <glm/vec2.hpp>
 
@@ -26,7 +27,9 @@ private:
         WorkFolder(const WorkFolder&) = delete;
         WorkFolder& operator=(const WorkFolder&) = delete;
 
-        std::filesystem::path path;
+        UnfinishedPath folder;
+        UnfinishedPath film;
+        UnfinishedPath log;
     };
 
     [[noreturn]] void give_up();

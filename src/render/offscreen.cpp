@@ -8,6 +8,8 @@
 #include "render/mp4.h"
 #include "render/webp.h"
 
+#include <sinew/output_plan.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -301,6 +303,7 @@ Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, c
     if (options.sheet && extension != ".png") {
         fail(ErrorKind::bad_argument, "{}: a sheet is written as .png", to_utf8(path));
     }
+    OutputPlan(scene.sources).add_output(path, "the picture");
     OutputFile file(path);
     Warnings warnings;
     if (extension == ".gif") {

@@ -1,1 +1,1 @@
-sinew_test(platform_test platform_test.cpp)
+sinew_test(platform_test output_set_test.cpp platform_test.cpp)

@@ -35,6 +35,23 @@ class Calls(unittest.TestCase):
             command("convert", model, "-o", self.folder / "out.glb")
             self.assertEqual(sinew.to_bytes(sinew.load(model), "out.glb"), (self.folder / "out.glb").read_bytes())
 
+    def test_an_int_is_an_index_even_where_clips_are_named_with_numbers(self):
+        scene = sinew.from_arrays(CORNERS, [[0, 1, 2]])
+        scene.clips = [sinew.Clip(name, [sinew.Track(0, "translation", "linear", np.zeros(1), np.array([[x, 0, 0]]))])
+                       for name, x in (("1", 10), ("2", 20))]
+        for clip, x in (1, 20), (np.int64(1), 20), ("1", 10), (0, 10):
+            self.assertEqual(sinew.pose(scene, clip).translations[0, 0], x)
+        for clip in 2, -1:
+            self.assertRaisesRegex(sinew.Error, "no clip", sinew.pose, scene, clip)
+
+    def test_a_picture_does_not_replace_a_texture_of_its_scene(self):
+        command("convert", SAMPLES / "prop.obj", "-o", self.folder / "prop.gltf")
+        texture = next(self.folder.glob("*.png"))
+        before = texture.read_bytes()
+        with self.assertRaisesRegex(sinew.Error, "would replace a file that"):
+            sinew.render_to_file(sinew.load(self.folder / "prop.gltf"), texture)
+        self.assertEqual(texture.read_bytes(), before)
+
     def test_a_mesh_from_arrays_is_rigged_and_walks_as_the_command_measures_it(self):
         parts = [part for mesh in light("fox.obj").meshes for part in mesh.primitives]
         surface = max(parts, key=lambda part: len(part.positions))

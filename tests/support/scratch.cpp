@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <random>
 
@@ -60,6 +61,18 @@ fs::path Scratch::write(std::string_view name, std::string_view content) const {
 std::string Scratch::read(std::string_view name) const {
     const std::vector<std::uint8_t> bytes = read_file(*this / name);
     return {bytes.begin(), bytes.end()};
+}
+
+FolderContent Scratch::content() const {
+    FolderContent all;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
+        if (entry.is_regular_file()) {
+            std::string name = to_utf8(entry.path().lexically_relative(folder_));
+            std::ranges::replace(name, '\\', '/');
+            all[name] = read(name);
+        }
+    }
+    return all;
 }
 
 std::string error_of(const std::function<void()>& work) {

@@ -7,10 +7,14 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace sinew::test {
+
+/// Each file in and below a folder, by its path from there.
+using FolderContent = std::map<std::string, std::string>;
 
 /// A new, empty folder, removed with all that is in it.
 class Scratch {
@@ -26,6 +30,7 @@ public:
     /// Writes a file, and the folders that lead to it.
     std::filesystem::path write(std::string_view name, std::string_view content) const;
     [[nodiscard]] std::string read(std::string_view name) const;
+    [[nodiscard]] FolderContent content() const;
 
 private:
     std::filesystem::path folder_;

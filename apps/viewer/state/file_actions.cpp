@@ -196,8 +196,10 @@ void fit_template_file(Session& session, const std::filesystem::path& path) {
 }
 
 void open_markers(Session& session, const std::filesystem::path& path) {
-    session.saved_recipe = load_marker_file(path);
+    Warnings warnings;
+    session.saved_recipe = load_marker_file(path, &warnings);
     session.markers_file = path;
+    session.notices.warn(warnings);
     use_recipe(session, session.saved_recipe);
 }
 

@@ -2,6 +2,7 @@
 
 #include "formats/gltf/references.h"
 #include "platform/fail.h"
+#include "platform/unicode.h"
 #include "scene/image_probe.h"
 
 namespace sinew::gltf {
@@ -45,8 +46,8 @@ std::vector<std::size_t> take_sources(nlohmann::json& texture) {
 } // namespace
 
 Carrier::Carrier(const Scene& scene, std::span<const Index> nodes, nlohmann::json& root, BufferWriter& buffer,
-                 Warnings& warnings)
-    : scene_(scene), root_(root), buffer_(buffer), warnings_(warnings) {
+                 Warnings& warnings, bool keeps_links)
+    : scene_(scene), root_(root), buffer_(buffer), warnings_(warnings), keeps_links_(keeps_links) {
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         note(scene.nodes[node].kept, nodes[node]);
     }
@@ -62,6 +63,9 @@ Carrier::Carrier(const Scene& scene, std::span<const Index> nodes, nlohmann::jso
     note_all(scene.clips);
     if (const Origin* own = origin_of(scene.kept)) {
         required_.insert(own->required.begin(), own->required.end());
+        for (const auto& [old, text] : own->links) {
+            (void)link(*own, old);
+        }
         for (const List list : {List::samplers, List::textures, List::cameras}) {
             for (std::size_t old = 0; old < own->whole.at(list).size(); ++old) {
                 (void)number(scene.kept, list, old);
@@ -89,6 +93,9 @@ Index Carrier::number(const Kept& kept, List list, std::size_t old) {
     if (list == List::file) {
         return kept.file == scene_.kept.file && old <= std::numeric_limits<Index>::max() ? static_cast<Index>(old)
                                                                                          : none;
+    }
+    if (list == List::images && origin.links.contains(old)) {
+        return link(origin, old);
     }
     if (list == List::images) {
         return old < origin.scene_images.size() ? image_now(kept, origin.scene_images[old]) : none;
@@ -128,6 +135,38 @@ Index Carrier::copy(const Kept& kept, List list, std::size_t old) {
     return static_cast<Index>(array.size() - 1);
 }
 
+Index Carrier::link(const Origin& origin, std::size_t old) {
+    if (!keeps_links_) {
+        return none;
+    }
+    const auto [known, is_new] = link_numbers_.try_emplace({&origin, List::images, old},
+                                                           static_cast<Index>(scene_.images.size() + links_.size()));
+    if (is_new) {
+        links_.push_back(nlohmann::json::parse(origin.links.at(old)));
+    }
+    return known->second;
+}
+
+void Carrier::write_links() {
+    for (const nlohmann::json& image : links_) {
+        root_["images"].push_back(image);
+    }
+}
+
+/// Of a link, only the file's extension tells.
+std::string_view Carrier::mime_type_of(Index image) const {
+    if (image < std::ssize(scene_.images)) {
+        return image_type(scene_.images[image].bytes).mime_type;
+    }
+    const std::string uri = lower_case(links_[image - scene_.images.size()].at("uri").get<std::string>());
+    for (const auto& [mime_type, extension] : image_extensions) {
+        if (uri.ends_with("." + std::string(mime_type.substr(mime_type.find('/') + 1)))) {
+            return mime_type;
+        }
+    }
+    return "";
+}
+
 /// Returns whether any of its images is left.
 bool Carrier::mend_texture(nlohmann::json& texture, const Kept& kept) {
     std::vector<Index> images;
@@ -152,7 +191,7 @@ bool Carrier::mend_texture(nlohmann::json& texture, const Kept& kept) {
 /// Returns the extension that it took, or nothing.
 std::string Carrier::put_source(nlohmann::json& texture, Index image) const {
     for (const auto& [mime_type, extension] : image_extensions) {
-        if (image_type(scene_.images[image].bytes).mime_type == mime_type) {
+        if (mime_type_of(image) == mime_type) {
             texture["extensions"][extension] = {{"source", image}};
             return extension;
         }

@@ -10,9 +10,10 @@ namespace sinew::gltf {
 /// and cameras. Those of the scene's own file keep their order; another file's are copied as they are needed.
 class Carrier {
 public:
-    /// `nodes` is each node's number in the document `root`.
+    /// `nodes` is each node's number in the document `root`. With `keeps_links`, an image whose file could not be read
+    /// is still named, after those of the scene.
     Carrier(const Scene& scene, std::span<const Index> nodes, nlohmann::json& root, BufferWriter& buffer,
-            Warnings& warnings);
+            Warnings& warnings, bool keeps_links);
 
     /// An object with what was kept of an item, in which every reference is right.
     [[nodiscard]] nlohmann::json members(const Kept& kept);
@@ -25,6 +26,9 @@ public:
 
     /// A texture with that image and sampler.
     [[nodiscard]] Index add_texture(const Texture& texture);
+
+    /// Adds the images that could not be read to the document, which must have all the others.
+    void write_links();
 
     /// Warns, once for each name, that a part is left out since what it refers to is gone.
     void drop(const std::string& part);
@@ -41,6 +45,8 @@ private:
     void note(const Kept& kept, Index now);
     void mend(nlohmann::json& value, const Kept& kept, List list);
     [[nodiscard]] Index copy(const Kept& kept, List list, std::size_t old);
+    [[nodiscard]] Index link(const Origin& origin, std::size_t old);
+    [[nodiscard]] std::string_view mime_type_of(Index image) const;
     [[nodiscard]] bool mend_texture(nlohmann::json& texture, const Kept& kept);
     std::string put_source(nlohmann::json& texture, Index image) const;
     [[nodiscard]] Index add_once(const char* array, const nlohmann::json& value);
@@ -49,7 +55,10 @@ private:
     nlohmann::json& root_;
     BufferWriter& buffer_;
     Warnings& warnings_;
+    bool keeps_links_;
     std::map<Key, Index> numbers_;
+    std::map<Key, Index> link_numbers_;
+    std::vector<nlohmann::json> links_;
     std::map<std::string, Index> added_; ///< Textures and samplers, by their JSON.
     std::set<std::string> dropped_;
     std::set<std::string> required_;

@@ -10,9 +10,9 @@ namespace sinew::gltf {
 
 /// What the steps share. All things but nodes keep the numbers that they have in the scene.
 struct Export {
-    Export(const Scene& source, bool compress)
-        : scene(source), buffer(compress), nodes(number_nodes(source)), carrier(source, nodes, root, buffer, warnings) {
-    }
+    Export(const Scene& source, bool compress, bool keeps_links)
+        : scene(source), buffer(compress), nodes(number_nodes(source)),
+          carrier(source, nodes, root, buffer, warnings, keeps_links) {}
 
     const Scene& scene;
     BufferWriter buffer;

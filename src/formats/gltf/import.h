@@ -33,6 +33,7 @@ struct Import {
     std::vector<Index> meshes; ///< For each of the file's, the scene's; `none` where it is left out.
     std::vector<Index> nodes;  ///< Likewise.
     std::map<Index, std::vector<Index>> instances; ///< By the scene's node, those that stand for its instances.
+    std::vector<bool> aside; ///< By the scene's node, whether the default scene can do without it.
     std::set<std::string, std::less<>> warned;
 };
 
@@ -42,6 +43,7 @@ void read_meshes(Import& file);
 void read_nodes_and_skins(Import& file);
 void read_instances(Import& file);
 void read_clips(Import& file);
+void set_further_scenes_aside(Import& file);
 
 /// Absent where the file has no scenes.
 [[nodiscard]] Json default_scene(const Json& root);

@@ -6,6 +6,7 @@
 #include <sinew/scene.h>
 
 #include <map>
+#include <optional>
 #include <set>
 
 namespace sinew::gltf {
@@ -52,6 +53,16 @@ struct PointerChannel {
     bool is_bytes = false; ///< As a boolean's keys must be.
 };
 
+/// What lies outside the default scene: the other scenes, and nodes that are in none.
+struct FurtherScenes {
+    /// All the file's nodes and skins, with only those meshes and tracks that the nodes set aside need. No `Kept` in it
+    /// has its file, which would then own itself.
+    Scene rest;
+    std::set<std::int32_t> nodes;     ///< The `Kept::item` of each node that is set aside.
+    std::vector<std::int32_t> scenes; ///< That of each other scene.
+    std::size_t default_position = 0;
+};
+
 /// `KeptFile::texts` holds a JSON object for each item: a material whole, and of any other what was not read.
 struct Origin : KeptFile {
     struct Item {
@@ -72,6 +83,8 @@ struct Origin : KeptFile {
     std::map<Index, std::vector<std::uint8_t>> views; ///< Those that an extension uses.
 
     std::vector<Index> scene_images; ///< For each of the file's images the scene's of that time; two may share one.
+    std::map<std::size_t, std::string> links; ///< The images whose files could not be read, as JSON.
+    std::optional<FurtherScenes> further;
     std::vector<MaterialAsRead> materials;
     std::map<Index, std::vector<PointerChannel>> channels;    ///< By animation.
     std::map<Index, std::vector<VertexAttribute>> instancing; ///< By node: its instances' own attributes.

@@ -124,9 +124,6 @@ void keep_views(Import& file) {
 }
 
 void name_what_is_left_out(Import& file) {
-    if (file.root["scenes"].size() > 1) {
-        file.warn(file.root, WarningKind::left_out, "all but its default scene are left out");
-    }
     if (const Json& extras = file.buffers.passed_over()) {
         file.warn(extras, WarningKind::left_out, "the extras of accessors, buffers, views and channels are left out");
     }
@@ -165,6 +162,7 @@ Scene read(ModelInput& input, const LoadOptions& options) {
     read_nodes_and_skins(file);
     read_instances(file);
     read_clips(file);
+    set_further_scenes_aside(file);
     keep_views(file);
     read_vrm(file);
     name_what_is_left_out(file);

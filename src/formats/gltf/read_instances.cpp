@@ -59,6 +59,7 @@ void add_instances(Import& file, Index source, const Json& attributes) {
         instance.local = transform;
         added.push_back(static_cast<Index>(nodes.size()));
         nodes.push_back(instance);
+        file.aside.push_back(file.aside[holder]);
     }
 }
 

@@ -19,7 +19,11 @@ Index read_image(Import& file, TextureLoader& loader, std::size_t number) {
     const std::string place = fmt::format("{}: images[{}]", to_utf8(file.side_files.model()), number);
     std::optional<std::vector<std::uint8_t>> bytes = inline_data(uri);
     if (!bytes && uri) {
-        return loader.load(uri.text(), place);
+        const Index image = loader.load(uri.text(), place);
+        if (image == none) {
+            file.origin->links[number] = file.rest_of(spec, {"bufferView"});
+        }
+        return image;
     }
     if (!bytes && !view) {
         file.warn(spec, WarningKind::left_out, "an image with neither a URI nor a buffer view is left out");

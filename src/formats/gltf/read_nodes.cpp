@@ -79,6 +79,15 @@ std::vector<bool> needed_nodes(const Import& file, const Forest& forest, const s
     return needed;
 }
 
+/// The nodes of the trees in which none is needed.
+std::vector<bool> aside_nodes(const Forest& forest, const std::vector<bool>& needed) {
+    std::vector<bool> aside(needed.size());
+    for (const Index node : forest.order) {
+        aside[node] = forest.parents[node] == none ? !needed[node] : aside[forest.parents[node]];
+    }
+    return aside;
+}
+
 Transform read_transform(Import& file, const Json& spec) {
     if (const Json numbers = spec["matrix"]) {
         std::array<float, 16> m{};
@@ -166,14 +175,18 @@ void read_nodes_and_skins(Import& file) {
     const Forest forest = read_forest(specs);
     const std::vector<bool> shown = shown_nodes(file, forest);
     const std::vector<bool> needed = needed_nodes(file, forest, shown);
+    const std::vector<bool> aside = aside_nodes(forest, needed);
     std::vector<Node>& nodes = file.scene.nodes;
     file.nodes.assign(specs.size(), none);
     for (const Index source : forest.order) {
         const Json spec = specs[source];
-        if (!needed[source]) {
-            file.warn(file.root, WarningKind::left_out, "nodes outside its default scene are left out");
+        if (!shown[source] && !aside[source] && (!needed[source] || spec["mesh"])) {
+            file.warn(spec, WarningKind::left_out, "what hangs on a skeleton outside the default scene is left out");
+        }
+        if (!needed[source] && !aside[source]) {
             continue;
         }
+        file.aside.push_back(aside[source]);
         const Index parent = forest.parents[source];
         file.nodes[source] = static_cast<Index>(nodes.size());
         nodes.push_back({.name = std::string(spec["name"].text()),
@@ -185,7 +198,7 @@ void read_nodes_and_skins(Import& file) {
     }
     const std::vector<Index> skins = read_skins(file);
     for (const Index source : forest.order) {
-        if (shown[source]) {
+        if (shown[source] || aside[source]) {
             attach_mesh(file, specs[source], nodes[file.nodes[source]], skins);
         }
     }
@@ -194,6 +207,7 @@ void read_nodes_and_skins(Import& file) {
         const Mesh& source = file.scene.meshes[mesh];
         nodes.push_back(
             {.name = source.name, .mesh = mesh, .morph_weights = std::vector<float>(source.morph_names.size())});
+        file.aside.push_back(false);
     }
 }
 

@@ -1,8 +1,10 @@
+#include "formats/gltf/further_scenes.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/vrm.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
+#include "platform/uri.h"
 #include "scene/image_probe.h"
 #include "scene/space.h"
 
@@ -10,16 +12,6 @@
 
 namespace sinew::gltf {
 namespace {
-
-std::string percent_encoded(std::string_view name) {
-    constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
-    std::string uri;
-    for (const char c : name) {
-        const bool is_plain = plain.find(c) != std::string_view::npos;
-        uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<std::uint8_t>(c));
-    }
-    return uri;
-}
 
 /// Embeds the images, or else writes each to a side file.
 void write_images(Export& file, const ModelOutput& output, bool embed) {
@@ -94,7 +86,10 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
                         const Avatar& avatar) {
     const std::filesystem::path& path = output.path;
     const bool binary = lower_case(to_utf8(path.extension())) != ".gltf";
-    Export file(scene, options.compress);
+    Warnings of_others;
+    const std::optional<Scene> whole = with_further_scenes(scene, of_others);
+    Export file(whole ? *whole : scene, options.compress, keeps_links(path));
+    file.warnings.insert(file.warnings.end(), of_others.begin(), of_others.end());
     const nlohmann::json own = file.carrier.members(scene.kept);
     file.root.update(own);
     file.root["asset"]["version"] = "2.0";
@@ -108,6 +103,7 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
     write_clips(file);
     write_images(file, output, binary);
     write_vrm(file, path, avatar);
+    file.carrier.write_links();
     file.carrier.name_lost_items();
     list_extensions(file);
 
@@ -128,6 +124,11 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
 }
 
 } // namespace
+
+bool keeps_links(const std::filesystem::path& path) {
+    const std::string extension = lower_case(to_utf8(path.extension()));
+    return extension == ".gltf" || extension == ".glb";
+}
 
 Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions& options) {
     return write_avatar(scene, output, options, {});

@@ -43,11 +43,11 @@ public:
     }
 
     nlohmann::json write() {
-        nlohmann::json& pbr = out_["pbrMetallicRoughness"];
-        pbr["baseColorFactor"] = components(glm::clamp(now_.base_colour, 0.0F, 1.0F));
-        pbr["metallicFactor"] = unit_range(now_.metallic);
-        pbr["roughnessFactor"] = unit_range(now_.roughness);
+        if (!out_["pbrMetallicRoughness"].is_object()) {
+            out_["pbrMetallicRoughness"] = nlohmann::json::object();
+        }
         write_textures();
+        write_factors();
         write_light();
         for (const char* key : {"alphaMode", "alphaCutoff", "doubleSided"}) {
             out_.erase(key);
@@ -83,6 +83,28 @@ private:
         return now != then;
     }
 
+    /// Whether the slot names a texture that the scene does not have. Its factors were then read as stand-ins, and the
+    /// file's own stay unless they have been changed.
+    [[nodiscard]] bool is_linked(std::size_t slot) const {
+        const auto& [in_pbr, key] = slot_names[slot];
+        return (now_.*material_textures[slot]).image == none &&
+               (in_pbr ? out_.at("pbrMetallicRoughness") : out_).contains(key);
+    }
+
+    void write_factors() {
+        nlohmann::json& pbr = out_["pbrMetallicRoughness"];
+        const Material& then = then_.material;
+        if (!is_linked(0) || now_.base_colour != then.base_colour) {
+            pbr["baseColorFactor"] = components(glm::clamp(now_.base_colour, 0.0F, 1.0F));
+        }
+        if (!is_linked(1) || now_.metallic != then.metallic) {
+            pbr["metallicFactor"] = unit_range(now_.metallic);
+        }
+        if (!is_linked(1) || now_.roughness != then.roughness) {
+            pbr["roughnessFactor"] = unit_range(now_.roughness);
+        }
+    }
+
     void write_textures() {
         for (std::size_t slot = 0; slot < slot_names.size(); ++slot) {
             const auto& [in_pbr, key] = slot_names[slot];
@@ -106,7 +128,7 @@ private:
     /// What the material gives off, lets through, or takes no heed of.
     void write_light() {
         const float glow = std::max({now_.emissive.x, now_.emissive.y, now_.emissive.z});
-        if (now_.emissive != then_.material.emissive || !(glow > 0)) {
+        if (now_.emissive != then_.material.emissive || !(glow > 0 || is_linked(4))) {
             out_.erase("emissiveFactor");
         }
         if (now_.emissive != then_.material.emissive) {

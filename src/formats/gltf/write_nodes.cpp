@@ -1,5 +1,6 @@
 // Nodes, with their instances and skins.
 #include "formats/gltf/export.h"
+#include "formats/gltf/further_scenes.h"
 #include "platform/fail.h"
 
 #include <algorithm>
@@ -109,7 +110,8 @@ bool some_skin_spans_roots(const Scene& scene) {
         roots[node] = scene.nodes[node].parent == none ? node : roots[scene.nodes[node].parent];
     }
     return std::ranges::any_of(scene.skins, [&](const Skin& skin) {
-        return std::ranges::any_of(skin.joints, [&](Index joint) { return roots[joint] != roots[skin.joints[0]]; });
+        return std::ranges::none_of(skin.joints, [&](Index joint) { return is_aside(scene, scene.nodes[joint]); }) &&
+               std::ranges::any_of(skin.joints, [&](Index joint) { return roots[joint] != roots[skin.joints[0]]; });
     });
 }
 
@@ -141,9 +143,11 @@ void write_skin(Export& file, const Skin& skin) {
 }
 
 void write_scene(Export& file, std::vector<Index> roots) {
+    Index top = none;
     if (some_skin_spans_roots(file.scene)) {
+        top = static_cast<Index>(file.root["nodes"].size());
         file.root["nodes"].push_back({{"name", "Scene"}, {"children", roots}});
-        roots = {static_cast<Index>(file.root["nodes"].size() - 1)};
+        roots = {top};
     }
     nlohmann::json& scene = file.root["scenes"][0];
     if (!file.scene.name.empty()) {
@@ -157,6 +161,7 @@ void write_scene(Export& file, std::vector<Index> roots) {
     } else {
         file.root["scene"] = 0;
     }
+    write_further_scenes(file, top);
 }
 
 } // namespace
@@ -195,10 +200,10 @@ void write_nodes_and_skins(Export& file) {
         unfolded = unfolded || is_instance(node);
         nlohmann::json out = write_node(file, node);
         file.root["nodes"][number] = std::move(out);
-        if (node.parent == none) {
-            roots.push_back(number);
-        } else {
+        if (node.parent != none) {
             file.root["nodes"][file.nodes[node.parent]]["children"].push_back(number);
+        } else if (!is_aside(file.scene, node)) {
+            roots.push_back(number);
         }
     }
     for (const auto& [parent, nodes] : instances) {

@@ -1,6 +1,6 @@
 // The marker file. docs/fitting.md describes it. Every version that was ever written must still open.
 #include "platform/fail.h"
-#include "platform/json.h"
+#include "platform/unknown_members.h"
 
 #include <sinew/files.h>
 #include <sinew/rig.h>
@@ -89,6 +89,19 @@ void read_version_two(const Json& root, RigOptions& options) {
     }
 }
 
+void name_unknown_members(const Json& root, Warnings* warnings) {
+    UnknownMembers unknown(warnings);
+    unknown.check_each(root["markers"], {"joint", "position"});
+    if (root["version"].count() == 1) {
+        unknown.check(root, {"format", "version", "markers"});
+        return;
+    }
+    unknown.check(root, {"format", "version", "markers", "template", "height", "up", "front", "accept", "pieces",
+                         "removed_chains", "weights"});
+    unknown.check_each(root["pieces"], {"use", "place"});
+    unknown.check_each(root["weights"], {"change", "joint", "radius", "strength", "places"});
+}
+
 /// The members of one file.
 class MarkerText {
 public:
@@ -167,7 +180,7 @@ void write_version_two(const RigOptions& options, MarkerText& text) {
 
 } // namespace
 
-RigOptions load_marker_file(const std::filesystem::path& path) {
+RigOptions load_marker_file(const std::filesystem::path& path, Warnings* warnings) {
     const std::unique_ptr<JsonDocument> document = open_stored(path, marker_format);
     const Json root = document->root();
     if (!root["markers"].is_array()) {
@@ -180,6 +193,7 @@ RigOptions load_marker_file(const std::filesystem::path& path) {
     if (root["version"].count() >= 2) { // Version 1 ignores all other members.
         read_version_two(root, options);
     }
+    name_unknown_members(root, warnings);
     return options;
 }
 

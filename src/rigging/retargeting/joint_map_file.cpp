@@ -1,6 +1,6 @@
 // Joint map files. docs/retargeting.md gives the format, which every later release must go on reading.
 #include "platform/fail.h"
-#include "platform/json.h"
+#include "platform/unknown_members.h"
 
 #include <sinew/files.h>
 #include <sinew/retarget.h>
@@ -12,7 +12,7 @@ constexpr StoredFormat joint_map_format{.noun = "joint map", .tag = "sinew-joint
 
 } // namespace
 
-JointMap load_joint_map(const std::filesystem::path& path) {
+JointMap load_joint_map(const std::filesystem::path& path, Warnings* warnings) {
     const std::unique_ptr<JsonDocument> document = open_stored(path, joint_map_format);
     const Json entries = document->root()["joints"];
     if (!entries.is_array()) {
@@ -23,6 +23,9 @@ JointMap load_joint_map(const std::filesystem::path& path) {
         const auto text = [&entry](const char* key) { return std::string(entry[key].text()); };
         map.push_back({text("role"), text("motion"), text("character")});
     }
+    UnknownMembers unknown(warnings);
+    unknown.check(document->root(), {"format", "version", "joints"});
+    unknown.check_each(entries, {"role", "motion", "character"});
     return map;
 }
 

@@ -1,7 +1,10 @@
 #include "platform/json.h"
+#include "support/scenes.h"
 #include "support/scratch.h"
 
 #include <sinew/formats.h>
+
+#include <fmt/format.h>
 
 namespace sinew::test {
 namespace {
@@ -24,7 +27,64 @@ TEST(ManyFiles, AFolderIsConvertedPastABadFileAndOnlyOnce) {
 
     folder.write("in/bad.obj", triangle);
     std::filesystem::last_write_time(changed, std::filesystem::last_write_time(changed) + std::chrono::hours(1));
-    EXPECT_EQ(run_sinew(call).output, "2 written, 1 up to date, 0 failed\n");
+    EXPECT_EQ(run_sinew(call).output, "1 written, 2 up to date, 0 failed\n"); // A new date is no change.
+}
+
+TEST(ManyFiles, AnOutputIsUpToDateExactlyWhileItsFilesAndOptionsAreTheSame) {
+    const Scratch folder;
+    const auto write_old = [&](const std::string& name, const std::string& text) {
+        std::filesystem::last_write_time(folder.write(name, text), std::filesystem::last_write_time(folder.folder()) -
+                                                                       std::chrono::hours(text.back()));
+    };
+    // The input's folder, its width, its library's colour, its texture (0 is none), and an option.
+    std::array<int, 5> state{};
+    std::optional<std::array<int, 5>> made;
+    Dice dice(1);
+    for (int step = 0; step < 40; ++step) {
+        state[dice.below(5)] = dice.below(2);
+        const auto [place, width, colour, texture, option] = state;
+        const std::string in = fmt::format("in{}/", place);
+        write_old(in + "a.obj",
+                  fmt::format("mtllib a.mtl\nv 0 0 0\nv {} 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n#{}",
+                              width + 1, width));
+        write_old(in + "a.mtl", fmt::format("newmtl m\nmap_Kd a.pgm\nKd 0.5 0 {}", colour));
+        write_old(in + "a.pgm", "P5 1 1 255 A");
+        if (texture == 0) {
+            std::filesystem::remove(folder / (in + "a.pgm"));
+        }
+        if (const char* output = dice.below(2) == 0 ? "out/a.gltf" : "out/a.bin"; dice.below(8) == 0) {
+            std::filesystem::remove(folder / output);
+            made.reset();
+        }
+        const CommandResult result =
+            run_sinew({"convert", folder / in, "--out-dir", folder / "out", "--to", "gltf", "--no-plugins",
+                       option == 0 ? "--centre" : "--no-centre", "--jobs", std::to_string(1 + step)});
+        ASSERT_TRUE(contains(result.output, made == state ? "0 written, 1 up" : "1 written, 0 up")) << step;
+        made = state;
+    }
+}
+
+TEST(ManyFiles, ItsOwnOutputsAreNoInputs) {
+    const Scratch folder;
+    folder.write("a.obj", triangle);
+    std::vector<std::filesystem::path> call{"convert", folder.folder(), "--out-dir", folder.folder(), "--lod", "1"};
+    EXPECT_TRUE(contains(run_sinew(call).output, "1 written, 0 up to date"));
+    const FolderContent once = folder.content();
+    EXPECT_EQ(run_sinew(call).output, "0 written, 1 up to date, 0 failed\n");
+    EXPECT_TRUE(folder.content() == once);
+    call[3] = folder / "other";
+    EXPECT_TRUE(contains(run_sinew(call).output, "1 written, 0 up to date"));
+}
+
+TEST(ManyFiles, AStrangerInTheFolderIsReplacedOnlyByForce) {
+    const Scratch folder;
+    folder.write("out/a.glb", "made by hand");
+    std::vector<std::filesystem::path> call{"convert", folder.write("a.obj", triangle), "--out-dir", folder / "out"};
+    EXPECT_TRUE(contains(run_sinew(call).errors, "a.glb: is not replaced"));
+    EXPECT_EQ(folder.read("out/a.glb"), "made by hand");
+    call.emplace_back("--force");
+    EXPECT_EQ(run_sinew(call).status, 0);
+    EXPECT_TRUE(folder.read("out/a.glb").starts_with("glTF"));
 }
 
 TEST(ManyFiles, EachGetsALineOfJson) {

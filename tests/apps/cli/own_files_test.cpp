@@ -1,4 +1,5 @@
 // No command destroys a file of the user's that it was not told to replace.
+#include "support/scenes.h"
 #include "support/scratch.h"
 
 #include <sinew/files.h>
@@ -6,8 +7,6 @@
 #include <sinew/image.h>
 
 #include <fmt/format.h>
-
-#include <map>
 
 namespace sinew::test {
 namespace {
@@ -31,14 +30,7 @@ protected:
                                                        name, width));
     }
 
-    [[nodiscard]] std::map<std::string, std::string> files() const {
-        std::map<std::string, std::string> all;
-        for (const auto& entry : std::filesystem::directory_iterator(folder.folder())) {
-            const std::string name = to_utf8(entry.path().filename());
-            all[name] = entry.is_regular_file() ? folder.read(name) : "";
-        }
-        return all;
-    }
+    [[nodiscard]] FolderContent files() const { return folder.content(); }
 
     [[nodiscard]] int red_of(std::string_view model) const { return decode(load(folder / model).images.at(0)).rgba[0]; }
 
@@ -133,7 +125,7 @@ TEST_F(UsersFiles, ButNotATextureThatItOnlyBorrowed) {
     panel("leaf", "leaf_colour.png", 7);
     const std::size_t count = files().size();
     convert("leaf.obj", "leaf.gltf");
-    EXPECT_EQ(files().size(), count + 2); // The model and its buffer: the texture is the same file.
+    EXPECT_EQ(files().size(), count + 3); // The model, its buffer and their record: the texture is the same file.
     panel("other", "colour.png", 9);
     convert("other.obj", "leaf.gltf");
     EXPECT_EQ(red_of("leaf.gltf"), 9);
@@ -147,9 +139,10 @@ TEST_F(UsersFiles, TwoModelsOfABatchKeepTheirOwnTextures) {
     ASSERT_EQ(run_sinew(call).status, 0);
     EXPECT_EQ(red_of("tree.gltf"), 1);
     EXPECT_EQ(red_of("tree_bark.gltf"), 2);
-    const auto once = files();
+    const std::size_t count = files().size();
     ASSERT_EQ(run_sinew(call).status, 0);
-    EXPECT_TRUE(files() == once);
+    EXPECT_EQ(files().size(), count);
+    EXPECT_EQ(red_of("tree.gltf"), 1);
 }
 
 TEST_F(UsersFiles, AWriteProtectedSideFileKeepsTheWholeOldOutput) {
@@ -161,6 +154,99 @@ TEST_F(UsersFiles, AWriteProtectedSideFileKeepsTheWholeOldOutput) {
     expect_refused({"convert", changed, "-o", folder / "leaf.gltf"}, 1,
                    "leaf.bin: cannot write: it is write-protected");
     fs::permissions(folder / "leaf.bin", fs::perms::owner_all);
+}
+
+/// Models come to share side files by being copied, and by being saved beside a texture with the same bytes.
+TEST_F(UsersFiles, SavingOneModelNeverChangesAnother) {
+    const auto look = [&](const std::string& name) {
+        const Scene scene = load(folder / name);
+        return std::tuple(red_of(name), scene.materials.at(0).roughness, scene.meshes.at(0).primitives.at(0).positions);
+    };
+    Dice dice(1);
+    const auto any_name = [&](const std::string& extension) {
+        return std::string(1, "abc"[dice.below(3)]) + extension;
+    };
+    panel("a", "a_colour.png", 1);
+    Scene scene = load(panel("b", "b_colour.png", 2));
+    std::map<std::string, decltype(look(""))> looks{{"a.obj", look("a.obj")}, {"b.obj", look("b.obj")}};
+    for (int step = 0; step < 150; ++step) {
+        const std::string extension = std::array{".obj", ".gltf", ".ply"}[dice.below(3)];
+        const std::string name = any_name(extension);
+        if (const std::string other = any_name(extension); looks.contains(other) && dice.below(3) == 0) {
+            folder.write(name, folder.read(other));
+        } else {
+            if (looks.contains(name) && dice.below(2) == 0) {
+                scene = load(folder / name);
+            }
+            scene.sources.resize(dice.below(2) * scene.sources.size());
+            const auto red = static_cast<std::uint8_t>(dice.below(4));
+            scene.images.at(0) = {"colour.png", encode_png({1, 1, {red, 0, 0, 255}}), scene.images.at(0).kept};
+            scene.materials.at(0).roughness = dice.between(0.1F, 1);
+            rescale(scene, dice.between(0.8F, 1.25F));
+            scene.sources.resize(extension == ".ply" ? 0 : scene.sources.size()); // It has no roughness.
+            save(scene, folder / name);
+            ASSERT_EQ(red_of(name), red) << step;
+        }
+        looks[name] = look(name);
+        for (const auto& [model, before] : looks) {
+            ASSERT_TRUE(look(model) == before) << model << " after step " << step << " wrote " << name;
+        }
+    }
+}
+
+TEST_F(UsersFiles, ConvertingInPlaceLeavesSideFilesThatSinewDidNotWrite) {
+    const auto leaf = panel("leaf", "leaf_colour.png", 7);
+    const std::vector<std::uint8_t> png = encode_png({2, 1, std::vector<std::uint8_t>(8, 255)});
+    write_file(folder / "leaf_colour.png", png);
+    const FolderContent before = files();
+    ASSERT_EQ(run_sinew({"convert", leaf, "--max-texture", "1", "-o", leaf}).status, 0);
+    EXPECT_EQ(decode(load(leaf).images.at(0)).width, 1);
+    for (const char* name : {"leaf.mtl", "leaf_colour.png"}) {
+        EXPECT_EQ(folder.read(name), before.at(name));
+    }
+}
+
+TEST_F(UsersFiles, InPlaceALossIsRefused) {
+    const auto leaf = panel("leaf", "colour.png", 7);
+    std::filesystem::remove(folder / "colour.png");
+    expect_refused({"convert", leaf, "-o", leaf}, 1, "would be lost for good");
+    EXPECT_TRUE(contains(error_of([&] { save(load(leaf), leaf); }), "colour.png"));
+    convert("leaf.obj", "other.obj");
+    const auto curve = folder.write("curve.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ncurv 0 1 1 2\n");
+    expect_refused({"convert", curve, "-o", folder / "./curve.obj"}, 1, "free-form curves");
+}
+
+TEST_F(UsersFiles, LevelsAndClipsReplaceOnlyWhatSinewWrote) {
+    save(bending_tube(3, 2), folder / "in.glb");
+    const auto call = [&](const char* scale) {
+        return Call{"convert",       folder / "in.glb", "-o", folder / "a.fbx", "--lod", "1",
+                    "--split-clips", "--scale",         scale};
+    };
+    ASSERT_EQ(run_sinew(call("1")).status, 0);
+    const FolderContent first = files();
+    ASSERT_EQ(run_sinew(call("2")).status, 0);
+    EXPECT_NE(folder.read("a_LOD1.fbx"), first.at("a_LOD1.fbx"));
+    for (const std::string& name : {std::string("a_LOD1.fbx"), "a@" + load(folder / "in.glb").clips[0].name + ".fbx"}) {
+        folder.write(name, "made by hand");
+        expect_refused(call("3"), 1, name + ": is not replaced");
+        std::filesystem::remove(folder / name);
+    }
+}
+
+TEST_F(UsersFiles, AnUnknownMemberOfAStoredFileIsNamedAndNeverLost) {
+    const auto mesh = panel("hero", "skin.png", 1);
+    const auto markers = folder.write("m.json", R"({"format": "sinew-markers", "version": 2, "markers": [],
+        "pieces": [{"place": [0, 0, 0], "use": "prop", "note": 1}], "hieght": 2})");
+    const auto map = folder.write("j.json", R"({"format": "sinew-joint-map", "version": 1,
+        "joints": [{"role": "Head"}, {"role": "Neck", "Character": "Spine"}]})");
+    const auto out = folder / "out.glb";
+    const std::string errors =
+        run_sinew({"animate", mesh, "gone.bvh", "--markers", markers, "--map", map, "-o", out}).errors;
+    for (const char* line : {R"(m.json: pieces[0]: the member "note")", R"(m.json: the member "hieght")",
+                             R"(j.json: joints[1]: the member "Character")"}) {
+        EXPECT_TRUE(contains(errors, line));
+    }
+    expect_refused({"rig", mesh, "--markers", markers, "--save-markers", markers, "-o", out}, 1, "lost for good");
 }
 
 } // namespace

@@ -109,12 +109,10 @@ TEST(GltfReading, WhatIsLeftOutIsNamed) {
     const Warnings warnings =
         Document{.view = R"(, "extras": {"id": 4})",
                  .accessors = square_accessor + R"(, {"componentType": 5126, "type": "MAT4", "count": 4})",
-                 .primitive = R"("attributes": {"POSITION": 0, "_FRAME": 1})",
-                 .nodes = R"({"mesh": 0}, {})",
-                 .more = R"(, "scenes": [{"nodes": [0]}, {"nodes": [1]}])"}
+                 .primitive = R"("attributes": {"POSITION": 0, "_FRAME": 1})"}
             .load()
             .warnings;
-    for (const char* name : {"_FRAME", "bufferViews[0].extras", "default scene are left out"}) {
+    for (const char* name : {"_FRAME", "bufferViews[0].extras"}) {
         EXPECT_TRUE(contains(warnings, name));
     }
     EXPECT_EQ(warning_kind(warnings.at(0)), WarningKind::left_out);
