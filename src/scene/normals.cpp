@@ -9,28 +9,7 @@ namespace sinew {
 namespace {
 
 constexpr glm::vec3 no_direction(0.0F);
-
-/// The corners around each distinct position.
-struct Fans {
-    std::vector<std::uint32_t> starts; ///< Into `corners`: one for each vertex, and an end.
-    std::vector<std::uint32_t> corners;
-
-    explicit Fans(const Primitive& primitive)
-        : starts(primitive.positions.size() + 2), corners(primitive.indices.size()) {
-        const std::vector<std::uint32_t> first = first_copies(primitive.positions);
-        for (const std::uint32_t vertex : primitive.indices) {
-            ++starts[first[vertex] + 2];
-        }
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        for (std::uint32_t corner = 0; corner < corners.size(); ++corner) {
-            corners[starts[first[primitive.indices[corner]] + 1]++] = corner;
-        }
-    }
-
-    [[nodiscard]] std::span<const std::uint32_t> around(std::size_t vertex) const {
-        return std::span(corners).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]);
-    }
-};
+constexpr float no_crease = 3.14F; ///< Radians: from here on, every edge is soft.
 
 struct FaceCorner {
     glm::vec3 normal; ///< The face's; zero where it has no area.
@@ -51,39 +30,90 @@ FaceCorner face_corner(const Primitive& primitive, std::uint32_t corner) {
     return {glm::vec3(cross / length), static_cast<float>(std::atan2(length, glm::dot(a, b)))};
 }
 
-/// The normal at `corner`, from the faces of its fan that lie within the crease angle of its own.
-glm::vec3 corner_normal(const FaceCorner& corner, std::span<const FaceCorner> fan, float least_cosine) {
-    glm::vec3 sum(0.0F);
-    for (const FaceCorner& other : fan) {
-        if (corner.normal == no_direction || glm::dot(corner.normal, other.normal) >= least_cosine) {
-            sum += other.angle * other.normal;
+/// Shades the corners about one position. Faces that meet at a soft edge share a normal, and so do all those that such
+/// edges join, so a vertex is split only where creases cut through it.
+class FanShader {
+public:
+    FanShader(const Primitive& primitive, std::span<const std::uint32_t> places, float crease_angle)
+        : primitive_(primitive), places_(places), soft_(std::cos(crease_angle) - 1e-5F),
+          all_soft_(crease_angle < no_crease ? std::cos(crease_angle / 2) : -2) {}
+
+    void shade(std::span<const std::uint32_t> corners, std::span<glm::vec3> normals) {
+        fan_.clear();
+        glm::vec3 sum(0.0F);
+        for (const std::uint32_t corner : corners) {
+            const FaceCorner& face = fan_.emplace_back(face_corner(primitive_, corner));
+            sum += face.angle * face.normal;
+        }
+        const glm::vec3 mean = unit_or(sum, {0, 1, 0});
+        const auto is_near = [&](const FaceCorner& face) {
+            return face.normal == no_direction || glm::dot(face.normal, mean) >= all_soft_;
+        };
+        if (std::ranges::all_of(fan_, is_near)) {
+            for (const std::uint32_t corner : corners) {
+                normals[corner] = mean;
+            }
+            return;
+        }
+        DisjointSets sides = smooth_sides(corners);
+        sums_.assign(fan_.size(), no_direction);
+        std::uint32_t with_area = 0;
+        for (std::uint32_t i = 0; i < fan_.size(); ++i) {
+            sums_[sides.find(i)] += fan_[i].angle * fan_[i].normal;
+            with_area = fan_[i].normal != no_direction ? i : with_area;
+        }
+        for (std::uint32_t i = 0; i < fan_.size(); ++i) {
+            const std::uint32_t face = fan_[i].normal != no_direction ? i : with_area;
+            normals[corners[i]] = unit_or(sums_[sides.find(face)], unit_or(fan_[face].normal, mean));
         }
     }
-    return unit_or(sum, unit_or(corner.normal, {0, 1, 0}));
-}
+
+private:
+    DisjointSets smooth_sides(std::span<const std::uint32_t> corners) {
+        // Each face is compared with a bounded number of others, so that a heap of faces on one edge takes linear time.
+        constexpr std::size_t window = 8;
+        edges_.clear();
+        for (std::uint32_t i = 0; i < corners.size(); ++i) {
+            for (std::uint32_t step = 1; step < 3 && fan_[i].normal != no_direction; ++step) {
+                edges_.emplace_back(places_[primitive_.indices[corners[i] - corners[i] % 3 + (corners[i] + step) % 3]],
+                                    i);
+            }
+        }
+        std::ranges::sort(edges_);
+        DisjointSets sides(corners.size());
+        for (std::size_t i = 1; i < edges_.size(); ++i) {
+            for (std::size_t back = 1; back <= std::min(i, window) && edges_[i - back].first == edges_[i].first;
+                 ++back) {
+                if (glm::dot(fan_[edges_[i].second].normal, fan_[edges_[i - back].second].normal) >= soft_) {
+                    sides.join(edges_[i].second, edges_[i - back].second);
+                }
+            }
+        }
+        return sides;
+    }
+
+    const Primitive& primitive_;
+    std::span<const std::uint32_t> places_; ///< For each vertex, the first in its position.
+    float soft_;                            ///< The cosine between two faces from which their edge is soft,
+    float all_soft_;                        ///< and between each face and their mean from which all edges are.
+    std::vector<FaceCorner> fan_;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges_; ///< The far end of each, and its face in the fan.
+    std::vector<glm::vec3> sums_;
+};
 
 std::vector<glm::vec3> corner_normals(const Primitive& primitive, float crease_angle) {
-    // Each corner is compared with a bounded number of neighbours, so that the hub of a huge fan takes linear time.
-    constexpr std::size_t window = 128;
-    const float least_cosine = std::cos(crease_angle) - 1e-5F;
-    const Fans fans(primitive);
+    const std::vector<std::uint32_t> places = first_copies(primitive.positions);
+    const Groups fans = [&] {
+        std::vector<std::uint32_t> at_corners(primitive.indices.size());
+        std::ranges::transform(primitive.indices, at_corners.begin(),
+                               [&](std::uint32_t vertex) { return places[vertex]; });
+        return Groups(at_corners, places.size());
+    }();
     std::vector<glm::vec3> normals(primitive.indices.size());
-    parallel_for(primitive.positions.size(), 16384, [&](std::size_t begin, std::size_t end) {
-        std::vector<FaceCorner> fan;
+    parallel_for(places.size(), 16384, [&](std::size_t begin, std::size_t end) {
+        FanShader shader(primitive, places, crease_angle);
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
-            const std::span<const std::uint32_t> corners = fans.around(vertex);
-            fan.clear();
-            for (const std::uint32_t corner : corners) {
-                fan.push_back(face_corner(primitive, corner));
-            }
-            const std::size_t stride = fan.size() / window + 1;
-            std::vector<FaceCorner> sparse;
-            for (std::size_t i = 0; stride > 1 && i < fan.size(); i += stride) {
-                sparse.push_back(fan[i]);
-            }
-            for (std::size_t i = 0; i < fan.size(); ++i) {
-                normals[corners[i]] = corner_normal(fan[i], stride > 1 ? sparse : fan, least_cosine);
-            }
+            shader.shade(fans[vertex], normals);
         }
     });
     return normals;
@@ -94,7 +124,7 @@ std::vector<glm::vec3> corner_normals(const Primitive& primitive, float crease_a
 void make_normals(Primitive& primitive, float crease_angle) {
     const std::vector<glm::vec3> at_corners = corner_normals(primitive, crease_angle);
     const std::size_t original_count = primitive.positions.size();
-    const bool may_split = crease_angle < 3.14F;
+    const bool may_split = crease_angle < no_crease;
 
     // Each vertex keeps its first normal, and gains a chain of copies for the others, newest first.
     constexpr std::uint32_t chain_end = ~0U;

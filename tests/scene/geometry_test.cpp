@@ -33,6 +33,18 @@ TEST(Normals, ASharpEdgeSplitsItsVertices) {
     }
 }
 
+TEST(Normals, AVertexWithOnlySoftEdgesStaysOne) {
+    Primitive cone{.positions = {{0, 1, 0}}};
+    for (std::uint32_t i = 0; i < 12; ++i) {
+        const float angle = glm::radians(30.0F) * static_cast<float>(i);
+        cone.positions.emplace_back(std::sin(angle), 0, std::cos(angle));
+        cone.indices.insert(cone.indices.end(), {0, 1 + i, 1 + (i + 1) % 12});
+    }
+    make_normals(cone);
+    EXPECT_EQ(cone.positions.size(), 13U);
+    EXPECT_TRUE(close(cone.normals[0], {0, 1, 0}));
+}
+
 TEST(Tangents, PointRightInTheImageWithTheBitangentUp) {
     Primitive panel{.indices = {0, 1, 2},
                     .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},

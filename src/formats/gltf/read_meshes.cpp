@@ -163,9 +163,6 @@ private:
             target.normals.resize(had_normals ? target.normals.size() : 0);
             target.tangents.resize(out_.tangents.empty() ? 0 : target.tangents.size());
         }
-        if (!had_normals && triangles && !out_.indices.empty()) {
-            make_normals(out_, 0); // The specification asks for flat faces.
-        }
     }
 
     Import& file_;
