@@ -1,7 +1,7 @@
 // The actions of the mesh tools plugin.
 #pragma once
 
-#include "../../src/finishing/collapse.h"
+#include "finishing/collapse.h"
 
 namespace mesh_tools {
 

@@ -1,6 +1,8 @@
 // The simplify action: the library's edge collapse, through the plugin interface.
 #include "mesh_tools.h"
 
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <meshoptimizer.h>
 
 #include <cstdint>
@@ -68,12 +70,35 @@ std::size_t count_triangles(const std::vector<Patch>& patches) {
                            [](std::size_t sum, const Patch& patch) { return sum + patch.primitive.index_count / 3; });
 }
 
+/// Skinned meshes are taken to be stored in one space.
+std::vector<std::vector<bool>> rims_to_keep(const SinewHost& host, SinewJob* job) {
+    std::vector<sinew::finishing::PlacedSoup> meshes(host.count(job, SINEW_MESHES, SINEW_NONE));
+    for (SinewIndex mesh = 0; mesh < std::ssize(meshes); ++mesh) {
+        meshes[mesh].soup = soup_of(read_patches(host, job, mesh));
+    }
+    std::vector<glm::mat4> model(host.count(job, SINEW_NODES, SINEW_NONE));
+    for (SinewIndex index = 0; index < std::ssize(model); ++index) {
+        SinewNode node{sizeof node};
+        host.get_node(job, index, &node);
+        const auto& [place, turn, scale] = node.local;
+        const glm::mat4 above = node.parent == SINEW_NONE ? glm::mat4(1) : model[node.parent];
+        model[index] = glm::scale(glm::translate(above, glm::make_vec3(place)) *
+                                      glm::mat4_cast(glm::quat(turn[3], turn[0], turn[1], turn[2])),
+                                  glm::make_vec3(scale));
+        if (node.mesh != SINEW_NONE) {
+            meshes[node.mesh].placements.push_back(node.skin == SINEW_NONE ? model[index] : glm::mat4(1));
+        }
+    }
+    return shared_rims(meshes);
+}
+
 } // namespace
 
 void simplify(const SinewHost& host, SinewJob* job, const SimplifySettings& settings) {
     std::size_t before = 0;
     std::size_t after = 0;
-    const SinewIndex meshes = host.count(job, SINEW_MESHES, SINEW_NONE);
+    const std::vector<std::vector<bool>> rims = rims_to_keep(host, job);
+    const auto meshes = static_cast<SinewIndex>(rims.size());
     for (SinewIndex mesh = 0; mesh < meshes; ++mesh) {
         if (!host.progress(job, "Simplifying", static_cast<float>(mesh) / static_cast<float>(meshes))) {
             return;
@@ -88,7 +113,7 @@ void simplify(const SinewHost& host, SinewJob* job, const SimplifySettings& sett
                 patch.morph_positions.push_back(target.positions);
             }
         }
-        std::vector<std::vector<unsigned>> kept = collapse(patches, settings.ratio, settings.max_error);
+        std::vector<std::vector<unsigned>> kept = collapse(patches, rims[mesh], settings.ratio, settings.max_error);
         for (std::size_t p = 0; p < patches.size(); ++p) {
             if (!kept[p].empty()) { // A material that would vanish, such as a pupil's, keeps its triangles.
                 replace_patch(host, job, mesh, patches[p], std::move(kept[p]));

@@ -1,11 +1,10 @@
-// Fewer triangles for a skinned mesh. The mesh-tools plugin compiles this too, so it knows only plugin.h's plain
-// arrays.
+// Fewer triangles for a skinned mesh. The mesh-tools plugin compiles this too, so it knows a mesh only as plugin.h's
+// plain arrays.
 #pragma once
 
-#include <sinew/plugin.h>
+#include "finishing/seams.h"
 
-#include <cstddef>
-#include <vector>
+#include <sinew/plugin.h>
 
 namespace sinew::finishing {
 
@@ -17,9 +16,11 @@ struct Patch {
     std::vector<const float*> morph_positions{}; ///< Null for a target that has none.
 };
 
+[[nodiscard]] Soup soup_of(const std::vector<Patch>& patches);
+
 /// Each patch's remaining triangles, by its own vertices. The patches, of which some has a vertex, are simplified as
-/// one surface, so no crack opens between them. `max_error` is a share of their size.
-[[nodiscard]] std::vector<std::vector<unsigned>> collapse(const std::vector<Patch>& patches, float ratio,
-                                                          float max_error);
+/// one surface, so no crack opens between them. A vertex that is `pinned` stays. `max_error` is a share of their size.
+[[nodiscard]] std::vector<std::vector<unsigned>>
+collapse(const std::vector<Patch>& patches, const std::vector<bool>& pinned, float ratio, float max_error);
 
 } // namespace sinew::finishing

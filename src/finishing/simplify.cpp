@@ -1,6 +1,7 @@
 // Levels of detail.
 #include "finishing/collapse.h"
 #include "platform/fail.h"
+#include "rigging/weights/assembly.h"
 #include "scene/geometry.h"
 
 #include <sinew/finishing.h>
@@ -50,6 +51,21 @@ void keep_triangles(Primitive& primitive, std::vector<std::uint32_t> indices) {
     primitive.indices = std::move(indices);
 }
 
+std::vector<std::vector<bool>> rims_to_keep(const Scene& scene) {
+    std::vector<finishing::PlacedSoup> meshes;
+    meshes.reserve(scene.meshes.size());
+    for (const Mesh& mesh : scene.meshes) {
+        meshes.push_back({soup_of(patches_of(mesh))});
+    }
+    const std::vector<glm::mat4> placements = rigging::weights::mesh_placements(scene);
+    for (std::size_t node = 0; node < placements.size(); ++node) {
+        if (const Index mesh = scene.nodes[node].mesh; mesh != none) {
+            meshes[mesh].placements.push_back(placements[node]);
+        }
+    }
+    return shared_rims(meshes);
+}
+
 } // namespace
 
 float simplify(Scene& scene, float ratio, float max_error) {
@@ -58,12 +74,14 @@ float simplify(Scene& scene, float ratio, float max_error) {
     }
     std::size_t before = 0;
     std::size_t after = 0;
-    for (Mesh& mesh : scene.meshes) {
+    const std::vector<std::vector<bool>> rims = rims_to_keep(scene);
+    for (std::size_t index = 0; index < rims.size(); ++index) {
+        Mesh& mesh = scene.meshes[index];
         const std::vector<finishing::Patch> patches = patches_of(mesh);
         if (patches.empty()) {
             continue;
         }
-        std::vector<std::vector<unsigned>> kept = collapse(patches, ratio, max_error);
+        std::vector<std::vector<unsigned>> kept = collapse(patches, rims[index], ratio, max_error);
         for (std::size_t i = 0; i < patches.size(); ++i) {
             Primitive& primitive = mesh.primitives[patches[i].index];
             before += primitive.indices.size();
