@@ -22,8 +22,11 @@ target_link_libraries(plugin_look_at PRIVATE glm::glm)
 
 sinew_plugin(plugin_mesh_tools ${folder} mesh-tools
     mesh_tools/mesh_tools.cpp mesh_tools/simplify.cpp mesh_tools/smooth_weights.cpp)
-target_sources(plugin_mesh_tools PRIVATE ${PROJECT_SOURCE_DIR}/src/finishing/collapse.cpp)
-target_link_libraries(plugin_mesh_tools PRIVATE meshoptimizer::meshoptimizer)
+foreach(file finishing/collapse finishing/seams geometry/soup geometry/triangle_tree)
+    target_sources(plugin_mesh_tools PRIVATE ${PROJECT_SOURCE_DIR}/src/${file}.cpp)
+endforeach()
+target_include_directories(plugin_mesh_tools PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(plugin_mesh_tools PRIVATE glm::glm meshoptimizer::meshoptimizer)
 
 set(shipped plugin_c_header plugin_look_at plugin_mesh_tools)
 
@@ -34,7 +37,8 @@ if(ASSIMP_INCLUDE_DIR AND ASSIMP_LIBRARY)
     sinew_plugin(plugin_assimp ${folder} assimp assimp/importer.cpp assimp/child_process.cpp)
     list(APPEND shipped plugin_assimp)
 
-    add_executable(assimp-reader assimp/reader.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp)
+    add_executable(assimp-reader
+        assimp/reader.cpp assimp/iqm.cpp assimp/materials.cpp assimp/mending.cpp assimp/meshes.cpp assimp/nodes.cpp)
     sinew_configure(assimp-reader)
     set_target_properties(assimp-reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder} UNITY_BUILD_MODE BATCH)
     target_include_directories(assimp-reader PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -1,5 +1,6 @@
 // assimp-reader FILE: reads a model through Assimp, and writes it to standard output as records for the plugin.
 #include "conversion.h"
+#include "mending.h"
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
@@ -66,31 +67,60 @@ std::string prepare(const char* path) {
 
 #endif
 
+std::string extension_of(const std::string& path) {
+    std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
+    std::ranges::transform(extension, extension.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+    return extension;
+}
+
 /// The formats whose +Z is up, and that Assimp does not turn by itself.
-bool has_z_up(std::string path) {
-    std::ranges::transform(path, path.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-    return std::ranges::any_of(std::array{".3mf", ".amf", ".blend", ".cob", ".smd"},
-                               [&path](const char* extension) { return path.ends_with(extension); });
+bool has_z_up(const std::string& extension) {
+    return std::ranges::count(std::array{".3mf", ".amf", ".blend", ".cob", ".smd"}, extension) > 0;
+}
+
+/// Reads the file, mends what Assimp makes of it, and only then has Assimp check and triangulate that.
+const aiScene* read_mended(Assimp::Importer& importer, const std::string& path) {
+    if (importer.ReadFile(path, 0) == nullptr) {
+        return nullptr;
+    }
+    aiScene& scene = *const_cast<aiScene*>(importer.GetScene()); // NOLINT: Assimp's own steps change it in place too.
+    const std::string extension = scene.mRootNode != nullptr ? extension_of(path) : "";
+    if (extension == ".b3d") {
+        mend_b3d(scene);
+    } else if (extension == ".iqm") {
+        add_iqm_rig(scene, path, *importer.GetIOHandler());
+    } else if (extension == ".x") {
+        take_out_mirrors(scene);
+    }
+    cover_last_keys(scene);
+    return importer.ApplyPostProcessing(aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                                        aiProcess_SortByPType | aiProcess_GenUVCoords | aiProcess_TransformUVCoords |
+                                        aiProcess_FlipUVs);
 }
 
 void convert(const std::string& path, RecordWriter& out) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenUVCoords |
-                           aiProcess_TransformUVCoords | aiProcess_FlipUVs;
-    const aiScene* scene = importer.ReadFile(path, steps | aiProcess_ValidateDataStructure);
+    const aiScene* scene = read_mended(importer, path);
     if (scene == nullptr) {
         throw std::runtime_error(importer.GetErrorString());
     }
     if (scene->mRootNode == nullptr || (!scene->HasMeshes() && !scene->HasAnimations())) {
         throw std::runtime_error("it finds neither a mesh nor a clip");
     }
+    const std::string extension = extension_of(path);
+    if (extension == ".blend") {
+        out.warn("any armature, skin and clips that it has are left out; export glTF from Blender to keep them");
+    } else if (extension == ".md2" || extension == ".md3" || extension == ".mdc") {
+        out.warn("only its first frame is read");
+    }
     if (scene->HasCameras() || scene->HasLights()) {
         out.warn("its cameras and lights are left out");
     }
     Conversion conversion{*scene, out};
     aiNode upright("Upright");
-    if (has_z_up(path)) {
+    if (has_z_up(extension)) {
         upright.mTransformation = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
         conversion.nodes.push_back({upright.mName.C_Str(), SINEW_NONE, &upright});
     }

@@ -197,6 +197,92 @@ TEST_F(AssimpPlugin, ReadsAMaterialASkinAndItsClip) {
     EXPECT_LT(glm::distance(box.max, glm::vec3(1, 2, -2)), 1e-5F);
 }
 
+TEST_F(AssimpPlugin, AMirroredFrameLeavesTheOutsideOutHoweverTheFacesAreWound) {
+    const std::string_view normals = "MeshNormals { 1; 0;0;-1;; 1; 3;0,0,0;; }";
+    for (const auto& [face, more] : {std::pair{"0,1,2", std::string_view()}, {"0,1,2", normals}, {"0,2,1", normals}}) {
+        std::string text(skinned_x);
+        text.replace(text.find("0,2,1;;"), 7, face + (";; " + std::string(more)));
+        text.insert(text.find("Frame Bone"), // It swaps Y and Z, as Blender's exporter does.
+                    "Frame Root { FrameTransformMatrix { 1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1;; }\n");
+        text.insert(text.find("AnimationSet"), "}\n");
+        scene = open("mirrored.x", text);
+        Pose pose;
+        sample(scene, scene.clips.at(0), 0.5F, pose);
+        const Bounds box = bounds(scene, pose);
+        EXPECT_LT(glm::distance(box.min, glm::vec3(0, 2, -2)) + glm::distance(box.max, glm::vec3(1, 2, 0)), 1e-5F);
+        const Primitive placed = posed(scene, pose).meshes[0].primitives[0];
+        const auto corner = [&](std::size_t i) { return placed.positions[placed.indices[i]]; };
+        EXPECT_LT(glm::cross(corner(1) - corner(0), corner(2) - corner(0)).y, 0) << face << more;
+        EXPECT_NEAR(placed.normals[0].y, -1, 1e-5F) << face << more;
+    }
+}
+
+/// The bytes of 32-bit numbers.
+template <typename... Numbers>
+std::string packed(Numbers... numbers) {
+    static_assert(((sizeof numbers == 4) && ...));
+    return (std::string(reinterpret_cast<const char*>(&numbers), 4) + ...);
+}
+
+TEST_F(AssimpPlugin, B3dCountsItsFramesFromOneAndPlacesASkinByItsNode) {
+    const auto chunk = [](const std::string& tag, const std::string& body) {
+        return tag + packed(static_cast<int>(body.size())) + body;
+    };
+    const auto node = [&](const std::string& name, float x, const std::string& inside) {
+        return chunk("NODE", name + '\0' + packed(x, 0.F, 0.F, 1.F, 1.F, 1.F, 1.F, 0.F, 0.F, 0.F) + inside);
+    };
+    const std::string mesh = packed(-1) + chunk("VRTS", packed(0, 0, 0, 0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 1.F, 0.F)) +
+                             chunk("TRIS", packed(-1, 0, 2, 1));
+    const std::string bone = chunk("BONE", packed(0, 1.F, 1, 1.F, 2, 1.F)) +
+                             chunk("KEYS", packed(1, 1, 0.F, 0.F, 0.F, 11, 0.F, 2.F, 0.F)); // On frames 1 and 11 of 10.
+    scene = open("a.b3d", chunk("BB3D", packed(1) + node("Body", 5,
+                                                         chunk("MESH", mesh) + chunk("ANIM", packed(0, 10, 10.F)) +
+                                                             node("Bone", 0, bone))));
+    EXPECT_FLOAT_EQ(duration(scene.clips.at(0)), 1);
+    Pose pose;
+    sample(scene, scene.clips[0], 0.5F, pose);
+    EXPECT_LT(glm::distance(bounds(scene, pose).min, glm::vec3(5, 1, 0)), 1e-5F);
+}
+
+/// A triangle whose last corner follows a second joint, which rises by 2 in the second between two frames.
+std::string skinned_iqm(char last_joint) {
+    constexpr int header_size = 124;
+    std::string body;
+    const auto add = [&body](const std::string& part) {
+        body += part;
+        return header_size + static_cast<int>(body.size() - part.size());
+    };
+    const std::string upright = packed(0.F, 0.F, 0.F, 1.F, 1.F, 1.F, 1.F);
+    const std::string no_scales(40, '\0');
+    const int text = add({"\0Base\0Tip\0Rise\0\0", 16});
+    const int meshes = add(packed(0, 0, 0, 3, 0, 1));
+    const int positions = add(packed(0.F, 0.F, 0.F, 1.F, 0.F, 0.F, 0.F, 0.F, 1.F));
+    const int indices = add(std::string(8, '\0') + last_joint + std::string(3, '\0'));
+    const int weights = add(packed(255, 255, 255));
+    const int arrays = add(packed(0, 0, 7, 3, positions, 4, 0, 1, 4, indices, 5, 0, 1, 4, weights));
+    const int triangles = add(packed(0, 2, 1));
+    const int joints = add(packed(1, -1, 0.F, 0.F, 0.F) + upright + packed(6, 0, 0.F, 0.F, 1.F) + upright);
+    const int poses = add(packed(-1, 0, 0.F, 0.F, 0.F) + upright + no_scales + packed(0, 4, 0.F, 0.F, 1.F) + upright +
+                          packed(0.F, 0.F, 0.5F) + no_scales.substr(12));
+    const int clips = add(packed(10, 0, 2, 1.F, 0));
+    const int frames = add(packed(4 << 16));
+    return std::string("INTERQUAKEMODEL\0", 16) +
+           packed(2, add(""), 0, 16, text, 1, meshes, 3, 3, arrays, 1, triangles, 0, 2, joints, 2, poses, 1, clips, 2,
+                  1, frames, 0, 0, 0, 0, 0) +
+           body;
+}
+
+TEST_F(AssimpPlugin, IqmKeepsItsSkinAndItsClips) {
+    scene = open("a.iqm", skinned_iqm(1));
+    EXPECT_EQ(scene.nodes.at(find_node(scene, "Tip")).parent, find_node(scene, "Base"));
+    EXPECT_EQ(scene.clips.at(0).name, "Rise");
+    Pose pose;
+    sample(scene, scene.clips[0], 0.5F, pose);
+    const Bounds box = bounds(scene, pose);
+    EXPECT_LT(glm::length(box.min) + glm::distance(box.max, glm::vec3(1, 2, 0)), 1e-5F);
+    EXPECT_TRUE(contains(error_of([&] { open("b.iqm", skinned_iqm(2)); }), "a vertex names no joint"));
+}
+
 TEST_F(AssimpPlugin, ADamagedFileIsAnErrorThatNamesIt) {
     for (std::size_t size = 20; size < skinned_x.find("SkinWeights"); size += 70) {
         EXPECT_TRUE(contains(error_of([&] { open("cut.x", skinned_x.substr(0, size)); }), "cut.x: Assimp"));
