@@ -4,6 +4,7 @@
 #include "motion_choice.h"
 #include "review.h"
 
+#include <sinew/clips.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 #include <sinew/render.h>
@@ -49,8 +50,7 @@ bool names_template_file(const AnimateCall& call) {
 }
 
 void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
-    const bool skinned = std::ranges::any_of(character.nodes, [](const Node& node) { return node.skin != none; });
-    if (skinned || character.meshes.empty()) {
+    if (!is_bare(character)) {
         if (!call.skeleton_template.empty() || !call.markers.empty()) {
             job.warn(warning(WarningKind::unused, "it keeps its own rig, so --template and --markers are not used"));
         }
@@ -82,7 +82,7 @@ void add_clips(Motion& motion, Job& job, Scene& character) {
     });
     for (Clip& clip : clips) {
         clip.name = new_clip_name(character, motion, clip.name);
-        job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, duration(clip)));
+        job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, duration(clip) - start_time(clip)));
         character.clips.push_back(std::move(clip));
     }
     for (const std::string& warning : warnings) {

@@ -26,9 +26,9 @@ struct RetargetOptions {
     Index clip = 0; ///< Of the motion's clips.
     /// Takes out the travel over the floor, and keeps the sway about it.
     bool in_place = false;
-    /// Makes the last pose equal the first, but for the travel.
+    /// Makes the last pose equal the first, but for the travel and the turn of a path that curves.
     bool loop = false;
-    /// The part of the clip to keep, in seconds. An end past the clip's own is clamped.
+    /// The part of the clip to keep, in seconds from its first key. An end past the clip's own is clamped.
     float trim_start = 0.0F;
     std::optional<float> trim_end{};
     /// Keys a second, from 1 to 240. Without it, the motion's own rate, or a multiple that reaches 30; at most 120.
@@ -53,14 +53,24 @@ struct RetargetOptions {
 
 /// A clip for `character` in which each of its chains does what its partner in `motion`'s skeleton does, whatever the
 /// two rest poses, axes and units. The clip keeps its name, and lasts a whole number of frames. Between two copies of
-/// one skeleton it is copied as it is, and between two rigs of one shape the skin is followed. Throws `failed`, naming
-/// what is missing, where the motion does not fit the character, and `bad_argument` for a clip, a trim or a mapped
-/// joint that does not exist.
+/// one skeleton it is copied as it is, and between two rigs of one shape the skin is followed. Such a clip keeps its
+/// times unless an option edits it, and any other starts at 0. Morph target keys carry over by name, and scale keys by
+/// part. Throws `failed`, naming what is missing, where the motion does not fit the character, and `bad_argument` for a
+/// clip, a trim or a mapped joint that does not exist.
 [[nodiscard]] Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options = {});
 
 /// As `retarget`, for each of `clips` instead of `options.clip`. The two bodies are read only once.
 [[nodiscard]] std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips,
                                                const Scene& character, const RetargetOptions& options = {});
+
+/// As `retarget_clips`, for a model's own clips once it has a new skeleton, as `rig` moves them. A clip that does not
+/// fit gets a warning and keeps only its morph target keys, so it may have no track.
+[[nodiscard]] std::vector<Clip> move_clips(const Scene& before, std::span<const Index> clips, const Scene& rigged,
+                                           const RetargetOptions& options = {});
+
+/// Whether it has a mesh and must be rigged before it can play a motion. A character with a skin is not bare, nor is
+/// one of rigid parts whose clips move its limbs.
+[[nodiscard]] bool is_bare(const Scene& scene);
 
 /// The match that `retarget` uses, given `overrides` as its map. Throws as `retarget` does.
 [[nodiscard]] JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides = {});

@@ -3,6 +3,8 @@
 #include "animation/skin_gauge.h"
 #include "scene/keys.h"
 
+#include <sinew/clips.h>
+
 #include <sinew/prepared.h>
 
 #include <algorithm>
@@ -158,6 +160,17 @@ void hold_until(Track& track, float time) {
     track.values.insert(track.values.end(), tangent, 0.0F);
 }
 
+/// Adds a key before the first one, with its value.
+void hold_from(Track& track, float time) {
+    const auto width = static_cast<std::ptrdiff_t>(value_width(track));
+    const std::ptrdiff_t tangent = track.interpolation == Interpolation::cubic ? width : 0;
+    std::vector<float> key(width + 2 * tangent, 0.0F);
+    std::copy_n(track.values.begin() + tangent, width, key.begin() + tangent);
+    std::fill_n(track.values.begin(), tangent, 0.0F);
+    track.times.insert(track.times.begin(), time);
+    track.values.insert(track.values.begin(), key.begin(), key.end());
+}
+
 std::vector<float> default_value(const Node& node, Property property) {
     if (property == Property::morph_weights) {
         return node.morph_weights;
@@ -188,6 +201,9 @@ std::vector<Track> reduced_tracks(const Scene& scene, const Clip& clip,
     }
     if (const float end = duration(clip); duration(kept) < end) {
         hold_until(kept.tracks.front(), end);
+    }
+    if (const float start = start_time(clip); start_time(kept) > start) {
+        hold_from(kept.tracks.front(), start);
     }
     return std::move(kept.tracks);
 }

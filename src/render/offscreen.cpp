@@ -8,6 +8,7 @@
 #include "render/mp4.h"
 #include "render/webp.h"
 
+#include <sinew/clips.h>
 #include <sinew/output_plan.h>
 
 #include <algorithm>
@@ -121,9 +122,10 @@ public:
         const bool first_clip = options.clip == none && !options.turntable && !scene.clips.empty();
         const Index clip = first_clip ? 0 : options.clip;
         // A clip that is one pose has nothing to play.
-        if (clip != none && !options.turntable && duration(scene.clips[clip]) > 0) {
+        if (clip != none && !options.turntable && duration(scene.clips[clip]) > start_time(scene.clips[clip])) {
             playing_ = clip;
-            seconds_ = duration(scene.clips[clip]);
+            start_ = start_time(scene.clips[clip]);
+            seconds_ = duration(scene.clips[clip]) - start_;
         } else {
             take_.set_pose(clip, options.time);
             take_.hold_pose_all_round();
@@ -135,13 +137,13 @@ public:
     /// Call it for every phase before drawing any.
     void hold(float phase) {
         if (playing_ != none) {
-            take_.set_pose(playing_, seconds_ * phase);
+            take_.set_pose(playing_, start_ + seconds_ * phase);
             take_.hold_pose();
         }
     }
 
     Picture picture(float phase) {
-        take_.set_pose(playing_, seconds_ * phase);
+        take_.set_pose(playing_, start_ + seconds_ * phase);
         return take_.picture(playing_ != none ? 0 : phase);
     }
 
@@ -165,6 +167,7 @@ public:
 private:
     Take take_;
     Index playing_ = none;
+    float start_ = 0;
     float seconds_ = turntable_seconds;
 };
 

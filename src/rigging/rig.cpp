@@ -3,14 +3,17 @@
 #include "rigging/weights/binding.h"
 
 #include <sinew/animation.h>
+#include <sinew/retarget.h>
 #include <sinew/rig.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace sinew {
 namespace {
 
 constexpr float fitting_share = 0.3F; // Of the time, for the progress bar.
+constexpr float moving_share = 0.2F;  // The same, where there are clips.
 
 /// Puts a rigged scene in its bind pose and frees its meshes from the joints, which `bind` then removes.
 void unbind(Scene& scene) {
@@ -59,10 +62,24 @@ rigging::fitting::Fitted fit_to(Scene& scene, RigOptions options, const Progress
     return rigging::fitting::fit(rigging::fitting::outside_of(scene), options);
 }
 
+/// A clip that had no track holds only what its file animates besides nodes, and stays.
+void add_old_clips(const Scene& before, Scene& rigged, const Progress& progress, Warnings& warnings) {
+    std::vector<Index> all(before.clips.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::vector<Clip> moved = move_clips(before, all, rigged, {.progress = progress, .warnings = &warnings});
+    for (const Index clip : all) {
+        if (!moved[clip].tracks.empty() || before.clips[clip].tracks.empty()) {
+            rigged.clips.push_back(std::move(moved[clip]));
+        }
+    }
+}
+
 } // namespace
 
 RigReport rig(Scene& scene, const RigOptions& options) {
     Scene character = scene;
+    character.clips.clear();
+    const float bound_share = scene.clips.empty() ? 1 : 1 - moving_share;
     rigging::fitting::Fitted fitted = fit_to(character, options, part_of(options.progress, 0, fitting_share));
     if (!fitted.refusal.empty()) {
         fail(ErrorKind::failed, "{}", fitted.refusal);
@@ -70,11 +87,14 @@ RigReport rig(Scene& scene, const RigOptions& options) {
     place(character, fitted.report.placement);
     const BindReport bound = rigging::weights::bind_body(
         character, fitted.skeleton, fitted.body, fitted.still,
-        {.progress = part_of(options.progress, fitting_share, 1), .attachments = options.attach});
+        {.progress = part_of(options.progress, fitting_share, bound_share), .attachments = options.attach});
     rigging::fitting::try_bending(character, fitted.body, fitted.report);
     fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
     const Warnings unused = correct_weights(character, options.corrections.weights, fitted.report.placement);
     fitted.report.warnings.insert(fitted.report.warnings.end(), unused.begin(), unused.end());
+    if (!scene.clips.empty()) {
+        add_old_clips(scene, character, part_of(options.progress, bound_share, 1), fitted.report.warnings);
+    }
     scene = std::move(character);
     return std::move(fitted.report);
 }

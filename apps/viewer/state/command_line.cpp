@@ -29,11 +29,11 @@ public:
 
     CommandLine write() {
         const bool animates = std::ranges::any_of(revision_.takes, [](const Take& take) { return !take.word.empty(); });
-        const bool replaces_rig = revision_.fitting && !revision_.source->skins.empty();
+        const bool replaces_rig = revision_.fitting && !is_bare(*revision_.source);
         add({animates && !replaces_rig ? "animate" : (revision_.fitting ? "rig" : "convert"),
              from_model(session_.document.path())});
-        gap_if(replaces_rig && !revision_.takes.empty(), "the clips on the new skeleton");
-        if (revision_.source && !replaces_rig) {
+        gap_if(replaces_rig && animates, "the motions on the new skeleton");
+        if (revision_.source && !(replaces_rig && animates)) {
             add_clips();
         }
         add_loading();
@@ -130,7 +130,7 @@ private:
     void add_names(const std::vector<std::string>& names) {
         const std::vector<Take>& takes = revision_.takes;
         const std::size_t own = std::ranges::count(takes, "", &Take::word);
-        if (const std::size_t all = revision_.source->clips.size(); own < all && !revision_.source->skins.empty()) {
+        if (const std::size_t all = revision_.source->clips.size(); own < all) {
             gap_if(takes.empty(), "deleting every clip");
             for (std::size_t i = 0; i < takes.size(); ++i) {
                 add({"--keep-clip", std::to_string(i < own ? takes[i].clip : all + i - own)});

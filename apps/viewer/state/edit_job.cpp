@@ -1,5 +1,6 @@
 #include "edit_job.h"
 
+#include <sinew/clips.h>
 #include <sinew/motions.h>
 #include <sinew/warnings.h>
 
@@ -8,26 +9,6 @@
 
 namespace sinew::viewer {
 namespace {
-
-/// Retargeting leaves out a face's keys. They go to the mesh of the same name, in the take's timing.
-void add_morph_tracks(const Take& take, const Scene& character, Clip& clip) {
-    if (!take.motion || std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) > 0 ||
-        take.options.trim_start > 0 || take.options.trim_end || take.options.speed != 1) {
-        return;
-    }
-    for (const Track& track : take.motion->clips[take.clip].tracks) {
-        const Node& own = take.motion->nodes[track.node];
-        const auto namesake = std::ranges::find_if(character.nodes, [&](const Node& node) {
-            return node.name == own.name && node.morph_weights.size() == own.morph_weights.size();
-        });
-        const auto node = static_cast<Index>(namesake - character.nodes.begin());
-        const auto keyed = [&](const Track& other) { return other.node == node && other.property == track.property; };
-        if (track.property == Property::morph_weights && namesake != character.nodes.end() &&
-            std::ranges::none_of(clip.tracks, keyed)) {
-            clip.tracks.emplace_back(track).node = node;
-        }
-    }
-}
 
 RigReport rig_or_guess(Draft& draft, const Progress& progress) {
     RigOptions options = draft.revision.recipe;
@@ -57,7 +38,6 @@ void make_takes_again(Draft& draft, const Progress& progress) {
             if (error.kind() == ErrorKind::cancelled) {
                 throw;
             }
-            add_morph_tracks(take, draft.scene, clip);
             draft.warnings.push_back(warning(
                 WarningKind::left_out, "clip \"" + take.name + "\" does not fit the new skeleton: " + error.what()));
         }
@@ -123,20 +103,18 @@ void refit(Draft& draft, const Progress& progress) {
 }
 
 Clip perform(const Take& take, Draft& draft, const Progress& progress) {
-    Warnings warnings;
     RetargetOptions options = take.options;
     options.clip = take.clip;
     options.progress = progress;
-    options.warnings = &warnings;
-    Clip clip = take.motion ? retarget(*take.motion, draft.scene, options)
-                            : retarget(motion_for(take.word, draft.scene), draft.scene, options);
-    clip.name = take.name;
-    const std::size_t tracks = clip.tracks.size();
-    add_morph_tracks(take, draft.scene, clip);
-    for (const std::string& line : warnings) {
-        const bool mended = clip.tracks.size() > tracks && warning_kind(line) == WarningKind::left_out;
-        draft.warnings.insert(draft.warnings.end(), mended ? 0 : 1, line);
+    options.warnings = &draft.warnings;
+    Clip clip;
+    if (take.motion && take.motion == draft.revision.source) {
+        clip = std::move(move_clips(*take.motion, {&take.clip, 1}, draft.scene, options).front());
+    } else {
+        clip = take.motion ? retarget(*take.motion, draft.scene, options)
+                           : retarget(motion_for(take.word, draft.scene), draft.scene, options);
     }
+    clip.name = take.name;
     return clip;
 }
 
@@ -147,8 +125,10 @@ void start_afresh(Draft& draft, const std::string& change) {
 std::vector<Take> own_takes(const std::shared_ptr<const Scene>& scene) {
     std::vector<Take> takes;
     for (const Clip& clip : scene->clips) {
-        takes.push_back(
-            {.name = clip.name, .motion = scene, .clip = static_cast<Index>(takes.size()), .length = duration(clip)});
+        takes.push_back({.name = clip.name,
+                         .motion = scene,
+                         .clip = static_cast<Index>(takes.size()),
+                         .length = duration(clip) - start_time(clip)});
     }
     return takes;
 }

@@ -22,7 +22,7 @@ void start_adding(Session& session, std::vector<Take> takes, std::function<void(
     const std::size_t count = takes.size();
     const std::string label = "Add " + (count == 1 ? takes[0].name : std::to_string(count) + " clips");
     const auto change = [takes = std::move(takes)](Draft& draft, const Progress& progress) {
-        if (draft.scene.skins.empty() && !draft.scene.meshes.empty()) {
+        if (is_bare(draft.scene)) {
             refit(draft, progress);
         }
         for (Take take : takes) {

@@ -1,5 +1,7 @@
 #include "playback.h"
 
+#include <sinew/clips.h>
+
 #include <algorithm>
 
 namespace sinew::viewer {
@@ -24,7 +26,8 @@ void Playback::cut_to(const Scene& scene, Index clip) {
     clip_ = clip;
     time_ = 0;
     fade_ = 0;
-    length_ = clip == none ? 0 : duration(scene.clips[clip]);
+    start_ = clip == none ? 0 : start_time(scene.clips[clip]);
+    length_ = clip == none ? 0 : duration(scene.clips[clip]) - start_;
     frame_rate_ = clip == none ? 30 : key_rate(scene.clips[clip]);
 }
 
@@ -74,7 +77,7 @@ void Playback::advance(float seconds) {
 
 void Playback::sample_into(const Scene& scene, Pose& pose) {
     const Clip still;
-    sample(scene, clip_ == none ? still : scene.clips[clip_], time_, pose);
+    sample(scene, clip_ == none ? still : scene.clips[clip_], start_ + time_, pose);
     if (fade_ > 0) {
         blend(pose, outgoing_, glm::smoothstep(0.0F, 1.0F, fade_));
     }

@@ -39,6 +39,7 @@ public:
 
 private:
     Index clip_ = none;
+    float start_ = 0; ///< The time of the first key, from which `time_` and `length_` count.
     float time_ = 0;
     float length_ = 0;
     float frame_rate_ = 30;

@@ -1,6 +1,5 @@
 // From a body's frames to the keys of its scene's nodes.
-#include "geometry/signals.h"
-#include "rigging/body/frames.h"
+#include "rigging/body/course.h"
 #include "rigging/body/tuning.h"
 #include "scene/keys.h"
 
@@ -69,24 +68,14 @@ Transform add_keys(Channel& channel, Transform local, const glm::mat4& parent, c
 } // namespace
 
 std::vector<Transform> ground_path(const Body& body, std::span<const Frame> frames, float rate) {
-    Signal headings;
-    for (const Frame& frame : frames) {
-        const glm::vec3 ahead = facing(body, frame);
-        const float heading = std::atan2(ahead.x, ahead.z);
-        const bool tumbles =
-            !headings.empty() && angle_between(body_up(body, frame), upward) > tuning::biped::steepest_level;
-        headings.push_back(headings.empty() ? heading
-                                            : headings.back() +
-                                                  (tumbles ? 0.0F : std::remainder(heading - headings.back(), 2 * pi)));
-    }
-    headings = blurred(headings, tuning::path::turn_sway * rate);
-    const auto [least, most] = std::ranges::minmax(headings);
-    const bool turns = most - least > tuning::path::least_turn;
+    const Signal angles = blurred(headings(body, frames), tuning::path::turn_sway * rate);
+    const auto [least, most] = std::ranges::minmax(angles);
+    const bool turns = most - least > tuning::path::least_turn || std::abs(curve_of(body, frames, rate)) > least_curve;
     const std::vector<glm::vec3> places = travel(body, frames, rate);
     std::vector<Transform> path;
     if (turns || std::ranges::any_of(places, [](const glm::vec3& place) { return place != glm::vec3(0); })) {
         for (std::size_t i = 0; i < frames.size(); ++i) {
-            path.push_back({places[i], glm::angleAxis(turns ? headings[i] - headings[0] : 0.0F, upward)});
+            path.push_back({places[i], glm::angleAxis(turns ? angles[i] - angles[0] : 0.0F, upward)});
         }
     }
     return path;

@@ -1,5 +1,6 @@
 #include "rigging/body/springs.h"
 
+#include "rigging/body/course.h"
 #include "rigging/body/reading.h"
 #include "scene/keys.h"
 
@@ -184,6 +185,7 @@ struct RunUp {
     bool loops = false;
     bool from_rest = false;
     glm::vec3 velocity{0.0F}; ///< Over the floor: of the whole of a loop, or else of the first step.
+    Transform lap{};          ///< From a loop's first pose to its last, which may have turned.
 };
 
 RunUp run_up(const Scene& scene, const Body& body, const Clip& clip, float step) {
@@ -200,11 +202,19 @@ RunUp run_up(const Scene& scene, const Body& body, const Clip& clip, float step)
         return node == none ? glm::vec3(0) : translation(model[node]) - translation(first[node]);
     };
     const glm::vec3 travel = horizontal(moved(last, pelvis));
+    const auto ahead = [&](const std::vector<Affine>& model) {
+        return heading_of(facing(body, frame_at(body, model)));
+    };
+    const glm::quat turn = ahead(last) * glm::conjugate(ahead(first));
+    const glm::vec3 start = pelvis == none ? glm::vec3(0) : translation(first[pelvis]);
     RunUp run{.loops = true, .from_rest = true};
+    const float curve = glm::length(travel) > same_place * body.size ? twist_angle(turn, upward) : 0.0F;
+    run.lap = step_from(start, travel, std::abs(curve) > least_curve ? curve : 0.0F);
     for (const Chain& chain : body.chains) {
         for (const Index joint : chain.joints) {
             const Index node = body.skeleton[joint].node;
-            run.loops &= node == none || glm::distance(moved(last, node), travel) < same_place * body.size;
+            run.loops &= node == none || glm::distance(transform_point(to_affine(run.lap), translation(first[node])),
+                                                       translation(last[node])) < same_place * body.size;
             run.from_rest &=
                 chain.kind != ChainKind::trunk || glm::length(moved(second, node)) < still_speed * body.size * step;
         }
@@ -251,8 +261,12 @@ void bake_springs(const Scene& scene, const Body& body, Clip& clip) {
         const int shown = i >= 0 ? i : (repeats ? (i % steps + steps) % steps : 0);
         const float time = shown == steps ? length : step * static_cast<float>(shown);
         sample(scene, clip, time, pose);
-        solver.advance(step, pose,
-                       to_affine(Transform{.translation = run.velocity * step * static_cast<float>(i - shown)}));
+        Affine place =
+            to_affine(Transform{.translation = run.velocity * step * static_cast<float>(repeats ? 0 : i - shown)});
+        for (int lap = i; repeats && lap < 0; lap += steps) {
+            place = to_affine(reversed(run.lap)) * place;
+        }
+        solver.advance(step, pose, place);
         for (std::size_t track = 0; i >= 0 && track < tracks.size(); ++track) {
             add_key(tracks[track], time, pose.locals[tracks[track].node].rotation);
         }

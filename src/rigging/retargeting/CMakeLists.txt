@@ -1,3 +1,4 @@
 sinew_sources(sinew_core
     alignment.cpp clearance.cpp contacts.cpp copying.cpp following.cpp joint_map_file.cpp likeness.cpp matching.cpp
-    performance.cpp planting.cpp resting.cpp retarget.cpp runs.cpp shells.cpp timing.cpp touches.cpp transfer.cpp)
+    morphs.cpp performance.cpp planting.cpp resting.cpp retarget.cpp runs.cpp scaling.cpp shells.cpp timing.cpp
+    touches.cpp transfer.cpp)

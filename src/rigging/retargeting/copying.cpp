@@ -1,8 +1,12 @@
 #include "rigging/retargeting/copying.h"
 
 #include "platform/fail.h"
+#include "rigging/body/course.h"
+#include "rigging/retargeting/morphs.h"
 #include "rigging/retargeting/tuning.h"
 #include "scene/keys.h"
+
+#include <sinew/clips.h>
 
 #include <glm/matrix.hpp>
 
@@ -141,12 +145,38 @@ Joints carriers(const Scene& scene, const Clip& clip, std::span<const Pose> pose
     return nodes;
 }
 
-void move_nodes(const Scene& scene, const Joints& nodes, const glm::vec3& offset, Pose& pose) {
+void move_nodes(const Scene& scene, const Joints& nodes, const Transform& motion, Pose& pose) {
     const std::vector<Affine> model = nodes.empty() ? std::vector<Affine>() : local_to_model(scene, pose);
     for (const Index node : nodes) {
         const Index parent = scene.nodes[node].parent;
-        const glm::vec3 local = parent == none ? offset : glm::inverse(glm::mat3(to_matrix(model[parent]))) * offset;
-        pose.locals[node].translation += std::isfinite(glm::length(local)) ? local : glm::vec3(0);
+        const glm::mat3 above = parent == none ? glm::mat3(1) : glm::mat3(to_matrix(model[parent]));
+        const glm::vec3 place = translation(model[node]);
+        const glm::vec3 offset = glm::inverse(above) * (motion.rotation * place - place + motion.translation);
+        if (Transform& local = pose.locals[node]; std::isfinite(glm::length(offset))) {
+            local.translation += offset;
+            if (motion.rotation != unturned) {
+                local.rotation =
+                    rotation_of(glm::inverse(above) * glm::mat3_cast(motion.rotation) * above) * local.rotation;
+            }
+        }
+    }
+}
+
+/// Gives each track that has several keys, and each rotation of `turned`, a key for each pose.
+void write_poses(std::span<const Pose> poses, const Timing& timing, const Joints& turned, Clip& clip) {
+    std::erase_if(clip.tracks, [&](const Track& track) {
+        return track.property == Property::rotation && std::ranges::count(turned, track.node) > 0;
+    });
+    for (const Index node : turned) {
+        clip.tracks.push_back({node, Property::rotation});
+    }
+    for (Track& track : clip.tracks) {
+        const std::size_t keys = track.times.size() == 1 ? 1 : poses.size();
+        track = {track.node, track.property,
+                 track.interpolation == Interpolation::step ? Interpolation::step : Interpolation::linear};
+        for (std::size_t i = 0; i < keys; ++i) {
+            add_key_of(track, timing.time(i), poses[i]);
+        }
     }
 }
 
@@ -160,51 +190,55 @@ std::optional<Clip> copy_clip(const Scene& motion, const Clip& clip, const Scene
     Clip copy = clip;
     std::size_t lost = 0;
     std::erase_if(copy.tracks, [&](const Track& track) {
-        const Index node = overlay.node(track.node);
-        const bool fits = node != none && (track.property != Property::morph_weights ||
-                                           character.nodes[node].morph_weights.size() == value_width(track));
-        lost += !fits && !read_joint_name(motion.nodes[track.node].name).end ? 1 : 0;
-        return !fits;
+        const bool morphs = track.property == Property::morph_weights;
+        const bool lacking = !morphs && overlay.node(track.node) == none;
+        lost += lacking && !read_joint_name(motion.nodes[track.node].name).end ? 1 : 0;
+        return morphs || lacking;
     });
     for (Track& track : copy.tracks) {
         track.node = overlay.node(track.node);
     }
+    std::ranges::move(carry_morphs(motion, clip, character, false, warnings), std::back_inserter(copy.tracks));
     if (lost > 0) {
-        warn(warnings, WarningKind::left_out,
-             "clip \"{}\" has {} tracks for nodes or morph targets that the character lacks", clip.name, lost);
+        warn(warnings, WarningKind::left_out, "clip \"{}\" has {} tracks for nodes that the character lacks", clip.name,
+             lost);
     }
+    if (keys_only_morphs(clip)) {
+        return copy;
+    }
+    const float start = start_time(clip);
     for (const Index joint : joint_nodes(motion)) { // A joint without keys stays as the motion's file has it.
         const glm::quat& rotation = motion.nodes[joint].local.rotation;
         if (const Index node = overlay.node(joint); node != none && !overlay.has_keys(joint, Property::rotation) &&
                                                     rotation != character.nodes[node].local.rotation) {
-            add_key(copy.tracks.emplace_back(Track{node, Property::rotation}), 0, rotation);
+            add_key(copy.tracks.emplace_back(Track{node, Property::rotation}), start, rotation);
         }
     }
     return copy;
 }
 
 void edit_clip(const Scene& scene, const Body& body, const RetargetOptions& options, Clip& clip) {
-    const bool retimed = options.trim_start != 0 || options.trim_end || options.fps || options.speed != 1;
-    if (!retimed && !options.loop && !options.in_place) {
+    if (!retimes(options) && !options.loop && !options.in_place) {
         return;
     }
     Timing timing = plan_timing(clip, options, scene.nodes.size());
     timing.stretch_to_end();
-    const std::size_t count = timing.duration > 0 ? timing.steps / timing.stride + 1 : 1;
+    const std::size_t count = timing.keys();
     const auto rate = static_cast<float>(1 / (timing.step * static_cast<double>(timing.stride)));
     std::vector<Pose> poses(count, default_pose(scene));
     std::vector<Frame> frames;
     for (std::size_t i = 0; i < count; ++i) {
-        sample(scene, clip, timing.at(static_cast<double>(i * timing.stride)), poses[i]);
+        sample(scene, clip, timing.moment(i), poses[i]);
         frames.push_back(frame_at(body, local_to_model(scene, poses[i])));
     }
-    const std::vector<glm::vec3> path = travel(body, frames, rate);
-    const Joints moved = carriers(scene, clip, poses, path);
-    if (!retimed && !options.loop && moved.empty()) {
+    const Joints moved = carriers(scene, clip, poses, travel(body, frames, rate));
+    if (!retimes(options) && !options.loop && moved.empty()) {
         return;
     }
+    const bool curves = options.loop && std::abs(curve_of(body, frames, rate)) > least_curve;
+    const std::vector<Transform> path = course(body, frames, rate, curves);
     for (std::size_t i = 0; i < count && (options.in_place || options.loop); ++i) {
-        move_nodes(scene, moved, -path[i], poses[i]);
+        move_nodes(scene, moved, reversed(path[i]), poses[i]);
     }
     const Pose last = poses.back();
     const auto final_index = static_cast<float>(count - 1);
@@ -214,14 +248,7 @@ void edit_clip(const Scene& scene, const Body& body, const RetargetOptions& opti
             ramp(std::max(0.0F, final_index - tuned::looping::easing * rate), final_index, static_cast<float>(i)));
         move_nodes(scene, options.in_place ? Joints() : moved, path[i], poses[i]);
     }
-    for (Track& track : clip.tracks) {
-        const std::size_t keys = track.times.size() > 1 ? count : 1;
-        track = {track.node, track.property,
-                 track.interpolation == Interpolation::step ? Interpolation::step : Interpolation::linear};
-        for (std::size_t i = 0; i < keys; ++i) {
-            add_key_of(track, i == 0 ? 0.0F : timing.duration * (static_cast<float>(i) / final_index), poses[i]);
-        }
-    }
+    write_poses(poses, timing, curves ? moved : Joints(), clip);
 }
 
 } // namespace sinew::rigging::retargeting

@@ -153,6 +153,16 @@ Frame Follower::operator()(const Frame& source) const {
     return frame;
 }
 
+Joints Follower::partners(const Body& source) const {
+    Joints partners(steered_.size(), none);
+    for (std::size_t i = 0; i < links_.size(); ++i) {
+        const Index leader = leaders_[i];
+        const bool on_body = source.chain_of[leader] != none && source.skeleton[leader].meaning.part != Part::prop;
+        partners[joints_[i]] = on_body ? leader : none;
+    }
+    return partners;
+}
+
 Joints Follower::unfollowed(std::span<const Frame> source, std::span<const Frame> target) const {
     std::vector<float> counts(likeness_.pose.size(), 0.0F);
     std::vector<float> most_lost(counts.size(), 0.0F);

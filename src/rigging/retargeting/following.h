@@ -18,6 +18,9 @@ public:
     /// Whether each of the target's joints has a turn of its own. The others just follow their parents.
     [[nodiscard]] const std::vector<bool>& steered() const { return steered_; }
 
+    /// For each of the target's joints that turns, the joint of the source's body that moves most of its skin.
+    [[nodiscard]] Joints partners(const Body& source) const;
+
     /// The source's joints whose skin goes where the character's cannot, those with most skin first.
     [[nodiscard]] Joints unfollowed(std::span<const Frame> source, std::span<const Frame> target) const;
 

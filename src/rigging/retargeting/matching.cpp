@@ -308,6 +308,24 @@ void warn_of_unfollowed(const Scene& motion, const Body& source, const Joints& j
 
 namespace sinew {
 
+bool is_bare(const Scene& scene) {
+    using namespace rigging;
+    if (scene.meshes.empty() || std::ranges::any_of(scene.nodes, [](const Node& node) { return node.skin != none; })) {
+        return false;
+    }
+    const Body body = scene.clips.empty() ? Body() : read_body(scene);
+    for (const Clip& clip : body.chains.empty() ? std::span<const Clip>() : scene.clips) {
+        for (const Track& track : clip.tracks) {
+            const Index joint = body.skeleton.joint_of_node[track.node];
+            const Index chain = joint != none && track.property == Property::rotation ? body.chain_of[joint] : none;
+            if (chain != none && body.chains[chain].twin != none && body.chains[chain].kind < ChainKind::finger) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides) {
     using namespace rigging;
     using namespace retargeting;

@@ -1,7 +1,7 @@
 #include "rigging/retargeting/performance.h"
 
-#include "geometry/signals.h"
 #include "platform/fail.h"
+#include "rigging/body/course.h"
 #include "rigging/retargeting/tuning.h"
 
 namespace sinew::rigging::retargeting {
@@ -43,17 +43,26 @@ void move_frames(std::vector<Frame>& frames, const glm::vec3& origin, const glm:
     }
 }
 
-/// The mean of the first second, which takes out a stride's sway, or the first frame's where the body turns at once.
+/// The mean of the first second, which takes out a stride's sway, less its share of a turn that lasts. Where the body
+/// turns at once, the first frame's.
 glm::vec3 first_facing(const Body& body, std::span<const Frame> clip, float rate) {
-    const glm::vec3 first = facing(body, clip.front());
-    glm::vec3 sum(0);
-    for (const Frame& frame : clip.first(std::clamp<std::size_t>(static_cast<std::size_t>(rate), 1, clip.size()))) {
-        if (angle_between(facing(body, frame), first) > tuned::outset::sway) {
-            return first;
+    const auto frames_in = [&](float seconds) {
+        return std::clamp<std::size_t>(static_cast<std::size_t>(seconds * rate), 1, clip.size());
+    };
+    const Signal angles = headings(body, clip.first(frames_in(tuned::outset::lasting)));
+    const std::span<const float> second = std::span(angles).first(frames_in(1));
+    float mean = 0;
+    for (const float angle : second) {
+        if (std::abs(angle - angles[0]) > tuned::outset::sway) {
+            return facing(body, clip.front());
         }
-        sum += facing(body, frame);
+        mean += (angle - angles[0]) / static_cast<float>(second.size());
     }
-    return sum;
+    const auto up_to = [](float value, float most) {
+        return std::clamp(value, std::min(most, 0.0F), std::max(most, 0.0F));
+    };
+    const float turn = up_to(second.back() - angles[0], angles.back() - angles[0]);
+    return glm::angleAxis(angles[0] + up_to(mean - turn / 2, mean), upward) * forward;
 }
 
 /// Turns and moves the performance to set out from the origin along +Z.
@@ -68,7 +77,10 @@ void set_out(const Body& body, Performance& performance) {
         angle_between(ahead, forward) < (body.skeleton.has_flesh ? outset::stance : outset::snap)) {
         return;
     }
-    const bool goes_ahead = glm::length(way) > stride_unit(body) && angle_between(ahead, way) < outset::along_travel;
+    const bool straight =
+        performance.loops ? !performance.curves : std::abs(curve_of(body, clip, performance.rate)) < outset::straight;
+    const bool goes_ahead =
+        straight && glm::length(way) > stride_unit(body) && angle_between(ahead, way) < outset::along_travel;
     ahead = goes_ahead ? way : snap_to_axis(ahead, outset::snap);
     move_frames(performance.frames, origin, glm::conjugate(heading_of(ahead)));
 }
@@ -87,7 +99,7 @@ bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last) 
 void repeat_loop(const Body& body, Performance& performance) {
     const std::span<const Frame> own = performance.kept(performance.frames);
     std::vector<Frame> cycle(own.begin(), own.end());
-    const glm::vec3 way = close_loop(body, cycle, performance.rate);
+    const Transform lap = close_loop(body, cycle, performance.rate, performance.curves);
     const std::ptrdiff_t period = std::ssize(cycle) - 1;
     const auto context = static_cast<std::ptrdiff_t>(tuned::sampling::context * performance.rate);
     performance.frames.clear();
@@ -95,7 +107,9 @@ void repeat_loop(const Body& body, Performance& performance) {
         const std::ptrdiff_t phase = (i % period + period) % period;
         const std::ptrdiff_t turns = (i - phase) / period;
         performance.frames.push_back(cycle[phase]);
-        shift(performance.frames.back(), way * static_cast<float>(turns));
+        for (std::ptrdiff_t turn = 0; turn < std::abs(turns); ++turn) {
+            displace(performance.frames.back(), turns < 0 ? reversed(lap) : lap);
+        }
     }
     performance.first = context;
     performance.last = context + period;
@@ -137,6 +151,7 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
     } else {
         move_frames(performance.frames, glm::vec3(0), swing(up, upward));
     }
+    performance.curves = loop && std::abs(curve_of(body, performance.frames, performance.rate)) > least_curve;
     if (!keep_place) {
         set_out(body, performance);
     }
@@ -159,11 +174,14 @@ void mirror(Body& body, Performance& performance) {
     std::ranges::for_each(performance.frames, flip);
 }
 
-glm::vec3 close_loop(const Body& body, std::span<Frame> frames, float rate) {
-    const Frame first = frames.front();
+Transform close_loop(const Body& body, std::span<Frame> frames, float rate, bool curves) {
+    Frame first = frames.front();
     const Frame last = frames.back();
     glm::vec3 way = horizontal(centre(body, last) - centre(body, first));
-    way *= glm::length(way) < tuned::looping::least_travel * stride_unit(body) ? 0.0F : 1.0F;
+    way *= !curves && glm::length(way) < tuned::looping::least_travel * stride_unit(body) ? 0.0F : 1.0F;
+    const Signal angles = curves ? headings(body, frames) : Signal{0};
+    const Transform lap = step_from(centre(body, first), way, angles.back() - angles.front());
+    displace(first, lap);
     const auto final_index = static_cast<float>(frames.size() - 1);
     for (std::size_t i = 1; i < frames.size(); ++i) {
         const float share =
@@ -172,10 +190,10 @@ glm::vec3 close_loop(const Body& body, std::span<Frame> frames, float rate) {
             Placement& placement = frames[i][joint];
             const glm::quat gap = glm::conjugate(last[joint].turn) * first[joint].turn;
             placement.turn = glm::normalize(placement.turn * glm::slerp(unturned, gap, share));
-            placement.position += share * (first[joint].position + way - last[joint].position);
+            placement.position += share * (first[joint].position - last[joint].position);
         }
     }
-    return way;
+    return lap;
 }
 
 } // namespace sinew::rigging::retargeting

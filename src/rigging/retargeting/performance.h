@@ -12,6 +12,7 @@ struct Performance {
     std::size_t last = 0;
     float rate = 30; ///< Frames a second of the source.
     bool loops = false;
+    bool curves = false; ///< Whether each turn of the loop sets out in a new direction.
 
     /// The clip's own among `all`, which has an item for each frame.
     template <typename Frames>
@@ -28,7 +29,8 @@ struct Performance {
 /// Swaps left and right in both.
 void mirror(Body& body, Performance& performance);
 
-/// Eases the end of `frames` into their first pose, moved on by their travel, which it returns.
-glm::vec3 close_loop(const Body& body, std::span<Frame> frames, float rate);
+/// Eases the end of `frames` into their first pose, moved on by their travel and, where the loop `curves`, by their
+/// turn. Returns that move.
+Transform close_loop(const Body& body, std::span<Frame> frames, float rate, bool curves);
 
 } // namespace sinew::rigging::retargeting

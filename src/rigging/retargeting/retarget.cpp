@@ -1,11 +1,16 @@
 #include "platform/fail.h"
 #include "platform/parallel.h"
+#include "rigging/body/course.h"
 #include "rigging/body/springs.h"
 #include "rigging/retargeting/copying.h"
 #include "rigging/retargeting/following.h"
+#include "rigging/retargeting/morphs.h"
 #include "rigging/retargeting/planting.h"
+#include "rigging/retargeting/scaling.h"
 #include "rigging/retargeting/touches.h"
 #include "rigging/retargeting/transfer.h"
+
+#include <sinew/clips.h>
 
 namespace sinew {
 namespace rigging::retargeting {
@@ -29,37 +34,47 @@ void check_options(const Scene& motion, std::span<const Index> clips, const Reta
     }
 }
 
+bool moves_body(const Body& body, const Clip& clip) {
+    return std::ranges::any_of(clip.tracks, [&](const Track& track) {
+        const Index joint = body.skeleton.joint_of_node[track.node];
+        return track.property != Property::morph_weights && joint != none &&
+               body.skeleton[joint].use != JointUse::helper;
+    });
+}
+
 /// One motion file on one character. What does not depend on the clip is found once, when it is first needed.
 class Retargeter {
 public:
-    Retargeter(const Scene& motion, const Scene& character, const RetargetOptions& options, Warnings& warnings)
-        : motion_(motion), character_(character), options_(options), warnings_(warnings),
+    /// With `same_model`, the character is the motion's own model with a new rig.
+    Retargeter(const Scene& motion, const Scene& character, const RetargetOptions& options, bool same_model,
+               Warnings& warnings)
+        : motion_(motion), character_(character), options_(options), same_model_(same_model),
+          edits_(retimes(options) || options.loop || options.in_place), warnings_(warnings),
           target_(align(read_mapped(character, nullptr, options.map, &JointMatch::character), nullptr)) {}
 
+    /// A clip that stays on its own body and is not edited keeps its times. Any other starts at 0.
     Clip operator()(const Clip& original, const Progress& progress) {
-        const bool as_it_is = options_.map.empty() && !options_.mirror;
+        const bool as_it_is = options_.map.empty() && !options_.mirror && !original.tracks.empty();
         std::optional<Clip> copy = as_it_is ? copy_clip(motion_, original, character_, warnings_) : std::nullopt;
-        // A skeleton without a pose to measure from is measured in each clip.
-        if (!source_ || !(source_->neutral || source_->skeleton.has_flesh)) {
-            source_ = read_performer(motion_, original, options_.map, target_.body);
+        const float start = copy && !edits_ ? 0.0F : start_time(original);
+        Clip shifted;
+        if (start > 0) {
+            shift_keys(shifted = original, -start);
         }
-        const Body& source = *source_;
-        const Timing timing = plan_timing(original, options_,
-                                          copy ? 0 : std::max(source.skeleton.joints.size(), motion_.nodes.size() / 8));
-        const std::optional<Clip> mended =
-            source.skeleton.has_flesh ? std::nullopt : bridge_bad_rows(motion_, original, source, timing, warnings_);
-        warn_of_guesses(source, original, copy.has_value());
+        const Clip& source = start > 0 ? shifted : original;
+        Clip clip;
         if (copy) {
-            Warnings repeated;
-            Clip clip = mended ? copy_clip(motion_, *mended, character_, repeated).value_or(*copy) : std::move(*copy);
-            edit_clip(character_, target_.body, options_, clip);
-            return clip;
+            shift_keys(*copy, -start);
+            clip = finish_copy(source, std::move(*copy));
+        } else {
+            clip = same_model_ ? move_or_leave(source, progress) : play(source, progress);
         }
-
-        Clip clip = transfer_clip(source, mended ? *mended : original, timing, progress);
         clip.name = original.name;
-        if (options_.springs) {
-            bake_springs(character_, target_.body, clip);
+        if (!edits_ && (same_model_ || follower_)) {
+            shift_keys(clip, start);
+        }
+        if (!edits_ && same_model_) {
+            clip.kept = original.kept;
         }
         return clip;
     }
@@ -72,23 +87,88 @@ public:
     }
 
 private:
-    void warn_of_guesses(const Body& source, const Clip& clip, bool copied) {
-        const auto moves_joint = [&](const Track& track) {
-            return copied ||
-                   (track.property != Property::morph_weights && source.skeleton.joint_of_node[track.node] != none);
-        };
-        if (std::ranges::none_of(clip.tracks, moves_joint)) {
+    /// A skeleton without a pose to measure from is measured in each clip.
+    const Body& performer_of(const Clip& clip) {
+        if (!source_ || !(source_->neutral || source_->skeleton.has_flesh)) {
+            source_ = read_performer(motion_, clip, options_.map, target_.body);
+        }
+        return *source_;
+    }
+
+    std::optional<Clip> mend(const Body& source, const Clip& clip, const Timing& timing) {
+        return source.skeleton.has_flesh ? std::nullopt : bridge_bad_rows(motion_, clip, source, timing, warnings_);
+    }
+
+    Clip finish_copy(const Clip& original, Clip copy) {
+        if (const auto mended = mend(performer_of(original), original, plan_timing(original, options_, 0))) {
+            Warnings repeated;
+            copy = copy_clip(motion_, *mended, character_, repeated).value_or(copy);
+        }
+        edit_clip(character_, target_.body, options_, copy);
+        return copy;
+    }
+
+    /// Adds the morph target keys. They stay as they are, if that is what the timing asks.
+    void add_morphs(const Clip& original, const Timing* timing, Clip& clip) {
+        for (Track& track : carry_morphs(motion_, original, character_, options_.mirror, warnings_)) {
+            const bool fits =
+                timing == nullptr || (!retimes(options_) && !options_.loop && track.times.back() <= timing->duration);
+            clip.tracks.push_back(fits ? std::move(track) : retimed(track, *timing));
+            if (options_.loop) {
+                close_values(clip.tracks.back());
+            }
+        }
+    }
+
+    /// A clip that keys no joint, so that it can play over another.
+    Clip morphs_alone(const Clip& original) {
+        Clip clip;
+        if (retimes(options_) || options_.loop) {
+            const Timing timing = plan_timing(original, options_, character_.nodes.size());
+            add_morphs(original, &timing, clip);
+        } else {
+            add_morphs(original, nullptr, clip);
+        }
+        return clip;
+    }
+
+    /// What does not fit the new skeleton is left out.
+    Clip move_or_leave(const Clip& original, const Progress& progress) {
+        std::string cause = "it moves no part of the body";
+        try {
+            if (keys_only_morphs(original)) {
+                return morphs_alone(original);
+            }
+            if (moves_body(performer_of(original), original)) {
+                return play(original, progress);
+            }
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::failed && error.kind() != ErrorKind::limit) {
+                throw;
+            }
+            cause = error.what();
+        }
+        warn(warnings_, WarningKind::left_out, "clip \"{}\" does not fit the new skeleton: {}", original.name, cause);
+        return morphs_alone(original);
+    }
+
+    Clip play(const Clip& original, const Progress& progress) {
+        if (Clip face = keys_only_morphs(original) ? morphs_alone(original) : Clip(); !face.tracks.empty()) {
+            return face;
+        }
+        const Body& source = performer_of(original);
+        const Timing timing =
+            plan_timing(original, options_, std::max(source.skeleton.joints.size(), motion_.nodes.size() / 8));
+        const std::optional<Clip> mended = mend(source, original, timing);
+        if (!moves_body(source, original)) {
             warn(warnings_, WarningKind::left_out, "clip \"{}\" moves no joint of the body; it becomes a still pose",
-                 clip.name);
+                 original.name);
         }
-        if (!copied && std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) > 0) {
-            warn(warnings_, WarningKind::left_out, "clip \"{}\" has morph target keys, which do not carry over",
-                 clip.name);
-        }
-        if (!copied && is_biped(target_.body) && !target_.body.neutral && !target_.body.stands_in_scene) {
+        if (is_biped(target_.body) && !target_.body.neutral && !target_.body.stands_in_scene) {
             warn(warnings_, WarningKind::guessed,
                  "the character has no straight, symmetric rest pose; its head and feet may be tilted");
         }
+        return transfer_clip(source, mended ? *mended : original, timing, progress);
     }
 
     void measure_flesh() {
@@ -106,10 +186,11 @@ private:
         }
     }
 
-    /// The character's frames, and which of its joints have turns of their own.
+    /// The character's frames, and which of its joints have turns of their own, and the source's joint for each.
     struct Poses {
         std::vector<Frame> frames;
         std::vector<bool> steered;
+        Joints partners;
     };
 
     Poses follow_skin(const Follower& follower, const Performance& performance) {
@@ -124,7 +205,7 @@ private:
         }
         space_arms(target_.body, options_.arm_space, frames);
         lift_feet(target_.body, hulls_, performance.rate, frames);
-        return {std::move(frames), follower.steered()};
+        return {std::move(frames), follower.steered(), follower.partners(*source_)};
     }
 
     Poses follow_chains(Body performer, const Performance& performance, const Clip& original,
@@ -150,41 +231,58 @@ private:
         keep_clear(body, solid_, ChainKind::leg, performance.rate, frames);
         keep_clear(body, solid_, ChainKind::arm, performance.rate, frames);
         plant(source, performance, target_, hulls_, match, frames);
-        return {std::move(frames), transfer.steered()};
+        return {std::move(frames), transfer.steered(), same_parts(source.body, body, match)};
     }
 
-    Clip transfer_clip(Body performer, const Clip& original, const Timing& timing, const Progress& progress) {
+    Clip transfer_clip(Body performer, const Clip& original, Timing timing, const Progress& progress) {
         const Body& body = target_.body;
         report(progress, "retargeting", 0.1F);
         if (hulls_.empty()) {
             measure_flesh();
         }
-        Performance performance = perform(motion_, original, performer, timing, options_.loop, follower_.has_value());
+        const std::optional<Clip> plain = without_scale(motion_, original, performer, timing);
+        Performance performance =
+            perform(motion_, plain ? *plain : original, performer, timing, options_.loop, follower_.has_value());
+        if (performance.loops) {
+            timing.stretch_to_end();
+        }
         if (options_.mirror) {
             mirror(performer, performance);
         }
-        auto [frames, steered] = follower_ ? follow_skin(*follower_, performance)
-                                           : follow_chains(std::move(performer), performance, original, progress);
+        auto [frames, steered, partners] = follower_
+                                               ? follow_skin(*follower_, performance)
+                                               : follow_chains(std::move(performer), performance, original, progress);
 
         report(progress, "writing keys", 0.8F);
         const auto kept = performance.kept(frames);
         if (performance.loops) {
-            close_loop(body, kept, performance.rate);
+            close_loop(body, kept, performance.rate, performance.curves);
         }
-        const std::vector<glm::vec3> path =
-            options_.in_place ? travel(body, kept, performance.rate) : std::vector<glm::vec3>(kept.size());
+        const std::vector<Transform> path = options_.in_place ? course(body, kept, performance.rate, performance.curves)
+                                                              : std::vector<Transform>(kept.size());
         std::vector<Frame> keys;
         for (std::size_t i = 0; i < kept.size(); i += timing.stride) {
             follow_parents(body, steered, kept[i]);
-            shift(kept[i], -path[i]);
+            displace(kept[i], reversed(path[i]));
             keys.push_back(std::move(kept[i]));
         }
-        return bake(character_, body, steered, keys, timing.duration);
+        Clip clip = bake(character_, body, steered, keys, timing.duration);
+        if (options_.springs) {
+            bake_springs(character_, body, clip);
+        }
+        if (plain) {
+            carry_scale({motion_, *source_, original, *plain, options_.mirror}, timing, options_.loop, partners,
+                        character_, body, clip, warnings_);
+        }
+        add_morphs(original, &timing, clip);
+        return clip;
     }
 
     const Scene& motion_;
     const Scene& character_;
     const RetargetOptions& options_;
+    bool same_model_;
+    bool edits_; ///< Whether the options change a clip's timing or its travel.
     Warnings& warnings_;
     AlignedBody target_;
     std::optional<Body> source_;
@@ -195,16 +293,12 @@ private:
     Solid source_solid_;
 };
 
-} // namespace
-} // namespace rigging::retargeting
-
-std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips, const Scene& character,
-                                 const RetargetOptions& options) {
-    using namespace rigging::retargeting;
+std::vector<Clip> retarget_each(const Scene& motion, std::span<const Index> clips, const Scene& character,
+                                const RetargetOptions& options, bool same_model) {
     check_options(motion, clips, options);
     report(options.progress, "matching joints", 0);
     Warnings warnings;
-    Retargeter retargeter(motion, character, options, warnings);
+    Retargeter retargeter(motion, character, options, same_model, warnings);
     std::vector<Clip> results;
     const Progress of_clip = [&](std::string_view stage, float done) {
         return !options.progress ||
@@ -222,6 +316,19 @@ std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> cli
         }
     }
     return results;
+}
+
+} // namespace
+} // namespace rigging::retargeting
+
+std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips, const Scene& character,
+                                 const RetargetOptions& options) {
+    return rigging::retargeting::retarget_each(motion, clips, character, options, false);
+}
+
+std::vector<Clip> move_clips(const Scene& before, std::span<const Index> clips, const Scene& rigged,
+                             const RetargetOptions& options) {
+    return rigging::retargeting::retarget_each(before, clips, rigged, options, true);
 }
 
 Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options) {

@@ -1,5 +1,6 @@
 #include "rigging/retargeting/timing.h"
 
+#include "animation/interpolation.h"
 #include "geometry/signals.h"
 #include "platform/fail.h"
 #include "rigging/body/tuning.h"
@@ -74,6 +75,51 @@ std::span<const float> key_times(const Clip& clip) {
         times = track.times.size() > times.size() ? track.times : times;
     }
     return times;
+}
+
+float Timing::time(std::size_t key) const {
+    return static_cast<float>(double{duration} * static_cast<double>(key * stride) / static_cast<double>(steps));
+}
+
+float Timing::moment(std::size_t key, bool stepped) const {
+    return at(static_cast<double>(key * stride)) + (stepped ? tuned::sampling::same_time : 0.0F);
+}
+
+bool retimes(const RetargetOptions& options) {
+    return options.trim_start != 0 || options.trim_end || options.fps || options.speed != 1;
+}
+
+Track retimed(const Track& track, const Timing& timing) {
+    const bool stepped = track.interpolation == Interpolation::step;
+    Track result{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
+    std::vector<float> value(value_width(track));
+    for (std::size_t key = 0; key < timing.keys(); ++key) {
+        sample_track(track, timing.moment(key, stepped), value);
+        result.times.push_back(timing.time(key));
+        result.values.insert(result.values.end(), value.begin(), value.end());
+    }
+    return result;
+}
+
+void close_values(Track& track) {
+    const std::size_t width = value_width(track);
+    const std::size_t last = track.times.size() - 1;
+    const float end = track.times.back();
+    for (std::size_t i = 0; i < width; ++i) {
+        const auto value = [&](std::size_t key) -> float& { return track.values[key * width + i]; };
+        float least = value(0);
+        float most = least;
+        for (std::size_t key = 1; key <= last; ++key) {
+            least = std::min(least, value(key));
+            most = std::max(most, value(key));
+        }
+        const float gap = value(0) - value(last);
+        for (std::size_t key = 1; key < last && track.interpolation != Interpolation::step; ++key) {
+            const float share = ramp(std::max(0.0F, end - tuned::looping::easing), end, track.times[key]);
+            value(key) = std::clamp(value(key) + share * gap, least, most);
+        }
+        value(last) = value(0);
+    }
 }
 
 Timing plan_timing(const Clip& clip, const RetargetOptions& options, std::size_t width) {

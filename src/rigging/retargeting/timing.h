@@ -22,9 +22,24 @@ struct Timing {
 
     [[nodiscard]] float at(double i) const { return static_cast<float>(start + step * i); }
 
+    /// The new clip's keys: their count, the time of each, and its moment in the source. That is a hair later for a
+    /// `stepped` track, whose key may have been rounded.
+    [[nodiscard]] std::size_t keys() const { return duration > 0 ? steps / stride + 1 : 1; }
+    [[nodiscard]] float time(std::size_t key) const;
+    [[nodiscard]] float moment(std::size_t key, bool stepped = false) const;
+
     /// Makes the last moment the source's very end, as a loop needs. This changes the pace by under half a frame.
     void stretch_to_end() { step = end > start ? double{end - start} / static_cast<double>(steps) : step; }
 };
+
+/// Whether the options change which moments of a clip are played, or how fast.
+[[nodiscard]] bool retimes(const RetargetOptions& options);
+
+/// A track of the source that is no rotation, on the new clip's keys.
+[[nodiscard]] Track retimed(const Track& track, const Timing& timing);
+
+/// Eases the end of such a track into its first value.
+void close_values(Track& track);
 
 /// `width` is the number of placements in a frame. Throws `bad_argument` or `limit`.
 [[nodiscard]] Timing plan_timing(const Clip& clip, const RetargetOptions& options, std::size_t width);

@@ -21,6 +21,7 @@ inline constexpr float least_rate = 30;   ///< Frames a second, below which feet
 inline constexpr float most_rate = 120;   ///< As above: no eye sees more.
 inline constexpr float usual_gap = 0.25F; ///< The quantile of the gaps between keys that is a frame of a thinned clip.
 inline constexpr float context = 3;       ///< Seconds around a clip: several steps, and longer than a filter remembers.
+inline constexpr float same_time = 1e-4F; ///< Seconds: a stepped key so near a frame is on it.
 inline constexpr double most_placements = 1U << 25U; ///< Frames times joints: 1 GB.
 inline constexpr float out_of_range = 1e6F;          ///< Further out, a float no longer holds a pose.
 } // namespace sampling
@@ -91,6 +92,8 @@ inline constexpr float other_axis = 25 * degree;   ///< One who stays so near an
 inline constexpr float feet_at_zero = 0.3F;        ///< if the feet are so near its zero
 inline constexpr float feet_quantile = 0.2F;       ///< in this share of the frames.
 inline constexpr float sway = 35 * degree;         ///< A facing that changes more in a second is a turn, not a sway.
+inline constexpr float lasting = 3;                ///< Seconds: a smaller change that lasts so long is a turn too.
+inline constexpr float straight = 8 * degree;      ///< A path that curves less sets out towards its end.
 inline constexpr float stance = 80 * degree;       ///< An authored clip may stand so far side-on.
 inline constexpr float along_travel = 25 * degree; ///< One who travels so nearly ahead faces that way.
 inline constexpr float snap = 10 * degree;         ///< One who faces so near an axis was meant to face along it.
@@ -101,6 +104,13 @@ inline constexpr float closed = 0.01F;      ///< Ends this near are one pose.
 inline constexpr float easing = 1;          ///< Seconds.
 inline constexpr float least_travel = 0.2F; ///< Less is drift, which would add up as the loop repeats.
 } // namespace looping
+
+/// Scale keys, as factors of a joint's size at rest.
+namespace scaling {
+inline constexpr float least = 0.01F;      ///< Nearer to 1 is an exporter's rounding, and does not show.
+inline constexpr float most = 1e4F;        ///< More only tries to undo a parent that is scaled to nothing.
+inline constexpr float least_lift = 1e-4F; ///< Of the body's size.
+} // namespace scaling
 
 /// Reading a bone's axes from its pose and its motion.
 namespace axes {

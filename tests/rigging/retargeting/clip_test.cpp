@@ -232,7 +232,8 @@ TEST(Clips, OddClipsGiveAValidResultOrAnError) {
         Scene body = biped(stubby);
         body.clips.push_back(retarget(motion, body, {.in_place = true, .loop = true, .fps = 24}));
         EXPECT_NO_THROW(validate(body)) << length;
-        track.times = {1e12F};
+        track.times = {length, 1e12F};
+        track.values = {0, 0, 0, 1, 0, 0, 0, 1};
         EXPECT_TRUE(contains(error_of([&] { (void)retarget(motion, body); }), "too long"));
     }
     Scene still = biped();

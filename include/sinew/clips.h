@@ -1,0 +1,14 @@
+// When a clip plays. It runs from its first key to its last, and many exporters put the first on frame 1, not at 0.
+#pragma once
+
+#include <sinew/scene.h>
+
+namespace sinew {
+
+/// The time of a clip's first key, in seconds. A loop goes from `duration` back to here.
+[[nodiscard]] float start_time(const Clip& clip);
+
+/// Moves every key later by `seconds`, or earlier by up to the clip's `start_time`.
+void shift_keys(Clip& clip, float seconds);
+
+} // namespace sinew
