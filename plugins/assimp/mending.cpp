@@ -121,11 +121,15 @@ void take_out_mirrors(aiScene& scene) {
         node->mTransformation = mirror_if(mirrored.contains(node->mParent)) * node->mTransformation * mirror_if(own);
         for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
             aiMesh& mesh = *scene.mMeshes[index];
-            for (aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
-                const bool joint = mirrored.contains(named[bone->mName.C_Str()]);
-                bone->mOffsetMatrix = mirror_if(joint) * bone->mOffsetMatrix * mirror_if(own);
+            const std::span bones(mesh.mBones, mesh.mNumBones);
+            const auto in_mirror = [&](const aiBone* bone) { return mirrored.contains(named[bone->mName.C_Str()]); };
+            // The joints alone place a skinned mesh.
+            const bool turned =
+                bones.empty() ? own : in_mirror(bones[0]) != (bones[0]->mOffsetMatrix.Determinant() < 0);
+            for (aiBone* bone : bones) {
+                bone->mOffsetMatrix = mirror_if(in_mirror(bone)) * bone->mOffsetMatrix * mirror_if(turned);
             }
-            if (own) {
+            if (turned) {
                 mirror_mesh(mesh);
             }
         }
