@@ -7,6 +7,7 @@
 #include "scene/keys.h"
 
 #include <sinew/animation.h>
+#include <sinew/clips.h>
 
 #include <glm/matrix.hpp>
 
@@ -226,10 +227,11 @@ void hold_old_defaults(Scene& out, const Scene& rig, std::span<const Index> move
         for (const Track& track : clip.tracks) {
             keyed[track.node][static_cast<std::size_t>(track.property)] = true;
         }
+        const float start = start_time(clip);
         const auto hold = [&](Index node, Property property, const auto& old, const auto& now) {
             if (!keyed[node][static_cast<std::size_t>(property)] &&
                 glm::length(old - now) > same * std::max(glm::length(old), 1.0F)) {
-                add_key(clip.tracks.emplace_back(Track{node, property}), 0, old);
+                add_key(clip.tracks.emplace_back(Track{node, property}), start, old);
             }
         };
         for (std::size_t index = 0; index < moved.size(); ++index) {
