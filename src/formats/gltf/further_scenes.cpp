@@ -267,15 +267,29 @@ std::vector<Index> document_roots(const Export& file, Index top) {
     return roots;
 }
 
-/// By root, those of the skeletons that its meshes follow, which a scene must list with it.
-std::map<Index, std::set<Index>> skeleton_roots(const Export& file, const std::vector<Index>& roots) {
-    std::map<Index, std::set<Index>> needs;
+/// By a root's number in the file that was read, the document's roots that now hold its nodes, and the skeletons that
+/// their meshes follow. A step may have dissolved the root itself.
+std::map<std::size_t, std::set<Index>> heirs_of_roots(Export& file, const Scene& read, Index top) {
+    const std::vector<Index> roots = document_roots(file, top);
+    std::map<Index, Index> skeletons; // The root of each skinned node's joints.
     for (std::size_t index = 0; index < file.nodes.size(); ++index) {
         if (const Index skin = file.scene.nodes[index].skin; skin != none) {
-            needs[roots[file.nodes[index]]].insert(roots[file.nodes[file.scene.skins[skin].joints.front()]]);
+            skeletons[file.nodes[index]] = roots[file.nodes[file.scene.skins[skin].joints.front()]];
         }
     }
-    return needs;
+    std::map<std::size_t, std::set<Index>> heirs;
+    std::vector<std::size_t> old_roots;
+    for (const Node& node : read.nodes) {
+        if (node.kept.item < 0) { // It was made for a mesh, in a file without nodes.
+            break;
+        }
+        const std::size_t old = origin_of(file.scene.kept)->items[node.kept.item].number;
+        old_roots.push_back(node.parent == none ? old : old_roots[node.parent]);
+        if (const Index now = file.carrier.number(file.scene.kept, List::nodes, old); now != none) {
+            heirs[old_roots.back()].insert({roots[now], skeletons.contains(now) ? skeletons[now] : roots[now]});
+        }
+    }
+    return heirs;
 }
 
 } // namespace
@@ -329,19 +343,16 @@ void write_further_scenes(Export& file, Index top) {
     if (further == nullptr) {
         return;
     }
-    const std::vector<Index> roots = document_roots(file, top);
-    std::map<Index, std::set<Index>> needs = skeleton_roots(file, roots);
+    std::map<std::size_t, std::set<Index>> heirs = heirs_of_roots(file, further->rest, top);
     nlohmann::json scenes = nlohmann::json::array();
     for (const std::int32_t item : further->scenes) {
         nlohmann::json scene = file.carrier.members({file.scene.kept.file, item, file.scene.kept.scale});
         std::set<Index> listed;
         for (const nlohmann::json& old : scene["nodes"]) {
-            if (const Index now = file.carrier.number(file.scene.kept, List::nodes, old.get<std::size_t>());
-                now == none) {
+            const std::set<Index>& now = heirs[old.get<std::size_t>()];
+            listed.insert(now.begin(), now.end());
+            if (now.empty()) {
                 file.carrier.drop("a node of a further scene");
-            } else {
-                listed.insert(roots[now]);
-                listed.insert(needs[roots[now]].begin(), needs[roots[now]].end());
             }
         }
         scene["nodes"] = listed;

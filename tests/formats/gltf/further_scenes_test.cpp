@@ -80,6 +80,16 @@ TEST(FurtherScenes, EachLooksAndMovesAsItDidAndNothingIsDoubled) {
     }
 }
 
+TEST(FurtherScenes, OneThatSharesARootStillShowsWhatHungOnItOnceThatIsGone) {
+    Dice dice(1);
+    Scene scene = load(with_members(Written(several_rigs(dice)), R"("scenes": [{"nodes": [0]}, {"nodes": [0, 4]}])"));
+    scene.nodes[0].kept = {};
+    scene.nodes[1].parent = none;
+    const Written out(scene);
+    EXPECT_EQ(out["scenes/1/nodes"], "[0,1,4]");
+    EXPECT_EQ(out.warnings, Warnings());
+}
+
 TEST(FurtherScenes, AChangeToASharedMeshStaysInTheDefaultScene) {
     Scene pair = bending_tube(2, 2);
     pair.nodes.push_back({.name = "twin", .mesh = 0, .morph_weights = pair.nodes[0].morph_weights});
