@@ -2,6 +2,7 @@
 
 #include "rigging/body/gathering.h"
 #include "rigging/body/labelling.h"
+#include "rigging/body/thumbs.h"
 #include "rigging/body/tuning.h"
 
 #include <sinew/animation.h>
@@ -127,6 +128,7 @@ public:
         body.size = longest_side(box);
 
         body.ground = find_ground(body);
+        mend_finger_ranks(body);
 
         const Frame found = frame_at(body, default_model_);
         const bool stands = angle_between(body_up(body, found), upward) < tuning::biped::steepest_level;

@@ -150,6 +150,9 @@ namespace fingers {
 inline constexpr float thumb_forward = 0.7F;      ///< How much lying ahead counts, against lying near the wrist.
 inline constexpr float thumb_apart = 20 * degree; ///< From the others, on a hand of fewer than five.
 inline constexpr float palm_bone = 0.58F;         ///< Of the way to the next joint: a nearer one is in the palm.
+inline constexpr float clear_curl = 0.5F;         ///< The sine of the fingers' bend that shows the palm's side.
+inline constexpr float clear_thumb = 0.4F; ///< Of the hand's length: how much further apart it is than a little finger.
+inline constexpr float against_names = 1.2F; ///< Each of the three signs counts 1, so two must speak against names.
 } // namespace fingers
 
 /// Which pose is measured, and how it stands.

@@ -1,5 +1,6 @@
 // Fingers are the thin branches of a finer volume around the hand.
 #include "draft.h"
+#include "rigging/body/thumbs.h"
 
 namespace sinew::rigging::fitting {
 namespace {
@@ -8,6 +9,10 @@ constexpr float hand_cells = 56; // From the wrist to the tip, which leaves a ce
 constexpr std::size_t least_fingers = 3; // With fewer it is a mitten.
 
 constexpr std::size_t most_fingers = 5;
+
+// An adult's joints, as shares of the way from the wrist to the tip.
+constexpr std::array<float, 4> thumb_shares{0.32F, 0.58F, 0.81F, 1};
+constexpr std::array<float, 4> finger_shares{0.53F, 0.74F, 0.88F, 1};
 
 struct Finger {
     Polyline line{}; ///< From the wrist, in the hand's volume.
@@ -62,29 +67,36 @@ std::vector<Finger> find_fingers(const Hand& hand) {
     return fingers;
 }
 
-/// The thumb leaves the palm well before the others. Without one, the index finger is the one furthest `ahead`.
-void order_fingers(Hand& hand, const glm::vec3& ahead) {
+/// Sorts the fingers across the hand, from the thumb's side. On a hand of fewer than five, the first is a thumb only if
+/// it leaves the palm well before the others.
+void order_fingers(Hand& hand, const Stance& stance) {
     constexpr float thumb_lead = 0.85F;
     std::vector<Finger>& fingers = hand.fingers;
-    const auto base = [](const Finger& finger) { return point_at(finger.line, finger.free); };
-    const auto onward = [&](const Finger& finger) {
-        return glm::dot((base(finger) + finger.line.back()) / 2.0F - hand.wrist, hand.along);
+    const auto digit = [&](const Finger& finger) {
+        const float knuckle = std::min(finger.free, finger_shares[0] * last_position(finger.line));
+        return Digit{(point_at(finger.line, knuckle) - hand.wrist) * stance.axes,
+                     (finger.line.back() - hand.wrist) * stance.axes};
     };
-    std::stable_sort(fingers.begin(), fingers.end(),
-                     [&](const Finger& a, const Finger& b) { return onward(a) < onward(b); });
-    const bool has_thumb = fingers.size() >= 5 || onward(fingers[0]) < thumb_lead * onward(fingers[1]);
-    glm::vec3 spread = ahead;
-    if (has_thumb) {
-        spread = base(fingers[0]) * static_cast<float>(fingers.size());
-        for (const Finger& finger : fingers) {
-            spread -= base(finger);
+    const auto middle = [&](const Finger& finger) {
+        return (point_at(finger.line, finger.free) + finger.line.back()) / 2.0F - hand.wrist;
+    };
+    glm::vec3 spread(0); // Between the two that point furthest apart.
+    for (const Finger& a : fingers) {
+        for (const Finger& b : fingers) {
+            const glm::vec3 way = unit(middle(a)) - unit(middle(b));
+            spread = glm::length(way) > glm::length(spread) ? way : spread;
         }
-        spread -= hand.along * glm::dot(spread, hand.along);
-    } else {
+    }
+    std::ranges::stable_sort(fingers, {}, [&](const Finger& finger) { return glm::dot(unit(middle(finger)), spread); });
+    std::vector<Digit> digits(fingers.size());
+    std::ranges::transform(fingers, digits.begin(), digit);
+    if (thumb_evidence(digits, swing(leftward, hand.along * stance.axes) * forward) < 0) {
+        std::ranges::reverse(fingers);
+    }
+    if (fingers.size() < most_fingers &&
+        glm::length(middle(fingers[0])) > thumb_lead * glm::length(middle(fingers[1]))) {
         fingers.insert(fingers.begin(), Finger());
     }
-    std::stable_sort(fingers.begin() + 1, fingers.end(),
-                     [&](const Finger& a, const Finger& b) { return glm::dot(base(a) - base(b), spread) > 0; });
 }
 
 Hand find_hand(const Stance& stance, const glm::vec3& wrist, const glm::vec3& tip) {
@@ -107,7 +119,7 @@ Hand find_hand(const Stance& stance, const glm::vec3& wrist, const glm::vec3& ti
     if (hand.fingers.size() < least_fingers) {
         return {};
     }
-    order_fingers(hand, stance.axes[2]);
+    order_fingers(hand, stance);
     return hand;
 }
 
@@ -119,9 +131,6 @@ std::size_t finger_count(const Hand& hand) {
 /// A finger's three joints and its end, in the stance's space. The ridges merge in the palm, so there it is a straight
 /// line to the wrist.
 Points finger_joints(const Stance& stance, const Hand& hand, const Finger& finger, bool thumb) {
-    // An adult's, as shares of the way from the wrist to the tip.
-    constexpr std::array<float, 4> thumb_shares{0.32F, 0.58F, 0.81F, 1};
-    constexpr std::array<float, 4> finger_shares{0.53F, 0.74F, 0.88F, 1};
     const float free = std::min(finger.free + 0.04F * hand_cells, last_position(finger.line));
     const glm::vec3 base = point_at(finger.line, free);
     const glm::vec3 backwards = -chord(finger.line, finger.free, finger.free + 0.2F * hand_cells);

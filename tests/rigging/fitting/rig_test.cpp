@@ -53,6 +53,19 @@ TEST(Rig, DoubtsAHingeThatMovesNothing) {
     EXPECT_LT(arm(astray).confidence, arm(sound).confidence / 2);
 }
 
+TEST(Rig, TellsALongThumbFromAShortLittleFinger) {
+    Figure figure = person({.left_arm = 0, .right_arm = 0, .fingers = true});
+    for (const float x : {1.0F, -1.0F}) { // The thumb goes on until it ends further out than any finger.
+        figure.add_capsule({x * 0.81F, 1.44F, 0.1F}, {x * 0.92F, 1.44F, 0.115F}, 0.008F, 0.008F);
+    }
+    Scene scene = figure.scene();
+    const RigReport report = rig(scene);
+    for (const std::string side : {"Left", "Right"}) {
+        EXPECT_GT(position_of(report, side + "HandThumb_End").z, 0.08F);
+        EXPECT_LT(position_of(report, side + "HandPinky_End").z, 0);
+    }
+}
+
 TEST(Rig, ReplacesARigInItsBindPose) {
     const Figure figure = person();
     Scene scene = figure.scene();
