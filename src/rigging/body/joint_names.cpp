@@ -9,7 +9,7 @@ bool listed(std::string_view list, const std::string& word) {
 }
 
 Part part_called(const std::string& word) {
-    static constexpr std::array<std::pair<Part, std::string_view>, 23> parts{{
+    static constexpr std::array<std::pair<Part, std::string_view>, 22> parts{{
         {Part::shoulder, " shoulder "},
         {Part::upper_arm, " upperarm uparm armupper arm shldr humerus bicep "},
         {Part::forearm, " forearm lowerarm lowarm loarm armlower elbow radius "},
@@ -35,14 +35,13 @@ Part part_called(const std::string& word) {
         {Part::fin, " fin flipper fluke "},
         {Part::loose, " hair ponytail braid plait bang bangs beard cape cloak coat skirt dress robe cloth scarf ribbon "
                       "sleeve antenna antennen feeler tentacle whisker "},
-        {Part::prop, " prop weapon sword shield gun bow staff slot handslot socket attach attachment hat "},
     }};
     for (const auto& [part, words] : parts) {
         if (listed(words, word)) {
             return part;
         }
     }
-    return Part::unknown;
+    return names_prop(word) ? Part::prop : Part::unknown;
 }
 
 /// Takes a side off the front of `word`, as in "left", "lefthand" or "lfemur".
@@ -81,6 +80,15 @@ Part part_of(const std::vector<std::string>& words) {
 }
 
 } // namespace
+
+// A helmet, a crown and a blade are left out, since each may also be the body itself.
+bool names_prop(const std::string& word) {
+    constexpr std::string_view props =
+        " prop weapon sword greatsword katana dagger knife axe hammer mace club spear lance halberd scythe staff wand "
+        "bow crossbow arrow quiver sheath scabbard gun pistol rifle shotgun shield buckler torch lantern book "
+        "spellbook mug bottle hat glasses goggles slot handslot socket attach attachment ";
+    return listed(props, word) || (word.ends_with('s') && listed(props, word.substr(0, word.size() - 1)));
+}
 
 std::vector<std::string> words_of(std::string_view name) {
     const auto upper = [name](std::size_t i) { return i < name.size() && name[i] >= 'A' && name[i] <= 'Z'; };

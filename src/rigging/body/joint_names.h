@@ -47,6 +47,9 @@ struct JointName {
 /// The runs of letters in lower case, also cut where the case changes: "Bip01LUpperArm" is bip, l, upper, arm.
 [[nodiscard]] std::vector<std::string> words_of(std::string_view name);
 
+/// Whether one of those words names something held or carried, or its socket, in a joint's name or an object's.
+[[nodiscard]] bool names_prop(const std::string& word);
+
 [[nodiscard]] JointName read_joint_name(std::string_view name);
 
 } // namespace sinew::rigging

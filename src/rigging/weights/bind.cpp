@@ -164,6 +164,7 @@ Body body_to_bind(const Scene& rig) {
 BindReport bind_body(Scene& scene, const Scene& skeleton, const Body& body, const std::vector<bool>& still,
                      const BindOptions& options) {
     return Binding(scene, skeleton, body, still, options).run(scene, [&](Task task) {
+        task.fitted = true;
         return solve(std::move(task), options);
     });
 }
@@ -173,7 +174,10 @@ BindReport bind_body(Scene& scene, const Scene& skeleton, const Body& body, cons
 namespace sinew {
 
 BindReport bind(Scene& scene, const Scene& skeleton, const BindOptions& options) {
-    return rigging::weights::bind_body(scene, skeleton, rigging::weights::body_to_bind(skeleton), {}, options);
+    using namespace rigging::weights;
+    return Binding(scene, skeleton, body_to_bind(skeleton), {}, options).run(scene, [&](Task task) {
+        return solve(std::move(task), options);
+    });
 }
 
 BindReport bind(Scene& scene, const BindOptions& options) {

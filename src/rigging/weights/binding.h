@@ -1,4 +1,4 @@
-// Binding to a `Body` that the caller has already, so that nothing is guessed twice.
+// Binding to a `Body` that was fitted to the mesh, so that nothing is guessed twice.
 #pragma once
 
 #include "rigging/body/body.h"

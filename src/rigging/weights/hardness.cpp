@@ -107,6 +107,23 @@ std::vector<std::uint32_t> find_homes(const Character& character, const Field& f
     return homes;
 }
 
+/// Whether a piece runs on past an elbow or a knee, far along the bones on both sides.
+bool spans_hinge(const Character& character, const Field& field, std::uint32_t piece) {
+    const Skeleton& skeleton = character.body.skeleton;
+    const auto reaches = [&](Index owner, Index hinge, Index far_end) {
+        const Segment bone{skeleton.at(hinge), skeleton.at(far_end)};
+        return std::ranges::any_of(character.surface.piece_vertices[piece], [&](std::uint32_t vertex) {
+            return field[vertex].slots[0].joint == owner &&
+                   closest_share(bone, character.surface.points[vertex]) > tuning::hard::past_hinge;
+        });
+    };
+    return std::ranges::any_of(character.body.chains, [&](const Chain& chain) {
+        const Limb& limb = chain.limb;
+        return limb.lower != none && limb.end != none && reaches(limb.upper, limb.lower, limb.upper) &&
+               reaches(limb.lower, limb.lower, limb.end);
+    });
+}
+
 } // namespace
 
 std::vector<Stuff> sort_stuff(Surface& surface, std::span<const Objects::Run> runs,
@@ -150,7 +167,8 @@ std::vector<std::uint32_t> harden(const Character& character, const std::vector<
                                        tuning::hard::jointed_lead, jointed);
         const std::array<float, 4> leads{unnamed, 1, std::min(unnamed, tuning::hard::named_lead), 0}; // By `Stuff`.
         if (share > leads.at(static_cast<std::size_t>(stuff)) &&
-            (stuff == Stuff::prop || std::ranges::count(homes, piece) == (homes[joint] == piece ? 1 : 0))) {
+            (stuff == Stuff::prop || (std::ranges::count(homes, piece) == (homes[joint] == piece ? 1 : 0) &&
+                                      !spans_hinge(character, field, piece)))) {
             const Index bearer = stuff == Stuff::prop ? whole_hand(character.body, character.bones, joint) : joint;
             for (const std::uint32_t vertex : surface.piece_vertices[piece]) {
                 field[vertex] = only(bearer);

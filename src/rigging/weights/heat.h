@@ -40,4 +40,8 @@ std::vector<std::uint32_t> harden(const Character& character, const std::vector<
 /// Adds to `rigid` the pieces that it makes so.
 void attach_pieces(const Character& character, Field& field, std::vector<std::uint32_t>& rigid);
 
+/// Mends the pieces that touch the body at rest and would leave it as it moves. Every vertex has weights. Returns the
+/// joint that most moves what could not be mended, or `none`.
+[[nodiscard]] Index keep_together(const Character& character, Field& field, std::vector<std::uint32_t>& rigid);
+
 } // namespace sinew::rigging::weights

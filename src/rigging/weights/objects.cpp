@@ -14,13 +14,9 @@ namespace {
 
 /// A name's last known word says what it is: a "SwordBelt" is no sword.
 std::optional<Stuff> stuff_called(std::string_view name) {
-    static constexpr std::array<std::pair<Stuff, std::string_view>, 4> lists{{
-        {Stuff::prop,
-         " prop weapon sword greatsword katana dagger knife blade axe hammer mace club spear lance halberd "
-         "scythe staff wand bow crossbow arrow quiver sheath scabbard gun pistol rifle shotgun shield "
-         "buckler torch lantern book spellbook mug bottle hat helmet helm crown glasses goggles "},
+    static constexpr std::array<std::pair<Stuff, std::string_view>, 3> lists{{
         {Stuff::hard, " armor armour plate breastplate cuirass pauldron greave vambrace bracer horn tusk antler buckle "
-                      "metal steel iron chrome brass bronze wood stone "},
+                      "helmet helm crown blade metal steel iron chrome brass bronze wood stone "},
         {Stuff::soft, " skin fur hair beard cape cloak coat robe skirt dress shirt pants trousers cloth fabric scarf "
                       "leather chainmail "},
         {Stuff::unknown, " body arm hand leg foot head belt strap with "},
@@ -29,6 +25,7 @@ std::optional<Stuff> stuff_called(std::string_view name) {
     for (const std::string& word : words_of(name)) {
         const std::string plain = fmt::format(" {} ", word);
         const std::string singular = word.ends_with('s') ? fmt::format(" {} ", word.substr(0, word.size() - 1)) : plain;
+        found = names_prop(word) ? Stuff::prop : found;
         for (const auto& [stuff, list] : lists) {
             const bool listed =
                 list.find(plain) != std::string_view::npos || list.find(singular) != std::string_view::npos;

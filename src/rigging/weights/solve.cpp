@@ -106,6 +106,15 @@ void report_outside_joints(const Surface& surface, const TriangleTree& tree, con
     }
 }
 
+void doubt_adrift(const Body& body, Index joint, Warnings& warnings) {
+    if (joint != none) {
+        warn(warnings, WarningKind::unsure,
+             "unsure of the pieces that follow {}: they touch the body at rest, and come apart from it in motion; "
+             "markers for the joints there, or --attach, settle it",
+             body.skeleton[joint].name);
+    }
+}
+
 /// Takes the task into the space, and returns its bones there.
 std::vector<Segment> enter_space(const UnitSpace& space, Task& task) {
     space.enter(task.objects.soup.points);
@@ -157,6 +166,9 @@ Solution solve(Task task, const BindOptions& options) {
         report(options.progress, "binding", 0.7F);
         if (drop_partial_pieces(surface, field)) {
             attach_pieces(character, field, rigid);
+            if (task.fitted) {
+                doubt_adrift(task.body, keep_together(character, field, rigid), solution.report.warnings);
+            }
             solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, space);
             report(options.progress, "binding", 0.8F);
             solution.field = refine(mesh.welded.soup, mesh.proxy.vertex_of, surface, field);

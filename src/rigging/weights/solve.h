@@ -12,6 +12,7 @@ struct Task {
     Body body{};
     std::vector<bool> deforms{}; ///< For each joint, whether it may have weights.
     std::vector<bool> adopted{}; ///< See `make_bones`.
+    bool fitted = false; ///< The body was fitted to the mesh, so no joint is meant to take a piece away from it.
 };
 
 struct Solution {

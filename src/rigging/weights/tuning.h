@@ -90,6 +90,7 @@ inline constexpr float cover_lead = 0.95F;   ///< Over flesh, which would show t
 inline constexpr float named_lead = 0.5F;    ///< Armour with less is a whole suit, which has to bend.
 inline constexpr float jointed_lead = 0.4F;  ///< In a body of parts, where each overlaps two neighbours.
 inline constexpr float fewest_parted = 0.5F; ///< Of the elbows and knees: boots and gloves part no more.
+inline constexpr float past_hinge = 0.5F;    ///< Of both bones: a piece that reaches further from a knee must bend.
 inline constexpr float metallic = 0.8F;      ///< A material with more is metal,
 inline constexpr float polished = 0.7F;      ///< if it is less rough than this: one that says nothing has 1 for both.
 inline constexpr float prop_gap = 0.05F;     ///< Pieces of one object that lie further apart are two props.
@@ -111,6 +112,22 @@ inline constexpr float least_agreement = 0.5F; ///< The cosine between cloth and
 inline constexpr float least_lining = 0.25F;   ///< Of its area: cloth of which so much faces the skin has two sides.
 inline constexpr float unmatched_gap = 0.2F;   ///< So far that it counts only in a piece with no match at all.
 } // namespace attaching
+
+/// Pieces that touch at rest, and the gap that opens between them when a joint is bent.
+namespace cohesion {
+inline constexpr float touching = 0.01F;          ///< Vertices this near are seen to meet.
+inline constexpr std::size_t most_neighbours = 3; ///< Of other pieces, at one vertex.
+inline constexpr float limb_bend = 55 * degree;   ///< As in a walk.
+inline constexpr float back_bend = 20 * degree;   ///< For the trunk, the neck, the head and the girdles.
+inline constexpr float widest_gap = 0.025F;       ///< A wider one shows, and is mended
+inline constexpr float pinned_gap = 0.012F;       ///< down to this,
+inline constexpr float pin_reach = 2.5F;          ///< by bending the piece over so many times the gap.
+inline constexpr float widest_mended = 0.08F;     ///< Flesh that parts further only happened to touch.
+inline constexpr float largest_carried = 0.4F;    ///< A larger piece without a bone is cloth, and no prop.
+inline constexpr int rounds = 8;                  ///< Of pieces that hang from each other.
+inline constexpr float doubtful_gap = 0.05F;      ///< What still parts so far is doubted,
+inline constexpr float doubtful_area = 0.005F;    ///< if it is this share of the surface.
+} // namespace cohesion
 
 /// Evening out the two sides.
 namespace mirror {

@@ -283,5 +283,75 @@ TEST(BindHard, ABaseStaysWhereItIsAndDoesSoWhenBoundAgain) {
     }
 }
 
+/// Binds as `rig` does.
+BindReport bind_fitted(Scene& scene, const Scene& skeleton) {
+    const std::vector<Affine> model = local_to_model(skeleton, default_pose(skeleton));
+    return rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), {}, {});
+}
+
+TEST(BindPerson, APieceThatRunsPastTheKneeBendsThereEvenInABodyOfParts) {
+    Scene scene = person(0.3F);
+    scene.meshes[1].primitives = {rod(0.1F, 0.22F, 0.9F, 0.03F), rod(0.1F, 0, 0.4F, 0.07F),
+                                  rod(-0.1F, 0.48F, 0.9F, 0.07F), rod(-0.1F, 0, 0.47F, 0.07F)};
+    for (const float x : {0.3F, -0.3F}) {
+        add_object(scene, "part", {rod(x, 1.15F, 1.46F, 0.04F), rod(x, 0.76F, 1.14F, 0.04F)});
+    }
+    bind(scene, person_skeleton(0.3F));
+    EXPECT_GT(weight_at(part(scene, "limbs"), {0.13F, 0.3F, 0}, slot(scene, "LeftLeg")), 0.9F);
+    EXPECT_GT(weight_at(part(scene, "limbs"), {0.13F, 0.7F, 0}, slot(scene, "LeftUpLeg")), 0.9F);
+}
+
+TEST(BindPerson, AClawStaysOnItsHandThoughAFittedBoneLiesBesideIt) {
+    const Scene skeleton =
+        person_skeleton(0.3F, {{"Cape", "Spine", {0.33F, 0.75F, -0.02F}}, {"Cape_end", "Cape", {0.33F, 0.6F, -0.02F}}});
+    Scene scene = person(0.3F);
+    add_object(scene, "claw", {rod(0.33F, 0.6F, 0.765F, 0.012F)});
+    Scene authored = scene;
+    EXPECT_EQ(bind_fitted(scene, skeleton).warnings, Warnings());
+    EXPECT_TRUE(follows_only(part(scene, "claw"), slot(scene, "LeftHand")));
+    bind(authored, skeleton);
+    EXPECT_GT(most(authored, "claw", "Cape"), 0.9F) << "an author's own joint is meant to move it";
+}
+
+TEST(BindPerson, ALimbThatComesAwayFromTheBodyIsDoubted) {
+    Scene scene = person(0.3F);
+    scene.meshes[1].primitives[0] = sweep({{{0.3F, 1.1F}, 0.04F}, {{0.3F, 0.9F}, 0.04F}, {{0.225F, 0.8F}, 0.04F}});
+    EXPECT_TRUE(contains(bind_fitted(scene, person_skeleton(0.3F)).warnings, "unsure of the pieces that follow Left"));
+}
+
+TEST(BindPerson, JointsAndObjectsShareTheirWordsForProps) {
+    for (const char* name : {"Halberd", "Lantern_01", "LeftDaggers"}) {
+        EXPECT_EQ(rigging::read_joint_name(name).part, rigging::Part::prop) << name;
+    }
+    EXPECT_NE(rigging::read_joint_name("ShoulderBlade").part, rigging::Part::prop);
+}
+
+/// A left hand that hangs down, with its fingers from the front to the back, curled towards the thigh.
+std::vector<int> ranks_read(const std::array<std::string, 5>& names) {
+    std::vector<NamedJoint> joints;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::string name = "LeftHand" + names[i];
+        const glm::vec3 knuckle(0.3F, i == 0 ? 0.87F : 0.81F, 0.04F - 0.02F * static_cast<float>(i));
+        const glm::vec3 bone(-0.015F, -0.03F, i == 0 ? 0.02F : 0.0F);
+        joints.insert(joints.end(), {{name + "1", "LeftHand", knuckle},
+                                     {name + "2", name + "1", knuckle + bone},
+                                     {name + "_end", name + "2", knuckle + 2.0F * bone}});
+    }
+    const Scene skeleton = person_skeleton(0.3F, joints);
+    const rigging::Body body = rigging::read_body(skeleton);
+    std::vector<int> ranks;
+    for (const std::string& name : names) {
+        const Index joint = body.skeleton.joint_of_node[find_node(skeleton, "LeftHand" + name + "2")];
+        ranks.push_back(body.chains.at(body.chain_of[joint]).rank);
+    }
+    return ranks;
+}
+
+TEST(ReadPerson, TakesTheThumbByItsShapeWhereTheFingersAreNamedBackwards) {
+    const std::vector front_to_back{0, 1, 2, 3, 4};
+    EXPECT_EQ(ranks_read({"Thumb", "Index", "Middle", "Ring", "Pinky"}), front_to_back);
+    EXPECT_EQ(ranks_read({"Pinky", "Ring", "Middle", "Index", "Thumb"}), front_to_back);
+}
+
 } // namespace
 } // namespace sinew::test
