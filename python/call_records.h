@@ -107,6 +107,7 @@ struct Record<RigOptions> {
         visit("centre", value.centre);
         visit("attach", value.attach);
         visit("upright", value.upright);
+        visit("keep_fused", value.keep_fused);
     }
 };
 

@@ -31,6 +31,7 @@ struct AnimateCall {
     RigOptions stored;   ///< What the marker file holds.
     float arm_space = 0; ///< Degrees.
     bool no_springs = false;
+    bool keep_fused = false;
 };
 
 /// The take's name, or the file's where an exporter made that up; with a number where the character has it already.
@@ -57,6 +58,7 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
         return;
     }
     RigOptions options = call.stored;
+    options.keep_fused = call.keep_fused;
     options.progress = job.progress();
     Scene skeleton;
     if (names_template_file(call)) {
@@ -180,6 +182,7 @@ void add_animate(Arguments& program) {
     arguments.add({"--template", "NAME|FILE", "For a bare mesh: humanoid, quadruped, or your own skeleton"},
                   call->skeleton_template);
     arguments.add({"--markers", "FILE", "For a bare mesh: joints to pin"}, call->markers);
+    arguments.flag("--keep-fused", "For a bare mesh: does not part limbs that touch the body", call->keep_fused);
     call->batch.declare_checks(arguments);
     call->batch.declare_preview(arguments, "Also draws the first new clip; with --out-dir, a folder or DIR/{}.webp");
     call->finisher.declare(arguments, &call->options.fps);

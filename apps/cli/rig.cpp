@@ -23,6 +23,7 @@ struct RigCall {
     std::filesystem::path markers_file;
     std::filesystem::path markers_output;
     std::vector<std::string> attach;
+    bool keep_fused = false;
     RigOptions options;
     RigOptions stored; ///< What the marker file holds.
 };
@@ -97,6 +98,7 @@ void prepare_rig(RigCall& call) {
     }
     call.options.upright = call.batch.loader().options_without_plugins().up.has_value();
     call.options.attach = parse_attachments(call.attach);
+    call.options.keep_fused = call.keep_fused;
 }
 
 } // namespace
@@ -111,6 +113,7 @@ void add_rig(Arguments& program) {
     arguments.add({"--markers", "FILE", "Pins the joints in this marker file, and makes its corrections"},
                   call->markers_file);
     declare_attach(arguments, call->attach);
+    arguments.flag("--keep-fused", "Does not part limbs that touch the body in one skin", call->keep_fused);
     arguments.add({"--save-markers", "FILE", "Writes every joint to a marker file, to edit and give back"},
                   call->markers_output);
     call->batch.declare_checks(arguments);

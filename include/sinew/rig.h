@@ -34,6 +34,9 @@ struct RigOptions {
     /// Whether the scene's +Y is known to be up, whatever the shape suggests.
     bool upright = false;
     Corrections corrections{};
+    /// Leaves a limb that is fused to the body, or to another limb, as it is. Otherwise it is parted, and the
+    /// primitives there gain vertices, which come before their own.
+    bool keep_fused = false;
 };
 
 /// How far one fitted chain can be trusted.

@@ -84,11 +84,15 @@ def to_bytes(scene: Scene, name: str = "model.glb", *, compress: bool = False) -
 
 def rig(scene: Scene, *, template: str | Scene = "", markers: Sequence[Marker] = (), height: float | None = None,
         centre: bool = False, upright: bool = False, attach: Mapping[str, str] | None = None,
-        progress: Progress = None) -> RigReport:
-    """Fits a skeleton and binds to it, in place. `attach` fixes pieces to joints. `upright` says that +Y is up."""
+        keep_fused: bool = False, progress: Progress = None) -> RigReport:
+    """Fits a skeleton and binds to it, in place. `attach` fixes pieces to joints. `upright` says that +Y is up.
+
+    A limb that touches the body in one skin is parted from it, which adds vertices, unless `keep_fused` is set.
+    """
     skeleton, name = (template, "") if isinstance(template, Scene) else (None, template)
     pieces = [Options(piece=piece, joint=joint) for piece, joint in dict(attach or {}).items()]
-    options = Options(template=name, markers=markers, height=height, centre=centre, upright=upright, attach=pieces)
+    options = Options(template=name, markers=markers, height=height, centre=centre, upright=upright, attach=pieces,
+                      keep_fused=keep_fused)
     rigged, report = _native.rig(scene, skeleton, options, progress)
     _warn(report.warnings)
     _update(scene, rigged)

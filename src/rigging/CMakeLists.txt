@@ -1,6 +1,7 @@
 add_subdirectory(body)
 add_subdirectory(weights)
 add_subdirectory(fitting)
+add_subdirectory(parting)
 add_subdirectory(corrections)
 add_subdirectory(retargeting)
 add_subdirectory(motions)

@@ -1,5 +1,6 @@
 #include "platform/fail.h"
 #include "rigging/fitting/fit.h"
+#include "rigging/parting/parting.h"
 #include "rigging/weights/binding.h"
 
 #include <sinew/animation.h>
@@ -88,6 +89,10 @@ RigReport rig(Scene& scene, const RigOptions& options) {
     const BindReport bound = rigging::weights::bind_body(
         character, fitted.skeleton, fitted.body, fitted.still,
         {.progress = part_of(options.progress, fitting_share, bound_share), .attachments = options.attach});
+    if (!options.keep_fused) {
+        const Warnings parted = rigging::parting::part_limbs(character, fitted.body);
+        fitted.report.warnings.insert(fitted.report.warnings.end(), parted.begin(), parted.end());
+    }
     rigging::fitting::try_bending(character, fitted.body, fitted.report);
     fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
     const Warnings unused = correct_weights(character, options.corrections.weights, fitted.report.placement);
