@@ -58,9 +58,11 @@ public:
         return changed;
     }
 
-    /// The joint that most moves what still comes away, or `none` where that is little.
+    /// The joint that most moves what still comes away, or `none` where that is little. A piece that only grazes
+    /// another, with no vertex near it, is not seen to belong there.
     [[nodiscard]] Index adrift_joint() {
-        const Grouping at_rest = group(touches_, std::numeric_limits<float>::infinity());
+        const Grouping at_rest =
+            group(std::span(touches_).first(near_touches_), std::numeric_limits<float>::infinity());
         const Grouping moving = group(touches_, tuning::cohesion::doubtful_gap);
         float area = 0;
         float whole = 0;
