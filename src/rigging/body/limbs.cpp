@@ -77,6 +77,11 @@ float cost_of_inner_joints(const Skeleton& skeleton, const Joints& path, std::si
     return cost;
 }
 
+/// A joint that is named as a shoulder and moves no flesh of its own only carries the arm.
+bool only_carries(const Skeleton& skeleton, Index joint) {
+    return skeleton.has_flesh && skeleton[joint].area == 0 && skeleton[joint].meaning.part == Part::shoulder;
+}
+
 /// How unlike a human limb the path's joints `a`, `b` and `c` are.
 float limb_cost(const Skeleton& skeleton, const Joints& path, const Joints& twin, bool is_leg,
                 const std::array<std::size_t, 3>& picks) {
@@ -87,7 +92,8 @@ float limb_cost(const Skeleton& skeleton, const Joints& path, const Joints& twin
     const float length = first + second;
     const float half_width = skeleton.distance(path[a], twin[std::min(a, twin.size() - 1)]) / 2;
     const float next_width = skeleton.distance(path[b], twin[std::min(b, twin.size() - 1)]) / 2;
-    const bool is_girdle = half_width < limb::on_midline * next_width && path.size() < 4;
+    const bool is_girdle =
+        (half_width < limb::on_midline * next_width && path.size() < 4) || only_carries(skeleton, path[a]);
     if (!(first > limb::shortest_bone * length && second > limb::shortest_bone * length) || is_girdle) {
         return std::numeric_limits<float>::infinity();
     }
@@ -113,7 +119,8 @@ float limb_cost(const Skeleton& skeleton, const Joints& path, const Joints& twin
 Limb one_bone(const Skeleton& skeleton, const Joints& path, const Joints& twin) {
     const auto width = [&](std::size_t i) { return skeleton.distance(path[i], twin[std::min(i, twin.size() - 1)]); };
     std::size_t first = 0;
-    while (first + 2 < path.size() && width(first) < tuning::limb::on_midline * width(first + 1)) {
+    while (first + 2 < path.size() &&
+           (width(first) < tuning::limb::on_midline * width(first + 1) || only_carries(skeleton, path[first]))) {
         ++first;
     }
     return {.upper = path[first], .end = path.size() > 1 ? path.back() : none};

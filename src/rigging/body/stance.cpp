@@ -8,8 +8,20 @@ namespace {
 
 namespace biped = tuning::biped;
 
-/// Legs fork nearer to the root than arms. Where both fork alike, arms are the higher or further forward.
+/// Whether, as the file has them, the one pair stands under the other and in line with the back.
+bool stands_under(const Skeleton& skeleton, const Twins& lower, const Twins& upper) {
+    const glm::vec3 back = start(skeleton, upper) - start(skeleton, lower);
+    const float bend = angle_between(start(skeleton, lower) - finish(skeleton, lower), back);
+    return angle_between(back, upward) < biped::standing_lean && bend < biped::lying_legs &&
+           angle_between(finish(skeleton, upper) - start(skeleton, upper), back) > biped::lying_legs;
+}
+
+/// Legs are the pair that the body stands on, wherever its skeleton starts. Otherwise they fork nearer to the root than
+/// arms, and where both fork alike, arms are the higher or further forward.
 bool comes_before(const Skeleton& skeleton, const Twins& legs, const Twins& arms) {
+    if (const bool stands = stands_under(skeleton, legs, arms); stands || stands_under(skeleton, arms, legs)) {
+        return stands;
+    }
     const Index top = common_ancestor(skeleton, legs.fork, arms.fork);
     const auto rank = [&](const Twins& twins) {
         const glm::vec3 from = start(skeleton, twins);
@@ -85,14 +97,29 @@ bool stands_on_several(const Skeleton& skeleton, Index root, std::span<const Twi
     return legs.size() > 2 || (legs.size() == 2 && all_fours(skeleton, *legs[0], *legs[1]) == upward);
 }
 
-bool is_person(const Skeleton& skeleton, const Twins& legs, const Twins& arms) {
+/// Whether the feet end the body, and it is not far longer from front to back than it is tall. A fish's fins can lie
+/// as a person's limbs do, but it goes on beyond them.
+bool has_a_persons_outline(const Skeleton& skeleton, Index root, const Twins& legs, const glm::vec3& up) {
+    const glm::quat to_body = glm::conjugate(basis(across(spread(skeleton, legs), up), up));
+    Bounds box;
+    for (const Index joint : branch(skeleton, root)) {
+        box.add(to_body * skeleton.at(joint));
+    }
+    const float below_feet = (to_body * finish(skeleton, legs)).y - box.min.y;
+    return below_feet < tuning::kinds::foot_height * box.size().y &&
+           box.size().z < tuning::front::long_axis * box.size().y;
+}
+
+bool is_person(const Skeleton& skeleton, Index root, const Twins& legs, const Twins& arms) {
     const glm::vec3 back = start(skeleton, arms) - start(skeleton, legs);
     const ChainKind upper = named_kind(skeleton, arms.paths[0]).value_or(ChainKind::arm);
     const ChainKind lower = named_kind(skeleton, legs.paths[0]).value_or(ChainKind::leg);
     const bool lies = upper == ChainKind::arm &&
                       angle_between(start(skeleton, legs) - finish(skeleton, legs), back) < biped::lying_legs;
-    return lower == ChainKind::leg && upper != ChainKind::leg &&
-           (angle_between(back, upward) < pi / 2 - biped::steepest_level || lies);
+    const bool stands = angle_between(back, upward) < pi / 2 - biped::steepest_level;
+    return lower == ChainKind::leg && upper != ChainKind::leg && (stands || lies) &&
+           (named_kind(skeleton, legs.paths[0]) ||
+            has_a_persons_outline(skeleton, root, legs, stands ? upward : unit_or(back, upward)));
 }
 
 /// Toes and knees point forward.
@@ -171,7 +198,8 @@ Stance find_stance(const Skeleton& skeleton, Index root, std::span<const Twins> 
             on_fours = true;
             up = angle_between(*level, upward) < biped::steepest_level ? upward : *level;
             stance = {};
-        } else if (!named.empty() || (is_person(skeleton, legs, arms) && !stands_on_several(skeleton, root, twins))) {
+        } else if (!named.empty() ||
+                   (is_person(skeleton, root, legs, arms) && !stands_on_several(skeleton, root, twins))) {
             up = unit_or(start(skeleton, arms) - start(skeleton, legs), upward);
         } else {
             stance = {};
