@@ -1,7 +1,9 @@
 #include "formats/gltf/vrm.h"
 
+#include "formats/gltf/references.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
+#include "scene/image_probe.h"
 #include "scene/space.h"
 
 #include <sinew/files.h>
@@ -99,6 +101,29 @@ void write_material_properties(const Scene& scene, nlohmann::json& properties) {
     }
 }
 
+/// Whether the avatar's left side lies towards +X.
+bool faces_forward(const Scene& scene) {
+    const std::map<std::string, Index> nodes = nodes_by_role(scene);
+    if (!nodes.contains("leftUpperLeg") || !nodes.contains("rightUpperLeg")) {
+        return false;
+    }
+    const std::vector<Affine> model = local_to_model(scene, default_pose(scene));
+    return translation(model[nodes.at("leftUpperLeg")]).x > translation(model[nodes.at("rightUpperLeg")]).x;
+}
+
+/// A spring that states no stiffness has 1, which is a speed and so follows the avatar's size.
+void state_stiffness(nlohmann::json& holder, const char* list, const char* key, float scale) {
+    if (scale == 1 || !holder.is_object() || !holder.contains(list) || !holder[list].is_array()) {
+        return;
+    }
+    for (nlohmann::json& item : holder[list]) {
+        state_stiffness(item, "joints", key, scale);
+        if (item.is_object() && !item.contains("joints")) {
+            item.emplace(key, scale);
+        }
+    }
+}
+
 /// Takes out the extension, but for the terms.
 void keep_only_meta(Export& file, const Origin& origin) {
     nlohmann::json& extensions = file.root["extensions"];
@@ -139,7 +164,59 @@ void read_vrm(Import& file) {
     for (const Json& bone : bones.items()) {
         give_role(file, with_thumb_renamed(std::string(bone["bone"].text()), -1), bone["node"]);
     }
-    turn_round(file.scene);
+    if (!faces_forward(file.scene)) { // It does where it was saved as plain glTF.
+        turn_round(file.scene);
+    }
+}
+
+std::optional<Scene> fitted_to_vrm(const Scene& scene, const std::filesystem::path& path) {
+    const auto is_webp = [](const Image& image) { return image_type(image.bytes).mime_type == "image/webp"; };
+    const bool turns = vrm_extension(scene) == "VRM";
+    const bool recodes = vrm_origin(scene) == nullptr && std::ranges::any_of(scene.images, is_webp);
+    if (lower_case(to_utf8(path.extension())) != ".vrm" || !(turns || recodes)) {
+        return std::nullopt;
+    }
+    Scene fitted = scene;
+    if (turns) {
+        turn_round(fitted);
+    }
+    for (Image& image : fitted.images) {
+        if (recodes && is_webp(image)) {
+            image.bytes = encode_png(decode(image));
+        }
+    }
+    return fitted;
+}
+
+std::vector<bool> referenced_nodes(const Scene& scene) {
+    std::vector<bool> referenced(scene.nodes.size(), false);
+    const Origin* origin = origin_of(scene.kept);
+    if (origin == nullptr) {
+        return referenced;
+    }
+    std::set<std::size_t> numbers;
+    const auto note = [&](List list, std::size_t number) {
+        if (list == List::nodes) {
+            numbers.insert(number);
+        }
+        return static_cast<Index>(std::min<std::size_t>(number, std::numeric_limits<Index>::max()));
+    };
+    for (std::size_t item = 0; item < origin->items.size(); ++item) {
+        if (origin->texts[item].find("\"extensions\"") != std::string::npos) {
+            nlohmann::json value = nlohmann::json::parse(origin->texts[item]);
+            mend_references(value, origin->items[item].list, {note, [](const std::string&) {}, origin->counts});
+        }
+    }
+    // In 0.x, all that hangs from a spring's first bone swings.
+    std::vector<bool> swings(scene.nodes.size(), false);
+    for (std::size_t i = 0; i < referenced.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        referenced[i] = origin_of(node.kept) == origin && numbers.contains(item_of(node.kept).number);
+        swings[i] = origin->vrm == "VRM" && node.role.empty() &&
+                    (referenced[i] || (node.parent != none && swings[node.parent]));
+        referenced[i] = referenced[i] || swings[i];
+    }
+    return referenced;
 }
 
 std::string_view vrm_extension(const Scene& scene) {
@@ -186,6 +263,12 @@ void write_vrm(Export& file, const std::filesystem::path& path, const Avatar& av
     }
     if (vrm.contains("materialProperties")) {
         write_material_properties(file.scene, vrm["materialProperties"]);
+    }
+    if (vrm.contains("secondaryAnimation")) {
+        state_stiffness(vrm["secondaryAnimation"], "boneGroups", "stiffiness", file.scene.kept.scale); // So spelled.
+    }
+    if (file.root["extensions"].contains("VRMC_springBone")) {
+        state_stiffness(file.root["extensions"]["VRMC_springBone"], "springs", "stiffness", file.scene.kept.scale);
     }
     if (!avatar.terms.empty()) {
         if (extension != "VRMC_vrm") {

@@ -11,8 +11,9 @@ namespace sinew::gltf {
 /// Runs last, since it turns a 0.x avatar from -Z to face +Z.
 void read_vrm(Import& file);
 
-/// The extension that the scene can be written with, or nothing: it had none, or has lost a bone that VRM requires.
-[[nodiscard]] std::string_view vrm_extension(const Scene& scene);
+/// A copy of the scene as the file at `path` needs it, or nothing where it is so already. In a .vrm, a 0.x avatar faces
+/// -Z, and a new one has no WebP, which UniVRM does not read.
+[[nodiscard]] std::optional<Scene> fitted_to_vrm(const Scene& scene, const std::filesystem::path& path);
 
 /// Throws `unsupported` where `path` is that of a kind of VRM file that the scene cannot be.
 void check_vrm_output(const Scene& scene, const std::filesystem::path& path);

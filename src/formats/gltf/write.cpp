@@ -6,7 +6,6 @@
 #include "platform/unicode.h"
 #include "platform/uri.h"
 #include "scene/image_probe.h"
-#include "scene/space.h"
 
 #include <sinew/files.h>
 
@@ -136,12 +135,8 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
 
 Warnings write_avatar(const Scene& scene, const ModelOutput& output, const SaveOptions& options, const Avatar& avatar) {
     check_vrm_output(scene, output.path);
-    if (vrm_extension(scene) != "VRM") {
-        return write_document(scene, output, options, avatar);
-    }
-    Scene turned = scene;
-    turn_round(turned);
-    return write_document(turned, output, options, avatar);
+    const std::optional<Scene> fitted = fitted_to_vrm(scene, output.path);
+    return write_document(fitted ? *fitted : scene, output, options, avatar);
 }
 
 } // namespace sinew::gltf

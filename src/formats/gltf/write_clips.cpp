@@ -3,6 +3,7 @@
 #include "scene/keys.h"
 
 #include <charconv>
+#include <cmath>
 
 namespace sinew::gltf {
 namespace {
@@ -64,10 +65,15 @@ void write_pointer_channels(Export& file, const Kept& kept, nlohmann::json& clip
             continue;
         }
         target["extensions"]["KHR_animation_pointer"]["pointer"] = pointer;
+        Track keys{.interpolation = channel.keys.interpolation, .times = channel.keys.times};
+        for (std::size_t key = 0; kept.scale != 1 && key < keys.times.size(); ++key) { // The clip was stretched.
+            const float earliest = key == 0 ? 0.0F : std::nextafter(keys.times[key - 1], HUGE_VALF);
+            keys.times[key] = std::max(keys.times[key] * kept.scale, earliest);
+        }
         const std::size_t output = channel.is_bytes
                                        ? file.buffer.add_bytes(channel.keys.values, channel.width)
                                        : file.buffer.add_floats(channel.keys.values, Use::keys, channel.width);
-        add_channel(file, channel.keys, output, std::move(target), clip);
+        add_channel(file, keys, output, std::move(target), clip);
     }
 }
 

@@ -29,11 +29,12 @@ TEST(GltfVrm, BothVersionsGiveTheSameRolesAndFaceForward) {
     EXPECT_EQ(bounds(old, default_pose(old)).max, glm::vec3(0.75F, 1.75F, 0.03125F));
 }
 
-TEST(GltfVrm, AnOldAvatarIsTurnedBackAndItsListsFollow) {
+TEST(GltfVrm, AnOldAvatarFacesForwardAsPlainGltfAndItsListsFollow) {
     Scene scene = model("avatar_0");
     remove_first_material(scene);
     const Written out(scene);
-    EXPECT_EQ(out.at("nodes/J_leftHand/translation/0").number(0), -0.25F);
+    EXPECT_EQ(out.at("nodes/J_leftHand/translation/0").number(0), 0.25F);
+    EXPECT_EQ(out.loaded().nodes.at(find_node(scene, "J_leftHand")).local.translation.x, 0.25F);
     for (const Json& bone : out.at("extensions/VRM/humanoid/humanBones").items()) {
         EXPECT_EQ(out.at("nodes/" + bone["node"].raw() + "/name").text().substr(2), bone["bone"].text());
     }
