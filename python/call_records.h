@@ -177,6 +177,9 @@ struct Record<FinishOptions> {
         visit("fps", value.fps);
         visit("influences", value.influences);
         visit("max_texture", value.max_texture);
+        visit("root_name", value.root_name);
+        visit("mecanim", value.mecanim);
+        visit("even_scales", value.even_scales);
     }
 };
 

@@ -136,6 +136,9 @@ void Finisher::check(const Job& job) const {
     if (compress_ == true && !writes_gltf(job)) {
         throw UsageError("--compress is for .glb and .gltf outputs");
     }
+    if (compress_ == true && engine_ == Engine::godot) {
+        throw UsageError("Godot cannot read EXT_meshopt_compression, so --for godot takes no --compress");
+    }
     if (!terms_.empty() && !writes_vrm(job)) {
         throw UsageError("--vrm-meta is for a .vrm output");
     }
@@ -154,6 +157,9 @@ FinishOptions Finisher::options_of(const Job& job, const Scene& scene) const {
     options.centre = centre_.value_or(options.centre);
     options.root = root_.value_or(options.root);
     options.names = names_.value_or(options.names);
+    if (names_ && !options.names) {
+        options.root_name.clear();
+    }
     options.drop_ends = drop_ends_.value_or(options.drop_ends);
     options.mark_loops = mark_loops_.value_or(options.mark_loops);
     const std::optional<float> fps = own_fps_ != nullptr && options.fps ? *own_fps_ : fps_;
@@ -172,6 +178,7 @@ void Finisher::resize(Job& job, Scene& scene) const {
 Scene Finisher::finished(Job& job, Scene scene) const {
     check(job);
     FinishReport report;
+    int influences = 0;
     Job::naming(job.input, [&] {
         if (!kept_clips_.empty()) {
             keep_clips(scene, kept_clips_);
@@ -183,12 +190,13 @@ Scene Finisher::finished(Job& job, Scene scene) const {
         }
         if (FinishOptions options = options_of(job, scene); options != FinishOptions()) {
             options.loops = job.loops;
+            influences = options.influences.value_or(0);
             report = finish(scene, options);
         }
     });
     job.warn(report.warnings);
-    if (influences_) {
-        job.print(fmt::format("at most {} influences a vertex: {}", *influences_, loss_text(report.largest_loss)));
+    if (influences_ || report.largest_loss > 0) {
+        job.print(fmt::format("at most {} influences a vertex: {}", influences, loss_text(report.largest_loss)));
     }
     return scene;
 }

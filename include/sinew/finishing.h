@@ -5,20 +5,21 @@
 
 namespace sinew {
 
-/// Arms level, or 45 degrees down. In both, limbs and fingers are straight and the thumbs are in front.
+/// Arms level, or 45 degrees down. In both, limbs and fingers are straight, thumbs point half-way to the front,
+/// and feet point ahead.
 enum class RestPose { t, a };
 
 enum class JointNames { mixamo, unreal, godot, vrm };
 
 enum class Engine { godot, unity, unreal, web, vrm };
 
-/// Each is left as it is unless it is set. They are listed in the order in which they are done.
+/// Each is left as it is unless it is set. Finishing a finished scene in the same way changes nothing.
 struct FinishOptions {
     /// Turns the scene until the body faces +Z.
     bool face_front = false;
     /// Makes this a humanoid's default pose and its bind pose. In each clip, the joints move as before.
     std::optional<RestPose> rest{};
-    /// Gives a humanoid the 15 bones that engines ask for, each below the one before, and sets `Node::role`.
+    /// Gives a humanoid the bones that engines look for, each below the one before, and sets `Node::role`.
     bool humanoid = false;
     /// Scales the scene to this height in its default pose, in metres.
     std::optional<float> height{};
@@ -40,6 +41,13 @@ struct FinishOptions {
     std::optional<int> influences{};
     /// Shrinks each image whose longer side has more pixels.
     std::optional<int> max_texture{};
+    /// With `root`, the name that the root gets. Otherwise the skeleton's own keeps its name.
+    std::string root_name{};
+    /// With `humanoid`, suits Unity's mapper: all weighted joints go below the hips, and a required bone with no weight
+    /// gets a slight one on one vertex.
+    bool mecanim = false;
+    /// Gives every node a positive, even scale, as VRM demands.
+    bool even_scales = false;
 
     bool operator==(const FinishOptions&) const = default;
 };
@@ -47,6 +55,9 @@ struct FinishOptions {
 struct FinishReport {
     float largest_loss = 0.0F; ///< The largest share of its weight that a vertex gave up to `influences`.
     Warnings warnings{};
+    /// The furthest, in metres, that a clip has a vertex from where it had it, over a sample of both. The turn, the
+    /// size and the place that were asked for do not count.
+    float largest_shift = 0.0F;
 };
 
 /// Throws `failed` where the body does not suit an option, and `bad_argument` for a number out of range. After any

@@ -140,7 +140,7 @@ def finish(scene: Scene, engine: Literal["godot", "unity", "unreal", "web", "vrm
     options = _native.options_for(engine, scene)
     given = dict(root=root, rest=rest, names=names, humanoid=humanoid, drop_ends=drop_ends, height=height,
                  centre=centre, face_front=face_front, mark_loops=mark_loops, loops=loops, fps=fps,
-                 influences=influences, max_texture=max_texture)
+                 influences=influences, max_texture=max_texture, root_name="" if names == "keep" else None)
     vars(options).update({name: None if value == "keep" else value for name, value in given.items()
                           if value is not None})
     finished, lines = _native.finish(scene, options)

@@ -4,11 +4,13 @@
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
+#include "platform/unicode.h"
 #include "rigging/body/frames.h"
-#include "rigging/body/reading.h"
 #include "scene/keys.h"
 
 #include <sinew/motions.h>
+
+#include <set>
 
 namespace sinew {
 namespace finishing {
@@ -65,13 +67,39 @@ bool named_as_cycle(const std::string& name) {
     });
 }
 
+/// The name without the ending by which Godot's importer loops a clip, which it reads in any letter case and before a
+/// number. Nothing where it has none.
+std::optional<std::string> without_loop_mark(const std::string& name) {
+    const std::string stem = lower_case(name.substr(0, name.find_last_not_of("0123456789 ._") + 1));
+    for (const std::string word : {"loop_mode", "loop", "cycle"}) {
+        if (stem.ends_with("-" + word) || stem.ends_with("_" + word)) {
+            return name.substr(0, stem.size() - word.size() - 1) + name.substr(stem.size());
+        }
+    }
+    return std::nullopt;
+}
+
+float frame_time(std::size_t frame, float fps) {
+    return static_cast<float>(static_cast<double>(frame) / fps);
+}
+
+bool is_on_frames(const Track& track, std::size_t frames, float fps) {
+    bool is = track.interpolation != Interpolation::cubic && track.times.size() == frames + 1;
+    for (std::size_t frame = 0; is && frame <= frames; ++frame) {
+        is = track.times[frame] == frame_time(frame, fps);
+    }
+    return is;
+}
+
+/// A step goes to the nearest frame.
 Track on_frames(const Track& track, float seconds, std::size_t frames, float fps) {
     const bool stepped = track.interpolation == Interpolation::step;
     Track out{track.node, track.property, stepped ? Interpolation::step : Interpolation::linear};
     std::vector<float> value(value_width(track));
     for (std::size_t frame = 0; frame <= (track.times.size() > 1 || track.times[0] > 0 ? frames : 0); ++frame) {
-        const auto time = static_cast<float>(static_cast<double>(frame) / fps);
-        sample_track(track, moment(seconds, frame, frames) + (stepped ? tuning::keys::same_time : 0.0F), value);
+        const float time = frame_time(frame, fps);
+        const float early = stepped ? moment(seconds, 1, 2 * frames) - tuning::keys::same_time : 0.0F;
+        sample_track(track, moment(seconds, frame, frames) + early, value);
         if (track.property == Property::rotation) {
             add_key(out, time, read_quat(value.data()));
         } else {
@@ -110,16 +138,35 @@ bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
                                          leaving.dot(arriving) > loop::onward * leaving.length() * arriving.length());
 }
 
-void mark_loops(Scene& scene, std::span<const std::string> known) {
-    const rigging::Body body = scene.clips.empty() ? rigging::Body() : rigging::read_body(scene);
-    for (Clip& clip : scene.clips) {
-        const std::string marked = clip.name + "-loop";
-        const bool is_marked = clip.name.ends_with("-loop") || clip.name.ends_with("_loop");
-        if (!is_marked && std::ranges::count(scene.clips, marked, &Clip::name) == 0 &&
-            (std::ranges::count(known, clip.name) > 0 || (!body.chains.empty() && is_loop(scene, body, clip)))) {
-            clip.name = marked;
+void mark_loops(Scene& scene, const rigging::Body& body, std::span<const std::string> known) {
+    std::set<std::string> marked; // Under the names that Godot gives them.
+    for (const Clip& clip : scene.clips) {
+        if (const std::optional<std::string> name = without_loop_mark(clip.name)) {
+            marked.insert(*name);
         }
     }
+    for (Clip& clip : scene.clips) {
+        if (!without_loop_mark(clip.name) && !marked.contains(clip.name) &&
+            (std::ranges::count(known, clip.name) > 0 || (!body.chains.empty() && is_loop(scene, body, clip)))) {
+            marked.insert(clip.name);
+            clip.name += "-loop";
+        }
+    }
+}
+
+float keyed_rate(const Scene& scene) {
+    for (const float rate : tuning::usual_rates) {
+        const auto fits = [rate](const Track& track) {
+            return std::ranges::all_of(track.times, [rate](float time) {
+                return std::abs(std::remainder(time * rate, 1.0F)) < tuning::on_frame;
+            });
+        };
+        if (std::ranges::all_of(scene.clips,
+                                [&](const Clip& clip) { return std::ranges::all_of(clip.tracks, fits); })) {
+            return rate;
+        }
+    }
+    return tuning::usual_rates.front();
 }
 
 void set_frame_rate(Scene& scene, float fps) {
@@ -127,7 +174,12 @@ void set_frame_rate(Scene& scene, float fps) {
         const float seconds = duration(clip);
         const std::size_t frames = frame_count(seconds, fps);
         for (Track& track : clip.tracks) {
-            track = on_frames(track, seconds, frames, fps);
+            if (seconds != frame_time(frames, fps) || !is_on_frames(track, frames, fps)) {
+                track = on_frames(track, seconds, frames, fps);
+            }
+        }
+        if (seconds > 0) { // The channels that only glTF has keep in step.
+            clip.kept.scale *= duration(clip) / seconds;
         }
     }
 }

@@ -4,11 +4,10 @@
 #include "finishing/skins.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
+#include "scene/kept_file.h"
 #include "scene/keys.h"
 
 #include <glm/matrix.hpp>
-
-#include <cctype>
 
 namespace sinew::finishing {
 namespace {
@@ -76,7 +75,7 @@ private:
         const glm::quat off = glm::conjugate(wanted.rotation) * slerp(last_.rotation, next.rotation, 0.5F);
         const float aside = glm::distance(wanted.translation, (last_.translation + next.translation) / 2.0F);
         return 2 * glm::length(glm::vec3(off.x, off.y, off.z)) > tuning::keys::stray ||
-               aside > tuning::keys::stray * glm::length(wanted.translation) + tuning::keys::same_matrix;
+               aside > tuning::keys::stray * glm::length(wanted.translation) + tuning::keys::rounding;
     }
 
     const Lineage& path_;
@@ -91,26 +90,79 @@ Index lowest_above_both(const Scene& scene, Index a, Index b) {
     return a;
 }
 
+bool same_value(const Track& track, std::size_t one, std::size_t other) {
+    const std::size_t width = value_width(track);
+    float apart = 0;
+    float length = 0;
+    for (std::size_t i = 0; i < width; ++i) {
+        apart += std::abs(track.values[one * width + i] - track.values[other * width + i]);
+        length += std::abs(track.values[one * width + i]);
+    }
+    return apart <= tuning::keys::rounding * length;
+}
+
+bool moves(const Track& track) {
+    const std::size_t per_key = values_per_key(track);
+    const std::size_t width = value_width(track);
+    for (std::size_t value = 0; value < track.times.size() * per_key; ++value) {
+        const std::span<const float> floats = std::span(track.values).subspan(value * width, width);
+        if (value % per_key == per_key / 2 ? !same_value(track, value, per_key / 2)
+                                           : std::ranges::any_of(floats, [](float slope) { return slope != 0; })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A linear track that changes only in jumps is a stepped one.
+void restore_steps(Track& track) {
+    bool jumps = false;
+    for (std::size_t key = 1; key < track.times.size(); ++key) {
+        if (!same_value(track, key, key - 1)) {
+            if (track.times[key] - track.times[key - 1] > 2 * tuning::keys::step_time) {
+                return;
+            }
+            jumps = true;
+        }
+    }
+    track.interpolation = jumps ? Interpolation::step : track.interpolation;
+}
+
+bool is_even(const glm::vec3& scale) {
+    return scale.x > 0 && glm::distance(scale, glm::vec3(scale.x)) < tuning::keys::even * scale.x;
+}
+
 /// One node's change of parent, worked out before any is made.
 struct Move {
     Index node = none;
     Transform local{};
-    std::vector<std::vector<Track>> tracks{}; ///< For each clip. Empty where the node's own stay right.
+    Transform change{};                       ///< From the old parent's space to the new one's, in the default pose.
+    std::vector<std::vector<Track>> tracks{}; ///< For each clip. Empty where `change` makes the node's own right.
 };
 
 Move plan_move(const Scene& scene, Index node, Index parent) {
     const Index old_parent = scene.nodes[node].parent;
     const Index top = lowest_above_both(scene, old_parent, parent);
-    const Clip still;
-    const glm::mat4 above = Lineage(scene, still, parent, top).at(0);
-    const bool alike = same_matrix(above, Lineage(scene, still, old_parent, top).at(0));
-    Move move{node,
-              alike ? scene.nodes[node].local : to_transform(undone(above) * Lineage(scene, still, node, top).at(0))};
+    const auto change_in = [&](const Clip& clip) {
+        return undone(Lineage(scene, clip, parent, top).at(0)) * Lineage(scene, clip, old_parent, top).at(0);
+    };
+    const glm::mat4 change = change_in(Clip());
+    const Transform& local = scene.nodes[node].local;
+    const float size = glm::length(glm::vec3(change[3])) + glm::length(glm::mat3(change) * local.translation);
+    Move move{node, to_transform(change * to_matrix(local)), to_transform(change)};
+    const bool is_exact = is_even(move.change.scale) && same_matrix(to_matrix(move.change), change, size);
+    if (is_exact) {
+        const float scale = std::abs(move.change.scale.x - 1) < tuning::keys::rounding ? 1.0F : move.change.scale.x;
+        move.change.scale = glm::vec3(scale);
+        move.local = {move.local.translation, move.change.rotation * local.rotation, scale * local.scale};
+    }
     for (const Clip& clip : scene.clips) {
         const Lineage carrier(scene, clip, parent, top);
-        const bool stays = alike && carrier.tracks().empty() && Lineage(scene, clip, old_parent, top).tracks().empty();
-        move.tracks.push_back(stays ? std::vector<Track>()
-                                    : tracks_under(node, Lineage(scene, clip, node, top), carrier));
+        const bool is_still = carrier.moving_tracks().empty() &&
+                              Lineage(scene, clip, old_parent, top).moving_tracks().empty() &&
+                              same_matrix(change_in(clip), change, size);
+        move.tracks.push_back(is_exact && is_still ? std::vector<Track>()
+                                                   : tracks_under(node, Lineage(scene, clip, node, top), carrier));
     }
     return move;
 }
@@ -148,6 +200,12 @@ std::vector<const Track*> Lineage::tracks() const {
     return all;
 }
 
+std::vector<const Track*> Lineage::moving_tracks() const {
+    std::vector<const Track*> moving = tracks();
+    std::erase_if(moving, [](const Track* track) { return !moves(*track); });
+    return moving;
+}
+
 std::size_t frame_count(float seconds, float rate) {
     if (!(seconds * rate <= tuning::keys::most_frames)) {
         fail(ErrorKind::limit, "a clip of {:g} seconds is past the limit of {:.0f} frames", seconds,
@@ -166,6 +224,7 @@ std::vector<Track> tracks_under(Index node, const Lineage& path, const Lineage& 
     for (const float time : times_to_key(sources)) {
         keyer.key_until(time);
     }
+    std::ranges::for_each(keyer.tracks, restore_steps);
     return std::move(keyer.tracks);
 }
 
@@ -191,12 +250,17 @@ void rehang(Scene& scene, std::span<const Index> parents) {
         scene.nodes[move.node].parent = parents[move.node];
         scene.nodes[move.node].local = move.local;
         for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
+            for (Track& track : scene.clips[clip].tracks) {
+                if (track.node == move.node) {
+                    carry(track, move.change);
+                }
+            }
             replace_tracks(scene, scene.clips[clip], move.node, std::move(move.tracks[clip]));
         }
     }
 }
 
-void arrange(Scene& scene, std::vector<bool> dropped) {
+std::vector<Index> arrange(Scene& scene, std::vector<bool> dropped) {
     dropped.resize(scene.nodes.size(), false);
     leave_skins(scene, dropped);
     std::vector<Index> places(scene.nodes.size(), none);
@@ -225,6 +289,47 @@ void arrange(Scene& scene, std::vector<bool> dropped) {
         }
         std::erase_if(clip.tracks, [](const Track& track) { return track.node == none; });
     }
+    return places;
+}
+
+void carry(Track& track, const Transform& change) {
+    const std::size_t per_key = values_per_key(track);
+    const std::size_t width = value_width(track);
+    for (std::size_t i = 0; track.property != Property::morph_weights && i < track.times.size() * per_key; ++i) {
+        float* value = &track.values[i * width];
+        if (track.property == Property::rotation) {
+            write_value(value, change.rotation * read_quat(value));
+        } else if (track.property == Property::scale) {
+            write_value(value, change.scale * read_vec3(value));
+        } else {
+            const bool is_tangent = i % per_key != per_key / 2;
+            write_value(value, change.rotation * (change.scale * read_vec3(value)) +
+                                   (is_tangent ? glm::vec3(0) : change.translation));
+        }
+    }
+}
+
+bool hands_down_state(const Node& node) {
+    return kept_text(node.kept).find("\"KHR_node_") != std::string_view::npos;
+}
+
+std::vector<bool> binding_nodes(const Scene& scene) {
+    std::vector<bool> binds;
+    binds.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes) {
+        binds.push_back(!is_even(node.local.scale) || hands_down_state(node));
+    }
+    for (const Clip& clip : scene.clips) {
+        for (const Track& track : clip.tracks) {
+            const glm::vec3& rest = scene.nodes[track.node].local.scale;
+            const std::size_t per_key = values_per_key(track);
+            for (std::size_t key = 0; track.property == Property::scale && key < track.times.size(); ++key) {
+                const glm::vec3 scale = read_vec3(&track.values[3 * (key * per_key + per_key / 2)]);
+                binds[track.node] = binds[track.node] || glm::distance(scale, rest) > tuning::keys::even * rest.x;
+            }
+        }
+    }
+    return binds;
 }
 
 std::vector<Index> parents_of(const Scene& scene) {
@@ -240,20 +345,14 @@ bool hangs_from(const Scene& scene, Index node, Index top) {
     return node == top;
 }
 
-bool same_matrix(const glm::mat4& a, const glm::mat4& b) {
-    const glm::vec4 apart =
-        glm::abs(a[0] - b[0]) + glm::abs(a[1] - b[1]) + glm::abs(a[2] - b[2]) + glm::abs(a[3] - b[3]);
-    return std::max({apart.x, apart.y, apart.z}) < tuning::keys::same_matrix;
-}
-
-std::string unused_name(const Scene& scene, const std::string& wanted) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    std::string name = wanted;
-    const auto has_it = [&](const Node& node) { return std::ranges::equal(node.name, name, {}, lower, lower); };
-    for (int number = 2; std::ranges::any_of(scene.nodes, has_it); ++number) {
-        name = fmt::format("{}_{}", wanted, number);
+bool same_matrix(const glm::mat4& a, const glm::mat4& b, float size) {
+    for (int column = 0; column < 4; ++column) {
+        const float length = column < 3 ? glm::length(b[column]) : size;
+        if (!(glm::distance(a[column], b[column]) <= tuning::keys::alike * length)) {
+            return false;
+        }
     }
-    return name;
+    return true;
 }
 
 } // namespace sinew::finishing

@@ -14,6 +14,8 @@ public:
     /// From the node's space to `top`'s.
     [[nodiscard]] glm::mat4 at(float time) const;
     [[nodiscard]] std::vector<const Track*> tracks() const;
+    /// Those of `tracks` that do not hold one value throughout.
+    [[nodiscard]] std::vector<const Track*> moving_tracks() const;
 
 private:
     struct Link {
@@ -42,16 +44,25 @@ void replace_tracks(const Scene& scene, Clip& clip, Index node, std::vector<Trac
 void rehang(Scene& scene, std::span<const Index> parents);
 
 /// Sorts the nodes, parents first, and removes the `dropped` ones, which have no weights and only such children.
-void arrange(Scene& scene, std::vector<bool> dropped = {});
+/// Returns each node's new place, or `none`.
+std::vector<Index> arrange(Scene& scene, std::vector<bool> dropped = {});
+
+/// Makes a track of a node whose parent's space is changed by `change`, which scales evenly, say what it did before.
+void carry(Track& track, const Transform& change);
+
+/// For each node, whether it passes on to those below it more than a place, a turn and a size: an uneven or mirrored
+/// scale, a keyed one, or whether they are shown. They cannot be taken from under it.
+[[nodiscard]] std::vector<bool> binding_nodes(const Scene& scene);
+
+/// Whether those below the node inherit something that an extension says of it, such as KHR_node_visibility.
+[[nodiscard]] bool hands_down_state(const Node& node);
 
 [[nodiscard]] std::vector<Index> parents_of(const Scene& scene);
 
 /// Whether `node` is `top` or lies below it.
 [[nodiscard]] bool hangs_from(const Scene& scene, Index node, Index top);
 
-[[nodiscard]] bool same_matrix(const glm::mat4& a, const glm::mat4& b);
-
-/// `wanted`, or that with a number where a node has the name already, in any letter case.
-[[nodiscard]] std::string unused_name(const Scene& scene, const std::string& wanted);
+/// Whether they differ by no more than would show on a body of that size.
+[[nodiscard]] bool same_matrix(const glm::mat4& a, const glm::mat4& b, float size);
 
 } // namespace sinew::finishing

@@ -1,12 +1,13 @@
-#include "finishing/humanoid.h"
-
+// Giving a humanoid the bones and the hierarchy by which engines recognise one.
 #include "finishing/hierarchy.h"
+#include "finishing/human_bones.h"
+#include "finishing/names.h"
 #include "finishing/skins.h"
+#include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
 #include "rigging/body/frames.h"
-#include "rigging/body/labelling.h"
-#include "rigging/body/reading.h"
+#include "scene/influences.h"
 
 #include <sinew/animation.h>
 
@@ -16,196 +17,187 @@
 namespace sinew::finishing {
 namespace {
 
-/// From VRM 1.0's humanoid.md, Mixamo's exports, and Unreal's mannequin.
-std::vector<HumanBone> bone_table() {
-    std::vector<HumanBone> bones{{"hips", "Hips", "pelvis", "", true},
-                                 {"spine", "Spine", "spine_01", "hips", true},
-                                 {"chest", "Spine1", "spine_02", "spine"},
-                                 {"upperChest", "Spine2", "spine_03", "chest"},
-                                 {"neck", "Neck", "neck_01", "upperChest"},
-                                 {"head", "Head", "head", "neck", true},
-                                 {"jaw", "Jaw", "jaw", "head"}};
-    for (const auto& [vrm, mixamo, unreal] :
-         {std::array<std::string, 3>{"left", "Left", "_l"}, {"right", "Right", "_r"}}) {
-        bones.insert(bones.end(), {{vrm + "Eye", mixamo + "Eye", "eye" + unreal, "head"},
-                                   {vrm + "UpperLeg", mixamo + "UpLeg", "thigh" + unreal, "hips", true},
-                                   {vrm + "LowerLeg", mixamo + "Leg", "calf" + unreal, vrm + "UpperLeg", true},
-                                   {vrm + "Foot", mixamo + "Foot", "foot" + unreal, vrm + "LowerLeg", true},
-                                   {vrm + "Toes", mixamo + "ToeBase", "ball" + unreal, vrm + "Foot"},
-                                   {vrm + "Shoulder", mixamo + "Shoulder", "clavicle" + unreal, "upperChest"},
-                                   {vrm + "UpperArm", mixamo + "Arm", "upperarm" + unreal, vrm + "Shoulder", true},
-                                   {vrm + "LowerArm", mixamo + "ForeArm", "lowerarm" + unreal, vrm + "UpperArm", true},
-                                   {vrm + "Hand", mixamo + "Hand", "hand" + unreal, vrm + "LowerArm", true}});
-        using Words = std::array<std::string_view, 3>;
-        for (const Words& digit :
-             {Words{"Thumb", "Thumb", "thumb"}, Words{"Index", "Index", "index"}, Words{"Middle", "Middle", "middle"},
-              Words{"Ring", "Ring", "ring"}, Words{"Little", "Pinky", "pinky"}}) {
-            const Words parts = digit[0] == "Thumb" ? Words{"Metacarpal", "Proximal", "Distal"}
-                                                    : Words{"Proximal", "Intermediate", "Distal"};
-            for (std::size_t i = 0; i < parts.size(); ++i) {
-                bones.push_back(
-                    {fmt::format("{}{}{}", vrm, digit[0], parts[i]), fmt::format("{}Hand{}{}", mixamo, digit[1], i + 1),
-                     fmt::format("{}_0{}{}", digit[2], i + 1, unreal), i == 0 ? vrm + "Hand" : bones.back().vrm});
-            }
-        }
-    }
-    return bones;
-}
+/// Adds the bones that a body lacks, without weights.
+class BoneAdder {
+public:
+    BoneAdder(Scene& scene, const rigging::Body& body, std::vector<HumanBone>& bones)
+        : scene_(scene), body_(body), bones_(bones),
+          frame_(frame_at(body, local_to_model(scene, default_pose(scene)))) {}
 
-/// The one joint on that side of the head that is named as an eye and nothing more.
-Index eye_of(const rigging::Body& body, Index head, BodySide side) {
-    Index eye = none;
-    for (Index joint = 0; head != none && joint < body.skeleton.size(); ++joint) {
-        const std::vector<std::string> words = rigging::words_of(body.skeleton[joint].name);
-        const auto is_other_part = [](const std::string& word) {
-            return word == "lid" || word == "brow" || word == "lash" || word == "target";
-        };
-        if (body.skeleton[joint].use == rigging::JointUse::face && body.skeleton[joint].meaning.side == side &&
-            std::ranges::count(words, "eye") > 0 && std::ranges::none_of(words, is_other_part) &&
-            within(body.skeleton, joint, head)) {
-            if (eye != none) {
-                return none;
-            }
-            eye = joint;
-        }
+    void add(HumanBone& bone) {
+        // One that goes between two others stands beside the lower, whose keys then need no resampling.
+        const auto next = std::ranges::find(bones_, bone.vrm, &HumanBone::parent);
+        const Index above = bone_above(bones_, bone);
+        const Index beside = bone.need == Need::expected && next->node != none ? scene_.nodes[next->node].parent : none;
+        const Index parent = hangs_from(scene_, beside, above) ? beside : above;
+        const glm::vec3 offset = undone(Lineage(scene_, Clip(), parent).at(0)) * glm::vec4(place_for(bone), 1);
+        bone.node = static_cast<Index>(scene_.nodes.size());
+        scene_.nodes.push_back({.name = NameBook(scene_).claim(bone.mixamo), .parent = parent, .local = {offset}});
+        std::vector<bool> neighbours(scene_.nodes.size(), false);
+        neighbours[bones_.front().node] = neighbours[parent] = true;
+        join_skins(scene_, bone.node, neighbours);
     }
-    return eye;
-}
 
-/// A body's roles under Mixamo's names. Of a longer back, the first, the middle and the last joint count.
-std::vector<rigging::Role> mixamo_roles(const rigging::Body& body) {
-    std::vector<rigging::Role> roles = rigging::roles(body);
-    const auto joint_of = [&](std::string_view name) {
-        return std::ranges::find(roles, name, &rigging::Role::name)->joint;
+private:
+    [[nodiscard]] glm::vec3 place_of(Index node) const { return Lineage(scene_, Clip(), node).at(0)[3]; }
+
+    [[nodiscard]] glm::vec3 on_back(float share) const {
+        const float rise = body_.height - middle(body_, rest_frame(body_), ChainKind::leg).y;
+        return middle(body_, frame_, ChainKind::leg) + frame_[body_.root].turn * upward * rise * share;
+    }
+
+    [[nodiscard]] glm::vec3 place_of_head() const {
+        if (const Index head = node_of(bones_, "head"); head != none) {
+            return place_of(head);
+        }
+        const glm::vec3 usual = on_back(tuning::missing::head);
+        const Index neck = node_of(bones_, "neck");
+        const bool is_below = neck != none && glm::dot(usual - place_of(neck), usual - on_back(0)) <= 0;
+        return is_below ? glm::mix(place_of(neck), on_back(1), tuning::missing::short_bone) : usual;
+    }
+
+    [[nodiscard]] glm::vec3 place_for(const HumanBone& bone) const {
+        namespace missing = tuning::missing;
+        if (bone.vrm == "spine" || bone.vrm == "head") {
+            return bone.vrm == "spine" ? on_back(missing::spine) : place_of_head();
+        }
+        if (bone.vrm == "neck") {
+            return glm::mix(place_of_head(), place_of(bone_above(bones_, bone)), missing::short_bone);
+        }
+        const bool of_leg = bone.vrm.ends_with("Leg") || bone.vrm.ends_with("Foot");
+        const BodySide side = bone.vrm.starts_with("left") ? BodySide::left : BodySide::right;
+        const rigging::Limb& limb = body_.find(of_leg ? ChainKind::leg : ChainKind::arm, side)->limb;
+        if (bone.vrm.ends_with("Shoulder")) {
+            return glm::mix(middle(body_, frame_, ChainKind::arm), frame_[limb.upper].position, missing::short_bone);
+        }
+        const bool is_middle = bone.vrm.find("Lower") != std::string::npos;
+        return glm::mix(frame_[limb.upper].position, frame_[limb.end].position, is_middle ? 0.5F : 1.0F);
+    }
+
+    Scene& scene_;
+    const rigging::Body& body_;
+    std::vector<HumanBone>& bones_;
+    rigging::Frame frame_;
+};
+
+/// Each bone lies below the one before, with no other bone between. A leg hangs from the hips themselves.
+std::vector<Index> parents_in_order(const Scene& scene, const std::vector<HumanBone>& bones) {
+    std::vector<Index> parents = parents_of(scene);
+    const auto nearest_bone = [&](Index node) {
+        Index above = parents[node];
+        while (above != none && scene.nodes[above].role.empty()) {
+            above = parents[above];
+        }
+        return above;
     };
-    const Index head = joint_of("Head");
-    const rigging::Joints back =
-        joint_of("Spine") == none ? rigging::Joints() : path(body.skeleton, joint_of("Spine"), joint_of("Chest"));
-    roles.insert(roles.end(), {{"Spine1", back.size() > 1 ? back[back.size() / 2] : none},
-                               {"Spine2", back.size() > 2 ? back.back() : none},
-                               {"LeftEye", eye_of(body, head, BodySide::left)},
-                               {"RightEye", eye_of(body, head, BodySide::right)}});
-    return roles;
-}
-
-/// Where a required bone that the body lacks belongs, in `frame`.
-glm::vec3 place_of_missing(const rigging::Body& body, const rigging::Frame& frame, const HumanBone& bone) {
-    if (bone.vrm == "spine" || bone.vrm == "head") {
-        const glm::vec3 hips = middle(body, frame, ChainKind::leg);
-        const float rise = body.height - middle(body, rest_frame(body), ChainKind::leg).y;
-        return hips + frame[body.root].turn * upward * rise *
-                          (bone.vrm == "spine" ? tuning::missing::spine : tuning::missing::head);
+    const Index hips = bones.front().node;
+    while (nearest_bone(hips) != none) {
+        parents[hips] = parents[nearest_bone(hips)];
     }
-    const bool of_arm = bone.vrm.ends_with("Arm") || bone.vrm.ends_with("Hand");
-    const BodySide side = bone.vrm.starts_with("left") ? BodySide::left : BodySide::right;
-    const rigging::Limb& limb = body.find(of_arm ? ChainKind::arm : ChainKind::leg, side)->limb;
-    const bool is_middle = bone.vrm.find("Lower") != std::string::npos;
-    return glm::mix(frame[limb.upper].position, frame[limb.end].position, is_middle ? 0.5F : 1.0F);
-}
-
-/// The node of the nearest bone above `bone` that the body has.
-Index bone_above(const std::vector<HumanBone>& bones, const HumanBone& bone) {
-    if (bone.parent.empty()) {
-        return none;
+    for (const HumanBone& bone : std::span(bones).subspan(1)) {
+        const Index wanted = bone_above(bones, bone);
+        if (bone.node != none && (nearest_bone(bone.node) != wanted || bone.vrm.ends_with("UpperLeg"))) {
+            parents[bone.node] = wanted;
+        }
     }
-    const HumanBone& parent = *std::ranges::find(bones, bone.parent, &HumanBone::vrm);
-    return parent.node != none ? parent.node : bone_above(bones, parent);
+    return parents;
 }
 
-void add_missing_bones(Scene& scene, const rigging::Body& body, std::vector<HumanBone>& bones, Warnings& warnings) {
-    const rigging::Frame frame = frame_at(body, local_to_model(scene, default_pose(scene)));
-    std::vector<std::string> added;
-    for (HumanBone& bone : bones) {
-        if (bone.node != none || !bone.required) {
+/// A vertex that can take one more joint.
+struct Host {
+    Primitive* primitive = nullptr;
+    std::size_t vertex = 0;
+    std::uint16_t joint = 0;
+    float distance = std::numeric_limits<float>::infinity();
+};
+
+Host nearest_host(Scene& scene, const std::vector<Index>& skins, Index node, std::size_t influences) {
+    Host best;
+    for (std::size_t mesh = 0; mesh < skins.size(); ++mesh) {
+        if (skins[mesh] == none) {
             continue;
         }
-        const Index parent = bone_above(bones, bone);
-        const glm::mat4 to_parent = undone(Lineage(scene, Clip(), parent).at(0));
-        bone.node = static_cast<Index>(scene.nodes.size());
-        scene.nodes.push_back({.name = unused_name(scene, bone.mixamo),
-                               .parent = parent,
-                               .local = {to_parent * glm::vec4(place_of_missing(body, frame, bone), 1)}});
-        const glm::mat4 bound = to_matrix(local_to_model(scene, bind_pose(scene))[bone.node]);
-        join_skins(scene, bone.node, bones.front().node, bound);
-        join_skins(scene, bone.node, parent, bound);
-        added.push_back(bone.vrm);
+        const Skin& skin = scene.skins[skins[mesh]];
+        const auto joint = static_cast<std::size_t>(std::ranges::find(skin.joints, node) - skin.joints.begin());
+        if (joint == skin.joints.size()) {
+            continue;
+        }
+        for (Primitive& primitive : scene.meshes[mesh].primitives) {
+            for (const std::uint32_t vertex : primitive.indices) {
+                const float distance =
+                    glm::length(glm::vec3(skin.inverse_binds[joint] * glm::vec4(primitive.positions[vertex], 1)));
+                if (distance < best.distance && vertex_weights(primitive, vertex).count < influences) {
+                    best = {&primitive, vertex, static_cast<std::uint16_t>(joint), distance};
+                }
+            }
+        }
     }
-    if (!added.empty()) {
-        warn(warnings, WarningKind::guessed, "a humanoid needs {}, which were added and move no vertex of their own",
-             fmt::join(added, ", "));
-    }
-}
-
-std::string what_it_lacks(const rigging::Body& body) {
-    if (body.chains.empty()) {
-        return "it has no skeleton; rig it first";
-    }
-    const std::size_t legs = body.all(ChainKind::leg).size();
-    const std::size_t arms = body.all(ChainKind::arm).size();
-    const auto count = [](std::size_t number, std::string_view limb) {
-        return fmt::format("{} {}{}", number == 0 ? "no" : std::to_string(number), limb, number == 1 ? "" : "s");
-    };
-    return fmt::format("this body has {} and {}{}", count(legs, "leg"), count(arms, "arm"),
-                       body.upright || legs != 2 ? "" : ", and does not stand upright");
+    return best;
 }
 
 } // namespace
 
-bool is_humanoid(const rigging::Body& body) {
-    return !body.chains.empty() && is_biped(body) && body.find(ChainKind::arm, BodySide::left) != nullptr &&
-           body.find(ChainKind::arm, BodySide::right) != nullptr;
-}
-
-rigging::Body read_humanoid(const Scene& scene, std::string_view purpose) {
-    rigging::Body body = rigging::read_body(scene);
-    if (!is_humanoid(body)) {
-        fail(ErrorKind::failed, "{} needs a humanoid, but {}", purpose, what_it_lacks(body));
-    }
-    return body;
-}
-
-std::vector<HumanBone> human_bones(const Scene& scene, const rigging::Body& body) {
-    std::vector<HumanBone> bones = bone_table();
-    const bool stated = std::ranges::count(scene.nodes, "hips", &Node::role) > 0;
-    const std::vector<rigging::Role> roles = mixamo_roles(body);
+void complete_humanoid(Workpiece& work) {
+    Scene& scene = work.scene;
+    std::vector<HumanBone> bones = human_bones(scene, work.body());
+    BoneAdder adder(scene, work.body(), bones);
+    std::vector<std::string> added;
     for (HumanBone& bone : bones) {
-        const auto declared = std::ranges::find(scene.nodes, bone.vrm, &Node::role);
-        const auto role = std::ranges::find(roles, bone.mixamo, &rigging::Role::name);
-        const Index found = role == roles.end() || role->joint == none ? none : body.skeleton[role->joint].node;
-        if (stated) {
-            bone.node = declared == scene.nodes.end() ? none : static_cast<Index>(declared - scene.nodes.begin());
-        } else if (std::ranges::count(bones, found, &HumanBone::node) == 0) {
-            bone.node = found;
+        if (bone.node == none && bone.need != Need::optional) {
+            adder.add(bone);
+            added.push_back(bone.vrm);
         }
-    }
-    return bones;
-}
-
-Index node_of(const std::vector<HumanBone>& bones, std::string_view vrm) {
-    return std::ranges::find(bones, vrm, &HumanBone::vrm)->node;
-}
-
-void complete_humanoid(Scene& scene, Warnings& warnings) {
-    const rigging::Body body = read_humanoid(scene, "a map of human bones");
-    std::vector<HumanBone> bones = human_bones(scene, body);
-    add_missing_bones(scene, body, bones, warnings);
-    for (const HumanBone& bone : bones) {
         if (bone.node != none) {
             scene.nodes[bone.node].role = bone.vrm;
         }
     }
-    std::vector<Index> parents = parents_of(scene);
-    for (const HumanBone& bone : bones) {
-        Index above = bone.node == none ? none : parents[bone.node];
-        while (above != none && scene.nodes[above].role.empty()) {
-            above = parents[above];
-        }
-        if (bone.node != none && above != bone_above(bones, bone)) {
-            parents[bone.node] = bone_above(bones, bone);
+    if (!added.empty()) {
+        warn(work.warnings, WarningKind::guessed, "engines look for bones that it lacked, so these were added: {}",
+             fmt::join(added, ", "));
+    }
+    rehang(scene, parents_in_order(scene, bones));
+    work.arrange();
+}
+
+void gather_under_hips(Workpiece& work) {
+    Scene& scene = work.scene;
+    const auto hips = static_cast<Index>(std::ranges::find(scene.nodes, "hips", &Node::role) - scene.nodes.begin());
+    const std::vector<bool> has_surface = nodes_with_surface(scene);
+    std::vector<bool> weighted(scene.nodes.size(), false);
+    for (const Skin& skin : scene.skins) {
+        if (std::ranges::count(skin.joints, hips) > 0) {
+            std::ranges::for_each(skin.joints, [&](Index joint) { weighted[joint] = has_surface[joint]; });
         }
     }
-    rehang(scene, parents);
-    arrange(scene);
+    std::vector<Index> parents = parents_of(scene);
+    for (Index node = scene.nodes[hips].parent; node != none; node = scene.nodes[node].parent) {
+        parents[hips] = weighted[node] ? parents[node] : parents[hips];
+    }
+    std::vector<bool> carried(parents.size(), false);
+    for (Index node = 0; node < std::ssize(parents); ++node) {
+        const bool under = scene.nodes[node].parent != none && carried[scene.nodes[node].parent];
+        parents[node] = node != hips && weighted[node] && !under ? hips : parents[node];
+        carried[node] = node == hips || weighted[node] || under;
+    }
+    if (parents != parents_of(scene)) {
+        rehang(scene, parents);
+        work.arrange();
+    }
+}
+
+void weigh_bare_bones(Scene& scene, int influences) {
+    const std::vector<bool> has_surface = nodes_with_surface(scene);
+    const std::vector<Index> skins = skins_of_meshes(scene);
+    for (const HumanBone& bone : human_bones(scene, {})) {
+        if (bone.need != Need::required || bone.node == none || has_surface[bone.node]) {
+            continue;
+        }
+        if (const Host host = nearest_host(scene, skins, bone.node, influences); host.primitive != nullptr) {
+            VertexWeights weights = vertex_weights(*host.primitive, host.vertex);
+            weights.slots[weights.count++] = {host.joint, tuning::missing::token_weight};
+            set_influences(*host.primitive, host.vertex, weights);
+        }
+    }
 }
 
 } // namespace sinew::finishing

@@ -1,38 +1,42 @@
 // Joints' names: an engine's own, and those that only mark an end.
-#include "finishing/hierarchy.h"
-#include "finishing/humanoid.h"
+#include "finishing/names.h"
+
+#include "finishing/human_bones.h"
 #include "finishing/skins.h"
 #include "finishing/steps.h"
+#include "formats/gltf/avatar.h"
+#include "platform/unicode.h"
+#include "scene/kept_file.h"
 
 #include <fmt/format.h>
 
 #include <cctype>
-#include <map>
-#include <utility>
 
 namespace sinew::finishing {
 namespace {
 
-using NewNames = std::map<Index, std::string>;
-
-constexpr std::string_view mixamo_prefix = "mixamorig:";
-
-std::string bone_name(const HumanBone& bone, JointNames family) {
-    switch (family) {
-    case JointNames::mixamo: return std::string(mixamo_prefix) + bone.mixamo;
-    case JointNames::unreal: return bone.unreal;
-    case JointNames::godot: return static_cast<char>(std::toupper(bone.vrm[0])) + bone.vrm.substr(1);
-    case JointNames::vrm: break;
+/// Whether the node is named as the end of a part of the body, or of its parent. "SwordTip" on a hand is a socket.
+bool is_named_as_end(const Scene& scene, const Node& node) {
+    const rigging::JointName meaning = rigging::read_joint_name(node.name);
+    if (!meaning.end || node.parent == none || node.mesh != none || !node.role.empty()) {
+        return false;
     }
-    return bone.vrm;
+    std::vector<std::string> known = rigging::words_of(scene.nodes[node.parent].name);
+    known.emplace_back("top");
+    const auto adds_nothing = [&](const std::string& word) {
+        const rigging::JointName own = rigging::read_joint_name(word);
+        return std::ranges::count(known, word) > 0 || own.end || own.side != BodySide::middle ||
+               (own.part != rigging::Part::unknown && own.part < rigging::Part::loose);
+    };
+    return std::ranges::all_of(rigging::words_of(node.name.substr(node.name.find_last_of(":|") + 1)), adds_nothing);
 }
 
 /// Mixamo and Unreal count every joint of the back and of the neck.
 void count_joints(const rigging::Body& body, Index first, Index last, JointNames family, NewNames& names) {
-    if (first == none || last == none) {
+    const rigging::Skeleton& skeleton = body.skeleton;
+    if (first == none || last == none || body.chains.empty()) {
         return;
     }
-    const rigging::Skeleton& skeleton = body.skeleton;
     const bool is_neck = skeleton.joint_of_node[last] != none && body.chain_of[skeleton.joint_of_node[last]] != 0;
     int number = 0;
     for (const Index joint : path(skeleton, skeleton.joint_of_node[first], skeleton.joint_of_node[last])) {
@@ -73,47 +77,76 @@ NewNames new_names(const Scene& scene, const rigging::Body& body, JointNames fam
     }
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
         const auto bone = names.find(scene.nodes[node].parent);
-        if (bone != names.end() && rigging::read_joint_name(scene.nodes[node].name).end) {
+        if (bone != names.end() && is_named_as_end(scene, scene.nodes[node])) {
             names.try_emplace(node, end_name(bone->second, family));
         }
     }
-    if (body.ground != none && family != JointNames::mixamo) {
-        names.try_emplace(body.skeleton[body.ground].node, family == JointNames::godot ? "Root" : "root");
+    Index root = body.chains.empty() ? none : own_root(scene, body);
+    root = root == none && body.ground != none ? body.skeleton[body.ground].node : root;
+    if (root != none && family != JointNames::mixamo) {
+        names.try_emplace(root, family == JointNames::godot ? "Root" : "root");
     }
     return names;
 }
 
 } // namespace
 
-void rename_joints(Scene& scene, JointNames names) {
-    const NewNames wanted = new_names(scene, read_humanoid(scene, "a family of joint names"), names);
-    std::vector<std::string> old_names;
-    old_names.reserve(scene.nodes.size());
-    for (Node& node : scene.nodes) {
-        old_names.push_back(std::exchange(node.name, {}));
+NameBook::NameBook(const Scene& scene) {
+    for (const Node& node : scene.nodes) {
+        take(node.name);
     }
-    for (const auto& [node, name] : wanted) {
-        scene.nodes[node].name = unused_name(scene, name);
+}
+
+bool NameBook::has(const std::string& name) const {
+    return last_numbers_.contains(lower_case(name));
+}
+
+void NameBook::take(const std::string& name) {
+    last_numbers_.try_emplace(lower_case(name), 1);
+}
+
+std::string NameBook::claim(const std::string& wanted) {
+    std::string name = wanted;
+    while (has(name)) {
+        name = fmt::format("{}_{}", wanted, ++last_numbers_[lower_case(wanted)]);
     }
-    // Engines find a joint by its name, so any other node that has one of the new names gives it up.
-    for (Index node = 0; node < std::ssize(old_names); ++node) {
-        if (!wanted.contains(node) && !old_names[node].empty()) {
-            scene.nodes[node].name = unused_name(scene, old_names[node]);
+    take(name);
+    return name;
+}
+
+void give_names(Scene& scene, const NewNames& names) {
+    NameBook given;
+    for (const auto& [node, name] : names) {
+        scene.nodes[node].name = given.claim(name);
+    }
+    NameBook all(scene);
+    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+        if (std::string& name = scene.nodes[node].name; given.has(name) && !names.contains(node)) {
+            name = all.claim(name);
         }
     }
 }
 
-void drop_ends(Scene& scene) {
+void rename_joints(Workpiece& work, JointNames names) {
+    give_names(work.scene, new_names(work.scene, work.body(), names));
+    work.changed();
+}
+
+void drop_ends(Workpiece& work) {
+    const Scene& scene = work.scene;
     std::vector<bool> needed = nodes_with_surface(scene);
+    const std::vector<bool> referenced = gltf::referenced_nodes(scene);
     std::vector<bool> dropped(needed.size(), false);
     for (std::size_t i = needed.size(); i-- > 0;) {
         const Node& node = scene.nodes[i];
-        dropped[i] = !needed[i] && node.parent != none && node.role.empty() && rigging::read_joint_name(node.name).end;
+        dropped[i] = !needed[i] && !referenced[i] && kept_text(node.kept).empty() && is_named_as_end(scene, node);
         if (!dropped[i] && node.parent != none) {
             needed[node.parent] = true;
         }
     }
-    arrange(scene, dropped);
+    if (std::ranges::count(dropped, true) > 0) {
+        work.arrange(dropped);
+    }
 }
 
 } // namespace sinew::finishing

@@ -1,17 +1,19 @@
 // A character's size, place and heading.
+#include "finishing/hierarchy.h"
+#include "finishing/human_bones.h"
 #include "finishing/rebinding.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
-#include "rigging/body/reading.h"
+#include "rigging/body/frames.h"
 #include "rigging/fitting/pieces.h"
-#include "scene/keys.h"
 
 namespace sinew::finishing {
 namespace {
 
 /// Moves the scene and its bind pose: by `turn` about the origin, and then by `offset`.
-void move_scene(Scene& scene, const glm::quat& turn, const glm::vec3& offset) {
+void move_scene(Workpiece& work, const glm::quat& turn, const glm::vec3& offset) {
+    Scene& scene = work.scene;
     settle_skins(scene);
     rotate(scene, turn);
     for (Node& node : scene.nodes) {
@@ -19,15 +21,14 @@ void move_scene(Scene& scene, const glm::quat& turn, const glm::vec3& offset) {
     }
     for (Clip& clip : scene.clips) {
         for (Track& track : clip.tracks) {
-            const bool moves = track.property == Property::translation && scene.nodes[track.node].parent == none;
-            const std::size_t per_key = values_per_key(track);
-            for (std::size_t key = 0; moves && key < track.times.size(); ++key) {
-                float* value = &track.values[3 * (key * per_key + per_key / 2)];
-                write_value(value, read_vec3(value) + offset);
+            if (track.property == Property::translation && scene.nodes[track.node].parent == none) {
+                carry(track, {offset});
             }
         }
     }
     move_bind_pose(scene, to_matrix(Transform{offset, turn}));
+    work.placing = to_matrix(Transform{offset, turn}) * work.placing;
+    work.changed();
 }
 
 /// A character that was slid aside after it was bound takes its bind pose along.
@@ -50,58 +51,76 @@ Bounds measured(const Scene& scene) {
     return scene.skins.empty() ? bounds(scene, default_pose(scene)) : rigging::fitting::creature_bounds(scene);
 }
 
-/// What stands the default pose upright, facing +Z.
-glm::quat turn_to_front(const rigging::Body& body) {
-    const bool lies = body.skeleton.has_flesh && !body.stands_in_scene && body.stage.rotation == unturned;
-    return lies ? body.from_scene.rotation : glm::conjugate(body.stage.rotation);
+/// What stands up a body whose file has another axis for up. A default pose that only leans, or that lies while the
+/// clips stand, is a pose and no convention: turning it would tip every clip over.
+glm::quat turn_upright(const Scene& scene, const rigging::Body& body) {
+    Pose pose = default_pose(scene);
+    const auto up_now = [&] {
+        return snap_to_axis(body_up(body, frame_at(body, local_to_model(scene, pose))), tuning::place::along_axis);
+    };
+    const glm::vec3 up = up_now();
+    const bool is_axis = std::max({std::abs(up.x), std::abs(up.y), std::abs(up.z)}) == 1;
+    if (!body.skeleton.has_flesh || !is_axis || up == upward || trails_its_legs(body)) {
+        return unturned;
+    }
+    const auto stands = [&](const Clip& clip) {
+        sample(scene, clip, 0, pose);
+        return angle_between(up_now(), upward) < tuning::place::steepest_lean;
+    };
+    return 2 * std::ranges::count_if(scene.clips, stands) > std::ssize(scene.clips) ? unturned : swing(up, upward);
 }
 
 } // namespace
 
-bool stands_on_origin(const rigging::Body& body) {
+bool stands_on_origin(const rigging::Body& body, float leeway) {
     const glm::vec3 place = body.stage.translation;
     const glm::vec3 hips = place + body.stage.rotation * body.skeleton.at(body.root);
-    return std::abs(place.y) <= tuning::place::near_floor * body.height &&
+    return std::abs(place.y) <= leeway * tuning::place::near_floor * body.height &&
            std::min(glm::length(horizontal(place)), glm::length(horizontal(hips))) <=
-               tuning::place::near_origin * body.size;
+               leeway * tuning::place::near_origin * body.size;
 }
 
-bool faces_front(const rigging::Body& body) {
-    return std::abs(turn_to_front(body).w) > std::cos(tuning::place::faces / 2);
-}
-
-void face_front(Scene& scene) {
-    const rigging::Body body = rigging::read_body(scene);
-    if (body.chains.empty()) {
+void face_front(Workpiece& work) {
+    if (work.body().chains.empty()) {
         fail(ErrorKind::failed, "it has no skeleton to tell its front by; rig it first");
     }
-    if (!faces_front(body)) {
-        move_scene(scene, turn_to_front(body), glm::vec3(0));
+    if (const glm::quat turn = turn_upright(work.scene, work.body()); turn != unturned) {
+        warn(work.warnings, WarningKind::guessed, "it did not stand on its feet, so it was turned upright");
+        move_scene(work, turn, glm::vec3(0));
+    }
+    if (const glm::quat heading = work.body().stage.rotation;
+        std::abs(heading.w) < std::cos(tuning::place::faces / 2)) {
+        move_scene(work, glm::conjugate(heading), glm::vec3(0));
     }
 }
 
-void set_height(Scene& scene, float height) {
-    const float now = measured(scene).size().y;
-    if (!std::isnormal(height / now)) {
+void set_height(Workpiece& work, float height) {
+    const float factor = height / measured(work.scene).size().y;
+    if (!std::isnormal(factor)) {
         fail(ErrorKind::failed, "it is flat or empty, so it cannot be scaled to a height");
     }
-    if (std::abs(height / now - 1) > tuning::keys::same_matrix) {
-        rescale(scene, height / now);
+    if (std::abs(factor - 1) > tuning::keys::rounding) {
+        rescale(work.scene, factor);
+        work.placing = to_matrix(Transform{.scale = glm::vec3(factor)}) * work.placing;
+        work.changed();
     }
 }
 
-void centre_on_origin(Scene& scene) {
-    const Pose pose = default_pose(scene);
+void centre_on_origin(Workpiece& work) {
+    Scene& scene = work.scene;
     const Bounds box = measured(scene);
     if (box.empty()) {
         fail(ErrorKind::failed, "it is empty, so it cannot be centred");
     }
-    const bool is_prop = scene.skins.empty() && !scene.meshes.empty();
-    const rigging::Body body = is_prop ? rigging::Body() : rigging::read_body(scene);
-    const glm::vec3 middle =
-        body.chains.empty() ? box.centre() : translation(local_to_model(scene, pose)[body.skeleton[body.root].node]);
-    move_scene(scene, unturned, -glm::vec3(middle.x, box.min.y, middle.z));
-    gather_bind_pose(scene, glm::length(box.size()));
+    glm::vec3 middle = box.centre();
+    if (const bool is_prop = scene.skins.empty() && !scene.meshes.empty(); !is_prop && !work.body().chains.empty()) {
+        middle = Lineage(scene, Clip(), work.body().skeleton[work.body().root].node).at(0)[3];
+    }
+    const glm::vec3 offset(-middle.x, -box.min.y, -middle.z);
+    if (glm::length(offset) > tuning::keys::alike * glm::length(box.size())) {
+        move_scene(work, unturned, offset);
+        gather_bind_pose(scene, glm::length(box.size()));
+    }
 }
 
 } // namespace sinew::finishing

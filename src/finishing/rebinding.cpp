@@ -58,9 +58,18 @@ void move_mesh(Mesh& mesh, const Change& change_of) {
     }
 }
 
+/// The length by which a shift of a skin is told from rounding.
+float span_of(const Skin& skin) {
+    float span = 0;
+    for (const glm::mat4& inverse_bind : skin.inverse_binds) {
+        span = std::max(span, glm::length(glm::vec3(undone(inverse_bind)[3])));
+    }
+    return span;
+}
+
 /// Moves a skin's meshes within their own space, which does not show.
 void move_skin(Scene& scene, Index skin, const glm::mat4& change) {
-    if (same_matrix(change, glm::mat4(1)) || !invertible(change)) {
+    if (same_matrix(change, glm::mat4(1), span_of(scene.skins[skin])) || !invertible(change)) {
         return;
     }
     for (glm::mat4& inverse_bind : scene.skins[skin].inverse_binds) {
@@ -69,15 +78,22 @@ void move_skin(Scene& scene, Index skin, const glm::mat4& change) {
     const std::vector<Index> skins = skins_of_meshes(scene);
     for (std::size_t mesh = 0; mesh < skins.size(); ++mesh) {
         if (skins[mesh] == skin) {
-            move_mesh(scene.meshes[mesh], [&](const Primitive&, std::size_t) { return change; });
+            transform_mesh(scene.meshes[mesh], change);
         }
     }
 }
 
-void bind_at(Skin& skin, std::span<const Affine> model) {
+/// Returns whether the skin was bound elsewhere.
+bool bind_at(Skin& skin, std::span<const Affine> model) {
+    const float span = span_of(skin);
+    bool differs = false;
     for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+        differs = differs || !same_matrix(to_matrix(model[skin.joints[i]]) * skin.inverse_binds[i], glm::mat4(1), span);
+    }
+    for (std::size_t i = 0; differs && i < skin.joints.size(); ++i) {
         skin.inverse_binds[i] = undone(to_matrix(model[skin.joints[i]]));
     }
+    return differs;
 }
 
 /// The joints alone place a skinned mesh, but some importers apply its node's transform too.
@@ -86,8 +102,14 @@ void free_skinned_meshes(Scene& scene) {
     for (const Index joint : joint_nodes(scene)) {
         carries[joint] = true;
     }
+    std::vector<bool> inherits(carries.size(), false);
+    for (std::size_t i = 0; i < inherits.size(); ++i) {
+        const Index parent = scene.nodes[i].parent;
+        inherits[i] = parent != none && (inherits[parent] || hands_down_state(scene.nodes[parent]));
+    }
     for (std::size_t i = carries.size(); i-- > 0;) {
         Node& node = scene.nodes[i];
+        carries[i] = carries[i] || inherits[i];
         if (node.skin != none && !carries[i]) {
             node.parent = none;
             node.local = {};
@@ -113,7 +135,8 @@ std::vector<WeighedPose> poses_to_keep(const Scene& scene, const Pose& wanted) {
     namespace rest = tuning::rest;
     Pose pose = default_pose(scene);
     const float old_weight = rest::old_pose_weight;
-    std::vector<WeighedPose> poses{{1, local_to_model(scene, wanted)}, {old_weight, local_to_model(scene, pose)}};
+    std::vector<WeighedPose> poses{{1, local_to_model(scene, wanted)},
+                                   {old_weight, local_to_model(scene, with_hidden_shown(scene, pose))}};
     for (int i = 0; !scene.clips.empty() && i < rest::clip_poses; ++i) {
         const Clip& clip = scene.clips[i * scene.clips.size() / rest::clip_poses];
         const float share = std::fmod(static_cast<float>(i + 1) * std::numbers::phi_v<float>, 1.0F);
@@ -196,20 +219,49 @@ void hold_old_default(const Scene& scene, const Pose& pose, Clip& clip) {
 
 } // namespace
 
-void rebind(Scene& scene, const Pose& pose) {
-    const std::vector<WeighedPose> poses = poses_to_keep(scene, pose);
-    const std::vector<Skin> old_skins = scene.skins;
-    for (Skin& skin : scene.skins) {
-        bind_at(skin, poses.front().model);
+Pose with_hidden_shown(const Scene& scene, Pose pose) {
+    const auto is_tiny = [](const Transform& local) {
+        const glm::vec3 size = glm::abs(local.scale);
+        return std::min({size.x, size.y, size.z}) < tuning::rest::hidden_scale;
+    };
+    if (std::ranges::none_of(pose.locals, is_tiny)) {
+        return pose;
     }
-    const std::vector<Index> skins = skins_of_meshes(scene);
-    for (std::size_t mesh = 0; mesh < skins.size(); ++mesh) {
-        if (skins[mesh] != none) {
-            move_mesh(scene.meshes[mesh], Rebinder(old_skins[skins[mesh]], scene.skins[skins[mesh]], poses));
+    // Above all of the surface, a tiny scale is a change of units.
+    std::vector<bool> in_body = nodes_with_surface(scene);
+    for (std::size_t i = 0; i < in_body.size(); ++i) {
+        const bool is_below = scene.nodes[i].parent != none && in_body[scene.nodes[i].parent];
+        in_body[i] = in_body[i] || is_below;
+        if (is_tiny(pose.locals[i]) && (is_below || !invertible(to_matrix(pose.locals[i])))) {
+            pose.locals[i].scale = glm::vec3(1);
         }
     }
-    for (Clip& clip : scene.clips) {
-        hold_old_default(scene, pose, clip);
+    return pose;
+}
+
+void transform_mesh(Mesh& mesh, const glm::mat4& change) {
+    move_mesh(mesh, [&](const Primitive&, std::size_t) { return change; });
+}
+
+void rebind(Scene& scene, const Pose& pose, const std::vector<bool>& layers) {
+    const std::vector<WeighedPose> poses = poses_to_keep(scene, with_hidden_shown(scene, pose));
+    const std::vector<Index> skins = skins_of_meshes(scene);
+    for (Index index = 0; index < std::ssize(scene.skins); ++index) {
+        const Skin old_skin = scene.skins[index];
+        if (!bind_at(scene.skins[index], poses.front().model)) {
+            continue;
+        }
+        const Rebinder rebinder(old_skin, scene.skins[index], poses);
+        for (std::size_t mesh = 0; mesh < skins.size(); ++mesh) {
+            if (skins[mesh] == index) {
+                move_mesh(scene.meshes[mesh], rebinder);
+            }
+        }
+    }
+    for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
+        if (layers.empty() || !layers[clip]) {
+            hold_old_default(scene, pose, scene.clips[clip]);
+        }
     }
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         scene.nodes[node].local = pose.locals[node];

@@ -5,8 +5,14 @@
 
 namespace sinew::finishing {
 
-/// Makes `pose` the default pose and the bind pose. Clips get keys for what they left to the old default.
-void rebind(Scene& scene, const Pose& pose);
+/// `pose` with a scale of 1 on the nodes that a scale of next to nothing hides.
+[[nodiscard]] Pose with_hidden_shown(const Scene& scene, Pose pose);
+
+/// Makes `pose` the default pose and the bind pose; what it hides is bound at full size. Clips get keys for what they
+/// left to the old default, but for those that are marked in `layers`.
+void rebind(Scene& scene, const Pose& pose, const std::vector<bool>& layers = {});
+
+void transform_mesh(Mesh& mesh, const glm::mat4& change);
 
 /// Stores each skinned mesh as the bind pose shows it, in the scene's space, where engines look for it.
 void settle_skins(Scene& scene);

@@ -1,12 +1,14 @@
 // The joint on the floor from which an engine reads a clip's travel.
+#include "finishing/axes.h"
 #include "finishing/hierarchy.h"
+#include "finishing/names.h"
 #include "finishing/rebinding.h"
 #include "finishing/skins.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
+#include "formats/gltf/avatar.h"
 #include "platform/fail.h"
 #include "rigging/body/frames.h"
-#include "rigging/body/reading.h"
 #include "scene/kept_file.h"
 #include "scene/keys.h"
 
@@ -15,53 +17,8 @@
 namespace sinew::finishing {
 namespace {
 
-/// For each node, the scale that it can do without: an exporter's change of units, above or at the hips.
-std::vector<float> needless_scales(const Scene& scene, Index hips) {
-    const std::vector<Affine> model = local_to_model(scene, default_pose(scene));
-    std::vector<float> scales(scene.nodes.size(), 1.0F);
-    for (Index node = hips; node != none; node = scene.nodes[node].parent) {
-        const float scale = std::cbrt(std::abs(glm::determinant(glm::mat3(to_matrix(model[node])))));
-        scales[node] = std::isnormal(scale) && std::abs(scale - 1) > tuning::keys::same_matrix ? scale : 1.0F;
-    }
-    for (Index i = 0; i < std::ssize(scales); ++i) {
-        const Node& node = scene.nodes[i];
-        if (node.mesh != none && node.skin == none) {
-            scales[i] = 1;
-        } else if (node.parent != none && !hangs_from(scene, hips, i)) {
-            scales[i] = scales[node.parent];
-        }
-    }
-    return scales;
-}
-
-/// Divides each node's scale in the scene's space by its entry of `scales`, and moves nothing.
-void take_out_scales(Scene& scene, const std::vector<float>& scales) {
-    const auto above = [&](Index node) {
-        return scene.nodes[node].parent == none ? 1.0F : scales[scene.nodes[node].parent];
-    };
-    for (Index i = 0; i < std::ssize(scales); ++i) {
-        scene.nodes[i].local.translation *= above(i);
-        scene.nodes[i].local.scale *= above(i) / scales[i];
-        scene.nodes[i].kept.scale *= scales[i];
-    }
-    for (Skin& skin : scene.skins) {
-        for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-            skin.inverse_binds[i] =
-                to_matrix(Transform{.scale = glm::vec3(scales[skin.joints[i]])}) * skin.inverse_binds[i];
-        }
-    }
-    for (Clip& clip : scene.clips) {
-        for (Track& track : clip.tracks) {
-            const bool is_scale = track.property == Property::scale;
-            const float factor = above(track.node) / (is_scale ? scales[track.node] : 1.0F);
-            if (is_scale || track.property == Property::translation) {
-                std::ranges::for_each(track.values, [factor](float& value) { value *= factor; });
-            }
-        }
-    }
-}
-
-/// The joints of the skins that move the body, and so not those of another character in the scene.
+/// The joints of the skins that move the body, and so not those of another character in the scene. A node
+/// above them from which they cannot be taken counts as one.
 std::vector<bool> joints_of_body(const Scene& scene, const rigging::Body& body) {
     const std::vector<bool> inside = below(body.skeleton, body.root);
     const auto in_body = [&](Index node) {
@@ -74,6 +31,14 @@ std::vector<bool> joints_of_body(const Scene& scene, const rigging::Body& body) 
     for (const Skin& skin : scene.skins) {
         if (std::ranges::any_of(skin.joints, in_body)) {
             std::ranges::for_each(skin.joints, [&](Index joint) { joints[joint] = true; });
+        }
+    }
+    const std::vector<bool> binds = binding_nodes(scene);
+    std::vector<bool> carries = joints;
+    for (std::size_t i = joints.size(); i-- > 0;) {
+        if (const Index parent = scene.nodes[i].parent; parent != none && carries[i]) {
+            carries[parent] = true;
+            joints[parent] = joints[parent] || binds[parent];
         }
     }
     return joints;
@@ -95,10 +60,10 @@ std::vector<Index> parents_with_root(const Scene& scene, const std::vector<bool>
 
 /// Those of the nodes that were above the skeleton that now hold nothing.
 std::vector<bool> emptied_nodes(const Scene& scene, const std::vector<Index>& were_above,
-                                const std::vector<bool>& has_surface) {
+                                const std::vector<bool>& is_needed) {
     std::vector<bool> emptied(scene.nodes.size(), false);
     for (const Index node : were_above) {
-        bool holds = has_surface[node] || !kept_text(scene.nodes[node].kept).empty();
+        bool holds = is_needed[node] || !kept_text(scene.nodes[node].kept).empty();
         for (std::size_t child = 0; child < emptied.size(); ++child) {
             holds = holds || (scene.nodes[child].parent == node && !emptied[child]);
         }
@@ -151,13 +116,13 @@ std::vector<Transform> path_of(const Scene& scene, const rigging::Body& body, co
     return path;
 }
 
-/// The root, and below it the nodes on the way to the hips that neither move nor show. They go along with the root.
+/// The root, and below it the nodes on the way to the hips that do not move and are not `fixed`. They go along with it.
 std::vector<Index> riders_of(const Scene& scene, const Clip& clip, const rigging::Body& body,
-                             const std::vector<bool>& has_surface) {
+                             const std::vector<bool>& fixed) {
     std::vector<Index> riders;
     for (Index node = scene.nodes[body.skeleton[body.root].node].parent; node != none;
          node = scene.nodes[node].parent) {
-        if (scene.nodes[node].parent != none && (has_surface[node] || moves_in(scene, clip, node, body.size))) {
+        if (scene.nodes[node].parent != none && (fixed[node] || moves_in(scene, clip, node, body.size))) {
             riders.clear();
         } else {
             riders.push_back(node);
@@ -166,15 +131,42 @@ std::vector<Index> riders_of(const Scene& scene, const Clip& clip, const rigging
     return riders;
 }
 
-void give_travel_to(Scene& scene, const std::vector<Index>& riders, const std::vector<Transform>& path, Clip& clip) {
-    const Index root = riders.back();
-    Clip travel{.tracks = {{root, Property::translation}, {root, Property::rotation}}};
-    const Transform& start = scene.nodes[root].local;
-    for (std::size_t i = 0; i < path.size(); ++i) {
-        const float time = moment(duration(clip), i, path.size() - 1);
-        add_key(travel.tracks[0], time, start.translation + path[i].translation);
-        add_key(travel.tracks[1], time, path[i].rotation * start.rotation);
+/// The times at which the hips' poses change, where they hold each until the next; or none.
+std::vector<float> held_times(const Scene& scene, const Clip& clip, Index hips) {
+    std::vector<float> times;
+    for (const Track* track : Lineage(scene, clip, hips).moving_tracks()) {
+        if (track->interpolation != Interpolation::step) {
+            return {};
+        }
+        times.insert(times.end(), track->times.begin(), track->times.end());
     }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+}
+
+/// The root's keys along `path`. Under hips that hold their poses, it holds its own.
+Clip travel_along(const Scene& scene, const Clip& clip, Index root, Index hips, const std::vector<Transform>& path) {
+    const std::vector<float> held = held_times(scene, clip, hips);
+    const Interpolation interpolation = held.empty() ? Interpolation::linear : Interpolation::step;
+    Clip travel{.tracks = {{root, Property::translation, interpolation}, {root, Property::rotation, interpolation}}};
+    const Transform& start = scene.nodes[root].local;
+    const auto key = [&](float time, const Transform& place) {
+        add_key(travel.tracks[0], time, start.translation + place.translation);
+        add_key(travel.tracks[1], time, place.rotation * start.rotation);
+    };
+    const float seconds = duration(clip);
+    for (const float time : held) {
+        key(time, path[std::lround(time / seconds * static_cast<float>(path.size() - 1))]);
+    }
+    for (std::size_t i = 0; held.empty() && i < path.size(); ++i) {
+        key(moment(seconds, i, path.size() - 1), path[i]);
+    }
+    return travel;
+}
+
+void give_travel_to(Scene& scene, const std::vector<Index>& riders, const Clip& travel, Clip& clip) {
+    const Index root = riders.back();
     const Clip before = clip;
     replace_tracks(scene, clip, root, travel.tracks);
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
@@ -186,66 +178,122 @@ void give_travel_to(Scene& scene, const std::vector<Index>& riders, const std::v
     }
 }
 
-/// The body's own joint on the floor, or a new one, in every skin of the body.
-Index root_node(Scene& scene, const rigging::Body& body, const std::vector<bool>& joints) {
-    Index root = body.ground != none ? body.skeleton[body.ground].node : none;
+/// Where a new root goes.
+glm::vec3 place_of_root(const rigging::Body& body) {
+    return stands_on_origin(body, tuning::place::placed_leeway) ? glm::vec3(0) : body.stage.translation;
+}
+
+/// `own`, or else a new node. It joins every skin of the body, and so do the nodes that stay between it and the hips.
+Index root_node(Scene& scene, const rigging::Body& body, Index own, const std::vector<bool>& joints) {
+    Index root = own;
     if (root == none) {
         root = static_cast<Index>(scene.nodes.size());
-        const glm::vec3 place = stands_on_origin(body) ? glm::vec3(0) : body.stage.translation;
+        NameBook names(scene);
         scene.nodes.push_back(
-            {.name = unused_name(scene, "Root") == "Root" ? "Root" : unused_name(scene, "Ground"), .local = {place}});
+            {.name = names.claim(names.has("Root") ? "Ground" : "Root"), .local = {place_of_root(body)}});
     }
-    const glm::mat4 bound = to_matrix(local_to_model(scene, bind_pose(scene))[root]);
-    for (Index node = 0; node < std::ssize(joints); ++node) {
-        if (joints[node]) {
-            join_skins(scene, root, node, bound);
+    std::vector<bool> neighbours = joints;
+    neighbours.resize(scene.nodes.size(), false);
+    join_skins(scene, root, neighbours);
+    const std::vector<Index> skinned = joint_nodes(scene);
+    for (Index node = body.skeleton[body.root].node; node != none; node = scene.nodes[node].parent) {
+        if (joints[node] && !std::ranges::binary_search(skinned, node) && !scene.skins.empty()) {
+            join_skins(scene, node, neighbours);
         }
     }
     return root;
 }
 
-} // namespace
-
-void add_root(Scene& scene, Warnings& warnings) {
-    const rigging::Body body = rigging::read_body(scene);
-    if (body.chains.empty()) {
-        fail(ErrorKind::failed, "it has no skeleton to give a root joint; rig it first");
-    }
-    const Index hips = body.skeleton[body.root].node;
-    const std::vector<bool> joints = joints_of_body(scene, body);
-    std::vector<std::vector<Transform>> paths;
-    paths.reserve(scene.clips.size());
-    for (const Clip& clip : scene.clips) {
-        paths.push_back(path_of(scene, body, clip));
-    }
-    settle_skins(scene);
-    take_out_scales(scene, needless_scales(scene, hips));
-    const Index root = root_node(scene, body, joints);
-
+/// Hangs the skeleton from the root, and returns the nodes that were above it.
+std::vector<Index> hang_from_root(Scene& scene, const std::vector<bool>& joints, Index hips, Index root) {
     Index top = hips;
     for (Index node = hips; node != none && top != root; node = scene.nodes[node].parent) {
-        top = joints[node] ? node : top;
+        top = joints[node] || node == root ? node : top;
     }
     std::vector<Index> were_above;
     for (Index node = scene.nodes[top].parent; node != none; node = scene.nodes[node].parent) {
         were_above.push_back(node);
     }
     rehang(scene, parents_with_root(scene, joints, top, root));
+    return were_above;
+}
+
+std::vector<bool> either(std::vector<bool> marks, const std::vector<bool>& more) {
+    for (std::size_t i = 0; i < more.size(); ++i) {
+        marks[i] = marks[i] || more[i];
+    }
+    return marks;
+}
+
+} // namespace
+
+Index own_root(const Scene& scene, const rigging::Body& body) {
     const std::vector<bool> has_surface = nodes_with_surface(scene);
-    const std::vector<bool> emptied = emptied_nodes(scene, were_above, has_surface);
+    const std::vector<bool> binds = binding_nodes(scene);
+    const auto may_travel = [&](Index node) {
+        bool is_free = !has_surface[node];
+        for (; node != none; node = scene.nodes[node].parent) {
+            is_free = is_free && !binds[node];
+        }
+        return is_free;
+    };
+    if (body.ground != none && may_travel(body.skeleton[body.ground].node)) {
+        return body.skeleton[body.ground].node;
+    }
+    Index top = body.skeleton[body.root].node;
+    while (scene.nodes[top].parent != none) {
+        top = scene.nodes[top].parent;
+    }
+    const std::vector<std::string> words = rigging::words_of(scene.nodes[top].name);
+    const glm::vec3 offset = scene.nodes[top].local.translation - place_of_root(body);
+    const bool is_root = words.size() == 1 && (words[0] == "root" || words[0] == "ground") &&
+                         std::abs(offset.y) < tuning::place::root_height * body.height &&
+                         glm::length(horizontal(offset)) < tuning::place::far_start * body.size;
+    return is_root && may_travel(top) ? top : none;
+}
+
+void add_root(Workpiece& work, const std::string& name) {
+    Scene& scene = work.scene;
+    const rigging::Body& body = work.body();
+    if (body.chains.empty()) {
+        fail(ErrorKind::failed, "it has no skeleton to give a root joint; rig it first");
+    }
+    const Index hips = body.skeleton[body.root].node;
+    const Index own = own_root(scene, body);
+    const std::vector<bool> joints = joints_of_body(scene, body);
+    std::vector<std::vector<Transform>> paths;
+    paths.reserve(scene.clips.size());
+    for (const Clip& clip : scene.clips) {
+        // A clip whose root moves already is as its author meant it.
+        const bool travels = own != none && (own == hips || moves_in(scene, clip, own, body.size));
+        paths.push_back(travels ? std::vector<Transform>() : path_of(scene, body, clip));
+    }
+    settle_skins(scene);
+    const std::vector<bool> referenced = gltf::referenced_nodes(scene);
+    if (gltf::vrm_extension(scene).empty()) { // An avatar's colliders are in their nodes' own units.
+        drop_unit_scales(scene, hips);
+    }
+    const Index root = root_node(scene, body, own, joints);
+    const std::vector<Index> were_above = hang_from_root(scene, joints, hips, root);
+    const std::vector<bool> has_surface = nodes_with_surface(scene);
+    const std::vector<bool> emptied = emptied_nodes(scene, were_above, either(has_surface, referenced));
     for (const Index node : were_above) {
         if (emptied[node] && joints[node]) {
-            warn(warnings, WarningKind::left_out, "joint \"{}\" moved no vertex, and has made way for the root",
+            warn(work.warnings, WarningKind::left_out, "joint \"{}\" moved no vertex, and has made way for the root",
                  scene.nodes[node].name);
         }
     }
+    const std::vector<bool> fixed = either(has_surface, binding_nodes(scene));
     for (std::size_t i = 0; i < paths.size(); ++i) {
-        // A clip whose root moves already is as its author meant it.
-        if (!paths[i].empty() && !moves_in(scene, scene.clips[i], root, body.size)) {
-            give_travel_to(scene, riders_of(scene, scene.clips[i], body, has_surface), paths[i], scene.clips[i]);
+        if (Clip& clip = scene.clips[i]; !paths[i].empty()) {
+            give_travel_to(scene, riders_of(scene, clip, body, fixed), travel_along(scene, clip, root, hips, paths[i]),
+                           clip);
         }
     }
-    arrange(scene, emptied);
+    if (!name.empty()) {
+        give_names(scene, {{root, name}});
+    }
+    work.arrange(emptied);
 }
 
 } // namespace sinew::finishing

@@ -2,6 +2,8 @@
 
 #include "scene/influences.h"
 
+#include <sinew/animation.h>
+
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -52,11 +54,15 @@ std::vector<Index> skins_of_meshes(Scene& scene) {
     return skins;
 }
 
-void join_skins(Scene& scene, Index node, Index beside, const glm::mat4& bound) {
+void join_skins(Scene& scene, Index node, const std::vector<bool>& neighbours) {
+    const std::vector<Affine> bound = local_to_model(scene, bind_pose(scene));
     for (Skin& skin : scene.skins) {
-        if (std::ranges::count(skin.joints, beside) > 0 && std::ranges::count(skin.joints, node) == 0) {
+        const auto beside = std::ranges::find_if(skin.joints, [&](Index joint) -> bool { return neighbours[joint]; });
+        if (beside != skin.joints.end() && std::ranges::count(skin.joints, node) == 0) {
+            // A skin may be stored in a space of its own.
+            const glm::mat4 space = to_matrix(bound[*beside]) * skin.inverse_binds[beside - skin.joints.begin()];
             skin.joints.push_back(node);
-            skin.inverse_binds.push_back(undone(bound));
+            skin.inverse_binds.push_back(undone(to_matrix(bound[node])) * space);
         }
     }
 }

@@ -13,8 +13,8 @@ namespace sinew::finishing {
 /// Copies each mesh that is used with several skins, or with and without one. Returns each mesh's skin.
 std::vector<Index> skins_of_meshes(Scene& scene);
 
-/// Makes `node` a weightless joint of each skin that has `beside`.
-void join_skins(Scene& scene, Index node, Index beside, const glm::mat4& bound);
+/// Makes `node` a weightless joint of each skin that has one of the `neighbours`, bound where the bind pose has it.
+void join_skins(Scene& scene, Index node, const std::vector<bool>& neighbours);
 
 /// Takes weightless nodes out of every skin. A skin's only joint stays, and is then not `dropped`.
 void leave_skins(Scene& scene, std::vector<bool>& dropped);

@@ -1,28 +1,41 @@
-// The steps of `finish`. Each reads the body anew, since the one before may have moved any node.
+// The steps of `finish`. Each leaves alone what is already as it wants, so that finishing twice changes nothing.
 #pragma once
 
-#include "rigging/body/body.h"
+#include "finishing/workpiece.h"
 
 #include <sinew/finishing.h>
 
 namespace sinew::finishing {
 
-/// Whether the body stands above the origin, on Y = 0, and whether it faces +Z. Both are of the default pose.
-[[nodiscard]] bool stands_on_origin(const rigging::Body& body);
-[[nodiscard]] bool faces_front(const rigging::Body& body);
+/// Whether the default pose stands above the origin, on Y = 0. `leeway` multiplies how far off it may be.
+[[nodiscard]] bool stands_on_origin(const rigging::Body& body, float leeway = 1);
+
+/// The skeleton's own node on the floor, where it can carry the travel and move nothing else; or `none`.
+[[nodiscard]] Index own_root(const Scene& scene, const rigging::Body& body);
+
+/// The first of the usual frame rates on whose frames all keys lie, or else the first.
+[[nodiscard]] float keyed_rate(const Scene& scene);
 
 /// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
 [[nodiscard]] bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip);
 
-void face_front(Scene& scene);
-void set_rest_pose(Scene& scene, RestPose pose);
-void set_height(Scene& scene, float height);
-void centre_on_origin(Scene& scene);
-void add_root(Scene& scene, Warnings& warnings);
-void drop_ends(Scene& scene);
-void rename_joints(Scene& scene, JointNames names);
-void mark_loops(Scene& scene, std::span<const std::string> known);
+/// Adds the bones that are missing, hangs each bone from the one before, and sets the roles.
+void complete_humanoid(Workpiece& work);
+
+/// Unity's mapper takes for the hips any parent of theirs that has weights, or two branches with some. It also ignores
+/// a bone without weights. These two need the roles.
+void gather_under_hips(Workpiece& work);
+void weigh_bare_bones(Scene& scene, int influences);
+
+void drop_ends(Workpiece& work);
+void face_front(Workpiece& work);
+void set_rest_pose(Workpiece& work, RestPose pose);
+void set_height(Workpiece& work, float height);
+void centre_on_origin(Workpiece& work);
+void add_root(Workpiece& work, const std::string& name);
+void rename_joints(Workpiece& work, JointNames names);
 void set_frame_rate(Scene& scene, float fps);
+void mark_loops(Scene& scene, const rigging::Body& body, std::span<const std::string> known);
 void shrink_textures(Scene& scene, int pixels, Warnings& warnings);
 
 } // namespace sinew::finishing

@@ -36,6 +36,14 @@ TEST_F(FinishCommand, LetsAnyFlagOverrideTheEngine) {
     EXPECT_EQ(scene.clips[0].tracks[0].times.size(), 11U);
 }
 
+TEST_F(FinishCommand, KeepsTheClipsOwnRateForGodotAndDoesNotCompressForIt) {
+    ASSERT_EQ(run_sinew({"convert", hero, "--for", "godot", "-o", out}).status, 0);
+    EXPECT_EQ(load(out).clips[0].tracks[0].times.size(), 25U);
+    const CommandResult result = run_sinew({"convert", hero, "--for", "godot", "--compress", "-o", out});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(contains(result.errors, "Godot cannot read"));
+}
+
 TEST_F(FinishCommand, WritesAFileForEachClipAndLevel) {
     ASSERT_EQ(
         run_sinew({"convert", hero, "--rename-clip", "walk=go", "--split-clips", "--lod", "0.9,0.5", "-o", out}).status,

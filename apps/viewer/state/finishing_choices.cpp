@@ -79,6 +79,9 @@ Warnings save_finished(Scene scene, const Finishing& chosen, std::vector<std::st
     FinishOptions steps = engine ? options_for(*engine, scene) : FinishOptions();
     choose(valid, "rest", steps.rest);
     choose(valid, "names", steps.names);
+    if (valid.contains("names") && !steps.names) {
+        steps.root_name.clear();
+    }
     choose(valid, "root", steps.root);
     choose(valid, "centre", steps.centre);
     choose(valid, "drop-ends", steps.drop_ends);

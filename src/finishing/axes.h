@@ -1,0 +1,18 @@
+// Giving nodes other axes, while every joint stays where it is and the surface moves as before.
+#pragma once
+
+#include <sinew/scene.h>
+
+namespace sinew::finishing {
+
+/// Takes out an exporter's change of units, above or at the hips. Returns whether there was one.
+bool drop_unit_scales(Scene& scene, Index hips);
+
+/// Gives every node a positive, even scale, and returns whether any lacked one. The default pose looks as it did. In a
+/// clip, a bone that turned under an uneven scale now keeps its shape.
+bool make_scales_even(Scene& scene);
+
+/// Gives every node but a camera or a light the scene's own axes, as VRM 0.x demands.
+void drop_rotations(Scene& scene);
+
+} // namespace sinew::finishing

@@ -1,0 +1,272 @@
+#include "finishing/human_bones.h"
+
+#include "finishing/hierarchy.h"
+#include "finishing/skins.h"
+#include "finishing/tuning.h"
+#include "formats/gltf/avatar.h"
+#include "platform/fail.h"
+#include "rigging/body/frames.h"
+#include "rigging/body/labelling.h"
+#include "rigging/body/reading.h"
+
+#include <sinew/animation.h>
+
+#include <glm/matrix.hpp>
+
+#include <cctype>
+#include <unordered_map>
+
+namespace sinew::finishing {
+namespace {
+
+/// From VRM 1.0's humanoid.md, Mixamo's exports, and Unreal's mannequin.
+std::vector<HumanBone> bone_table() {
+    std::vector<HumanBone> bones{{"hips", "Hips", "pelvis", "", Need::required},
+                                 {"spine", "Spine", "spine_01", "hips", Need::required},
+                                 {"chest", "Spine1", "spine_02", "spine"},
+                                 {"upperChest", "Spine2", "spine_03", "chest"},
+                                 {"neck", "Neck", "neck_01", "upperChest", Need::expected},
+                                 {"head", "Head", "head", "neck", Need::required},
+                                 {"jaw", "Jaw", "jaw", "head"}};
+    for (const auto& [vrm, mixamo, unreal] :
+         {std::array<std::string, 3>{"left", "Left", "_l"}, {"right", "Right", "_r"}}) {
+        bones.insert(bones.end(),
+                     {{vrm + "Eye", mixamo + "Eye", "eye" + unreal, "head"},
+                      {vrm + "UpperLeg", mixamo + "UpLeg", "thigh" + unreal, "hips", Need::required},
+                      {vrm + "LowerLeg", mixamo + "Leg", "calf" + unreal, vrm + "UpperLeg", Need::required},
+                      {vrm + "Foot", mixamo + "Foot", "foot" + unreal, vrm + "LowerLeg", Need::required},
+                      {vrm + "Toes", mixamo + "ToeBase", "ball" + unreal, vrm + "Foot"},
+                      {vrm + "Shoulder", mixamo + "Shoulder", "clavicle" + unreal, "upperChest", Need::expected},
+                      {vrm + "UpperArm", mixamo + "Arm", "upperarm" + unreal, vrm + "Shoulder", Need::required},
+                      {vrm + "LowerArm", mixamo + "ForeArm", "lowerarm" + unreal, vrm + "UpperArm", Need::required},
+                      {vrm + "Hand", mixamo + "Hand", "hand" + unreal, vrm + "LowerArm", Need::required}});
+        using Words = std::array<std::string_view, 3>;
+        for (const Words& digit :
+             {Words{"Thumb", "Thumb", "thumb"}, Words{"Index", "Index", "index"}, Words{"Middle", "Middle", "middle"},
+              Words{"Ring", "Ring", "ring"}, Words{"Little", "Pinky", "pinky"}}) {
+            const Words parts = digit[0] == "Thumb" ? Words{"Metacarpal", "Proximal", "Distal"}
+                                                    : Words{"Proximal", "Intermediate", "Distal"};
+            for (std::size_t i = 0; i < parts.size(); ++i) {
+                bones.push_back(
+                    {fmt::format("{}{}{}", vrm, digit[0], parts[i]), fmt::format("{}Hand{}{}", mixamo, digit[1], i + 1),
+                     fmt::format("{}_0{}{}", digit[2], i + 1, unreal), i == 0 ? vrm + "Hand" : bones.back().vrm});
+            }
+        }
+    }
+    return bones;
+}
+
+/// The one joint on that side of the head that is named as an eye and nothing more.
+Index eye_of(const rigging::Body& body, Index head, BodySide side) {
+    Index eye = none;
+    for (Index joint = 0; head != none && joint < body.skeleton.size(); ++joint) {
+        const std::vector<std::string> words = rigging::words_of(body.skeleton[joint].name);
+        const auto is_other_part = [](const std::string& word) {
+            return word == "lid" || word == "brow" || word == "lash" || word == "target";
+        };
+        if (body.skeleton[joint].use == rigging::JointUse::face && body.skeleton[joint].meaning.side == side &&
+            std::ranges::count(words, "eye") > 0 && std::ranges::none_of(words, is_other_part) &&
+            within(body.skeleton, joint, head)) {
+            if (eye != none) {
+                return none;
+            }
+            eye = joint;
+        }
+    }
+    return eye;
+}
+
+/// Whether the skeleton starts at the chest, and hangs the pelvis from that.
+bool starts_at_chest(const rigging::Body& body) {
+    const rigging::Frame rest = rest_frame(body);
+    const auto is_low = [&](Index joint) {
+        const glm::vec3 place = body.skeleton.at(joint);
+        return glm::distance(place, middle(body, rest, ChainKind::leg)) <
+               glm::distance(place, middle(body, rest, ChainKind::arm));
+    };
+    return body.pelvis() != body.root && !is_low(body.root) && is_low(body.pelvis());
+}
+
+/// A body's roles under Mixamo's names. Of a longer back, the first, the middle and the last joint count.
+std::vector<rigging::Role> mixamo_roles(const rigging::Body& body) {
+    std::vector<rigging::Role> roles = rigging::roles(body);
+    const auto joint_of = [&](std::string_view name) -> Index& {
+        return std::ranges::find(roles, name, &rigging::Role::name)->joint;
+    };
+    const Index head = joint_of("Head");
+    rigging::Joints back =
+        joint_of("Spine") == none ? rigging::Joints() : path(body.skeleton, joint_of("Spine"), joint_of("Chest"));
+    if (starts_at_chest(body)) {
+        back.assign(body.trunk().joints.begin() + 1, body.trunk().joints.end());
+        joint_of("Hips") = body.pelvis();
+        joint_of("Spine") = back.empty() ? none : back.front();
+    }
+    roles.insert(roles.end(), {{"Spine1", back.size() > 1 ? back[back.size() / 2] : none},
+                               {"Spine2", back.size() > 2 ? back.back() : none},
+                               {"LeftEye", eye_of(body, head, BodySide::left)},
+                               {"RightEye", eye_of(body, head, BodySide::right)}});
+    return roles;
+}
+
+std::string what_it_lacks(const rigging::Body& body) {
+    if (body.chains.empty()) {
+        return "it has no skeleton; rig it first";
+    }
+    const std::size_t legs = body.all(ChainKind::leg).size();
+    const std::size_t arms = body.all(ChainKind::arm).size();
+    const auto count = [](std::size_t number, std::string_view limb) {
+        return fmt::format("{} {}{}", number == 0 ? "no" : std::to_string(number), limb, number == 1 ? "" : "s");
+    };
+    return fmt::format("this body has {} and {}{}", count(legs, "leg"), count(arms, "arm"),
+                       (body.upright && !trails_its_legs(body)) || legs != 2 ? "" : ", and does not stand upright");
+}
+
+using NodesByName = std::unordered_map<std::string_view, Index>;
+
+/// Names say nothing sure of a body that lies or goes on all fours, nor of a mirrored one, which keeps its names.
+bool stands_as_named(const Scene& scene, const std::vector<HumanBone>& bones) {
+    const std::vector<Affine> model = local_to_model(scene, default_pose(scene));
+    const auto between = [&](std::string_view from, std::string_view to) {
+        return translation(model[node_of(bones, to)]) - translation(model[node_of(bones, from)]);
+    };
+    const glm::vec3 ahead = glm::cross(between("rightUpperLeg", "leftUpperLeg"), upward);
+    const bool has_toes = node_of(bones, "leftToes") != none && node_of(bones, "rightToes") != none;
+    return angle_between(between("hips", "head"), upward) < tuning::place::steepest_lean &&
+           (has_toes ? glm::dot(between("leftFoot", "leftToes") + between("rightFoot", "rightToes"), ahead) >= 0
+                     : glm::determinant(glm::mat3(to_matrix(model[bones.front().node]))) > 0);
+}
+
+/// Gives the bones the nodes with their names in `family`. Returns whether all that are required are there, in order.
+bool find_by_names(const Scene& scene, const NodesByName& nodes, JointNames family, std::vector<HumanBone>& bones) {
+    const bool counts_back = family == JointNames::mixamo || family == JointNames::unreal;
+    for (HumanBone& bone : bones) {
+        const auto named = nodes.find(bone_name(bone, family));
+        const Index above = bone_above(bones, bone);
+        const bool fits = named != nodes.end() && hangs_from(scene, named->second, above) &&
+                          !(counts_back && (bone.vrm == "chest" || bone.vrm == "upperChest"));
+        // A finger whose first bone has no name may be counted in another way.
+        const bool is_stray = bone.need == Need::optional && bone.mixamo.find("Hand") != std::string::npos &&
+                              node_of(bones, bone.parent) == none;
+        bone.node = fits && !is_stray ? named->second : none;
+        if (bone.node == none && bone.need == Need::required) {
+            return false;
+        }
+    }
+    return stands_as_named(scene, bones);
+}
+
+/// Every bone, with the node that has its role or, in a scene without roles, its name in one family.
+std::vector<HumanBone> stated_bones(const Scene& scene) {
+    static const std::vector<HumanBone> table = bone_table();
+    const bool has_roles = std::ranges::count(scene.nodes, "hips", &Node::role) > 0;
+    NodesByName nodes;
+    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+        nodes.try_emplace(has_roles ? scene.nodes[node].role : scene.nodes[node].name, node);
+    }
+    std::vector<HumanBone> bones = table;
+    if (has_roles) {
+        for (HumanBone& bone : bones) {
+            bone.node = nodes.contains(bone.vrm) ? nodes[bone.vrm] : none;
+        }
+        return bones;
+    }
+    for (const JointNames family : {JointNames::godot, JointNames::vrm, JointNames::unreal, JointNames::mixamo}) {
+        if (find_by_names(scene, nodes, family, bones)) {
+            return bones;
+        }
+        bones = table;
+    }
+    return bones;
+}
+
+/// A weightless node that an earlier finishing added as this bone, which reading takes for a helper.
+Index added_before(const Scene& scene, const std::vector<bool>& has_surface, const HumanBone& bone, Index above) {
+    for (Index node = above + 1; above != none && node < std::ssize(scene.nodes); ++node) {
+        const std::string& name = scene.nodes[node].name;
+        if (!has_surface[node] && (name == bone.mixamo || name == bone.mixamo + "_2") &&
+            hangs_from(scene, node, above)) {
+            return node;
+        }
+    }
+    return none;
+}
+
+} // namespace
+
+std::string bone_name(const HumanBone& bone, JointNames family) {
+    switch (family) {
+    case JointNames::mixamo: return std::string(mixamo_prefix) + bone.mixamo;
+    case JointNames::unreal: return bone.unreal;
+    case JointNames::godot: return static_cast<char>(std::toupper(bone.vrm[0])) + bone.vrm.substr(1);
+    case JointNames::vrm: break;
+    }
+    return bone.vrm;
+}
+
+rigging::Body read_character(const Scene& scene, std::span<const Affine> model) {
+    rigging::Reading reading{.model = model};
+    for (const HumanBone& bone : stated_bones(scene)) {
+        if (bone.node != none && bone.parent != "head") {
+            const bool is_chest = bone.vrm == "chest" || bone.vrm == "upperChest"; // The later one counts.
+            reading.roles.emplace_back(is_chest ? "Chest" : bone.mixamo, bone.node);
+        }
+    }
+    return rigging::read_body(scene, reading);
+}
+
+bool trails_its_legs(const rigging::Body& body) {
+    const rigging::Chain* tail = body.find(ChainKind::tail);
+    const rigging::Chain* leg = body.find(ChainKind::leg, BodySide::left);
+    return body.upright && body.skeleton.has_flesh && !body.stands_in_scene && tail != nullptr && leg != nullptr &&
+           body.skeleton.between(tail->tip, leg->tip).y > tuning::place::trailing * body.height;
+}
+
+bool is_humanoid(const rigging::Body& body) {
+    return !body.chains.empty() && is_biped(body) && !trails_its_legs(body) &&
+           body.find(ChainKind::arm, BodySide::left) != nullptr &&
+           body.find(ChainKind::arm, BodySide::right) != nullptr;
+}
+
+void require_humanoid(const rigging::Body& body, std::string_view purpose) {
+    if (!is_humanoid(body)) {
+        fail(ErrorKind::failed, "{} needs a humanoid, but {}", purpose, what_it_lacks(body));
+    }
+}
+
+std::vector<HumanBone> human_bones(const Scene& scene, const rigging::Body& body) {
+    std::vector<HumanBone> bones = stated_bones(scene);
+    const bool is_avatar = !gltf::vrm_extension(scene).empty() && bones.front().node != none;
+    if (is_avatar || !is_humanoid(body)) {
+        return bones;
+    }
+    const std::vector<rigging::Role> roles = mixamo_roles(body);
+    const std::vector<bool> has_surface = bones.front().node == none ? nodes_with_surface(scene) : std::vector<bool>();
+    for (HumanBone& bone : bones) {
+        const auto role = std::ranges::find(roles, bone.mixamo, &rigging::Role::name);
+        Index found = has_surface.empty() || scene.meshes.empty() || bone.need == Need::optional
+                          ? none
+                          : added_before(scene, has_surface, bone, bone_above(bones, bone));
+        if (found == none && role != roles.end() && role->joint != none) {
+            found = body.skeleton[role->joint].node;
+        }
+        const bool is_orphan = bone.vrm == "upperChest" && node_of(bones, "chest") == none;
+        if (bone.node == none && !is_orphan && std::ranges::count(bones, found, &HumanBone::node) == 0) {
+            bone.node = found;
+        }
+    }
+    return bones;
+}
+
+Index node_of(const std::vector<HumanBone>& bones, std::string_view vrm) {
+    return std::ranges::find(bones, vrm, &HumanBone::vrm)->node;
+}
+
+Index bone_above(const std::vector<HumanBone>& bones, const HumanBone& bone) {
+    if (bone.parent.empty()) {
+        return none;
+    }
+    const HumanBone& parent = *std::ranges::find(bones, bone.parent, &HumanBone::vrm);
+    return parent.node != none ? parent.node : bone_above(bones, parent);
+}
+
+} // namespace sinew::finishing
