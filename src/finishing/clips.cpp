@@ -3,6 +3,7 @@
 #include "finishing/hierarchy.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
+#include "formats/gltf/origin.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
 #include "rigging/body/frames.h"
@@ -91,6 +92,12 @@ bool is_on_frames(const Track& track, std::size_t frames, float fps) {
     return is;
 }
 
+/// Whether the clip's file has channels for it that the scene does not hold, and whose keys cannot be moved.
+bool has_kept_channels(const Clip& clip) {
+    const gltf::Origin* origin = gltf::origin_of(clip.kept);
+    return origin != nullptr && (origin->further || origin->channels.contains(gltf::item_of(clip.kept).number));
+}
+
 /// A step goes to the nearest frame.
 Track on_frames(const Track& track, float seconds, std::size_t frames, float fps) {
     const bool stepped = track.interpolation == Interpolation::step;
@@ -114,11 +121,12 @@ Track on_frames(const Track& track, float seconds, std::size_t frames, float fps
 
 bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
     namespace loop = tuning::loop;
-    const float end = duration(clip);
+    const float start = start_time(clip);
+    const float end = duration(clip) - start;
     if (end < 2 * loop::frame) {
         return false;
     }
-    const auto at = [&](float time) { return Shape(scene, body, clip, time); };
+    const auto at = [&](float time) { return Shape(scene, body, clip, start + time); };
     const Shape leaving = at(loop::frame) - at(0);
     const Shape arriving = at(end) - at(end - loop::frame);
     const float step = std::max(leaving.largest(), arriving.largest());
@@ -171,6 +179,9 @@ float keyed_rate(const Scene& scene) {
 
 void set_frame_rate(Scene& scene, float fps) {
     for (Clip& clip : scene.clips) {
+        if (const float start = start_time(clip); start > 0 && !has_kept_channels(clip)) {
+            shift_keys(clip, -start); // An engine plays from 0, and would halt until the first key.
+        }
         const float seconds = duration(clip);
         const std::size_t frames = frame_count(seconds, fps);
         for (Track& track : clip.tracks) {

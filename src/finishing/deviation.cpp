@@ -1,5 +1,6 @@
 #include "finishing/deviation.h"
 
+#include "finishing/hierarchy.h"
 #include "finishing/tuning.h"
 
 #include <sinew/animation.h>
@@ -84,7 +85,7 @@ Deviation largest_deviation(const Scene& original, const Workpiece& work) {
         for (std::size_t i = 1; i <= moments && !work.layers[clip]; ++i) {
             const float share = std::fmod(static_cast<float>(i) * std::numbers::phi_v<float>, 1.0F);
             const auto surface = [&](const Scene& scene, const Clip& played) {
-                sample(scene, played, share * duration(played), pose);
+                sample(scene, played, part_way(played, share), pose);
                 return posed(scene, pose).meshes;
             };
             const std::vector<Mesh> was = surface(before, original.clips[clip]);

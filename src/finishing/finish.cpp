@@ -8,6 +8,8 @@
 #include "platform/fail.h"
 #include "scene/keys.h"
 
+#include <sinew/clips.h>
+
 #include <fmt/ranges.h>
 
 namespace sinew {
@@ -87,14 +89,17 @@ void finish_skeleton(Workpiece& work, const FinishOptions& options) {
 }
 
 /// A clip whose longest track went with its node gets one that holds a scale until then.
-void restore_duration(const Scene& scene, Clip& clip, float seconds) {
+void restore_duration(const Scene& scene, Clip& clip, const Clip& original) {
+    const float seconds = duration(original);
     for (Index node = 0; duration(clip) < seconds && node < std::ssize(scene.nodes); ++node) {
         const auto is_its_scale = [&](const Track& track) {
             return track.node == node && track.property == Property::scale;
         };
         if (scene.nodes[node].skin == none && std::ranges::none_of(clip.tracks, is_its_scale)) {
             Track& held = clip.tracks.emplace_back(Track{node, Property::scale});
-            add_key(held, 0, scene.nodes[node].local.scale);
+            if (start_time(original) < seconds) {
+                add_key(held, start_time(original), scene.nodes[node].local.scale);
+            }
             add_key(held, seconds, scene.nodes[node].local.scale);
         }
     }
@@ -129,7 +134,7 @@ FinishReport finish(Scene& scene, const FinishOptions& options) {
     FinishReport report;
     finishing::finish_skeleton(work, options);
     for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
-        finishing::restore_duration(work.scene, work.scene.clips[clip], duration(scene.clips[clip]));
+        finishing::restore_duration(work.scene, work.scene.clips[clip], scene.clips[clip]);
     }
     if (options.fps) {
         finishing::set_frame_rate(work.scene, *options.fps);

@@ -1,7 +1,7 @@
 // Changing which node hangs from which, while every node stays where each clip has it.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/clips.h>
 
 namespace sinew::finishing {
 
@@ -32,6 +32,11 @@ private:
 /// The time of step `step` of `steps`, through so many seconds.
 [[nodiscard]] inline float moment(float seconds, std::size_t step, std::size_t steps) {
     return static_cast<float>(double{seconds} * static_cast<double>(step) / static_cast<double>(steps));
+}
+
+/// The time that lies `share` of the way from a clip's first key to its last.
+[[nodiscard]] inline float part_way(const Clip& clip, float share) {
+    return glm::mix(start_time(clip), duration(clip), share);
 }
 
 /// The tracks that take `node` along `path` while its parent goes along `parent`. Throws `limit`.

@@ -140,7 +140,7 @@ std::vector<WeighedPose> poses_to_keep(const Scene& scene, const Pose& wanted) {
     for (int i = 0; !scene.clips.empty() && i < rest::clip_poses; ++i) {
         const Clip& clip = scene.clips[i * scene.clips.size() / rest::clip_poses];
         const float share = std::fmod(static_cast<float>(i + 1) * std::numbers::phi_v<float>, 1.0F);
-        sample(scene, clip, share * duration(clip), pose);
+        sample(scene, clip, part_way(clip, share), pose);
         poses.push_back({rest::clips_weight / rest::clip_poses, local_to_model(scene, pose)});
     }
     return poses;
@@ -200,6 +200,7 @@ private:
 };
 
 void hold_old_default(const Scene& scene, const Pose& pose, Clip& clip) {
+    const float start = start_time(clip);
     std::vector<std::array<bool, 4>> keyed(scene.nodes.size());
     for (const Track& track : clip.tracks) {
         keyed[track.node][static_cast<std::size_t>(track.property)] = true;
@@ -208,7 +209,7 @@ void hold_old_default(const Scene& scene, const Pose& pose, Clip& clip) {
         const auto hold = [&](Property property, auto member) {
             const auto& old = scene.nodes[node].local.*member;
             if (!keyed[node][static_cast<std::size_t>(property)] && old != pose.locals[node].*member) {
-                add_key(clip.tracks.emplace_back(Track{node, property}), 0, old);
+                add_key(clip.tracks.emplace_back(Track{node, property}), start, old);
             }
         };
         hold(Property::translation, &Transform::translation);

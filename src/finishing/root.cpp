@@ -90,13 +90,14 @@ std::size_t path_steps(const Scene& scene, const Clip& clip, Index hips) {
     for (const Track* track : Lineage(scene, clip, hips).tracks()) {
         keys = std::max(keys, track->times.size());
     }
-    const std::size_t usual = frame_count(duration(clip), tuning::place::path_rate);
+    const std::size_t usual = frame_count(duration(clip) - start_time(clip), tuning::place::path_rate);
     return 3 * (keys - 1) >= 2 * usual ? keys - 1 : usual;
 }
 
 /// The body's way over the floor, evenly through the clip, in the scene's space. Empty where it stays put.
 std::vector<Transform> path_of(const Scene& scene, const rigging::Body& body, const Clip& clip) {
-    const float seconds = duration(clip);
+    const float first = start_time(clip);
+    const float seconds = duration(clip) - first;
     if (!(seconds > tuning::keys::step_time)) {
         return {};
     }
@@ -104,7 +105,7 @@ std::vector<Transform> path_of(const Scene& scene, const rigging::Body& body, co
     std::vector<rigging::Frame> frames;
     Pose pose;
     for (std::size_t i = 0; i <= steps; ++i) {
-        sample(scene, clip, moment(seconds, i, steps), pose);
+        sample(scene, clip, first + moment(seconds, i, steps), pose);
         frames.push_back(frame_at(body, local_to_model(scene, pose)));
     }
     std::vector<Transform> path = ground_path(body, frames, static_cast<float>(steps) / seconds);
@@ -155,12 +156,13 @@ Clip travel_along(const Scene& scene, const Clip& clip, Index root, Index hips, 
         add_key(travel.tracks[0], time, start.translation + place.translation);
         add_key(travel.tracks[1], time, place.rotation * start.rotation);
     };
-    const float seconds = duration(clip);
+    const float first = start_time(clip);
+    const float seconds = duration(clip) - first;
     for (const float time : held) {
-        key(time, path[std::lround(time / seconds * static_cast<float>(path.size() - 1))]);
+        key(time, path[std::lround((time - first) / seconds * static_cast<float>(path.size() - 1))]);
     }
     for (std::size_t i = 0; held.empty() && i < path.size(); ++i) {
-        key(moment(seconds, i, path.size() - 1), path[i]);
+        key(i + 1 < path.size() ? first + moment(seconds, i, path.size() - 1) : duration(clip), path[i]);
     }
     return travel;
 }

@@ -1,5 +1,7 @@
 #include "characters.h"
 
+#include <sinew/clips.h>
+
 namespace sinew::test {
 namespace {
 
@@ -54,6 +56,19 @@ TEST(Clips, EndOnAWholeFrameInTheirLastPose) {
         EXPECT_FLOAT_EQ(track.times[7], 7.0F / 30);
     }
     EXPECT_TRUE(close(Moment(after, after.clips[0], 1).at("Hips"), {0, 0.93F, 1}));
+}
+
+TEST(Clips, KeepTheirFirstKeyAndStartAtItOnWholeFrames) {
+    Scene before = exported_biped({.arm_droop = 45});
+    add_stride(before, "walk", 1);
+    shift_keys(before.clips[0], 1.0F / 24);
+    const Scene posed_anew = finished(before, {.rest = RestPose::t, .root = true});
+    EXPECT_TRUE(look_alike(before, posed_anew));
+    EXPECT_EQ(start_time(posed_anew.clips[0]), 1.0F / 24);
+    const Scene after = finished(posed_anew, {.mark_loops = true, .fps = 24});
+    EXPECT_EQ(after.clips[0].name, "walk-loop");
+    EXPECT_EQ(duration(after.clips[0]), 1);
+    EXPECT_NEAR(Moment(after, after.clips[0], 1.0F / 24).at("Root").z, 1.0F / 24, 2e-3F);
 }
 
 TEST(Clips, PastTheLimitOfFramesAreRefused) {
