@@ -198,7 +198,7 @@ FinishOptions options_for(Engine engine, const Scene& scene) {
         options.names = engine == Engine::unreal ? JointNames::unreal : JointNames::godot;
         options.mecanim = engine == Engine::unity;
     } else if (engine != Engine::web) {
-        options.root_name = engine == Engine::unreal ? "root" : "Root";
+        options.root_name = "Root";
     }
     return options;
 }
