@@ -8,6 +8,7 @@
 #include "rigging/body/frames.h"
 #include "rigging/body/labelling.h"
 #include "rigging/body/reading.h"
+#include "rigging/body/stance.h"
 
 #include <sinew/animation.h>
 
@@ -108,6 +109,22 @@ std::vector<rigging::Role> mixamo_roles(const rigging::Body& body) {
     return roles;
 }
 
+/// Whether its head lies ahead of its hips more than above them, and no name says that it has arms. So a fish or a
+/// spider may be read, with a pair of fins or legs for arms.
+bool holds_its_head_level(const rigging::Body& body) {
+    const rigging::Chain* head = body.find(ChainKind::head);
+    const rigging::Chain* arm = body.find(ChainKind::arm, BodySide::left);
+    if (head == nullptr || arm == nullptr || rigging::named_kind(body.skeleton, arm->joints) == ChainKind::arm) {
+        return false;
+    }
+    const glm::vec3 back = body.skeleton.at(head->joints[0]) - middle(body, rest_frame(body), ChainKind::leg);
+    return angle_between(back, upward) > tuning::place::steepest_lean;
+}
+
+bool stands_erect(const rigging::Body& body) {
+    return body.upright && !trails_its_legs(body) && !holds_its_head_level(body);
+}
+
 std::string what_it_lacks(const rigging::Body& body) {
     if (body.chains.empty()) {
         return "it has no skeleton; rig it first";
@@ -118,7 +135,7 @@ std::string what_it_lacks(const rigging::Body& body) {
         return fmt::format("{} {}{}", number == 0 ? "no" : std::to_string(number), limb, number == 1 ? "" : "s");
     };
     return fmt::format("this body has {} and {}{}", count(legs, "leg"), count(arms, "arm"),
-                       (body.upright && !trails_its_legs(body)) || legs != 2 ? "" : ", and does not stand upright");
+                       stands_erect(body) || legs != 2 ? "" : ", and does not stand upright");
 }
 
 using NodesByName = std::unordered_map<std::string_view, Index>;
@@ -222,7 +239,7 @@ bool trails_its_legs(const rigging::Body& body) {
 }
 
 bool is_humanoid(const rigging::Body& body) {
-    return !body.chains.empty() && is_biped(body) && !trails_its_legs(body) &&
+    return !body.chains.empty() && is_biped(body) && stands_erect(body) &&
            body.find(ChainKind::arm, BodySide::left) != nullptr &&
            body.find(ChainKind::arm, BodySide::right) != nullptr;
 }
