@@ -198,7 +198,8 @@ FinishOptions options_for(Engine engine, const Scene& scene) {
         options.names = engine == Engine::unreal ? JointNames::unreal : JointNames::godot;
         options.mecanim = engine == Engine::unity;
     } else if (engine != Engine::web) {
-        options.root_name = "Root";
+        const bool is_unreals = engine == Engine::unreal && root != none && scene.nodes[root].name == "root";
+        options.root_name = is_unreals ? "" : "Root";
     }
     return options;
 }
