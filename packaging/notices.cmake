@@ -25,6 +25,8 @@ function(sinew_notice name package)
     endforeach()
 endfunction()
 
+install(FILES ${PROJECT_SOURCE_DIR}/src/perception/learned_from.tsv DESTINATION ${documents}/licences)
+
 sinew_notice(cli11 libcli11-dev)
 sinew_notice(eigen3 libeigen3-dev)
 sinew_notice(fast-float libfast-float-dev)

@@ -13,6 +13,7 @@ target_link_libraries(sinew_core
 
 add_subdirectory(platform)
 add_subdirectory(geometry)
+add_subdirectory(perception)
 add_subdirectory(scene)
 add_subdirectory(animation)
 add_subdirectory(formats)
