@@ -87,7 +87,7 @@ RigReport rig(Scene& scene, const RigOptions& options) {
     }
     place(character, fitted.report.placement);
     const BindReport bound = rigging::weights::bind_body(
-        character, fitted.skeleton, fitted.body, fitted.still,
+        character, fitted.skeleton, fitted.body, fitted.still, fitted.votes,
         {.progress = part_of(options.progress, fitting_share, bound_share), .attachments = options.attach});
     if (!options.keep_fused) {
         const Warnings parted = rigging::parting::part_limbs(character, fitted.body);

@@ -1,4 +1,3 @@
-sinew_sources(sinew_core
-    arms.cpp axes.cpp base.cpp bending.cpp draft.cpp extras.cpp facing.cpp fingers.cpp fit.cpp labelling.cpp legs.cpp
-    level.cpp overruling.cpp parts.cpp pieces.cpp pins.cpp plans.cpp shape.cpp skirt.cpp sunk_arms.cpp upright.cpp
-    user_template.cpp verdict.cpp)
+sinew_sources(sinew_core axes.cpp base.cpp bending.cpp chains.cpp draft.cpp evidence.cpp extras.cpp fingers.cpp fit.cpp
+    jaw.cpp labelling.cpp level.cpp limbs.cpp overruling.cpp pieces.cpp pins.cpp plans.cpp shape.cpp skirt.cpp
+    upright.cpp user_template.cpp verdict.cpp)

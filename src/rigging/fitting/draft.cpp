@@ -26,8 +26,7 @@ bool fits_other_side(const Stance& stance, const Points& points, float least = d
 }
 
 void make_alike(const Stance& stance, FoundPair& pair) {
-    const std::size_t better =
-        pair[0].points.empty() || (!pair[1].points.empty() && pair[1].grounds.misfit < pair[0].grounds.misfit) ? 1 : 0;
+    const std::size_t better = pair[0].points.empty() || (!pair[1].points.empty() && !pair[0].grounds.seen) ? 1 : 0;
     FoundChain& good = pair[better];
     FoundChain& poor = pair[1 - better];
     const auto alike = [&](const glm::vec3& a, const glm::vec3& b) {
@@ -115,6 +114,10 @@ Points spread_along(const Polyline& line, float from, float to, int bones) {
         points.push_back(point_at(line, glm::mix(from, to, static_cast<float>(i) / static_cast<float>(bones))));
     }
     return points;
+}
+
+int bones_for(float length, float bone, int least, int most) {
+    return std::clamp(static_cast<int>(std::lround(length / bone)), least, most);
 }
 
 Points bones_along(const Polyline& line, std::initializer_list<float> shares, float spread) {

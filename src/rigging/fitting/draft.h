@@ -10,7 +10,7 @@ using Points = std::vector<glm::vec3>;
 
 /// What a chain rests on.
 struct Grounds {
-    float misfit = 0;
+    bool seen = true;         ///< Whether it is more than a guess from proportions.
     std::string_view doubt{}; ///< Why it may be wrong, or empty.
     bool marked = false;      ///< Whether markers give all its joints.
 };
@@ -46,6 +46,9 @@ struct Draft {
 /// `bones` + 1 points, evenly spread from one position to another.
 [[nodiscard]] Points spread_along(const Polyline& line, float from, float to, int bones);
 
+/// How many bones of about length `bone` a line has.
+[[nodiscard]] int bones_for(float length, float bone, int least, int most);
+
 /// The line's ends and its corners between them, which are expected at `shares` of its length, give or take `spread`.
 [[nodiscard]] Points bones_along(const Polyline& line, std::initializer_list<float> shares, float spread);
 
@@ -55,30 +58,36 @@ void pre_bend(Points& points, std::size_t hinge, const glm::vec3& way);
 /// The line moved to the middles of its cross sections.
 [[nodiscard]] Polyline centred(const Stance& stance, Polyline line);
 
-// A body that stands upright on two legs.
+/// The landmarks of a body's trunk and head, from the votes or else from its box.
+[[nodiscard]] std::array<Landmarks, 2> trunk_and_head(const Labelling& labelling);
 
-/// For each whole height, the middle of the thickest column on the mirror.
-[[nodiscard]] Polyline upright_spine(const View& view);
-/// From the shoulder of the piece that is most like a whole left arm, or empty.
-[[nodiscard]] Polyline arm_of_pieces(const Stance& stance, const Polyline& spine);
-/// An arm that hangs inside the outline, from the step under the neck.
-[[nodiscard]] Polyline arm_in_outline(const Stance& stance, const Polyline& spine);
-/// Each has a shoulder, an elbow, a wrist and an end. `pair` is null where the mesh shows none.
-[[nodiscard]] FoundPair upright_arms(const View& view, const Polyline& spine, const PairView* pair);
-/// Each has a hip, a knee, an ankle, a ball and an end.
-[[nodiscard]] FoundPair upright_legs(const View& view, const Polyline& spine, const PairView* pair, float shoulder);
+/// Each limb in one role as a pair, from the front or the top. Those that the plan has and the mesh does not show come
+/// from proportions, beside `trunk`.
+[[nodiscard]] std::vector<std::array<SeenLimb, 2>> limb_pairs(const Labelling& labelling, Role role,
+                                                              const Polyline& trunk);
+
+/// What a limb's chain rests on.
+[[nodiscard]] Grounds grounds_of(const SeenLimb& limb);
+
+/// Adds the wings or the fins, to a draft that has its trunk and tail.
+void add_wings(const Labelling& labelling, Role role, const Polyline& trunk, Draft& draft);
+
+/// Adds a tail to the pelvis, if the network sees one.
+void add_tail(const Labelling& labelling, Draft& draft);
+
+/// A body that stands upright on two legs.
 [[nodiscard]] Draft draft_upright(const Labelling& labelling);
 
-// Any other body.
-
-/// A limb of a body whose trunk lies along `axis`, with as many bones as its kind has.
-[[nodiscard]] FoundPair side_limbs(const Labelling& labelling, const Polyline& axis, const PairView& pair, Role role);
+/// Any other body.
 [[nodiscard]] Draft draft_level(const Labelling& labelling);
 
 /// Up to four loose chains on each thigh of an upright body, where cloth hangs around its legs.
 void add_skirt(const Stance& stance, Draft& draft);
 
-/// Ears, a jaw, fins on the midline, an upright body's tail, and loose chains.
+/// Adds a jaw where the mouth is open.
+void add_jaw(const Evidence& evidence, Draft& draft);
+
+/// Ears, a jaw, fins on the midline, and loose chains.
 void add_extras(const Labelling& labelling, Draft& draft);
 
 void add_fingers(const Stance& stance, Draft& draft);

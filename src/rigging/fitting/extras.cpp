@@ -1,5 +1,5 @@
-// What sticks out of a body besides its limbs. Whatever might be hard, such as a horn or a thing that is held, gets no
-// chain, and so follows the joint that it sits on.
+// What sticks out of a body besides its limbs. The network says which of it is soft. What is hard, such as a horn or a
+// thing that is held, gets no chain, and so follows the joint that it sits on.
 #include "draft.h"
 
 namespace sinew::rigging::fitting {
@@ -11,30 +11,15 @@ constexpr struct {
     float least_ear = 0.04F;
     float least_loose = 0.1F;
     float bone = 0.08F;
-    float slender = 4.5F;    // Less is a bump.
-    float feeler = 12;       // From here on, a round thing on a head is a feeler or an antler.
-    float stubby_ear = 3;    // In place of `slender`, for an animal's flat ear.
-    float at_antler = 0.35F; // Of an ear's length, from its root.
-    float sheet = 2;         // The flatness of cloth and fins.
-    float aside = 0.3F;      // The sine from which a lone thing is not on the midline.
-    float ear_flatness = 1.45F;
-    float hanging = -0.55F;       // The sine of what hangs.
+    float stubby = 3;             // Less is a bump,
+    float slender = 4.5F;         // or for what is loose, less than this.
+    float flukes = 0.7F;          // Of a swimmer's tail. What grows beyond this is the tail itself.
+    float drooping = -0.5F;       // The sine of an elephant's trunk.
+    float at_antler = 0.35F;      // Of an ear's length, from its root.
+    float ear_flatness = 1.45F;   // Of a person's ear. Patches are too coarse to tell it from a round horn.
+    float twin = 0.6F;            // Of a length, between a tip and the image of its twin's.
     std::size_t most_joints = 90; // Leaves room for fingers within a skin of 128.
 } extra_shape;
-
-/// Lengths are shares of the head's.
-constexpr struct {
-    int rays = 18;                                     // To each side of the nose,
-    float widest = 72 * degree;                        // up to this angle.
-    std::array<float, 4> origins{0, 0.4F, 0.8F, 1.2F}; // Behind the skull's joint, since a mouth may reach past it.
-    float furthest = 1.3F; // Of the way to the nose. What goes on beyond that is a neck or a leg.
-    float ahead = 0.3F;    // The least Z of a ray's direction.
-    float least_notch = 0.3F;
-    float fewest_cells = 4;    // Less is the grid's noise.
-    float least_upper = 0.85F; // Of the lower lobe. Less is a horn on the nose.
-    float least_lower = 0.6F;  // Of the upper lobe.
-    float hinge = 0.6F;        // Behind the corner, in lengths of the mouth.
-} mouth;
 
 /// The part of a branch that lies outside the flesh of the chains so far.
 struct Outgrowth {
@@ -42,8 +27,6 @@ struct Outgrowth {
     Index chain = none; ///< That it leaves.
     float length = 0;   ///< As a share of the size.
     float slenderness = 0;
-    float flatness = 1;
-    glm::vec3 direction{0.0F};
 };
 
 struct FleshBall {
@@ -76,13 +59,9 @@ Outgrowth outgrowth_of(const Stance& stance, const std::vector<FleshBall>& balls
         found.chain = gap(nearest) < 0 || start <= 0 ? nearest.chain : none;
     }
     const float length = last_position(line) - start;
-    const float middle = start + length / 2;
     found.line = stretch_of(line, start - 1, unbounded);
     found.length = length / stance.shape->size;
     found.slenderness = length / stance.mean_depth(found.line, 0.2F, 0.8F);
-    found.direction = chord(line, start, unbounded);
-    found.flatness = stance.shape->volume.flatness(stance.to_grid(point_at(line, middle)),
-                                                   stance.axes * chord(line, middle - 3, middle + 3));
     return found;
 }
 
@@ -91,212 +70,161 @@ struct ExtraKind {
     std::string_view label{};
 };
 
-std::optional<ExtraKind> on_head(const Labelling& labelling, const Outgrowth& growth, bool paired) {
-    const bool upright = labelling.plan->build == Build::upright;
-    const bool hangs = growth.direction.y < extra_shape.hanging;
-    if (upright && hangs && growth.length > extra_shape.least_loose && growth.direction.z < 0.3F) {
-        return ExtraKind{ChainKind::loose, "Hair"};
-    }
-    if (!paired || growth.length < extra_shape.least_ear) {
+std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft, const Outgrowth& growth) {
+    const Evidence& evidence = *labelling.evidence;
+    const Build build = labelling.plan->build;
+    const ChainKind from = draft.body.chains[growth.chain].kind;
+    if (growth.length < extra_shape.least_ear || growth.slenderness < extra_shape.stubby || from > ChainKind::tail ||
+        draft.body.skeleton.joints.size() > extra_shape.most_joints) {
         return {};
     }
-    if (labelling.in_role(as_leg).size() > 2) {
-        return growth.slenderness > extra_shape.feeler ? std::optional(ExtraKind{ChainKind::loose, "Feeler"})
-                                                       : std::nullopt;
+    if (labelling.plan == &body_plans().back()) {
+        return growth.length < extra_shape.least_loose ? std::nullopt
+                                                       : std::optional(ExtraKind{ChainKind::loose, "Tentacle"});
     }
-    const bool soft =
-        growth.flatness > extra_shape.ear_flatness || (!upright && growth.slenderness < extra_shape.feeler);
-    const bool stands_out =
-        growth.direction.y > 0.3F || (growth.direction.x > 0.4F && growth.flatness > extra_shape.sheet);
-    return soft && stands_out && growth.direction.z < 0.6F && labelling.plan->build != Build::swimmer
-               ? std::optional(ExtraKind{ChainKind::ear})
-               : std::nullopt;
-}
-
-std::optional<ExtraKind> on_trunk(const Labelling& labelling, const Draft& draft, const Outgrowth& growth,
-                                  bool paired) {
-    const bool sheet = growth.flatness > extra_shape.sheet;
-    if (labelling.plan->build == Build::swimmer) {
-        const bool is_fin =
-            growth.length > extra_shape.least_ear && (paired || std::abs(growth.direction.x) < extra_shape.aside);
-        return is_fin ? std::optional(ExtraKind{ChainKind::fin}) : std::nullopt;
+    const Regions regions = count_votes(evidence.votes, evidence.around(growth.line)).regions;
+    const Region region = regions.likeliest();
+    const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
+    if (region == Region::ear) {
+        const Stance& stance = evidence.stance;
+        const bool is_horn =
+            build == Build::upright &&
+            stance.shape->volume.flatness(stance.to_grid(middle), stance.axes * chord(growth.line, 0, unbounded)) <
+                extra_shape.ear_flatness;
+        return !is_horn && draft.body.all(ChainKind::ear).empty() ? std::optional(ExtraKind{ChainKind::ear})
+                                                                  : std::nullopt;
+    }
+    const bool central = std::abs(middle.x) < evidence.stance.depth(middle) + 1;
+    const bool is_snout = build == Build::walker && labelling.pairs(as_leg) == 2 && central &&
+                          regions.on_head() > 0.5F &&
+                          chord(growth.line, 0, last_position(growth.line) / 2).y < extra_shape.drooping;
+    if (growth.slenderness < extra_shape.slender || (region == Region::head && !is_snout)) {
+        return {};
+    }
+    if (build == Build::swimmer) {
+        const Chain& tail = *draft.body.find(ChainKind::tail);
+        const Polyline bones = bones_of(draft.body, tail);
+        const bool is_fluke = nearest_position(bones, growth.line.front()) > extra_shape.flukes * last_position(bones);
+        return is_fluke ? std::nullopt : std::optional(ExtraKind{ChainKind::fin});
     }
     if (growth.length < extra_shape.least_loose) {
         return {};
     }
-    if (labelling.plan->build != Build::upright) {
-        return sheet ? std::nullopt : std::optional(ExtraKind{ChainKind::loose, "Tentacle"});
+    if (is_snout || (region == Region::hair && (build == Build::upright || labelling.pairs(as_leg) > 2))) {
+        return ExtraKind{ChainKind::loose, build == Build::upright ? "Hair" : (is_snout ? "Snout" : "Feeler")};
     }
-    const Skeleton& skeleton = draft.body.skeleton;
-    const glm::vec3 pelvis = skeleton.at(draft.body.pelvis());
-    const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
-    const bool behind = middle.z < pelvis.z - labelling.view->stance.depth(pelvis);
-    const bool has_tail = std::ranges::count(draft.body.chains, ChainKind::tail, &Chain::kind) > 0;
-    if (!paired && !sheet && !has_tail && behind &&
-        growth.line.front().y < skeleton.at(draft.body.trunk().joints[2]).y) {
-        return ExtraKind{ChainKind::tail};
-    }
-    if (sheet && behind && growth.direction.y < extra_shape.hanging) {
+    if (region == Region::cape) {
         return ExtraKind{ChainKind::loose, "Cape"};
+    }
+    if (build != Build::upright && regions[Region::leg] + regions[Region::arm] > 0.5F) {
+        return ExtraKind{ChainKind::loose, "Tentacle"};
     }
     return {};
 }
 
-std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft, const Outgrowth& growth, bool paired) {
-    const ChainKind from = draft.body.chains[growth.chain].kind;
-    const bool at_head = from == ChainKind::head || from == ChainKind::neck;
-    const bool like_ear =
-        at_head && paired && labelling.plan->build == Build::walker && growth.flatness > extra_shape.ear_flatness;
-    if (growth.slenderness < (like_ear ? extra_shape.stubby_ear : extra_shape.slender) ||
-        draft.body.skeleton.joints.size() > extra_shape.most_joints) {
-        return {};
-    }
-    if (at_head) {
-        return on_head(labelling, growth, paired);
-    }
-    const bool from_hip = from == ChainKind::leg && !paired && labelling.plan->build == Build::upright;
-    return from == ChainKind::trunk || from == ChainKind::tail || from_hip ? on_trunk(labelling, draft, growth, paired)
-                                                                           : std::nullopt;
-}
-
-/// Whether it forks in the open, outside the head. A sheet's ridges fork too, but with flesh between them.
-bool is_antler(const Stance& stance, const PairView& pair, const Outgrowth& growth) {
+/// Whether some branch forks in the open near an outgrowth, as an antler does. An ear's ridges fork too, but with flesh
+/// between them. An ear at an antler's foot would shake it.
+bool is_at_antler(const Stance& stance, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
     const std::vector<RidgeBranch>& branches = stance.shape->branches;
     return std::ranges::any_of(branches, [&](const RidgeBranch& tine) {
-        if (tine.parent < 0 || std::ranges::count(pair.pair->sides, tine.parent, &Offshoot::branch) == 0) {
-            return false;
-        }
         const glm::vec3 fork = stance.from_grid(point_at(tine.line, tine.fork));
         const glm::vec3 tip = stance.from_grid(tine.line.back());
-        const float at = nearest_position(growth.line, fork);
-        const glm::vec3 beside = point_at(growth.line, at + glm::distance(fork, tip));
-        return at > extra_shape.at_antler * last_position(growth.line) / 2 && tip.x > 0 &&
-               glm::distance(fork, tip) > extra_shape.least_ear * stance.shape->size &&
-               !stance.inside((tip + beside) / 2.0F);
+        if (tine.parent <= 0 || glm::distance(fork, tip) < extra_shape.least_ear * stance.shape->size) {
+            return false;
+        }
+        const Polyline beam = outgrowth_of(stance, balls, stance.from_grid(branches[tine.parent].line)).line;
+        const float at = nearest_position(beam, fork);
+        return at > extra_shape.at_antler * last_position(beam) / 2 &&
+               distance_to(beam, growth.line.front()) < extra_shape.at_antler * last_position(growth.line) &&
+               !stance.inside((tip + point_at(beam, at + glm::distance(fork, tip))) / 2.0F);
     });
 }
 
-/// What starts at an antler's foot is that antler, a tine of it, or an ear that would shake it.
-bool is_at_antler(const Labelling& labelling, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
-    const Stance& stance = labelling.view->stance;
-    const float near = extra_shape.at_antler * last_position(growth.line);
-    return std::ranges::any_of(labelling.in_role(as_spare), [&](const PairView* other) {
-        return !other->lines[0].empty() && distance_to(other->lines[0], growth.line.front()) < near &&
-               is_antler(stance, *other, outgrowth_of(stance, balls, other->lines[0]));
+/// A sheet has many ridges, and one chain is enough for those that have only flesh between them.
+bool shares_a_sheet(const Stance& stance, const Body& body, const Outgrowth& growth) {
+    const glm::vec3 outer = point_at(growth.line, 0.6F * last_position(growth.line));
+    return std::ranges::any_of(body.chains, [&](const Chain& chain) {
+        if (chain.kind != ChainKind::fin && chain.kind != ChainKind::wing && chain.kind != ChainKind::loose) {
+            return false;
+        }
+        const Polyline bones = bones_of(body, chain);
+        const glm::vec3 beside = point_at(bones, std::max(nearest_position(bones, outer), last_position(bones) / 2));
+        return std::ranges::all_of(evenly_spaced({outer, beside}), [&](const glm::vec3& point) {
+            return stance.depth(point) > 0 && stance.depth(point) < 2 * stance.depth(outer) + 1;
+        });
     });
 }
 
 Points extra_bones(const Outgrowth& growth, const ExtraKind& extra, float length) {
     const int least = extra.kind == ChainKind::ear || extra.kind == ChainKind::fin ? 1 : 3;
-    const int bones = std::clamp(static_cast<int>(std::lround(length / extra_shape.bone)), least, 3 * least);
-    return spread_along(growth.line, 0, last_position(growth.line), bones);
+    return spread_along(growth.line, 0, last_position(growth.line),
+                        bones_for(length, extra_shape.bone, least, 3 * least));
 }
 
 Index anchor_of(const Draft& draft, const Outgrowth& growth, const ExtraKind& extra) {
-    const ChainKind from = draft.body.chains[growth.chain].kind;
-    if (from == ChainKind::head || from == ChainKind::neck) {
-        return draft.nearest_joint(growth.line.front(), {ChainKind::head});
-    }
-    return extra.kind == ChainKind::tail
-               ? draft.body.pelvis()
-               : draft.nearest_joint(growth.line.front(), {ChainKind::trunk, ChainKind::tail});
+    const bool on_head = extra.kind == ChainKind::ear ||
+                         (extra.kind == ChainKind::loose && extra.label != "Cape" && extra.label != "Tentacle");
+    return on_head ? draft.nearest_joint(growth.line.front(), {ChainKind::head})
+                   : draft.nearest_joint(growth.line.front(), {ChainKind::trunk, ChainKind::tail});
 }
 
-/// How far the solid goes from a point on the mirror, at one angle below the way to the nose.
-struct Ray {
-    glm::vec3 end{0.0F};
-    float length = 0;
-};
-
-std::vector<Ray> profile_of_face(const Stance& stance, const glm::vec3& origin, const glm::vec3& nose) {
-    std::vector<Ray> rays;
-    for (int i = -mouth.rays; i <= mouth.rays; ++i) {
-        const glm::vec3 way =
-            glm::angleAxis(mouth.widest * static_cast<float>(i) / static_cast<float>(mouth.rays), leftward) *
-            unit(nose - origin);
-        float length = mouth.furthest * glm::distance(nose, origin);
-        const bool ends = !stance.inside(origin + way * length) && way.z > mouth.ahead;
-        while (length > 0 && !stance.inside(origin + way * length)) {
-            length -= 0.5F;
-        }
-        if (ends) {
-            rays.push_back({origin + way * length, length});
-        }
-    }
-    return rays;
+void mirror_line(Polyline& line) {
+    std::ranges::transform(line, line.begin(), mirrored);
 }
 
-/// An open mouth is a notch in the head's profile, between two lobes that point ahead. The lower is the jaw.
-void add_jaw(const Stance& stance, Draft& draft) {
-    const Chain head = *draft.body.find(ChainKind::head);
-    const glm::vec3 skull = draft.body.skeleton.at(head.joints.back());
-    glm::vec3& nose = draft.body.skeleton.joints[head.tip].position;
-    std::array<glm::vec3, 3> best{}; // The upper lip, the corner and the chin.
-    float deepest = std::max(mouth.least_notch * glm::distance(skull, nose), mouth.fewest_cells);
-    for (const float back : mouth.origins) {
-        const std::vector<Ray> rays = profile_of_face(stance, skull + back * (skull - nose), nose);
-        for (auto corner = rays.begin(); corner != rays.end(); ++corner) {
-            const Ray& upper = *std::ranges::max_element(rays.begin(), corner + 1, {}, &Ray::length);
-            const Ray& lower = *std::ranges::max_element(corner, rays.end(), {}, &Ray::length);
-            const float notch = std::min(upper.length, lower.length) - corner->length;
-            if (notch > deepest && corner->length > 0 && upper.length > mouth.least_upper * lower.length &&
-                lower.length > mouth.least_lower * upper.length && rays.back().length < lower.length - notch / 2) {
-                deepest = notch;
-                best = {upper.end, corner->end, lower.end};
-            }
-        }
+/// What grows out where the image of `growth` is, as it would lie on the side of `growth`.
+std::optional<Outgrowth> twin_of(const Stance& stance, const std::vector<FleshBall>& balls, const Outgrowth& growth) {
+    const glm::vec3 image = mirrored(growth.line.back());
+    const auto gap = [&](const RidgeBranch& branch) {
+        return glm::distance(stance.from_grid(branch.line.back()), image);
+    };
+    const RidgeBranch& nearest = *std::ranges::min_element(stance.shape->branches, {}, gap);
+    Outgrowth twin = outgrowth_of(stance, balls, stance.from_grid(nearest.line));
+    const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
+    if (gap(nearest) > std::min(extra_shape.twin * last_position(growth.line), std::abs(image.x)) ||
+        twin.length < growth.length / 2 || stance.midline_depth(middle) >= stance.depth(middle)) {
+        return {};
     }
-    if (best[0] != best[2]) {
-        const glm::vec3 hinge = best[1] + mouth.hinge * (best[1] - glm::mix(best[0], best[2], 0.5F));
-        nose = best[0];
-        draft.add(ChainKind::jaw, BodySide::middle, head.joints.back(), {hinge, best[2]});
-    }
+    mirror_line(twin.line);
+    return twin;
 }
 
 } // namespace
 
 void add_extras(const Labelling& labelling, Draft& draft) {
-    const Stance& stance = labelling.view->stance;
-    const bool has_trunk = std::ranges::count(draft.body.chains, ChainKind::loose, &Chain::kind) > 0;
-    if (labelling.plan->build != Build::upright && !has_trunk && labelling.in_role(as_leg).size() <= 2) {
-        add_jaw(stance, draft);
-    }
+    const Stance& stance = labelling.evidence->stance;
     if (labelling.plan->build == Build::upright) {
         add_skirt(stance, draft);
     }
     std::vector<FleshBall> balls;
-    add_flesh(stance, draft, balls);
-    const auto try_single = [&](const Polyline& line) {
-        const Outgrowth growth = outgrowth_of(stance, balls, line);
-        const bool central = std::abs(growth.line.front().x) < stance.midline_depth(growth.line.front()) + 2;
-        if (const auto extra = kind_of(labelling, draft, growth, false); extra && central) {
-            draft.add(extra->kind, BodySide::middle, anchor_of(draft, growth, *extra),
-                      extra_bones(growth, *extra, growth.length));
-            draft.body.chains.back().label = extra->label;
-        }
+    for (const RidgeBranch& branch : stance.shape->branches) {
         add_flesh(stance, draft, balls);
-    };
-    for (const PairView* pair : labelling.in_role(as_spare)) {
-        if (pair->pair->lone()) {
+        Outgrowth growth = outgrowth_of(stance, balls, stance.from_grid(branch.line));
+        const std::optional<ExtraKind> extra = kind_of(labelling, draft, growth);
+        if (!extra || shares_a_sheet(stance, draft.body, growth) ||
+            (extra->kind == ChainKind::ear && is_at_antler(stance, balls, growth))) {
             continue;
         }
-        const Outgrowth left = outgrowth_of(stance, balls, pair->lines[0]);
-        Polyline right_line = pair->lines[1];
-        std::ranges::transform(right_line, right_line.begin(), mirrored);
-        Outgrowth right = outgrowth_of(stance, balls, right_line);
-        std::ranges::transform(right.line, right.line.begin(), mirrored);
-        const auto extra = kind_of(labelling, draft, left, true);
-        if (extra && right.length > left.length / 2 &&
-            !(extra->kind == ChainKind::ear && is_at_antler(labelling, balls, left))) {
-            draft.add_pair(stance, extra->kind, anchor_of(draft, left, *extra),
-                           {FoundChain{extra_bones(left, *extra, left.length)},
-                            FoundChain{extra_bones(right, *extra, left.length)}},
+        const Index anchor = anchor_of(draft, growth, *extra);
+        const glm::vec3 root = growth.line.front();
+        if (std::optional<Outgrowth> twin = twin_of(stance, balls, growth)) {
+            if (growth.line.back().x < 0) {
+                mirror_line(growth.line);
+                mirror_line(twin->line);
+                std::swap(growth, *twin);
+            }
+            draft.add_pair(stance, extra->kind, anchor,
+                           {FoundChain{extra_bones(growth, *extra, growth.length)},
+                            FoundChain{extra_bones(*twin, *extra, growth.length)}},
                            extra->label);
-            add_flesh(stance, draft, balls);
+        } else if (extra->kind != ChainKind::ear && std::abs(root.x) < stance.midline_depth(root) + 2) {
+            draft.add(extra->kind, BodySide::middle, anchor, extra_bones(growth, *extra, growth.length));
+            draft.body.chains.back().label = extra->label;
         }
     }
-    for (const RidgeBranch& branch : stance.shape->branches) {
-        try_single(stance.from_grid(branch.line));
+    if (labelling.plan->build != Build::upright && labelling.pairs(as_leg) <= 2 &&
+        std::ranges::count(draft.body.chains, "Snout", &Chain::label) == 0) {
+        add_jaw(*labelling.evidence, draft);
     }
 }
 

@@ -36,6 +36,9 @@ struct UserTemplate {
 /// Adds the chains and joints that `markers`, in the body's space, name and a named body lacks, where it can.
 void add_marked_chains(Draft& draft, std::span<const Marker> markers);
 
+/// An animal's leg may start at a hip bone or at the thigh. Each of a named body's does as its markers say.
+void match_girdles(Body& body, std::span<const Marker> markers);
+
 /// The first of `markers` that names no joint, or null.
 [[nodiscard]] const Marker* stray_marker(const Body& body, std::span<const Marker> markers);
 

@@ -6,45 +6,23 @@
 
 #include <fmt/ranges.h>
 
+#include <memory>
+
 namespace sinew::rigging::fitting {
 namespace {
 
 constexpr struct {
-    float worst_misfit = 6.5F;        // Beyond this it is no creature.
-    float overturned = 3;             // What is added to that for a reading that overrules the file's up.
-    float clearly_better = 1;         // The lead of a reading that settles up for another plan.
+    float likely_thing = 0.6F;        // The chance that it is no creature, from which it is refused,
+    float surely_thing = 0.97F;       // and that for one with four limbs
+    float clear_limb = 2;             // of so many patches each.
+    float maybe_thing = 0.1F;         // From this chance, what seems a prop may be the thing itself.
+    float least_scenery = 8;          // Patches. A smaller base or prop does not disturb the fit.
     float other_creature = 5;         // The lead of another plan at which the one that was asked for is refused.
     float most_uncovered = 0.22F;     // Of a creature's surface, far from every bone.
-    float second_creature = 4;        // A group of pieces with less is one by itself.
+    float second_creature = 0.8F;     // A group of pieces with this chance of one kind is a creature by itself.
     std::size_t decisive_markers = 4; // So many overrule the verdict that it is none.
     float stacked_gap = 0.06F;        // Of the diagonal. Groups so near above each other are one body of loose parts.
 } limits;
-
-/// A shape in every stance. It points into itself.
-struct Survey {
-    Shape shape;
-    std::vector<Parts> parts{};
-    std::vector<View> views{};
-
-    Survey(Soup flesh, const Labels& pieces, bool upright) : shape(make_shape(std::move(flesh), pieces)) {
-        for (const MirrorPlane& mirror : shape.mirrors) {
-            parts.push_back(find_parts(shape, mirror));
-        }
-        for (const Parts& each : parts) {
-            for (const Stance& stance : stances(shape, each.mirror)) {
-                if (!upright || stance.axes[1].y > 0.7F) {
-                    views.push_back(view_of(each, stance));
-                }
-            }
-        }
-    }
-    Survey(const Survey&) = delete;
-    Survey& operator=(const Survey&) = delete;
-};
-
-bool is_creature(const Labelling& reading) {
-    return reading.misfit + (reading.view->stance.axes[1].y > 0.7F ? 0 : limits.overturned) <= limits.worst_misfit;
-}
 
 std::span<const Plan> creature_plans() {
     return body_plans().first(body_plans().size() - 1);
@@ -59,22 +37,11 @@ std::span<const Plan> plans_named(const std::string& name) {
     return name.empty() || name == body_plans().back().name ? creature_plans() : std::span(plan, 1);
 }
 
-/// The readings for `plans`. One plan alone would stand a dog on its tail to make a person of it, so up is the shape's
-/// own where that is clear. A reading that would be refused gives way to a close one that would not.
-std::vector<Labelling> readings_for(const Survey& survey, std::span<const Plan> plans, std::span<const Hint> hints) {
-    std::vector<Labelling> readings = label(survey.views, plans, hints);
-    if (plans.size() == 1 && hints.empty() && readings.front().view->stance.axes[1].y < 0.7F) {
-        const Labelling own = label(survey.views, creature_plans(), {}).front();
-        if (own.cost + limits.clearly_better < readings.front().cost) {
-            std::erase_if(readings, [&](const Labelling& other) {
-                return glm::dot(other.view->stance.axes[1], own.view->stance.axes[1]) < 0.7F;
-            });
-        }
-    }
-    const float close = readings.front().cost + limits.clearly_better;
-    std::stable_partition(readings.begin(), readings.end(),
-                          [&](const Labelling& each) { return each.cost < close && is_creature(each); });
-    return readings;
+/// A toy that is nearly an egg looks much like a thing, but it has limbs.
+bool looks_like_a_thing(const Labelling& reading) {
+    const auto limbs = std::ranges::count_if(
+        reading.limbs, [](const SeenLimb& limb) { return limb.tally.weight > limits.clear_limb; });
+    return reading.evidence->chance_of(BodyKind::thing) > (limbs >= 4 ? limits.surely_thing : limits.likely_thing);
 }
 
 void refuse_two_creatures(const SortedSurface& surface) {
@@ -86,10 +53,12 @@ void refuse_two_creatures(const SortedSurface& surface) {
         return gap.y > std::max(gap.x, gap.z) && gap.y < limits.stacked_gap;
     };
     const bool two = !groups.empty() && !stacked() && std::ranges::all_of(groups, [](const Soup& group) {
-        const Survey survey(group, connected_pieces(group), false);
-        const Labelling best = label(survey.views, creature_plans(), {}).front();
-        return best.misfit < limits.second_creature &&
-               (best.plan->build != Build::swimmer || best.misfit < limits.second_creature / 2);
+        const Shape shape = make_shape(group);
+        const Evidence evidence = gather_evidence(stances(shape), {});
+        // A weapon or a loose limb can pass for a fish or a snake, so those kinds do not count.
+        return std::ranges::any_of(creature_plans(), [&](const Plan& plan) {
+            return plan.build != Build::swimmer && evidence.kinds[plan.kind] > limits.second_creature;
+        });
     });
     if (two) {
         fail(ErrorKind::failed, "the file holds two or more characters; save each in a file of its own");
@@ -116,9 +85,45 @@ std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& s
     return hints;
 }
 
+/// A shape, and what is known of it. It points into itself.
+struct Survey {
+    Shape shape;
+    std::vector<Hint> hints;
+    Evidence evidence;
+
+    /// Takes the surface's flesh.
+    Survey(SortedSurface& surface, const RigOptions& options, const UserTemplate* user)
+        : shape(make_shape(std::move(surface.flesh))), hints(read_markers(options, surface, shape, user)) {
+        std::vector<Stance> ways = stances(shape);
+        if (options.upright && !options.corrections.up) {
+            std::erase_if(ways, [](const Stance& stance) { return stance.axes[1].y < 0.7F; });
+        }
+        keep_stances(ways, options.corrections);
+        evidence = gather_evidence(ways, hints);
+    }
+    Survey(const Survey&) = delete;
+    Survey& operator=(const Survey&) = delete;
+};
+
+/// The votes in the space of the flesh, where they clearly show a creature with a base or a prop. Else none.
+std::vector<Vote> votes_for_scenery(const Evidence& evidence) {
+    const Tally scenery = evidence.count([](const Vote& vote) {
+        return ramp(0.7F, 0.9F, std::max(vote.regions[Region::base], vote.regions[Region::prop]));
+    });
+    if (scenery.weight < limits.least_scenery || evidence.chance_of(BodyKind::thing) > limits.maybe_thing) {
+        return {};
+    }
+    const Shape& shape = *evidence.stance.shape;
+    std::vector<Vote> votes = evidence.votes;
+    for (Vote& vote : votes) {
+        vote.point = shape.to_file * shape.volume.to_surface(evidence.stance.to_grid(vote.point));
+    }
+    return votes;
+}
+
 Draft draft_of(const Labelling& labelling, const UserTemplate* user, std::span<const Marker> markers,
                std::span<const std::string> removed) {
-    const Stance& stance = labelling.view->stance;
+    const Stance& stance = labelling.evidence->stance;
     Draft draft = labelling.plan->build == Build::upright ? draft_upright(labelling) : draft_level(labelling);
     add_extras(labelling, draft);
     draft.body.size = stance.shape->size;
@@ -126,6 +131,7 @@ Draft draft_of(const Labelling& labelling, const UserTemplate* user, std::span<c
     complete(draft.body);
     name_joints(draft.body);
     if (user == nullptr) {
+        match_girdles(draft.body, markers);
         // A marked wrist shows where to look for fingers. Loose chains wait, since their names go by their places.
         std::vector<Marker> on_body(markers.begin(), markers.end());
         std::erase_if(on_body, [](const Marker& marker) {
@@ -147,18 +153,14 @@ Draft draft_of(const Labelling& labelling, const UserTemplate* user, std::span<c
 }
 
 /// The cheapest reading whose body has a joint for every marker.
-std::pair<const Labelling*, Draft> first_that_fits(const std::vector<Labelling>& readings, const UserTemplate* user,
+std::pair<const Labelling*, Draft> first_that_fits(std::vector<Labelling>& readings, const UserTemplate* user,
                                                    std::vector<Marker> markers, std::span<const Hint> hints,
                                                    std::span<const std::string> removed) {
     std::string stray;
-    std::vector<const Plan*> tried;
-    for (const Labelling& reading : readings) {
-        if (std::ranges::count(tried, reading.plan) > 0) {
-            continue;
-        }
-        tried.push_back(reading.plan);
+    for (Labelling& reading : readings) {
+        share_votes(*reading.evidence, reading.limbs);
         for (std::size_t i = 0; i < markers.size(); ++i) {
-            markers[i].position = reading.view->stance.from_grid(hints[i].position);
+            markers[i].position = reading.evidence->stance.from_grid(hints[i].position);
         }
         Draft draft = draft_of(reading, user, markers, removed);
         const Marker* marker = stray_marker(draft.body, markers);
@@ -281,13 +283,21 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
         refuse_two_creatures(surface);
     }
     report(options.progress, "finding the limbs", 0.3F);
-    Survey survey(std::move(surface.flesh), surface.pieces, options.upright && !corrections.up);
-    keep_stances(survey.views, corrections);
-    const std::vector<Hint> hints = read_markers(options, surface, survey.shape, user);
-    std::vector<Labelling> readings = readings_for(survey, plans, hints);
+    auto survey = std::make_unique<Survey>(surface, options, user);
+    if (const std::vector<Vote> votes = votes_for_scenery(survey->evidence); !votes.empty()) {
+        SortedSurface less = sort_surface(outside, corrections.pieces, votes);
+        if (less.uses != surface.uses) {
+            surface = std::move(less);
+            survey = std::make_unique<Survey>(surface, options, user);
+        }
+    }
+    const Evidence& evidence = survey->evidence;
+    const std::vector<Hint>& hints = survey->hints;
     const bool marked = options.markers.size() >= limits.decisive_markers;
-    if (takes_anything && !marked && !is_creature(readings.front())) {
-        readings = label(survey.views, body_plans().last(1), hints);
+    std::vector<Labelling> readings = label(evidence, plans, hints);
+    const bool is_thing = looks_like_a_thing(readings.front());
+    if (takes_anything && !marked && is_thing) {
+        readings = label(evidence, body_plans().last(1), hints);
     }
     report(options.progress, "placing the joints", 0.8F);
     auto [chosen, draft] = first_that_fits(readings, user, options.markers, hints, corrections.removed_chains);
@@ -298,8 +308,8 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
     const bool covered = judge(readings, *chosen, draft, marked, fitted.report) < limits.most_uncovered;
     const bool is_another =
         user == nullptr && plans.size() == 1 && chosen->cost > limits.other_creature &&
-        label(survey.views, creature_plans(), hints).front().cost + limits.other_creature < chosen->cost;
-    if ((!is_creature(*chosen) || !covered || is_another) && !marked && !takes_anything && !corrections.accept) {
+        label(evidence, creature_plans(), hints).front().cost + limits.other_creature < chosen->cost;
+    if ((is_thing || !covered || is_another) && !marked && !takes_anything && !corrections.accept) {
         fitted.refusal =
             fmt::format("the mesh does not look like {}; rig it with --template free, or correct the guess "
                         "that --save-markers writes and give it back with --markers",
@@ -307,9 +317,13 @@ Fitted fit(const Outside& outside, const RigOptions& options) {
                                         : (plans.size() > 1 ? "a creature" : "the template " + options.template_name));
     }
     fitted.body = std::move(draft.body);
-    Transform change = place(surface, chosen->view->stance, options, fitted);
+    Transform change = place(surface, evidence.stance, options, fitted);
     change.translation -= fitted.body.stage.translation;
     transform(fitted.body.skeleton, change);
+    fitted.votes = evidence.votes;
+    for (Vote& vote : fitted.votes) {
+        vote.point = fitted.body.stage.translation + change.translation + change.scale * vote.point;
+    }
     complete(fitted.body);
     make_nodes(user, options.markers, fitted);
     return fitted;

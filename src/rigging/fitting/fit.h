@@ -1,6 +1,7 @@
 // From a surface to a `Body`. docs/fitting.md gives the method.
 #pragma once
 
+#include "perception/votes.h"
 #include "rigging/body/body.h"
 #include "rigging/fitting/pieces.h"
 
@@ -13,8 +14,9 @@ struct Fitted {
     Body body{};
     Scene skeleton{}; ///< The body's nodes and their skin, in that placed scene.
     RigReport report{};
-    std::vector<bool> still{}; ///< As `SortedSurface::still`.
-    std::string refusal{};     ///< Why the surface is no creature, or empty. The rest is then the best guess.
+    std::vector<bool> still{};             ///< As `SortedSurface::still`.
+    std::vector<perception::Vote> votes{}; ///< With their points in that placed scene.
+    std::string refusal{}; ///< Why the surface is no creature, or empty. The rest is then the best guess.
 };
 
 /// Throws `failed` for two creatures, and `bad_argument` for an unknown template or marker.

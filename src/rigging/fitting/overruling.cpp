@@ -53,13 +53,13 @@ std::vector<std::optional<PieceUse>> corrected_uses(const Soup& soup, const Sort
     return uses;
 }
 
-void keep_stances(std::vector<View>& views, const Corrections& corrections) {
-    const auto agreement = [&](const View& view) {
-        return (corrections.up ? glm::dot(unit(*corrections.up), view.stance.axes_in_file()[1]) : 0) +
-               (corrections.front ? glm::dot(unit(*corrections.front), view.stance.axes_in_file()[2]) : 0);
+void keep_stances(std::vector<Stance>& stances, const Corrections& corrections) {
+    const auto agreement = [&](const Stance& stance) {
+        return (corrections.up ? glm::dot(unit(*corrections.up), stance.axes_in_file()[1]) : 0) +
+               (corrections.front ? glm::dot(unit(*corrections.front), stance.axes_in_file()[2]) : 0);
     };
-    const float best = agreement(*std::ranges::max_element(views, {}, agreement));
-    std::erase_if(views, [&](const View& view) { return agreement(view) < best - same_stance; });
+    const float best = agreement(*std::ranges::max_element(stances, {}, agreement));
+    std::erase_if(stances, [&](const Stance& stance) { return agreement(stance) < best - same_stance; });
 }
 
 void remove_chains(Draft& draft, std::span<const std::string> first_joints) {

@@ -10,8 +10,8 @@ namespace sinew::rigging::fitting {
 [[nodiscard]] std::vector<std::optional<PieceUse>> corrected_uses(const Soup& soup, const SortedSurface& space,
                                                                   std::span<const PieceCorrection> corrections);
 
-/// Leaves the views that stand most nearly as was asked. There must be one.
-void keep_stances(std::vector<View>& views, const Corrections& corrections);
+/// Leaves the stances that stand most nearly as was asked. There must be one.
+void keep_stances(std::vector<Stance>& stances, const Corrections& corrections);
 
 /// Takes chains, and all that hangs from them, out of a complete and named body. The backbone stays.
 void remove_chains(Draft& draft, std::span<const std::string> first_joints);

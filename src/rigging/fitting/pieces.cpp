@@ -20,8 +20,11 @@ constexpr struct {
     float speck_area = 0.002F;    // A group with less is a speck,
     float floating = 0.08F;       // and so is one with less than `crumb_area` that lies this far from the largest.
     float crumb_area = 0.02F;
-    float most_props = 0.6F;        // With more, the names are no props'.
-    float creature_area = 0.12F;    // A second group with this much may be a creature.
+    float most_props = 0.6F;     // With more, the names are no props'.
+    float creature_area = 0.12F; // A second group with this much may be a creature.
+    float labelled = 0.75F;      // Of a piece, that the network must give to a prop or a base,
+    float fused_base = 0.05F;    // or to a base that is one with the feet.
+    float label_blur = 0.014F;
     std::size_t most_pieces = 2000; // Only the largest are compared with all the others.
 } sorting;
 
@@ -176,6 +179,32 @@ std::vector<bool> props_and_unused(const Outside& outside, const Merged& merged)
     return dropped;
 }
 
+/// The pieces that the network gives to `region`, and for a base also what it gives to it of a piece that holds more.
+std::vector<bool> labelled(const Soup& soup, const Labels& pieces, std::span<const perception::Vote> votes,
+                           perception::Region region) {
+    std::vector<glm::vec3> middles;
+    middles.reserve(soup.triangles.size());
+    for (const Triangle& triangle : soup.triangles) {
+        middles.push_back(centroid(soup, triangle));
+    }
+    const std::vector<perception::Regions> regions = regions_at(votes, middles, sorting.label_blur);
+    std::vector<Piece> measured = measure_pieces(soup, pieces);
+    std::vector<float> shares(pieces.count);
+    std::vector<bool> found(soup.points.size(), region == perception::Region::base);
+    for (std::size_t i = 0; i < soup.triangles.size(); ++i) {
+        const std::uint32_t piece = pieces.of[soup.triangles[i][0]];
+        shares[piece] += regions[i][region] * triangle_area(soup, soup.triangles[i]) / (measured[piece].area + 1e-20F);
+        for (const std::uint32_t vertex : soup.triangles[i]) {
+            found[vertex] = found[vertex] && regions[i][region] > 0.5F;
+        }
+    }
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const float share = shares[pieces.of[i]];
+        found[i] = share > sorting.labelled || (found[i] && share > sorting.fused_base);
+    }
+    return found;
+}
+
 /// Takes what is no body out of a surface, and notes what it was. The user's word comes first.
 struct Sieve {
     Merged& merged;
@@ -245,7 +274,8 @@ Outside outside_of(const Scene& scene) {
     return outside;
 }
 
-SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrection> corrections) {
+SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrection> corrections,
+                           std::span<const perception::Vote> votes) {
     if (outside.soup.triangles.empty()) {
         fail(ErrorKind::bad_argument, "there are no triangles to fit a skeleton to");
     }
@@ -273,6 +303,12 @@ SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrecti
         drop_specks(merged.soup, connected_pieces(merged.soup), dropped);
         sieve.take_out(dropped, PieceUse::speck);
         sorted.pieces = connected_pieces(merged.soup);
+    }
+    for (const auto& [region, use] :
+         {std::pair{perception::Region::base, PieceUse::base}, {perception::Region::prop, PieceUse::prop}}) {
+        if (!votes.empty() && sieve.take_out(labelled(merged.soup, sorted.pieces, votes, region), use)) {
+            sorted.pieces = connected_pieces(merged.soup);
+        }
     }
     if (std::ranges::count(sorted.uses, PieceUse::base) > 0) {
         for (const PieceUse use : sorted.uses) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/soup.h"
+#include "perception/votes.h"
 
 #include <sinew/corrections.h>
 
@@ -27,8 +28,10 @@ struct SortedSurface {
     [[nodiscard]] glm::vec3 from_scene(const glm::vec3& point) const { return (point - centre) / scale; }
 };
 
-/// Throws where there are no triangles, or they have no size.
-[[nodiscard]] SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrection> corrections = {});
+/// Throws where there are no triangles, or they have no size. `votes`, in the space of the flesh, show further props
+/// and a base of any shape.
+[[nodiscard]] SortedSurface sort_surface(const Outside& outside, std::span<const PieceCorrection> corrections = {},
+                                         std::span<const perception::Vote> votes = {});
 
 /// The two largest groups of pieces that lie apart, if each is large enough to be a creature of its own.
 [[nodiscard]] std::vector<Soup> large_groups(const SortedSurface& surface);

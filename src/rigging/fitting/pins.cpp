@@ -135,7 +135,10 @@ Hint hint_of(std::string_view joint, const glm::vec3& position, const UserTempla
         }
         const bool is_limb = own->kind == ChainKind::leg || own->kind == ChainKind::arm;
         const bool drawn = own->number >= 0 && own->kind > ChainKind::head && (is_limb || has_removals);
-        return {position, own->side, drawn ? std::nullopt : std::optional(own->kind)};
+        const bool of_several =
+            joint.find("Front") != std::string_view::npos || joint.find("Hind") != std::string_view::npos;
+        return {position, own->side, drawn ? std::nullopt : std::optional(own->kind),
+                is_limb && !drawn ? 1 + static_cast<int>(of_several) : 0};
     }
     const Index index = joint_named(user->body, joint);
     if (index == none || user->body.chain_of[index] == none) {
@@ -179,6 +182,26 @@ void add_marked_chains(Draft& draft, std::span<const Marker> markers) {
         joint.meaning = read_joint_name(joint.name);
     }
     complete(body);
+}
+
+void match_girdles(Body& body, std::span<const Marker> markers) {
+    const auto strays = [&](const Body& named) {
+        return std::ranges::count_if(markers,
+                                     [&](const Marker& marker) { return joint_named(named, marker.joint) == none; });
+    };
+    for (std::size_t i = 0; i < body.chains.size() && strays(body) > 0; ++i) {
+        if (const Joints& joints = body.chains[i].joints; body.chains[i].kind == ChainKind::leg && !body.upright) {
+            Body other = body;
+            Limb& leg = other.chains[i].limb;
+            leg = leg.girdle == none
+                      ? Limb{joints[0], joints[1], joints[2], joints.size() > 3 ? joints[3] : other.chains[i].tip}
+                      : Limb{none, joints[0], joints[1], joints[2]};
+            name_joints(other);
+            if (strays(other) < strays(body)) {
+                body = std::move(other);
+            }
+        }
+    }
 }
 
 const Marker* stray_marker(const Body& body, std::span<const Marker> markers) {

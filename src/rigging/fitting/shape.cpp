@@ -7,14 +7,13 @@ namespace sinew::rigging::fitting {
 namespace {
 
 constexpr struct {
-    float rough_cells = 40;         // Along the longest side, to tell how much is solid.
-    float most_along = 280;         // A dragon's legs are then a few cells across.
-    float most_solid = 7e4F;        // Cells. It bounds the time for a stout body, whose limbs are thick too.
-    float most_cells = 2.2e6F;      // And this for a sprawling one.
-    float widest_gap = 0.06F;       // Of the longest side, between loose pieces of one body.
-    float least_branch = 0.025F;    // Of the longest side.
-    std::size_t piece_samples = 40; // A piece with fewer is no limb.
-    std::size_t samples = 6000;     // Of the skin, and of the vertices.
+    float rough_cells = 40;      // Along the longest side, to tell how much is solid.
+    float most_along = 280;      // A dragon's legs are then a few cells across.
+    float most_solid = 7e4F;     // Cells. It bounds the time for a stout body, whose limbs are thick too.
+    float most_cells = 2.2e6F;   // And this for a sprawling one.
+    float widest_gap = 0.06F;    // Of the longest side, between loose pieces of one body.
+    float least_branch = 0.025F; // Of the longest side.
+    std::size_t samples = 6000;  // Of the skin.
     std::size_t slanting_mirrors = 3;
 } resolution;
 
@@ -62,34 +61,9 @@ void draw_on_grid(Shape& shape) {
     shape.mirrors = find_mirrors(shape.volume, resolution.slanting_mirrors);
 }
 
-std::vector<std::vector<glm::vec3>> sample_pieces(const Soup& flesh, const Labels& pieces, const Volume& volume) {
-    double area = 0;
-    for (const Triangle& triangle : flesh.triangles) {
-        area += glm::length(area_vector(flesh, triangle));
-    }
-    std::vector<std::vector<glm::vec3>> samples(pieces.count);
-    double due = 0;
-    glm::vec2 turn(0.0F);
-    for (const Triangle& triangle : flesh.triangles) {
-        due += glm::length(area_vector(flesh, triangle)) / std::max(area, 1e-30) *
-               static_cast<double>(2 * resolution.samples);
-        while (due >= 1) {
-            due -= 1;
-            turn = glm::fract(turn + glm::vec2(0.7548777F, 0.5698403F)); // Roberts's R2 sequence.
-            const glm::vec2 shares = turn.x + turn.y > 1 ? 1.0F - turn : turn;
-            const glm::vec3& corner = flesh.points[triangle[0]];
-            samples[pieces.of[triangle[0]]].push_back(
-                volume.from_surface(corner + (flesh.points[triangle[1]] - corner) * shares.x +
-                                    (flesh.points[triangle[2]] - corner) * shares.y));
-        }
-    }
-    std::erase_if(samples, [](const auto& points) { return points.size() < resolution.piece_samples; });
-    return samples;
-}
-
 } // namespace
 
-Shape make_shape(Soup surface, const Labels& pieces) {
+Shape make_shape(Soup surface) {
     Shape shape{.flesh = std::move(surface)};
     draw_on_grid(shape);
     if (const std::optional<glm::mat3> turn = squaring_turn(shape.mirrors)) {
@@ -99,7 +73,6 @@ Shape make_shape(Soup surface, const Labels& pieces) {
         shape.to_file = glm::transpose(*turn);
         draw_on_grid(shape);
     }
-    const Soup& flesh = shape.flesh;
     const Volume& volume = shape.volume;
     const auto deepest = std::ranges::max_element(volume.depths);
     shape.girth = *deepest;
@@ -120,10 +93,6 @@ Shape make_shape(Soup surface, const Labels& pieces) {
     for (std::size_t i = 0; i < skin.size(); i += skin.size() / resolution.samples + 1) {
         shape.skin.push_back(skin[i]);
     }
-    for (std::size_t i = 0; i < flesh.points.size(); i += flesh.points.size() / (4 * resolution.samples) + 1) {
-        shape.vertices.push_back(volume.from_surface(flesh.points[i]));
-    }
-    shape.pieces = sample_pieces(flesh, pieces, volume);
     return shape;
 }
 
@@ -143,11 +112,6 @@ CrossSection Stance::section(const glm::vec3& point, const glm::vec3& direction)
     return {from_grid(cut.centre), cut.radius};
 }
 
-float Stance::girth(const Polyline& line, float position) const {
-    constexpr float span = 4; // Cells to either side, for the direction.
-    return section(point_at(line, position), chord(line, position - span, position + span)).radius + 0.1F;
-}
-
 float Stance::mean_depth(const Polyline& line, float from, float to) const {
     constexpr int samples = 8;
     float sum = 0;
@@ -158,24 +122,18 @@ float Stance::mean_depth(const Polyline& line, float from, float to) const {
     return std::max(sum / samples, 0.5F);
 }
 
-bool Stance::is_in_robe(const Polyline& leg) const {
-    constexpr float as_deep = 0.9F;
-    return std::ranges::all_of(std::array{0.5F, 0.7F, 0.85F}, [&](float share) {
-        const glm::vec3 point = point_at(leg, share * last_position(leg));
-        return midline_depth(point) >= as_deep * depth(point);
-    });
-}
-
 Stance Stance::sided(std::size_t side) const {
     Stance other = *this;
     other.axes[0] = side == 0 ? axes[0] : -axes[0];
     return other;
 }
 
-std::vector<Stance> stances(const Shape& shape, const MirrorPlane& mirror) {
+std::vector<Stance> stances(const Shape& shape) {
     constexpr float most_roll = 35 * degree;
     std::vector<Stance> found;
-    for (int way = 0; way < 12; ++way) {
+    for (std::size_t i = 0; i < 12 * shape.mirrors.size(); ++i) {
+        const MirrorPlane& mirror = shape.mirrors[i / 12];
+        const auto way = static_cast<int>(i % 12);
         glm::vec3 axis(0.0F);
         axis[(way / 4 + 1) % 3] = (way & 2) != 0 ? -1.0F : 1.0F;
         if (std::abs(glm::dot(axis, mirror.normal)) > std::sin(most_roll)) {
@@ -184,6 +142,7 @@ std::vector<Stance> stances(const Shape& shape, const MirrorPlane& mirror) {
         const glm::vec3 up = glm::normalize(across(axis, mirror.normal));
         const glm::vec3 left = (way & 1) != 0 ? -mirror.normal : mirror.normal;
         Stance stance{&shape, glm::mat3(left, up, glm::cross(left, up)), mirror.onto(shape.centre)};
+        stance.overlap = mirror.overlap;
         Bounds box;
         box.add(stance.from_grid(shape.centre));
         for (const glm::vec3& point : shape.skin) {

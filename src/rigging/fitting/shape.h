@@ -7,21 +7,21 @@
 
 namespace sinew::rigging::fitting {
 
+inline constexpr float unbounded = 1e6F;
+
 struct Shape {
     Soup flesh{};            ///< Turned to lie square on the grid,
     glm::mat3 to_file{1.0F}; ///< and the turn back.
     Volume volume{};
     std::vector<MirrorPlane> mirrors{};
-    std::vector<RidgeBranch> branches{};          ///< From its deepest point.
-    std::vector<glm::vec3> skin{};                ///< Some of the cells on its surface.
-    std::vector<glm::vec3> vertices{};            ///< Some of the mesh's, which are dense where it has detail.
-    std::vector<std::vector<glm::vec3>> pieces{}; ///< Points spread evenly over each of the mesh's larger pieces.
-    glm::vec3 centre{0.0F};                       ///< Of its mass.
-    float size = 0;                               ///< The longest side of its box.
-    float girth = 0;                              ///< Its greatest depth.
+    std::vector<RidgeBranch> branches{}; ///< From its deepest point.
+    std::vector<glm::vec3> skin{};       ///< Some of the cells on its surface.
+    glm::vec3 centre{0.0F};              ///< Of its mass.
+    float size = 0;                      ///< The longest side of its box.
+    float girth = 0;                     ///< Its greatest depth.
 };
 
-[[nodiscard]] Shape make_shape(Soup surface, const Labels& pieces);
+[[nodiscard]] Shape make_shape(Soup surface);
 
 /// A shape as a creature: +X is its left, +Y up and +Z ahead. The mirror is at X = 0 and the floor at Y = 0.
 struct Stance {
@@ -29,6 +29,7 @@ struct Stance {
     glm::mat3 axes{1.0F};   ///< Left, up and ahead, in the grid.
     glm::vec3 origin{0.0F}; ///< In the grid.
     glm::vec3 size{0.0F};   ///< Of its box, which is centred on Z = 0.
+    float overlap = 0;      ///< With its mirror image.
 
     [[nodiscard]] glm::mat3 axes_in_file() const { return shape->to_file * axes; }
     [[nodiscard]] glm::vec3 to_grid(const glm::vec3& point) const { return origin + axes * point; }
@@ -39,23 +40,18 @@ struct Stance {
     [[nodiscard]] bool inside(const glm::vec3& point) const { return shape->volume.inside(to_grid(point)); }
     [[nodiscard]] float reach(const glm::vec3& point, const glm::vec3& direction) const;
     [[nodiscard]] CrossSection section(const glm::vec3& point, const glm::vec3& direction) const;
-    /// The mean radius of the cut across a line.
-    [[nodiscard]] float girth(const Polyline& line, float position) const;
     /// The mean depth between two shares of a line's length.
     [[nodiscard]] float mean_depth(const Polyline& line, float from, float to) const;
 
     /// The depth on the mirror, beside `point`.
     [[nodiscard]] float midline_depth(const glm::vec3& point) const { return depth({0, point.y, point.z}); }
 
-    /// Whether the solid is as deep between the legs as along this one, down to the ankle. Its ridge is then a hem's.
-    [[nodiscard]] bool is_in_robe(const Polyline& leg) const;
-
     /// Itself for side 0. For side 1, with left and right swapped, so that code for a left limb fits the right one.
     [[nodiscard]] Stance sided(std::size_t side) const;
 };
 
-/// The ways to stand with that mirror between left and right, and with one of the file's axes about up.
-[[nodiscard]] std::vector<Stance> stances(const Shape& shape, const MirrorPlane& mirror);
+/// The ways to stand with one of the shape's mirrors between left and right, and with one of the file's axes about up.
+[[nodiscard]] std::vector<Stance> stances(const Shape& shape);
 
 /// The point on the body's other side.
 [[nodiscard]] inline glm::vec3 mirrored(const glm::vec3& point) {

@@ -12,8 +12,7 @@ constexpr struct {
     int fewest_bearings = 27; // A coat is open at the front.
     // Those that get a chain. They are furthest apart in the middle, where the cloth must give as the legs part.
     std::array<std::size_t, 8> chains{3, 7, 11, 15, 21, 25, 29, 33};
-    float top = 0.1F;          // Above the hips.
-    float widest = 0.9F;       // There, unless the solid reaches further.
+    float widest = 0.9F;       // At the hips, unless the solid reaches further.
     float step = 0.04F;        //
     float shortest = 0.3F;     // From there to the hem,
     float under_crotch = 0.5F; // and where the wall goes on down a leg, or is open.
@@ -136,8 +135,7 @@ void add_skirt(const Stance& stance, Draft& draft) {
     const std::array<Limb, 2> legs{draft.body.find(ChainKind::leg, BodySide::left)->limb,
                                    draft.body.find(ChainKind::leg, BodySide::right)->limb};
     const float thigh = skeleton.distance(legs[0].upper, legs[0].lower);
-    const glm::vec3 middle =
-        (skeleton.at(legs[0].upper) + skeleton.at(legs[1].upper)) / 2.0F + upward * (skirt.top * thigh);
+    const glm::vec3 middle = (skeleton.at(legs[0].upper) + skeleton.at(legs[1].upper)) / 2.0F;
     const glm::vec3 below = middle - upward * ((skirt.shortest - skirt.step) * thigh);
     if (std::ranges::none_of(evenly_spaced({below, below - forward * (2 * thigh)}),
                              [&](const glm::vec3& point) { return stance.depth(point) > 0; })) {

@@ -1,60 +1,156 @@
-// A body that stands on two legs. Its limbs are found first, and its trunk and head lie between and above them.
+// A body that stands on two legs. The network places its joints, and each is then moved to the middle of its limb.
 #include "draft.h"
 
 namespace sinew::rigging::fitting {
 namespace {
 
-/// An average adult, in shares of the way from the hips to the shoulders.
 constexpr struct {
-    std::array<float, 4> trunk{0.12F, 0.31F, 0.52F, 0.725F};
-    float collar = 0.02F;       // Above the shoulders.
-    float collar_width = 0.26F; // Of a shoulder's distance from the midline.
-    float throat = 0.21F;       // The narrowest of the neck, above the shoulders,
-    float throat_spread = 0.4F; // and how far from there is worth a girth that is less by a factor of e.
-    float skull = 0.045F;       // Above the throat.
-    float backward = 0.15F;     // Of the trunk's radius: a spine lies behind the middle.
-    float thinnest_head = 1.5F; // Cells. Anything thinner is a plume or a strand of hair.
-    float inertia = 0.25F;      // The depth that the spine must gain to move ahead or back by a cell.
+    std::array<float, 4> trunk{0.12F, 0.31F, 0.52F, 0.725F}; // Of the way from the hips to the shoulders.
+    float collar = 0.02F;                                    // Of that way, above the shoulders.
+    float least_neck = 0.06F;                                // Likewise.
+    float collar_width = 0.26F;                              // Of a shoulder's distance from the midline.
+    float near = 0.04F;            // Of the size. The solid moves no joint further from its votes.
+    float swollen = 2;             // Against a limb's depth near its end: where it is deeper, it is one with the trunk.
+    float clear_narrowing = 0.07F; // Of the radius, from the palm to the wrist: worth a move by `wrist_spread`.
+    float wrist_spread = 0.08F;    // Of the arm's length,
+    float palm = 0.16F;            // as is this.
+    float free_say = 3; // Of a limb that stands free, against its twin that does not, in where their roots lie.
+    float bent = 20 * degree;
+    float hinge_spread = 0.06F; // Of a bent limb's length.
+    float robe_depth = 0.9F;
+    float sole = 0.27F; // The ball's height, against the ankle's.
+    float ball = 0.7F;  // Of the way from the heel to the toes' tips.
 } adult;
 
 glm::vec3 between_sides(const FoundPair& pair) {
     return (pair[0].points.front() + mirrored(pair[1].points.front())) / 2.0F;
 }
 
-/// Moves a joint to the trunk's middle, and from there a little towards the back.
-glm::vec3 in_trunk(const Stance& stance, const glm::vec3& point) {
-    const float behind = stance.reach(point, -forward);
-    const float radius = (behind + stance.reach(point, forward)) / 2;
-    const float limit = stance.depth(point) / 3; // A pack on one side would draw it too far.
-    return point - forward * std::clamp(behind - radius + adult.backward * radius, -limit, limit);
+/// `found` where that is near to `voted`. A cut that opens into the trunk can lead far astray.
+glm::vec3 if_near(const Stance& stance, const glm::vec3& voted, const glm::vec3& found) {
+    return glm::distance(voted, found) < adult.near * stance.shape->size ? found : voted;
 }
 
-/// The neck, the head and its end. The neck has the body's proportions, however large the head is, or ends at a
-/// narrowing near there.
-Points upright_head(const View& view, const Polyline& spine, const glm::vec3& shoulders, float torso) {
-    const Stance& stance = view.stance;
-    float top = last_position(spine);
-    while (top > shoulders.y + 4 && stance.depth(point_at(spine, top)) < adult.thinnest_head) {
-        top -= 1;
+/// Whether the flesh at a point is a limb's own, and not the trunk's.
+bool is_free(const Stance& stance, const SeenLimb& limb, const glm::vec3& point) {
+    return !limb.ridge.empty() &&
+           stance.depth(point) < adult.swollen * stance.mean_depth(line_of(limb), 0.55F, 0.85F) + 1;
+}
+
+/// `marks[k]` in the middle of the cut across its limb.
+glm::vec3 in_limb(const Stance& stance, const SeenLimb& limb, std::size_t k) {
+    const Landmarks& marks = limb.tally.marks;
+    if (limb.ridge.empty()) {
+        return marks[k];
     }
-    top = std::max(top + adult.thinnest_head, shoulders.y + 4);
-    float throat = 0;
-    float least = unbounded;
-    for (int k = -8; k <= 10; ++k) {
-        const float shift = 0.02F * static_cast<float>(k);
-        const float at = std::min(shoulders.y + (adult.throat + shift) * torso, glm::mix(shoulders.y, top, 0.6F));
-        const float oddness = shift / adult.throat_spread;
-        const float cost = std::log(stance.section(point_at(spine, at), upward).radius + 0.5F) + oddness * oddness;
-        if (cost < least) {
-            least = cost;
-            throat = at;
+    glm::vec3 point =
+        stance.depth(marks[k]) > 1.5F ? marks[k] : point_at(limb.ridge, nearest_position(limb.ridge, marks[k]));
+    for (int round = 0; round < 3; ++round) {
+        point = stance.section(point, unit_or(marks[2] - marks[k - 1], upward)).centre;
+    }
+    return is_free(stance, limb, point) ? if_near(stance, marks[k], point) : marks[k];
+}
+
+/// A limb's root, hinge and end joint. Where its ridge bends near the voted hinge, the hinge goes there.
+Points limb_joints(const Stance& stance, const SeenLimb& limb) {
+    Points points{limb.tally.marks[0], in_limb(stance, limb, 1), in_limb(stance, limb, 2)};
+    if (!limb.ridge.empty() && angle_between(points[1] - points[0], points[2] - points[1]) > adult.bent) {
+        Polyline line = centred(stance, line_of(limb));
+        line = stretch_of(line, 0, nearest_position(line, points[2]));
+        if (const float hinge = nearest_position(line, points[1]); hinge > 0 && hinge < last_position(line)) {
+            const glm::vec3 corner = bones_along(line, {hinge / last_position(line)}, adult.hinge_spread)[1];
+            points[1] = is_free(stance, limb, corner) ? if_near(stance, points[1], corner) : points[1];
         }
     }
-    const float skull = std::min(throat + adult.skull * torso, glm::mix(throat, top, 0.3F));
-    const glm::vec3 middle = point_at(spine, throat);
-    const float neck = glm::mix(shoulders.y, skull, 0.44F);
-    const glm::vec3 crown = glm::mix(middle, point_at(spine, glm::mix(throat, top, 0.5F)), 0.5F);
-    return {{shoulders.x / 2, neck, point_at(spine, neck).z}, {middle.x, skull, middle.z}, {crown.x, top, crown.z}};
+    return points;
+}
+
+/// The position near `voted` at which an arm's line is narrowest against the palm beyond.
+float find_wrist(const Stance& stance, const Polyline& line, float voted) {
+    constexpr float span = 4; // Cells to either side, for the direction.
+    const float length = last_position(line);
+    Polyline radii; // In X, to be smoothed as a line is.
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        const auto at = static_cast<float>(i);
+        radii.emplace_back(stance.section(line[i], chord(line, at - span, at + span)).radius + 0.1F, 0, 0);
+    }
+    relax(radii, 3);
+    float wrist = voted;
+    float best = 0;
+    for (int k = -20; k <= 8; ++k) {
+        const float spreads = 0.01F * static_cast<float>(k) / adult.wrist_spread;
+        const float at = voted + spreads * adult.wrist_spread * length;
+        const float palm = std::ranges::max(stretch_of(radii, at, at + adult.palm * length), {}, &glm::vec3::x).x;
+        const float narrowing = std::min(std::log(palm / point_at(radii, at).x), 0.5F);
+        if (const float merit = narrowing / adult.clear_narrowing - spreads * spreads; merit > best) {
+            best = merit;
+            wrist = at;
+        }
+    }
+    return wrist;
+}
+
+/// A shoulder, an elbow, a wrist and an end. Patches are too coarse to show a wrist, so the solid has a say in it.
+Points arm_joints(const Stance& stance, const SeenLimb& limb) {
+    const Landmarks& marks = limb.tally.marks;
+    Points points = limb_joints(stance, limb);
+    points.push_back(points.back() +
+                     unit_or(marks[3] - marks[2], leftward) * std::max(glm::distance(marks[3], marks[2]), 1.0F));
+    if (is_free(stance, limb, points[2]) && stance.inside(points[2])) {
+        const Polyline line = evenly_spaced(points);
+        const float voted = nearest_position(line, points[2]);
+        const float elbow = nearest_position(line, points[1]);
+        const float wrist = std::max(find_wrist(stance, line, voted), glm::mix(elbow, voted, 0.4F));
+        if (angle_between(points[1] - points[0], points[2] - points[1]) < adult.bent) {
+            points[1] = point_at(line, elbow * wrist / std::max(voted, 1.0F));
+        }
+        points[2] = point_at(line, wrist);
+    }
+    pre_bend(points, 1, -forward);
+    return points;
+}
+
+/// A hip, a knee, an ankle, a ball and an end.
+Points leg_joints(const Stance& stance, const SeenLimb& limb) {
+    const Landmarks& marks = limb.tally.marks;
+    Points points = limb_joints(stance, limb);
+    pre_bend(points, 1, forward);
+    const glm::vec3 ankle = points.back();
+    const glm::vec3 down = unit_or(ankle - points[1], -upward);
+    const glm::vec3 heel =
+        ankle + down * ((1 - adult.sole) * std::min(stance.reach(ankle, down), glm::distance(ankle, marks[3])));
+    glm::vec3 toe = marks[3] + (ankle - marks[2]) * glm::vec3(1, 0, 0);
+    toe.y = std::max(toe.y, std::min(heel.y, adult.sole * ankle.y));
+    if (glm::length(across(toe - heel, down)) < 1.5F || toe.z < heel.z) { // A stump.
+        const glm::vec3 ahead = unit_or(across(forward, down), forward);
+        toe = heel + ahead * std::max(stance.reach(heel, ahead), 1.5F);
+    }
+    points.push_back(glm::mix(heel, toe, adult.ball));
+    points.push_back(toe);
+    return points;
+}
+
+/// Whether the solid is about as deep between the legs as in this one, from the knee to near the ankle.
+bool is_in_robe(const Stance& stance, const Points& leg) {
+    return std::ranges::all_of(std::array{0.0F, 0.3F, 0.6F}, [&](float share) {
+        const glm::vec3 point = glm::mix(leg[1], leg[2], share);
+        return stance.midline_depth(point) >= adult.robe_depth * stance.depth(point) && stance.inside(point);
+    });
+}
+
+FoundPair upright_pair(const Stance& stance, std::array<SeenLimb, 2> pair, Role role) {
+    const auto say = [&](std::size_t side) { return pair[side].ridge.empty() ? 1 : adult.free_say; };
+    const glm::vec3 root = glm::mix(pair[0].tally.marks[0], pair[1].tally.marks[0], say(1) / (say(0) + say(1)));
+    FoundPair found;
+    for (SeenLimb& limb : pair) {
+        limb.tally.marks[0] = glm::mix(limb.tally.marks[0], root, glm::vec3(0.5F, 0.9F, 0.6F)); // No pose moves it far.
+        const Stance own = stance.sided(limb.side);
+        found[limb.side] = {role == as_arm ? arm_joints(own, limb) : leg_joints(own, limb), grounds_of(limb)};
+        if (role == as_leg && is_in_robe(own, found[limb.side].points)) {
+            found[limb.side].grounds.doubt = "the legs are hidden or joined, so their joints are a guess";
+        }
+    }
+    return found;
 }
 
 void add_arms(const Stance& stance, FoundPair arms, Index anchor, float torso, Draft& draft) {
@@ -73,72 +169,45 @@ void add_arms(const Stance& stance, FoundPair arms, Index anchor, float torso, D
 
 } // namespace
 
-Polyline upright_spine(const View& view) {
-    constexpr int window = 2; // Cells to either side, which follows a slope of 60 degrees.
-    const int rows = static_cast<int>(view.crown) + 1;
-    const int half = static_cast<int>(view.stance.size.z / 2) + 1;
-    const int columns = 2 * half + 1;
-    std::vector<float> sums(columns, 0.0F);
-    std::vector<int> sources;
-    for (int y = 0; y < rows; ++y) {
-        const std::vector<float> below = sums;
-        for (int z = 0; z < columns; ++z) {
-            const auto worth = [&](int k) { return below[k] - adult.inertia * static_cast<float>((k - z) * (k - z)); };
-            int source = z;
-            for (int k = std::max(z - window, 0); k <= std::min(z + window, columns - 1); ++k) {
-                source = worth(k) > worth(source) ? k : source;
-            }
-            sums[z] = worth(source) + view.stance.depth(glm::vec3(0, y, z - half));
-            sources.push_back(source);
-        }
-    }
-    Polyline spine(rows);
-    auto z = static_cast<int>(std::ranges::max_element(sums) - sums.begin());
-    for (int y = rows - 1; y >= 0; --y) {
-        spine[y] = glm::vec3(0, y, z - half);
-        z = sources[y * columns + z];
-    }
-    relax(spine, 10);
-    return spine;
-}
-
 Draft draft_upright(const Labelling& labelling) {
-    const View& view = *labelling.view;
-    const Stance& stance = view.stance;
-    const Polyline spine = upright_spine(view);
-    const std::vector<const PairView*> arm_pairs = labelling.in_role(as_arm);
-    const std::vector<const PairView*> leg_pairs = labelling.in_role(as_leg);
-    const FoundPair arms = upright_arms(view, spine, arm_pairs.empty() ? nullptr : arm_pairs[0]);
-    const glm::vec3 shoulders = between_sides(arms);
-    const FoundPair legs = upright_legs(view, spine, leg_pairs.empty() ? nullptr : leg_pairs[0], shoulders.y);
+    const Stance& stance = labelling.evidence->stance;
+    auto [back, head] = trunk_and_head(labelling);
+    const Polyline voted = line_through(back);
+    const std::vector<std::array<SeenLimb, 2>> arm_pairs = limb_pairs(labelling, as_arm, voted);
+    const FoundPair arms = upright_pair(stance, arm_pairs.front(), as_arm);
+    const FoundPair legs = upright_pair(stance, limb_pairs(labelling, as_leg, voted).front(), as_leg);
     const glm::vec3 hips = between_sides(legs);
-    const float torso = std::max(glm::distance(hips, shoulders), 4.0F);
-    const glm::vec3 symmetric(view.overlap > 0.9F ? 0 : 1, 1, 1);
+    glm::vec3 shoulders = between_sides(arms);
+    shoulders.y = std::max(shoulders.y, hips.y + 4);
+    const float torso = glm::distance(hips, shoulders);
 
     Points trunk;
     for (const float share : adult.trunk) {
-        glm::vec3 point = glm::mix(hips, shoulders, share) * symmetric;
-        if (const glm::vec3 middle = point_at(spine, point.y); stance.depth(point) < stance.depth(middle) / 2) {
-            point.z = middle.z;
-        }
-        trunk.push_back(trunk.empty() ? point : in_trunk(stance, point));
+        const glm::vec3 straight = glm::mix(hips, shoulders, share);
+        const glm::vec3 curved = point_at(voted, nearest_position(voted, straight));
+        trunk.emplace_back(curved.x, straight.y, (straight.z + curved.z) / 2);
     }
-    const Points head = upright_head(view, spine, shoulders * symmetric, torso);
+    const float neck = adult.least_neck * torso;
+    if (glm::dot(head[2] - trunk.back(), shoulders - hips) < 2 * neck * torso) { // The head lies on or in the chest.
+        head[2].y = std::max(head[2].y, trunk.back().y + 2 * neck);
+    }
+    if (glm::distance(head[0], head[2]) < neck || head[0].y < trunk.back().y + neck) {
+        head[0] = head[2] + unit(trunk.back() - head[2]) * neck;
+    }
+    head[3].y = std::max(head[3].y, head[2].y + 2);
     Draft draft;
-    draft.add_spine(trunk, {head[0]}, {head[1], head[2]});
+    draft.add_spine(trunk, {head[0]}, {head[2], head[3]});
     add_arms(stance, arms, draft.body.chest(), torso, draft);
     draft.add_pair(stance, ChainKind::leg, draft.body.pelvis(), legs);
     for (Chain& chain : std::span(draft.body.chains).last(2)) {
         chain.limb = {none, chain.joints[0], chain.joints[1], chain.joints[2], chain.joints[3]};
     }
-    for (std::size_t i = 1; i < arm_pairs.size(); ++i) {
-        const FoundPair lower = upright_arms(view, spine, arm_pairs[i]);
+    for (const std::array<SeenLimb, 2>& pair : std::span(arm_pairs).subspan(1)) {
+        const FoundPair lower = upright_pair(stance, pair, as_arm);
         add_arms(stance, lower, draft.nearest_joint(between_sides(lower), {ChainKind::trunk}), torso, draft);
     }
-    for (const PairView* wing : labelling.in_role(as_wing)) {
-        draft.add_pair(stance, ChainKind::wing, draft.nearest_joint(wing->root, {ChainKind::trunk}),
-                       side_limbs(labelling, spine, *wing, as_wing));
-    }
+    add_wings(labelling, as_wing, voted, draft);
+    add_tail(labelling, draft);
     return draft;
 }
 

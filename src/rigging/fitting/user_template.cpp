@@ -9,7 +9,6 @@ namespace sinew::rigging::fitting {
 namespace {
 
 constexpr std::size_t most_template_joints = 1024;
-constexpr std::array<float, limb_roles> unseen_pair{1.6F, 1.6F, 2, 0.3F}; // The cost of each that the mesh lacks.
 
 Plan plan_for(const Body& body) {
     std::array<int, limb_roles> pairs{};
@@ -28,11 +27,9 @@ Plan plan_for(const Body& body) {
     };
     Plan plan = *std::ranges::min_element(body_plans().first(body_plans().size() - 1), {}, unlike);
     plan.name = {};
-    plan.rarity = 0;
-    plan.slenderness = {0, unbounded};
     for (std::size_t role = 0; role < limb_roles; ++role) {
         Quota& quota = plan.quotas[role];
-        quota = pairs[role] == 0 ? quota : Quota{pairs[role], pairs[role], 0, unseen_pair[role]};
+        quota = pairs[role] == 0 ? quota : Quota{pairs[role], pairs[role]};
     }
     return plan;
 }
@@ -195,7 +192,7 @@ Draft lay_template(const UserTemplate& user, const Draft& draft) {
             laid.grounds[i] = draft.grounds[other];
             lengths += glm::vec2(length(draft.body, draft.body.chains[other]), length(shape, chain));
         } else if (chain.kind >= ChainKind::leg && chain.kind <= ChainKind::wing) {
-            laid.grounds[i] = {unseen_pair[as_leg], "the mesh shows no such part"};
+            laid.grounds[i] = {.doubt = "the mesh shows no such part"};
         }
     }
     carry_the_rest(shape, placed, lengths.y > 0 ? lengths.x / lengths.y : draft.body.size / shape.size, laid.body);

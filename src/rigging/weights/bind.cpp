@@ -162,9 +162,10 @@ Body body_to_bind(const Scene& rig) {
 } // namespace
 
 BindReport bind_body(Scene& scene, const Scene& skeleton, const Body& body, const std::vector<bool>& still,
-                     const BindOptions& options) {
+                     std::span<const perception::Vote> votes, const BindOptions& options) {
     return Binding(scene, skeleton, body, still, options).run(scene, [&](Task task) {
         task.fitted = true;
+        task.votes.assign(votes.begin(), votes.end());
         return solve(std::move(task), options);
     });
 }

@@ -2,6 +2,7 @@
 #include "rigging/weights/claims.h"
 
 #include "platform/parallel.h"
+#include "rigging/body/regions.h"
 #include "rigging/weights/patches.h"
 
 #include <algorithm>
@@ -152,7 +153,8 @@ public:
             }
             const float distance = std::max(glm::length(out), tuning::claims::nearest_flesh);
             const float cost =
-                distance * handicap(i, piece, distance, glm::dot(out, character_.surface.normals[vertex]) / distance);
+                distance * misfit(bone, vertex) *
+                handicap(i, piece, distance, glm::dot(out, character_.surface.normals[vertex]) / distance);
             nearest = std::min(nearest, distance);
             bound = std::min(bound, cost * (1 + tuning::claims::tie));
             if (found.empty() || character_.bones[found.back().segment].joint != bone.joint) {
@@ -178,6 +180,11 @@ private:
         }
         const std::uint32_t sole = sole_pieces_[segment];
         return sole == no_index || sole == piece || (sole == off_axis && !axial_[piece]);
+    }
+
+    [[nodiscard]] float misfit(const Segment& bone, std::uint32_t vertex) const {
+        const float chance = character_.regions.empty() ? 1 : chance_of_kind(character_.regions[vertex], bone.kind);
+        return glm::mix(tuning::labels::other_part, 1.0F, ramp(0, tuning::labels::possible, chance));
     }
 
     /// A bone counts as further the less it lies behind the skin; but a sheet's may lie on either side of it.

@@ -1,6 +1,7 @@
 // Weights for the pieces of a surface that bones run through, and then for the pieces that lie on those.
 #pragma once
 
+#include "perception/votes.h"
 #include "rigging/weights/field.h"
 #include "rigging/weights/objects.h"
 
@@ -13,7 +14,8 @@ struct Character {
     const TriangleTree& tree;
     std::span<const Segment> bones;
     const Enclosure& enclosure;
-    std::span<const Stuff> stuffs; ///< For each piece.
+    std::span<const Stuff> stuffs;                  ///< For each piece.
+    std::span<const perception::Regions> regions{}; ///< For each vertex, or empty.
 };
 
 /// The stiffness that ties a vertex to a surface `gap` away. Tight cloth copies the body, and loose cloth smooths it
@@ -28,6 +30,14 @@ struct Character {
 /// vertices to the surface's.
 [[nodiscard]] std::vector<Stuff> sort_stuff(Surface& surface, std::span<const Objects::Run> runs,
                                             std::span<const std::uint32_t> vertex_of);
+
+/// Empty where there are no votes.
+[[nodiscard]] std::vector<perception::Regions> vertex_regions(const Surface& surface,
+                                                              std::span<const perception::Vote> votes);
+
+/// Fixes each piece that clearly is one part, yet follows another, to that part's nearest bone, and adds it to `rigid`.
+void follow_labels(const Character& character, std::span<const perception::Vote> votes, Field& field,
+                   std::vector<std::uint32_t>& rigid);
 
 /// Weights for the pieces that have bones of their own. The other pieces' entries are left unknown. Sets `covers` for
 /// each piece that follows another beneath it.

@@ -121,6 +121,9 @@ std::vector<Segment> enter_space(const UnitSpace& space, Task& task) {
     for (Joint& joint : task.body.skeleton.joints) {
         space.enter({&joint.position, 1});
     }
+    for (perception::Vote& vote : task.votes) {
+        space.enter({&vote.point, 1});
+    }
     return make_bones(task.body, task.deforms, task.adopted);
 }
 
@@ -159,13 +162,15 @@ Solution solve(Task task, const BindOptions& options) {
     solution.field.resize(mesh.welded.soup.points.size());
     if (options.method == BindMethod::heat) {
         const Enclosure enclosure = find_enclosure(surface, tree, bones);
-        const Character character{task.body, surface, tree, bones, enclosure, stuffs};
+        const std::vector<perception::Regions> regions = vertex_regions(surface, task.votes);
+        const Character character{task.body, surface, tree, bones, enclosure, stuffs, regions};
         std::vector<bool> covers;
         Field field = bone_heat(character, covers);
         std::vector<std::uint32_t> rigid = harden(character, covers, field);
         report(options.progress, "binding", 0.7F);
         if (drop_partial_pieces(surface, field)) {
             attach_pieces(character, field, rigid);
+            follow_labels(character, task.votes, field, rigid);
             if (task.fitted) {
                 doubt_adrift(task.body, keep_together(character, field, rigid), solution.report.warnings);
             }

@@ -1,6 +1,7 @@
 // From triangles and a body to weights, with no scene involved.
 #pragma once
 
+#include "perception/votes.h"
 #include "rigging/weights/field.h"
 #include "rigging/weights/objects.h"
 
@@ -13,6 +14,7 @@ struct Task {
     std::vector<bool> deforms{}; ///< For each joint, whether it may have weights.
     std::vector<bool> adopted{}; ///< See `make_bones`.
     bool fitted = false; ///< The body was fitted to the mesh, so no joint is meant to take a piece away from it.
+    std::vector<perception::Vote> votes{}; ///< May be empty.
 };
 
 struct Solution {

@@ -53,6 +53,16 @@ inline constexpr float largest_eye = 0.06F;   ///< A toon's, or a pair in one pi
 inline constexpr float least_own = 0.5F;      ///< Of a bone's length: a smaller piece is not all that it is there for.
 } // namespace claims
 
+/// What the network's votes count for, where `rig` has them.
+namespace labels {
+inline constexpr float blur = 0.014F;    ///< About half the way between two votes.
+inline constexpr float other_part = 4;   ///< Times the cost, for a bone of a part that is ruled out there,
+inline constexpr float possible = 0.3F;  ///< and less, up to this chance.
+inline constexpr float fewest_votes = 6; ///< On a piece, for it to be judged.
+inline constexpr float clear = 0.75F;    ///< Of those: a piece with so many for one part is that part,
+inline constexpr float strayed = 0.4F;   ///< and has strayed where its weights agree with fewer than this.
+} // namespace labels
+
 /// Which patches of surface are a section's own.
 namespace patches {
 inline constexpr float flatness = 0.9F; ///< Of its area: what a patch loses for facing one way, and wrapping no bone.
