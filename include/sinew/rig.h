@@ -43,7 +43,7 @@ struct RigOptions {
 struct ChainVerdict {
     std::string chain{};  ///< Such as "left wing".
     std::string joint{};  ///< Its first.
-    float confidence = 0; ///< From 0 to 1. It orders fits, and is no probability.
+    float confidence = 0; ///< From 0 to 1. The share of its skin that is expected to be rightly its own.
     bool doubted = false; ///< Whether a warning names it.
 };
 

@@ -209,10 +209,16 @@ Chain chain_along(Skeleton& skeleton, ChainKind kind, BodySide side, Joints path
     return chain;
 }
 
-glm::quat find_chains(Body& body) {
+glm::quat find_chains(Body& body, const std::function<void()>& look_at_skin) {
     Skeleton& skeleton = body.skeleton;
     const std::vector<Twins> named = named_twins(skeleton);
     const std::vector<Twins> twins = find_twins(skeleton, body.root, named);
+    if (named.empty() && skeleton.has_flesh && std::ranges::any_of(twins, [&](const Twins& pair) {
+            return !named_kind(skeleton, pair.paths[0]) &&
+                   area_below(skeleton, pair.paths[0][0]) > tuning::kinds::least_seen * area_below(skeleton, body.root);
+        })) {
+        look_at_skin();
+    }
     const Stance stance = find_stance(skeleton, body.root, twins, named);
     transform(skeleton, {.rotation = stance.turn});
 

@@ -2,6 +2,7 @@
 
 #include "rigging/body/gathering.h"
 #include "rigging/body/labelling.h"
+#include "rigging/body/seen_limbs.h"
 #include "rigging/body/thumbs.h"
 #include "rigging/body/tuning.h"
 
@@ -158,7 +159,17 @@ private:
             return {std::move(body)};
         }
         if (!read_own_names(body)) {
-            body.from_scene.rotation = find_chains(body);
+            body.from_scene.rotation = find_chains(body, [&] {
+                if (seen_.empty()) {
+                    const std::vector<std::optional<ChainKind>> kinds = seen_limbs(scene_, body, model);
+                    for (const Index joint : body.skeleton.joint_of_node) {
+                        seen_.push_back(joint == none ? std::nullopt : kinds[joint]);
+                    }
+                }
+                for (Joint& joint : body.skeleton.joints) {
+                    joint.seen = joint.node == none ? std::nullopt : seen_[joint.node];
+                }
+            });
             complete(body);
         }
         std::vector<Role> wanted;
@@ -227,6 +238,7 @@ private:
     std::vector<std::pair<std::string, Index>> roles_;
     std::vector<Index> bones_;
     std::vector<Affine> default_model_;
+    mutable std::vector<std::optional<ChainKind>> seen_; ///< For each node. The first pose that needs it fills it.
 };
 
 std::ptrdiff_t limb_count(const Body& body) {

@@ -4,6 +4,8 @@
 #include "geometry/rotations.h"
 #include "rigging/body/joint_names.h"
 
+#include <optional>
+
 namespace sinew::rigging {
 
 /// Positions in `Skeleton::joints`. Inside rigging, an `Index` is such a position unless it is called a node or a
@@ -30,6 +32,9 @@ struct Joint {
     float area = 0;         ///< Of the surface that it moves.
     glm::vec3 centre{0.0F}; ///< Of that surface.
     float radius = 0;       ///< The mean distance of that surface from its bone.
+
+    /// The limb that the network sees in the skin of its branch. It is asked only where names leave a limb open.
+    std::optional<ChainKind> seen{};
 
     // These follow from the above, by `link`.
     Joints children{}; ///< Without helpers.

@@ -184,7 +184,11 @@ std::optional<ChainKind> named_kind(const Skeleton& skeleton, const Joints& path
             return kind;
         }
     }
-    return std::nullopt;
+    const auto seen = std::ranges::find_if(path, [&](Index joint) { return skeleton[joint].seen.has_value(); });
+    const auto bones = std::ranges::count_if(path, [&](Index joint) { return skeleton[joint].use != JointUse::end; });
+    return seen != path.end() && bones > 1 ? // A lone bone may be a foot that hangs from the root.
+               skeleton[*seen].seen
+                                           : std::nullopt;
 }
 
 Stance find_stance(const Skeleton& skeleton, Index root, std::span<const Twins> twins, std::span<const Twins> named) {

@@ -7,7 +7,8 @@
 
 namespace sinew::rigging {
 
-/// The kind that a pair's names suggest. Those of a face or a breast suggest the trunk, which no pair is.
+/// The kind that a pair's names suggest, or else its skin. Those of a face or a breast suggest the trunk, which no pair
+/// is.
 [[nodiscard]] std::optional<ChainKind> named_kind(const Skeleton& skeleton, const Joints& path);
 
 struct Stance {

@@ -70,6 +70,7 @@ inline constexpr float long_axis = 1.5F;     ///< A body without twins that is s
 
 /// What kind a branch is, where its names do not say.
 namespace kinds {
+inline constexpr float least_seen = 0.01F;   ///< Of the skin. A smaller limb has too few of the network's patches.
 inline constexpr float foot_height = 0.2F;   ///< Of the height: a limb that ends lower stands on the floor.
 inline constexpr float least_limb = 0.05F;   ///< Of the size.
 inline constexpr float least_leg = 0.35F;    ///< Of the largest leg's size; less is a skirt or a plate.

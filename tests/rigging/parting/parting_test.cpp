@@ -35,7 +35,7 @@ Scene with_hands_on_hips(bool parted) {
     const rigging::fitting::Fitted fitted =
         rigging::fitting::fit(rigging::fitting::outside_of(statue({})), options_for(hands_on_hips));
     Scene scene = statue(hands_on_hips);
-    rigging::weights::bind_body(scene, fitted.skeleton, fitted.body, {}, {});
+    rigging::weights::bind_body(scene, fitted.skeleton, fitted.body, {}, {}, {});
     if (parted) {
         EXPECT_TRUE(
             contains(rigging::parting::part_limbs(scene, fitted.body), "parted the left arm and the right arm"));
