@@ -71,6 +71,7 @@ struct RigReport {
 /// Fits a skeleton to the surface (in its bind pose, if it has a skin), turns the scene about the origin until it is
 /// upright and faces +Z, and calls `bind`, which replaces any skin. Throws `failed` where no template fits, and
 /// `bad_argument` for an unknown template or marker. After any `Error`, `scene` is as it was.
+/// The scene's clips move to the new skeleton.
 RigReport rig(Scene& scene, const RigOptions& options = {});
 
 /// The markers of the best fit, even for a surface that `rig` refuses as no creature. Otherwise it throws as `rig`

@@ -38,11 +38,11 @@ std::vector<std::optional<ChainKind>> seen_limbs(const Scene& scene, const Body&
             patches[joint] += 1;
         }
     }
-    const bool swims = answer.kinds[static_cast<std::size_t>(BodyKind::fish)] > 0.5F;
+    const auto is = [&](BodyKind kind) { return answer.kinds[static_cast<std::size_t>(kind)] > 0.5F; };
     for (std::size_t joint = 0; joint < kinds.size(); ++joint) {
         for (const ChainKind kind : {ChainKind::leg, ChainKind::arm, ChainKind::wing}) {
             if (patches[joint] >= fewest_patches && chance_of_kind(sums[joint], kind) > clear * patches[joint]) {
-                kinds[joint] = swims ? ChainKind::fin : kind;
+                kinds[joint] = is(BodyKind::fish) ? ChainKind::fin : kind;
             }
         }
     }

@@ -110,7 +110,8 @@ void try_bending(const Scene& scene, const Body& body, RigReport& report) {
     std::vector<std::string> idle;
     for (std::size_t i = 1; i < body.chains.size(); ++i) {
         const Chain& chain = body.chains[i];
-        if (chain.kind == ChainKind::finger || chain.kind == ChainKind::loose) {
+        const bool is_limb = chain.kind >= ChainKind::leg && chain.kind <= ChainKind::wing;
+        if (!is_limb && chain.kind > ChainKind::head) { // An ear, a fin or a stub of a tail never bends so far.
             continue;
         }
         float torn = 0;

@@ -10,9 +10,10 @@ namespace {
 
 /// What it costs to overrule the file, symmetry or a marker.
 constexpr struct {
-    float z_up = 2.5F;
-    float other_up = 3.5F;
-    float upside_down = 4.5F;
+    float z_up = 3.5F;
+    float other_up = 5;
+    float upside_down = 6;
+    float afloat = 2.5F; // More for any of those, in a body that need not stand on legs.
     float turned = 1;
     float slanting = 0.5F;
     float roll = 20 * degree; // So much costs 1.
@@ -99,6 +100,10 @@ public:
             const auto chance = [&](BodyKind kind) { return each.answer.kinds[static_cast<std::size_t>(kind)]; };
             sum -= say * ((1 - chance(BodyKind::thing)) * each.answer.likelihood(axes[1], axes[2]) +
                           chance(BodyKind::snake) * overruling.lopsided * (1 - stance.overlap));
+            if (stance.axes[1].y < 0.7F) {
+                sum += say * overruling.afloat *
+                       (chance(BodyKind::fish) + chance(BodyKind::bird) + chance(BodyKind::snake));
+            }
             says += say;
         }
         return priors_[&stance - stances_.data()] + overruling.lopsided * (1 - stance.overlap) +

@@ -10,6 +10,7 @@ constexpr struct {
     float least_neck = 0.06F;                                // Likewise.
     float collar_width = 0.26F;                              // Of a shoulder's distance from the midline.
     float near = 0.04F;            // Of the size. The solid moves no joint further from its votes.
+    float near_corner = 0.1F;      // Likewise, to a bend, which votes tend to cut.
     float swollen = 2;             // Against a limb's depth near its end: where it is deeper, it is one with the trunk.
     float clear_narrowing = 0.07F; // Of the radius, from the palm to the wrist: worth a move by `wrist_spread`.
     float wrist_spread = 0.08F;    // Of the arm's length,
@@ -27,8 +28,8 @@ glm::vec3 between_sides(const FoundPair& pair) {
 }
 
 /// `found` where that is near to `voted`. A cut that opens into the trunk can lead far astray.
-glm::vec3 if_near(const Stance& stance, const glm::vec3& voted, const glm::vec3& found) {
-    return glm::distance(voted, found) < adult.near * stance.shape->size ? found : voted;
+glm::vec3 if_near(const Stance& stance, const glm::vec3& voted, const glm::vec3& found, float near) {
+    return glm::distance(voted, found) < near * stance.shape->size ? found : voted;
 }
 
 /// Whether the flesh at a point is a limb's own, and not the trunk's.
@@ -48,7 +49,7 @@ glm::vec3 in_limb(const Stance& stance, const SeenLimb& limb, std::size_t k) {
     for (int round = 0; round < 3; ++round) {
         point = stance.section(point, unit_or(marks[2] - marks[k - 1], upward)).centre;
     }
-    return is_free(stance, limb, point) ? if_near(stance, marks[k], point) : marks[k];
+    return is_free(stance, limb, point) ? if_near(stance, marks[k], point, adult.near) : marks[k];
 }
 
 /// A limb's root, hinge and end joint. Where its ridge bends near the voted hinge, the hinge goes there.
@@ -59,7 +60,8 @@ Points limb_joints(const Stance& stance, const SeenLimb& limb) {
         line = stretch_of(line, 0, nearest_position(line, points[2]));
         if (const float hinge = nearest_position(line, points[1]); hinge > 0 && hinge < last_position(line)) {
             const glm::vec3 corner = bones_along(line, {hinge / last_position(line)}, adult.hinge_spread)[1];
-            points[1] = is_free(stance, limb, corner) ? if_near(stance, points[1], corner) : points[1];
+            points[1] =
+                is_free(stance, limb, corner) ? if_near(stance, points[1], corner, adult.near_corner) : points[1];
         }
     }
     return points;
@@ -130,9 +132,9 @@ Points leg_joints(const Stance& stance, const SeenLimb& limb) {
     return points;
 }
 
-/// Whether the solid is about as deep between the legs as in this one, from the knee to near the ankle.
+/// Whether the solid is about as deep between the legs as in this one, at the knee and below.
 bool is_in_robe(const Stance& stance, const Points& leg) {
-    return std::ranges::all_of(std::array{0.0F, 0.3F, 0.6F}, [&](float share) {
+    return std::ranges::all_of(std::array{0.0F, 0.3F}, [&](float share) {
         const glm::vec3 point = glm::mix(leg[1], leg[2], share);
         return stance.midline_depth(point) >= adult.robe_depth * stance.depth(point) && stance.inside(point);
     });
