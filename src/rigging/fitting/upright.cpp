@@ -11,6 +11,7 @@ constexpr struct {
     float collar_width = 0.26F;                              // Of a shoulder's distance from the midline.
     float near = 0.04F;            // Of the size. The solid moves no joint further from its votes.
     float near_corner = 0.1F;      // Likewise, to a bend, which votes tend to cut.
+    float stoutest = 0.13F;        // A limb's depth over its length. The cut across a stouter one opens into the trunk.
     float swollen = 2;             // Against a limb's depth near its end: where it is deeper, it is one with the trunk.
     float clear_narrowing = 0.07F; // Of the radius, from the palm to the wrist: worth a move by `wrist_spread`.
     float wrist_spread = 0.08F;    // Of the arm's length,
@@ -32,10 +33,12 @@ glm::vec3 if_near(const Stance& stance, const glm::vec3& voted, const glm::vec3&
     return glm::distance(voted, found) < near * stance.shape->size ? found : voted;
 }
 
-/// Whether the flesh at a point is a limb's own, and not the trunk's.
+/// Whether the flesh at a point is a slender limb's own, and not the trunk's.
 bool is_free(const Stance& stance, const SeenLimb& limb, const glm::vec3& point) {
-    return !limb.ridge.empty() &&
-           stance.depth(point) < adult.swollen * stance.mean_depth(line_of(limb), 0.55F, 0.85F) + 1;
+    const Polyline line = line_of(limb);
+    const float deepest =
+        std::min(adult.swollen * stance.mean_depth(line, 0.55F, 0.85F), adult.stoutest * last_position(line));
+    return !limb.ridge.empty() && stance.depth(point) < deepest + 1;
 }
 
 /// `marks[k]` in the middle of the cut across its limb.
@@ -54,8 +57,9 @@ glm::vec3 in_limb(const Stance& stance, const SeenLimb& limb, std::size_t k) {
 
 /// A limb's root, hinge and end joint. Where its ridge bends near the voted hinge, the hinge goes there.
 Points limb_joints(const Stance& stance, const SeenLimb& limb) {
-    Points points{limb.tally.marks[0], in_limb(stance, limb, 1), in_limb(stance, limb, 2)};
-    if (!limb.ridge.empty() && angle_between(points[1] - points[0], points[2] - points[1]) > adult.bent) {
+    const Landmarks& marks = limb.tally.marks;
+    Points points{marks[0], in_limb(stance, limb, 1), in_limb(stance, limb, 2)};
+    if (!limb.ridge.empty() && angle_between(marks[1] - marks[0], marks[2] - marks[1]) > adult.bent) {
         Polyline line = centred(stance, line_of(limb));
         line = stretch_of(line, 0, nearest_position(line, points[2]));
         if (const float hinge = nearest_position(line, points[1]); hinge > 0 && hinge < last_position(line)) {
