@@ -28,6 +28,7 @@ std::vector<Twins> named_twins(const Skeleton& skeleton) {
 /// The measures of a pair by which its kind is told.
 struct Shape {
     std::optional<ChainKind> named;
+    std::optional<ChainKind> seen;
     float length = 0;
     float drop = 0; ///< The sine of the slope down which it points.
     bool on_floor = false;
@@ -39,7 +40,10 @@ Shape shape_of(const Skeleton& skeleton, const Twins& twins, const Bounds& box) 
     namespace kinds = tuning::kinds;
     const Joints& path = twins.paths[0];
     const glm::vec3 chord = skeleton.between(path[0], path.back());
-    Shape shape{.named = named_kind(skeleton, path), .length = skeleton[path[0]].reach, .drop = -unit(chord).y};
+    Shape shape{.named = named_kind(skeleton, path),
+                .seen = seen_kind(skeleton, path),
+                .length = skeleton[path[0]].reach,
+                .drop = -unit(chord).y};
     const float height = std::min(skeleton.at(path.back()).y, skeleton.at(twins.paths[1].back()).y) - box.min.y;
     shape.on_floor = height < kinds::foot_height * box.size().y && shape.drop > 0 &&
                      shape.length > kinds::least_limb * longest_side(box);
@@ -87,7 +91,8 @@ ChainKind kind_off_the_floor(const Shape& shape, bool has_legs, float size) {
 
 std::vector<ChainKind> kinds_of_creature(std::span<const Twins> twins, std::span<const Shape> shapes, float size) {
     const auto may_bear = [](const Shape& shape) {
-        return shape.on_floor && (shape.named ? shape.named == ChainKind::leg || shape.named == ChainKind::arm : true);
+        return shape.on_floor && shape.seen.value_or(ChainKind::leg) == ChainKind::leg &&
+               (shape.named ? shape.named == ChainKind::leg || shape.named == ChainKind::arm : true);
     };
     const bool one_pair = std::ranges::count_if(shapes, may_bear) == 1; // Two legs must be under the body.
     float largest_leg = 0;
@@ -104,7 +109,10 @@ std::vector<ChainKind> kinds_of_creature(std::span<const Twins> twins, std::span
         } else if (shape.named) {
             kinds.push_back(*shape.named >= ChainKind::leg ? *shape.named : ChainKind::loose);
         } else {
-            kinds.push_back(kind_off_the_floor(shape, largest_leg > 0, size));
+            // Bones tell a wing from a fin well enough. Whether it is one of those or a leg, the skin tells better.
+            const ChainKind kind = kind_off_the_floor(shape, largest_leg > 0, size);
+            const bool beats = kind == ChainKind::wing || kind == ChainKind::fin;
+            kinds.push_back(shape.seen && beats == (shape.seen == ChainKind::leg) ? *shape.seen : kind);
         }
     }
     return kinds;
@@ -209,17 +217,19 @@ Chain chain_along(Skeleton& skeleton, ChainKind kind, BodySide side, Joints path
     return chain;
 }
 
-glm::quat find_chains(Body& body, const std::function<void()>& look_at_skin) {
+glm::quat find_chains(Body& body, const std::function<void(const glm::quat&)>& look_at_skin) {
     Skeleton& skeleton = body.skeleton;
     const std::vector<Twins> named = named_twins(skeleton);
     const std::vector<Twins> twins = find_twins(skeleton, body.root, named);
-    if (named.empty() && skeleton.has_flesh && std::ranges::any_of(twins, [&](const Twins& pair) {
-            return !named_kind(skeleton, pair.paths[0]) &&
-                   area_below(skeleton, pair.paths[0][0]) > tuning::kinds::least_seen * area_below(skeleton, body.root);
-        })) {
-        look_at_skin();
+    Stance stance = find_stance(skeleton, body.root, twins, named);
+    const auto is_open = [&](const Twins& pair) {
+        return !named_kind(skeleton, pair.paths[0]) &&
+               area_below(skeleton, pair.paths[0][0]) > tuning::kinds::least_seen * area_below(skeleton, body.root);
+    };
+    if (named.empty() && skeleton.has_flesh && std::ranges::any_of(twins, is_open)) {
+        look_at_skin(stance.turn);
+        stance = find_stance(skeleton, body.root, twins, named);
     }
-    const Stance stance = find_stance(skeleton, body.root, twins, named);
     transform(skeleton, {.rotation = stance.turn});
 
     const Bounds box = bounds(skeleton, body.root);

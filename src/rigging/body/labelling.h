@@ -13,9 +13,9 @@ namespace sinew::rigging {
 void hang_named_limbs(Skeleton& skeleton);
 
 /// Fills the chains of a body that has its skeleton and its root, and stands it upright to face +Z. Returns that turn.
-/// Where a large pair of a body with flesh has no telling name, it first calls `look_at_skin`, which may set what each
-/// joint is `seen` as.
-glm::quat find_chains(Body& body, const std::function<void()>& look_at_skin);
+/// Where a large pair of a body with flesh has no telling name, it first calls `look_at_skin` with its guess at that
+/// turn, which may set what each joint is `seen` as.
+glm::quat find_chains(Body& body, const std::function<void(const glm::quat&)>& look_at_skin);
 
 /// A chain along `path`, whose last joint is its tip if that is an end.
 [[nodiscard]] Chain chain_along(Skeleton& skeleton, ChainKind kind, BodySide side, Joints path);

@@ -159,9 +159,9 @@ private:
             return {std::move(body)};
         }
         if (!read_own_names(body)) {
-            body.from_scene.rotation = find_chains(body, [&] {
+            body.from_scene.rotation = find_chains(body, [&](const glm::quat& turn) {
                 if (seen_.empty()) {
-                    const std::vector<std::optional<ChainKind>> kinds = seen_limbs(scene_, body, model);
+                    const std::vector<std::optional<ChainKind>> kinds = seen_limbs(scene_, body, model, turn);
                     for (const Index joint : body.skeleton.joint_of_node) {
                         seen_.push_back(joint == none ? std::nullopt : kinds[joint]);
                     }

@@ -6,7 +6,8 @@
 
 namespace sinew::rigging {
 
-std::vector<std::optional<ChainKind>> seen_limbs(const Scene& scene, const Body& body, std::span<const Affine> model) {
+std::vector<std::optional<ChainKind>> seen_limbs(const Scene& scene, const Body& body, std::span<const Affine> model,
+                                                 const glm::quat& turn) {
     using namespace perception;
     constexpr float clear = 0.85F;       // The mean chance of one kind,
     constexpr float fewest_patches = 3;  // over at least so many.
@@ -28,7 +29,7 @@ std::vector<std::optional<ChainKind>> seen_limbs(const Scene& scene, const Body&
     for (std::size_t i = 0; i < samples.size(); ++i) {
         cloud.push_back((sample(i).position - box.centre()) / size);
     }
-    const Answer answer = ask_network(cloud, glm::mat3(1));
+    const Answer answer = ask_network(cloud, glm::mat3_cast(turn));
     std::vector<Regions> sums(kinds.size());
     std::vector<float> patches(kinds.size());
     for (const Vote& vote : answer.votes) {
@@ -38,11 +39,11 @@ std::vector<std::optional<ChainKind>> seen_limbs(const Scene& scene, const Body&
             patches[joint] += 1;
         }
     }
-    const auto is = [&](BodyKind kind) { return answer.kinds[static_cast<std::size_t>(kind)] > 0.5F; };
+    const bool swims = answer.kinds[static_cast<std::size_t>(BodyKind::fish)] > clear;
     for (std::size_t joint = 0; joint < kinds.size(); ++joint) {
-        for (const ChainKind kind : {ChainKind::leg, ChainKind::arm, ChainKind::wing}) {
+        for (const ChainKind kind : {ChainKind::leg, ChainKind::wing}) {
             if (patches[joint] >= fewest_patches && chance_of_kind(sums[joint], kind) > clear * patches[joint]) {
-                kinds[joint] = is(BodyKind::fish) ? ChainKind::fin : kind;
+                kinds[joint] = swims ? ChainKind::fin : kind;
             }
         }
     }

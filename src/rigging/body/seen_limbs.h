@@ -5,9 +5,9 @@
 
 namespace sinew::rigging {
 
-/// For each joint of a body that has flesh, the kind of limb that the skin of its whole branch clearly is, if any.
-/// `model` is the pose that the skeleton has.
+/// For each joint of a body that has flesh, whether the skin of its whole branch is clearly a leg, a wing or a fin.
+/// `model` is the pose that the skeleton has, and `turn` most likely stands it up to face +Z.
 [[nodiscard]] std::vector<std::optional<ChainKind>> seen_limbs(const Scene& scene, const Body& body,
-                                                               std::span<const Affine> model);
+                                                               std::span<const Affine> model, const glm::quat& turn);
 
 } // namespace sinew::rigging

@@ -117,7 +117,8 @@ bool is_person(const Skeleton& skeleton, Index root, const Twins& legs, const Tw
     const bool lies = upper == ChainKind::arm &&
                       angle_between(start(skeleton, legs) - finish(skeleton, legs), back) < biped::lying_legs;
     const bool stands = angle_between(back, upward) < pi / 2 - biped::steepest_level;
-    return lower == ChainKind::leg && upper != ChainKind::leg && (stands || lies) &&
+    return seen_kind(skeleton, arms.paths[0]) != ChainKind::fin && lower == ChainKind::leg && upper != ChainKind::leg &&
+           (stands || lies) &&
            (named_kind(skeleton, legs.paths[0]) ||
             has_a_persons_outline(skeleton, root, legs, stands ? upward : unit_or(back, upward)));
 }
@@ -184,11 +185,12 @@ std::optional<ChainKind> named_kind(const Skeleton& skeleton, const Joints& path
             return kind;
         }
     }
+    return std::nullopt;
+}
+
+std::optional<ChainKind> seen_kind(const Skeleton& skeleton, const Joints& path) {
     const auto seen = std::ranges::find_if(path, [&](Index joint) { return skeleton[joint].seen.has_value(); });
-    const auto bones = std::ranges::count_if(path, [&](Index joint) { return skeleton[joint].use != JointUse::end; });
-    return seen != path.end() && bones > 1 ? // A lone bone may be a foot that hangs from the root.
-               skeleton[*seen].seen
-                                           : std::nullopt;
+    return seen != path.end() && !named_kind(skeleton, path) ? skeleton[*seen].seen : std::nullopt;
 }
 
 Stance find_stance(const Skeleton& skeleton, Index root, std::span<const Twins> twins, std::span<const Twins> named) {

@@ -7,9 +7,12 @@
 
 namespace sinew::rigging {
 
-/// The kind that a pair's names suggest, or else its skin. Those of a face or a breast suggest the trunk, which no pair
+/// The kind that a pair's names suggest. Those of a face or a breast suggest the trunk, which no pair
 /// is.
 [[nodiscard]] std::optional<ChainKind> named_kind(const Skeleton& skeleton, const Joints& path);
+
+/// The kind that the network sees in the skin of a pair whose names suggest none.
+[[nodiscard]] std::optional<ChainKind> seen_kind(const Skeleton& skeleton, const Joints& path);
 
 struct Stance {
     glm::quat turn = unturned; ///< Stands the skeleton upright, facing +Z.

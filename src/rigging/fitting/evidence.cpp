@@ -53,6 +53,18 @@ float markers_cost(const Stance& stance, std::span<const Hint> hints) {
     return cost;
 }
 
+/// 1 where the shape is its own mirror image from front to back, so that all that the network says of a front is noise.
+float two_faced(const Stance& stance) {
+    constexpr std::size_t stride = 4;
+    constexpr std::array<float, 2> unmatched{0.003F, 0.015F}; // Of the skin. Feet or a nose are more.
+    const std::vector<glm::vec3>& skin = stance.shape->skin;
+    float count = 0;
+    for (std::size_t i = 0; i < skin.size(); i += stride) {
+        count += stance.depth(stance.from_grid(skin[i]) * glm::vec3(1, 1, -1)) > 0 ? 0 : stride;
+    }
+    return 1 - ramp(unmatched[0], unmatched[1], count / static_cast<float>(skin.size() + 1));
+}
+
 /// The network's answer for the shape in one stance.
 struct Look {
     const Stance* stance = nullptr;
@@ -66,6 +78,7 @@ public:
         : stances_(stances), sampler_(stances[0].shape->flesh) {
         for (const Stance& stance : stances) {
             priors_.push_back(axes_cost(stance) + markers_cost(stance, hints));
+            two_faced_.push_back(two_faced(stance));
         }
     }
 
@@ -98,7 +111,10 @@ public:
             const float say = 1 / static_cast<float>(looks_in(*each.stance));
             const glm::mat3 axes = glm::transpose(each.stance->axes) * stance.axes;
             const auto chance = [&](BodyKind kind) { return each.answer.kinds[static_cast<std::size_t>(kind)]; };
-            sum -= say * ((1 - chance(BodyKind::thing)) * each.answer.likelihood(axes[1], axes[2]) +
+            const float likelihood =
+                glm::mix(each.answer.likelihood(axes[1], axes[2]), each.answer.likelihood(axes[1], -axes[2]),
+                         two_faced_[&stance - stances_.data()] / 2);
+            sum -= say * ((1 - chance(BodyKind::thing)) * likelihood +
                           chance(BodyKind::snake) * overruling.lopsided * (1 - stance.overlap));
             if (stance.axes[1].y < 0.7F) {
                 sum += say * overruling.afloat *
@@ -136,6 +152,7 @@ private:
     std::span<const Stance> stances_;
     perception::CloudSampler sampler_;
     std::vector<float> priors_;
+    std::vector<float> two_faced_;
     std::vector<Look> looks_;
 };
 
@@ -165,6 +182,14 @@ void move_votes(std::span<Vote> votes, const Move& move) {
 }
 
 } // namespace
+
+float Evidence::clarity() const {
+    float sum = 0;
+    for (const Vote& vote : votes) {
+        sum += std::max(vote.regions[vote.regions.likeliest()], vote.regions.on_head());
+    }
+    return sum / static_cast<float>(votes.size());
+}
 
 std::vector<float> Evidence::around(const Polyline& line) const {
     constexpr std::array shares{0.4F, 0.6F, 0.8F, 0.95F};

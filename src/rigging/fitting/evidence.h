@@ -36,6 +36,10 @@ struct Evidence {
 
     [[nodiscard]] float chance_of(BodyKind kind) const { return kinds[static_cast<std::size_t>(kind)]; }
 
+    /// The mean chance of each patch's likeliest region. It is low for a shape unlike any that the network learned
+    /// from.
+    [[nodiscard]] float clarity() const;
+
     /// Counts the votes with the weight that `say(vote)` gives each. A tally's weight is then a number of patches.
     template <typename Say>
     [[nodiscard]] Tally count(const Say& say) const {

@@ -14,9 +14,10 @@ constexpr struct {
     float stubby = 3;             // Less is a bump,
     float slender = 4.5F;         // or for what is loose, less than this.
     float flukes = 0.7F;          // Of a swimmer's tail. What grows beyond this is the tail itself.
-    float drooping = -0.5F;       // The sine of an elephant's trunk.
+    float drooping = 0.25F;       // Of its length, by which an elephant's trunk hangs at least.
     float at_antler = 0.35F;      // Of an ear's length, from its root.
-    float ear_flatness = 1.45F;   // Of a person's ear. Patches are too coarse to tell it from a round horn.
+    float maybe_ear = 0.25F;      // A chance.
+    float ear_flatness = 1.45F;   // Patches are too coarse to tell a small ear from a round horn.
     float twin = 0.6F;            // Of a length, between a tip and the image of its twin's.
     std::size_t most_joints = 90; // Leaves room for fingers within a skin of 128.
 } extra_shape;
@@ -85,19 +86,19 @@ std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft,
     const Regions regions = count_votes(evidence.votes, evidence.around(growth.line)).regions;
     const Region region = regions.likeliest();
     const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
-    if (region == Region::ear) {
-        const Stance& stance = evidence.stance;
-        const bool is_horn =
-            build == Build::upright &&
-            stance.shape->volume.flatness(stance.to_grid(middle), stance.axes * chord(growth.line, 0, unbounded)) <
-                extra_shape.ear_flatness;
-        return !is_horn && draft.body.all(ChainKind::ear).empty() ? std::optional(ExtraKind{ChainKind::ear})
-                                                                  : std::nullopt;
+    const Stance& stance = evidence.stance;
+    if (regions[Region::ear] > extra_shape.maybe_ear) {
+        const bool flat =
+            stance.shape->volume.flatness(stance.to_grid(middle), stance.axes * chord(growth.line, 0, unbounded)) >
+            extra_shape.ear_flatness;
+        const bool is_ear = flat || (region == Region::ear && build != Build::upright);
+        return is_ear && draft.body.all(ChainKind::ear).empty() ? std::optional(ExtraKind{ChainKind::ear})
+                                                                : std::nullopt;
     }
-    const bool central = std::abs(middle.x) < evidence.stance.depth(middle) + 1;
-    const bool is_snout = build == Build::walker && labelling.pairs(as_leg) == 2 && central &&
-                          regions.on_head() > 0.5F &&
-                          chord(growth.line, 0, last_position(growth.line) / 2).y < extra_shape.drooping;
+    const float drop = growth.line.front().y - std::ranges::min(growth.line, {}, &glm::vec3::y).y;
+    const bool is_snout = build == Build::walker && labelling.pairs(as_leg) == 2 && regions.on_head() > 0.5F &&
+                          std::abs(middle.x) < stance.depth(middle) + 1 &&
+                          drop > extra_shape.drooping * last_position(growth.line);
     if (growth.slenderness < extra_shape.slender || (region == Region::head && !is_snout)) {
         return {};
     }

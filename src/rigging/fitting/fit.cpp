@@ -15,6 +15,7 @@ constexpr struct {
     float likely_thing = 0.6F;        // The chance that it is no creature, from which it is refused,
     float surely_thing = 0.995F;      // and that for one with four limbs
     float clear_limb = 1;             // of so many patches each.
+    float least_clarity = 0.62F;      // With less, the network can make nothing of it.
     float maybe_thing = 0.1F;         // From this chance, what seems a prop may be the thing itself.
     float least_scenery = 8;          // Patches. A smaller base or prop does not disturb the fit.
     float other_creature = 5;         // The lead of another plan at which the one that was asked for is refused.
@@ -41,8 +42,9 @@ std::span<const Plan> plans_named(const std::string& name) {
 bool looks_like_a_thing(const Labelling& reading) {
     const auto limbs = std::ranges::count_if(
         reading.limbs, [](const SeenLimb& limb) { return limb.tally.weight > limits.clear_limb; });
-    return reading.evidence->chance_of(BodyKind::thing) >
-           (limbs >= 4 && reading.plan->build != Build::swimmer ? limits.surely_thing : limits.likely_thing);
+    return reading.evidence->clarity() < limits.least_clarity ||
+           reading.evidence->chance_of(BodyKind::thing) >
+               (limbs >= 4 && reading.plan->build != Build::swimmer ? limits.surely_thing : limits.likely_thing);
 }
 
 void refuse_two_creatures(const SortedSurface& surface) {

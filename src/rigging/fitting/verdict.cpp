@@ -16,6 +16,7 @@ constexpr struct {
     float least_patches = 3; // A chain or a region with fewer is too small to be judged.
     float overlooked = 5;    // Patches that are expected to be of a limb that the body did not get.
     float thing = 0.3F;      // The chance of being no creature, from which the whole is doubted.
+    float clarity = 0.78F;   // With less, it is doubted too.
     float far_flesh = 0.2F;  // Of the size. Skin so far beyond any bone's flesh is uncovered,
     float uncovered = 0.08F; // and this share of such skin is doubted.
     float like_twin = 0.75F; // Of the longer of two twin limbs.
@@ -100,7 +101,7 @@ float judge_reading(std::span<const Labelling> readings, const Labelling& chosen
         }
     }
     const float thing = evidence.chance_of(BodyKind::thing);
-    if (thing > trust.thing) {
+    if (thing > trust.thing || evidence.clarity() < trust.clarity) {
         warn(warnings, WarningKind::unsure,
              "unsure of the whole skeleton: the mesh is only roughly like a creature; check the result, and correct it "
              "with markers");

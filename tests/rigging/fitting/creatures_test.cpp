@@ -84,9 +84,15 @@ TEST(FitHeads, GivesEarsAChainAndAntlersNone) {
         Figure figure = dog();
         for (const float x : {1.0F, -1.0F}) {
             const glm::vec3 fork(0.09F * x, 0.87F, 0.46F);
-            figure.add_capsule({0.04F * x, 0.76F, 0.47F}, fork, 0.022F, 0.022F);
-            figure.add_capsule(fork, {0.12F * x, 0.96F, 0.42F}, 0.022F, 0.02F);
-            figure.add_capsule(fork, forked ? glm::vec3(0.09F * x, 0.9F, 0.55F) : fork, 0.015F, 0.015F);
+            if (forked) {
+                figure.add_capsule({0.04F * x, 0.76F, 0.47F}, fork, 0.022F, 0.022F);
+                figure.add_capsule(fork, {0.12F * x, 0.96F, 0.42F}, 0.022F, 0.02F);
+                figure.add_capsule(fork, {0.09F * x, 0.9F, 0.55F}, 0.015F, 0.015F);
+            }
+            for (const float edge : {0.02F, 0.035F, 0.05F, 0.065F, 0.08F}) { // A leaf.
+                const glm::vec3 foot(edge * x, 0.79F - edge / 2, 0.47F);
+                figure.add_capsule(foot, forked ? foot : glm::vec3(0.1F * x, 0.92F, 0.46F), 0.012F, 0.01F);
+            }
         }
         return count_of(fit_body(figure), ChainKind::ear);
     };

@@ -273,7 +273,7 @@ TEST(BindHard, ABaseStaysWhereItIsAndDoesSoWhenBoundAgain) {
     }
     const Scene skeleton = person_skeleton(0.3F);
     const std::vector<Affine> model = local_to_model(skeleton, default_pose(skeleton));
-    rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), still, {});
+    rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), still, {}, {});
     for (int round = 0; round < 2; ++round) {
         validate(scene);
         EXPECT_EQ(scene.nodes.at(find_node(scene, "Base")).parent, none);
@@ -286,7 +286,7 @@ TEST(BindHard, ABaseStaysWhereItIsAndDoesSoWhenBoundAgain) {
 /// Binds as `rig` does.
 BindReport bind_fitted(Scene& scene, const Scene& skeleton) {
     const std::vector<Affine> model = local_to_model(skeleton, default_pose(skeleton));
-    return rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), {}, {});
+    return rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), {}, {}, {});
 }
 
 TEST(BindPerson, APieceThatRunsPastTheKneeBendsThereEvenInABodyOfParts) {
