@@ -18,6 +18,7 @@ constexpr struct {
     float at_antler = 0.35F;      // Of an ear's length, from its root.
     float maybe_ear = 0.25F;      // A chance.
     float ear_flatness = 1.45F;   // Patches are too coarse to tell a small ear from a round horn.
+    float snout = 0.55F;          // The depth at which it starts, against the skull's.
     float twin = 0.6F;            // Of a length, between a tip and the image of its twin's.
     std::size_t most_joints = 90; // Leaves room for fingers within a skin of 128.
 } extra_shape;
@@ -169,6 +170,22 @@ Index anchor_of(const Draft& draft, const Outgrowth& growth, const ExtraKind& ex
                    : draft.nearest_joint(growth.line.front(), {ChainKind::trunk, ChainKind::tail});
 }
 
+/// An elephant's trunk starts where it leaves the skull, and the head's bone ends there.
+void add_snout(const Stance& stance, const Polyline& branch, Draft& draft) {
+    const Chain head = *draft.body.find(ChainKind::head);
+    const glm::vec3 skull = draft.body.skeleton.at(head.joints.back());
+    const float furthest = nearest_position(branch, skull);
+    float start = last_position(branch);
+    while (start > furthest && stance.depth(point_at(branch, start)) < extra_shape.snout * stance.depth(skull)) {
+        start -= 1;
+    }
+    start = std::max(start, glm::mix(furthest, last_position(branch), 0.2F));
+    draft.body.skeleton.joints[head.tip].position = point_at(branch, start);
+    draft.add(ChainKind::loose, BodySide::middle, head.joints.back(),
+              spread_along(branch, start, last_position(branch), 6));
+    draft.body.chains.back().label = "Snout";
+}
+
 void mirror_line(Polyline& line) {
     std::ranges::transform(line, line.begin(), mirrored);
 }
@@ -208,7 +225,9 @@ void add_extras(const Labelling& labelling, Draft& draft) {
         }
         const Index anchor = anchor_of(draft, growth, *extra);
         const glm::vec3 root = growth.line.front();
-        if (std::optional<Outgrowth> twin = twin_of(stance, balls, growth)) {
+        if (extra->label == "Snout") {
+            add_snout(stance, stance.from_grid(branch.line), draft);
+        } else if (std::optional<Outgrowth> twin = twin_of(stance, balls, growth)) {
             if (growth.line.back().x < 0) {
                 mirror_line(growth.line);
                 mirror_line(twin->line);

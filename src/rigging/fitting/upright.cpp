@@ -11,6 +11,11 @@ constexpr struct {
     float collar_width = 0.26F;                              // Of a shoulder's distance from the midline.
     float near = 0.04F;            // Of the size. The solid moves no joint further from its votes.
     float near_corner = 0.1F;      // Likewise, to a bend, which votes tend to cut.
+    float apart = 0.45F;           // The depth between two legs, against that in them, at the crotch.
+    float pelvis = 0.85F;          // From there up to the hip, in radii of the thigh.
+    float trust_in_crotch = 0.5F;  // Against the votes.
+    float wrist = 0.735F;          // An adult's, along the arm.
+    float slim = 0.07F;            // An adult's radius over its length. A thicker arm has a longer hand.
     float stoutest = 0.13F;        // A limb's depth over its length. The cut across a stouter one opens into the trunk.
     float swollen = 2;             // Against a limb's depth near its end: where it is deeper, it is one with the trunk.
     float clear_narrowing = 0.07F; // Of the radius, from the palm to the wrist: worth a move by `wrist_spread`.
@@ -38,7 +43,8 @@ bool is_free(const Stance& stance, const SeenLimb& limb, const glm::vec3& point)
     const Polyline line = line_of(limb);
     const float deepest =
         std::min(adult.swollen * stance.mean_depth(line, 0.55F, 0.85F), adult.stoutest * last_position(line));
-    return !limb.ridge.empty() && stance.depth(point) < deepest + 1;
+    const float depth = stance.depth(point);
+    return !limb.ridge.empty() && (depth < deepest + 1 || stance.midline_depth(point) < adult.apart * depth);
 }
 
 /// `marks[k]` in the middle of the cut across its limb.
@@ -83,12 +89,13 @@ float find_wrist(const Stance& stance, const Polyline& line, float voted) {
     relax(radii, 3);
     float wrist = voted;
     float best = 0;
-    for (int k = -20; k <= 8; ++k) {
+    for (int k = -24; k <= 6; ++k) {
         const float spreads = 0.01F * static_cast<float>(k) / adult.wrist_spread;
         const float at = voted + spreads * adult.wrist_spread * length;
         const float palm = std::ranges::max(stretch_of(radii, at, at + adult.palm * length), {}, &glm::vec3::x).x;
+        const float oddness = std::abs(spreads) < 1 ? spreads * spreads : 2 * std::abs(spreads) - 1;
         const float narrowing = std::min(std::log(palm / point_at(radii, at).x), 0.5F);
-        if (const float merit = narrowing / adult.clear_narrowing - spreads * spreads; merit > best) {
+        if (const float merit = narrowing / adult.clear_narrowing - oddness; merit > best) {
             best = merit;
             wrist = at;
         }
@@ -103,10 +110,18 @@ Points arm_joints(const Stance& stance, const SeenLimb& limb) {
     points.push_back(points.back() +
                      unit_or(marks[3] - marks[2], leftward) * std::max(glm::distance(marks[3], marks[2]), 1.0F));
     if (is_free(stance, limb, points[2]) && stance.inside(points[2])) {
-        const Polyline line = evenly_spaced(points);
+        const Polyline ridge = centred(stance, line_of(limb));
+        const float end = nearest_position(ridge, points[3] + (points[3] - points[2]) / 3.0F); // Beyond lies a prop.
+        const Polyline line = joined(
+            {points[0], points[1]},
+            stretch_of(ridge, std::min(nearest_position(ridge, glm::mix(points[1], points[2], 0.3F)), end), end));
+        const float length = std::max(last_position(line), 1.0F);
         const float voted = nearest_position(line, points[2]);
         const float elbow = nearest_position(line, points[1]);
-        const float wrist = std::max(find_wrist(stance, line, voted), glm::mix(elbow, voted, 0.4F));
+        const float stylised =
+            std::clamp(1.5F * (stance.mean_depth(line, 0.25F, 0.65F) / length - adult.slim), 0.0F, 0.1F);
+        const float expected = std::min(voted, glm::mix(voted, (adult.wrist - stylised) * length, 0.5F));
+        const float wrist = std::max(find_wrist(stance, line, expected), glm::mix(elbow, voted, 0.25F));
         if (angle_between(points[1] - points[0], points[2] - points[1]) < adult.bent) {
             points[1] = point_at(line, elbow * wrist / std::max(voted, 1.0F));
         }
@@ -116,10 +131,25 @@ Points arm_joints(const Stance& stance, const SeenLimb& limb) {
     return points;
 }
 
+/// Between the votes and a thigh's radius above the crotch, unless that is so low that it is a hem.
+glm::vec3 find_hip(const Stance& stance, const Points& leg) {
+    const Polyline line = evenly_spaced({leg[0], leg[1]});
+    const auto crotch = std::ranges::find_if(
+        line, [&](const glm::vec3& point) { return stance.midline_depth(point) < adult.apart * stance.depth(point); });
+    if (crotch == line.end()) {
+        return leg[0];
+    }
+    const glm::vec3 up = unit(leg[0] - leg[1]);
+    const CrossSection thigh = stance.section(*crotch - 2.0F * up, up);
+    const glm::vec3 hip = thigh.centre + up * (2 + adult.pelvis * thigh.radius);
+    return glm::mix(leg[0], if_near(stance, leg[0], hip, adult.near_corner), adult.trust_in_crotch);
+}
+
 /// A hip, a knee, an ankle, a ball and an end.
 Points leg_joints(const Stance& stance, const SeenLimb& limb) {
     const Landmarks& marks = limb.tally.marks;
     Points points = limb_joints(stance, limb);
+    points[0] = limb.ridge.empty() ? points[0] : find_hip(stance, points);
     pre_bend(points, 1, forward);
     const glm::vec3 ankle = points.back();
     const glm::vec3 down = unit_or(ankle - points[1], -upward);
