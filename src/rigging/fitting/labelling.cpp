@@ -116,7 +116,7 @@ std::vector<Labelling> label(const Evidence& evidence, std::span<const Plan> pla
             found.emplace_back(Labelling{.plan = &plan, .evidence = &evidence, .quotas = marked_quotas(plan, hints)});
         labelling.cost = -std::log(evidence.kinds[plan.kind] + reading_costs.least_chance);
         for (std::vector<SeenLimb>& limbs : sides) {
-            std::ranges::stable_partition(limbs, [](const SeenLimb& limb) { return !limb.ridge.empty(); });
+            std::stable_partition(limbs.begin(), limbs.end(), [](const SeenLimb& limb) { return !limb.ridge.empty(); });
             const Casting casting = cast_side(evidence, limbs, labelling.quotas, hints);
             labelling.cost += casting.cost / 2;
             for (std::size_t i = 0; i < limbs.size(); ++i) {

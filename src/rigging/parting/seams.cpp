@@ -147,7 +147,7 @@ private:
         std::vector<Seam> seams;
         for (std::vector<std::uint32_t>& loop : loops()) {
             const auto along = [this](std::uint32_t edge) { return limb_.station(place(edge)).along; };
-            std::ranges::rotate(loop, std::ranges::min_element(loop, {}, along));
+            std::rotate(loop.begin(), std::ranges::min_element(loop, {}, along), loop.end());
             const float first = firsts.at(piece(loop[0] / 3));
             const float root_end = limb_.root_end(first);
             if (along(loop[0]) > (first + root_end) / 2) {

@@ -42,7 +42,7 @@ private:
         std::uint32_t paint = no_index;
         std::uint32_t texel = no_index;
 
-        auto operator<=>(const Added&) const = default;
+        auto operator<=>(const Added&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
     };
 
     [[nodiscard]] bool owns(std::uint32_t vertex) const { return vertex - first_ < count_; }

@@ -38,7 +38,7 @@ struct Target {
     Index node = none;
     std::size_t index = 0;
 
-    auto operator<=>(const Target&) const = default;
+    auto operator<=>(const Target&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 std::size_t vertices_in(const Mesh& mesh) {
