@@ -75,7 +75,12 @@ glm::quat turn_upright(const Scene& scene, const rigging::Body& body) {
 bool stands_on_origin(const rigging::Body& body, float leeway) {
     const glm::vec3 place = body.stage.translation;
     const glm::vec3 hips = place + body.stage.rotation * body.skeleton.at(body.root);
-    return std::abs(place.y) <= leeway * tuning::place::near_floor * body.height &&
+    float height = std::abs(place.y);
+    for (const rigging::Chain* leg : body.all(ChainKind::leg)) { // In a rest pose, a tail may hang below the feet.
+        const float foot = place.y + body.skeleton.at(leg->tip).y;
+        height = rigging::is_biped(body) ? std::min(height, std::abs(foot)) : height;
+    }
+    return height <= leeway * tuning::place::near_floor * body.height &&
            std::min(glm::length(horizontal(place)), glm::length(horizontal(hips))) <=
                leeway * tuning::place::near_origin * body.size;
 }

@@ -117,8 +117,9 @@ bool is_person(const Skeleton& skeleton, Index root, const Twins& legs, const Tw
     const bool lies = upper == ChainKind::arm &&
                       angle_between(start(skeleton, legs) - finish(skeleton, legs), back) < biped::lying_legs;
     const bool stands = angle_between(back, upward) < pi / 2 - biped::steepest_level;
-    return seen_kind(skeleton, arms.paths[0]) != ChainKind::fin && lower == ChainKind::leg && upper != ChainKind::leg &&
-           (stands || lies) &&
+    // A fish's fins and a spider's legs can lie as a person's limbs do, but their skin shows what they are.
+    const bool may_be_arms = seen_kind(skeleton, arms.paths[0]).value_or(ChainKind::wing) == ChainKind::wing;
+    return may_be_arms && lower == ChainKind::leg && upper != ChainKind::leg && (stands || lies) &&
            (named_kind(skeleton, legs.paths[0]) ||
             has_a_persons_outline(skeleton, root, legs, stands ? upward : unit_or(back, upward)));
 }
