@@ -116,7 +116,7 @@ std::vector<std::array<SeenLimb, 2>> limb_pairs(const Labelling& labelling, Role
             }
             return least;
         };
-        const float share = std::ranges::max({0.0F, 0.2F, 0.45F, 0.65F, 0.85F}, {}, room);
+        const float share = std::ranges::max(std::array{0.0F, 0.2F, 0.45F, 0.65F, 0.85F}, {}, room);
         const SeenLimb limb =
             unseen_limb(labelling.evidence->stance, role, point_at(trunk, share * last_position(trunk)));
         pairs.push_back({limb, limb});

@@ -72,56 +72,66 @@ struct ExtraKind {
     std::string_view label{};
 };
 
+bool is_ear(const Labelling& labelling, const Outgrowth& growth, const Regions& regions) {
+    const Stance& stance = labelling.evidence->stance;
+    const glm::vec3 middle = stance.to_grid(point_at(growth.line, last_position(growth.line) / 2));
+    return stance.shape->volume.flatness(middle, stance.axes * chord(growth.line, 0, unbounded)) >
+               extra_shape.ear_flatness ||
+           (regions.likeliest() == Region::ear && labelling.plan->build != Build::upright);
+}
+
+bool is_snout(const Labelling& labelling, const Outgrowth& growth, const Regions& regions) {
+    const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
+    const float drop = growth.line.front().y - std::ranges::min(growth.line, {}, &glm::vec3::y).y;
+    return labelling.plan->build == Build::walker && labelling.pairs(as_leg) == 2 && regions.on_head() > 0.5F &&
+           std::abs(middle.x) < labelling.evidence->stance.depth(middle) + 1 &&
+           drop > extra_shape.drooping * last_position(growth.line);
+}
+
+bool is_fluke(const Body& body, const Outgrowth& growth) {
+    const Polyline tail = bones_of(body, *body.find(ChainKind::tail));
+    return nearest_position(tail, growth.line.front()) > extra_shape.flukes * last_position(tail);
+}
+
+/// What a long, slender outgrowth of a body that does not swim is called, or nothing where it is hard.
+std::string_view loose_label(const Labelling& labelling, const Outgrowth& growth, const Regions& regions) {
+    const bool upright = labelling.plan->build == Build::upright;
+    if (is_snout(labelling, growth, regions)) {
+        return "Snout";
+    }
+    if (regions.likeliest() == Region::hair && (upright || labelling.pairs(as_leg) > 2)) {
+        return upright ? "Hair" : "Feeler";
+    }
+    if (regions.likeliest() == Region::cape) {
+        return "Cape";
+    }
+    return !upright && regions[Region::leg] + regions[Region::arm] > 0.5F ? "Tentacle" : "";
+}
+
 std::optional<ExtraKind> kind_of(const Labelling& labelling, const Draft& draft, const Outgrowth& growth) {
     const Evidence& evidence = *labelling.evidence;
-    const Build build = labelling.plan->build;
-    const ChainKind from = draft.body.chains[growth.chain].kind;
-    if (growth.length < extra_shape.least_ear || growth.slenderness < extra_shape.stubby || from > ChainKind::tail ||
+    if (growth.length < extra_shape.least_ear || growth.slenderness < extra_shape.stubby ||
+        draft.body.chains[growth.chain].kind > ChainKind::tail ||
         draft.body.skeleton.joints.size() > extra_shape.most_joints) {
         return {};
     }
+    const auto only_if = [](bool holds, ExtraKind extra) { return holds ? std::optional(extra) : std::nullopt; };
+    const bool is_long = growth.length >= extra_shape.least_loose;
     if (labelling.plan == &body_plans().back()) {
-        return growth.length < extra_shape.least_loose ? std::nullopt
-                                                       : std::optional(ExtraKind{ChainKind::loose, "Tentacle"});
+        return only_if(is_long, {ChainKind::loose, "Tentacle"});
     }
     const Regions regions = count_votes(evidence.votes, evidence.around(growth.line)).regions;
-    const Region region = regions.likeliest();
-    const glm::vec3 middle = point_at(growth.line, last_position(growth.line) / 2);
-    const Stance& stance = evidence.stance;
     if (regions[Region::ear] > extra_shape.maybe_ear) {
-        const bool flat =
-            stance.shape->volume.flatness(stance.to_grid(middle), stance.axes * chord(growth.line, 0, unbounded)) >
-            extra_shape.ear_flatness;
-        const bool is_ear = flat || (region == Region::ear && build != Build::upright);
-        return is_ear && draft.body.all(ChainKind::ear).empty() ? std::optional(ExtraKind{ChainKind::ear})
-                                                                : std::nullopt;
+        return only_if(is_ear(labelling, growth, regions) && draft.body.all(ChainKind::ear).empty(), {ChainKind::ear});
     }
-    const float drop = growth.line.front().y - std::ranges::min(growth.line, {}, &glm::vec3::y).y;
-    const bool is_snout = build == Build::walker && labelling.pairs(as_leg) == 2 && regions.on_head() > 0.5F &&
-                          std::abs(middle.x) < stance.depth(middle) + 1 &&
-                          drop > extra_shape.drooping * last_position(growth.line);
-    if (growth.slenderness < extra_shape.slender || (region == Region::head && !is_snout)) {
+    if (growth.slenderness < extra_shape.slender) {
         return {};
     }
-    if (build == Build::swimmer) {
-        const Chain& tail = *draft.body.find(ChainKind::tail);
-        const Polyline bones = bones_of(draft.body, tail);
-        const bool is_fluke = nearest_position(bones, growth.line.front()) > extra_shape.flukes * last_position(bones);
-        return is_fluke ? std::nullopt : std::optional(ExtraKind{ChainKind::fin});
+    if (labelling.plan->build == Build::swimmer) {
+        return only_if(regions.likeliest() != Region::head && !is_fluke(draft.body, growth), {ChainKind::fin});
     }
-    if (growth.length < extra_shape.least_loose) {
-        return {};
-    }
-    if (is_snout || (region == Region::hair && (build == Build::upright || labelling.pairs(as_leg) > 2))) {
-        return ExtraKind{ChainKind::loose, build == Build::upright ? "Hair" : (is_snout ? "Snout" : "Feeler")};
-    }
-    if (region == Region::cape) {
-        return ExtraKind{ChainKind::loose, "Cape"};
-    }
-    if (build != Build::upright && regions[Region::leg] + regions[Region::arm] > 0.5F) {
-        return ExtraKind{ChainKind::loose, "Tentacle"};
-    }
-    return {};
+    const std::string_view label = loose_label(labelling, growth, regions);
+    return only_if(is_long && !label.empty(), {ChainKind::loose, label});
 }
 
 /// Whether some branch forks in the open near an outgrowth, as an antler does. An ear's ridges fork too, but with flesh
