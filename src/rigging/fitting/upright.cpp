@@ -109,7 +109,9 @@ Points arm_joints(const Stance& stance, const SeenLimb& limb) {
     Points points = limb_joints(stance, limb);
     points.push_back(points.back() +
                      unit_or(marks[3] - marks[2], leftward) * std::max(glm::distance(marks[3], marks[2]), 1.0F));
-    if (is_free(stance, limb, points[2]) && stance.inside(points[2])) {
+    // Where the hand lies on the thigh, the ridge ends at the wrist and shows no palm.
+    if (is_free(stance, limb, points[2]) && stance.inside(points[2]) &&
+        distance_to(limb.ridge, points[3]) < glm::distance(points[2], points[3]) / 2) {
         const Polyline ridge = centred(stance, line_of(limb));
         const float end = nearest_position(ridge, points[3] + (points[3] - points[2]) / 3.0F); // Beyond lies a prop.
         const Polyline line = joined(
