@@ -141,20 +141,22 @@ Scene expect_converted(const ImageBytes& image, const std::string& name) {
 }
 
 TEST(ImageKinds, EveryPngHasItsPixelsAndIsConverted) {
-    using enum RandomPng::Colour;
-    const std::vector<std::pair<RandomPng::Colour, int>> kinds{
-        {grey, 1},    {grey, 2},    {grey, 4},    {grey, 8},       {grey, 16},       {rgb, 8},  {rgb, 16}, {palette, 1},
-        {palette, 2}, {palette, 4}, {palette, 8}, {grey_alpha, 8}, {grey_alpha, 16}, {rgba, 8}, {rgba, 16}};
+    using Colour = RandomPng::Colour;
+    const std::vector<std::pair<Colour, int>> kinds{
+        {Colour::grey, 1},        {Colour::grey, 2},    {Colour::grey, 4},    {Colour::grey, 8},
+        {Colour::grey, 16},       {Colour::rgb, 8},     {Colour::rgb, 16},    {Colour::palette, 1},
+        {Colour::palette, 2},     {Colour::palette, 4}, {Colour::palette, 8}, {Colour::grey_alpha, 8},
+        {Colour::grey_alpha, 16}, {Colour::rgba, 8},    {Colour::rgba, 16}};
     Dice dice(1);
     for (const auto& [colour, depth] : kinds) {
-        for (int form = 0; form < (colour < grey_alpha ? 4 : 2); ++form) {
+        for (int form = 0; form < (colour < Colour::grey_alpha ? 4 : 2); ++form) {
             SCOPED_TRACE(fmt::format("colour type {}, depth {}, form {}", static_cast<int>(colour), depth, form));
             const bool keyed = form >= 2;
             const RandomPng png(colour, depth, form % 2 == 1, keyed, dice);
             EXPECT_EQ(decode({"a", png.file}).rgba, png.picture.rgba);
             const Material material = expect_converted(png.file, "a.png").materials.at(0);
-            EXPECT_EQ(probe_image(png.file).channels % 2 == 0, keyed || colour >= grey_alpha);
-            EXPECT_TRUE(!keyed || colour == palette || material.alpha_mode == AlphaMode::mask);
+            EXPECT_EQ(probe_image(png.file).channels % 2 == 0, keyed || colour >= Colour::grey_alpha);
+            EXPECT_TRUE(!keyed || colour == Colour::palette || material.alpha_mode == AlphaMode::mask);
         }
     }
 }
