@@ -5,7 +5,6 @@
 #include <sinew/files.h>
 #include <sinew/threads.h>
 #include <sinew/version.h>
-#include <sinew/warnings.h>
 
 #include <cmath>
 #include <map>

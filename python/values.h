@@ -158,6 +158,8 @@ py::object to_python(const Value& value) {
         return py::str(Words<Value>::words.at(static_cast<std::size_t>(value)));
     } else if constexpr (std::is_same_v<Value, std::string>) {
         return text_to_python(value);
+    } else if constexpr (std::is_same_v<Value, Warning>) {
+        return text_to_python(to_string(value));
     } else if constexpr (std::is_same_v<Value, Kept>) {
         return kept_to_python(value);
     } else if constexpr (std::is_same_v<Value, std::vector<std::uint8_t>>) {

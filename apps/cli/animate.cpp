@@ -53,7 +53,7 @@ bool names_template_file(const AnimateCall& call) {
 void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
     if (!is_bare(character)) {
         if (!call.skeleton_template.empty() || !call.markers.empty()) {
-            job.warn(warning(WarningKind::unused, "it keeps its own rig, so --template and --markers are not used"));
+            job.warn({WarningKind::unused, "it keeps its own rig, so --template and --markers are not used"});
         }
         return;
     }
@@ -87,9 +87,9 @@ void add_clips(Motion& motion, Job& job, Scene& character) {
         job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, duration(clip) - start_time(clip)));
         character.clips.push_back(std::move(clip));
     }
-    for (const std::string& warning : warnings) {
+    for (const Warning& warning : warnings) {
         if (std::ranges::none_of(job.outcome.warnings,
-                                 [&](const std::string& said) { return said.ends_with(warning); })) {
+                                 [&](const Warning& said) { return said.text.ends_with(warning.text); })) {
             job.warn_of_others({warning});
         }
     }
@@ -145,12 +145,13 @@ void prepare_animate(AnimateCall& call) {
     files = {to_path(names_template_file(call) ? call.skeleton_template : "")};
     std::ranges::transform(call.motions, std::back_inserter(files), motion_file);
     std::erase(files, std::filesystem::path());
-    if (Warnings ignored; !call.map.empty()) {
-        call.options.map = load_joint_map(call.map, &ignored);
+    if (!call.map.empty()) {
+        const auto [map, ignored] = load_joint_map(call.map);
+        call.options.map = map;
         call.batch.has_read(call.map, ignored);
     }
     if (Warnings ignored; !call.markers.empty()) {
-        call.stored = load_marker_file(call.markers, &ignored);
+        call.stored = load_marker_file(call.markers);
         call.batch.has_read(call.markers, ignored);
     }
 }

@@ -135,8 +135,8 @@ void Batch::also_writes(const std::string& option, const std::filesystem::path& 
 
 void Batch::has_read(const std::filesystem::path& file, const Warnings& ignored) {
     dependencies.push_back(file);
-    for (const std::string& warning : ignored) {
-        warn(warnings_.emplace_back(warning));
+    for (const Warning& warning : ignored) {
+        warn(to_string(warnings_.emplace_back(warning)));
     }
     for (const std::filesystem::path& further : further_outputs_) {
         refuse_loss_in_place(file, further, ignored);

@@ -4,7 +4,6 @@
 #include "review.h"
 
 #include <sinew/files.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -80,9 +79,9 @@ Scene level_of_detail(Job& job, Scene scene, float share, const std::filesystem:
     Job::naming(job.input, [&] { left = simplify(scene, share, error_of_all / std::sqrt(share)); });
     job.print(fmt::format("{} has {:.0f}% of the triangles", to_utf8(file.filename()), 100 * left));
     if (left > share + near_enough) {
-        job.warn(warning(WarningKind::approximated,
-                         fmt::format("--lod {:g} stopped at {:.0f}% of the triangles, held by seams or by the shape",
-                                     share, 100 * left)));
+        job.warn({WarningKind::approximated,
+                  fmt::format("--lod {:g} stopped at {:.0f}% of the triangles, held by seams or by the shape", share,
+                              100 * left)});
     }
     return scene;
 }
@@ -222,7 +221,7 @@ void Finisher::save(Job& job, Scene scene) const {
     const std::vector<std::filesystem::path> of_clips =
         split_clips_ ? clip_files(job.output, scene) : std::vector<std::filesystem::path>();
     if (split_clips_ && scene.clips.empty()) {
-        job.warn(warning(WarningKind::unused, "it has no clips, so --split-clips writes no more files"));
+        job.warn({WarningKind::unused, "it has no clips, so --split-clips writes no more files"});
     }
     for (const std::filesystem::path& file : of_clips) {
         job.will_write(file, "a file of --split-clips");

@@ -4,7 +4,6 @@
 
 #include <sinew/files.h>
 #include <sinew/plugin_host.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -84,7 +83,7 @@ Job::Job(Loader& loader, std::filesystem::path input_file, std::filesystem::path
 Scene Job::load() {
     Scene scene = load(input, loader_.options());
     pass_on(scene.warnings);
-    outputs_.record().misses_source = std::ranges::count(scene.warnings, WarningKind::missing_file, warning_kind) > 0;
+    outputs_.record().misses_source = std::ranges::count(scene.warnings, WarningKind::missing_file, &Warning::kind) > 0;
     return scene;
 }
 
@@ -93,7 +92,7 @@ Scene Job::load(const std::filesystem::path& path) {
     options.up.reset();
     options.scale.reset();
     Scene scene = load(path, options);
-    for (const std::string& warning : scene.warnings) {
+    for (const Warning& warning : scene.warnings) {
         say(warning);
     }
     return scene;
@@ -175,34 +174,34 @@ void Job::print(const std::string& line) {
     }
 }
 
-void Job::warn(const std::string& warning) {
-    pass_on({to_utf8(input) + ": " + warning});
+void Job::warn(const Warning& warning) {
+    pass_on({{warning.kind, to_utf8(input) + ": " + warning.text}});
 }
 
 void Job::warn(const Warnings& warnings) {
-    for (const std::string& warning : warnings) {
+    for (const Warning& warning : warnings) {
         warn(warning);
     }
 }
 
 void Job::warn_of_others(const Warnings& warnings) {
-    for (const std::string& warning : warnings) {
-        say(to_utf8(input) + ": " + warning);
+    for (const Warning& warning : warnings) {
+        say({warning.kind, to_utf8(input) + ": " + warning.text});
     }
 }
 
 void Job::pass_on(const Warnings& warnings) {
-    for (const std::string& warning : warnings) {
+    for (const Warning& warning : warnings) {
         say(warning);
-        if (warning_kind(warning) == WarningKind::left_out) {
+        if (warning.kind == WarningKind::left_out) {
             losses_.push_back(warning);
         }
     }
 }
 
-void Job::say(const std::string& warning) {
+void Job::say(const Warning& warning) {
     outcome.warnings.push_back(warning);
-    cli::warn(warning);
+    cli::warn(to_string(warning));
 }
 
 Progress Job::progress() const {

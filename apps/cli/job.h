@@ -105,7 +105,7 @@ public:
     void print(const std::string& line);
 
     /// The input's name leads the warning.
-    void warn(const std::string& warning);
+    void warn(const Warning& warning);
     void warn(const Warnings& warnings);
 
     /// The same where what is left out is no part of the input, but of a motion or a picture.
@@ -124,7 +124,7 @@ private:
 
     void claim_for_batch(const std::filesystem::path& file);
     void require_own(const std::filesystem::path& file, std::string_view advice);
-    void say(const std::string& warning);
+    void say(const Warning& warning);
 
     Loader& loader_;
     OutputPlan* plan_ = nullptr;

@@ -1,7 +1,6 @@
 #include "outcome.h"
 
 #include <sinew/files.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -44,10 +43,11 @@ std::string json_line(const Outcome& outcome) {
     line["output"] = to_utf8(outcome.output);
     line["status"] = std::array{"written", "skipped", "failed"}[static_cast<std::size_t>(outcome.status)];
     line["results"] = outcome.results;
-    line["warnings"] = outcome.warnings;
+    line["warnings"] = nlohmann::json::array();
     line["warning_kinds"] = nlohmann::json::array();
-    for (const std::string& warning : outcome.warnings) {
-        line["warning_kinds"].push_back(to_string(warning_kind(warning)));
+    for (const Warning& warning : outcome.warnings) {
+        line["warnings"].push_back(to_string(warning));
+        line["warning_kinds"].push_back(to_string(warning.kind));
     }
     line["quality"] = outcome.quality ? quality_json(*outcome.quality) : nlohmann::json();
     if (outcome.status == Status::failed) {

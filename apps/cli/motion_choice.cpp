@@ -2,7 +2,6 @@
 
 #include <sinew/files.h>
 #include <sinew/motions.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -112,8 +111,8 @@ std::vector<Motion> load_motions(std::span<const std::filesystem::path> words, s
             motion.clips.push_back(i);
         }
         if (motion.clips.empty()) {
-            job.warn(warning(WarningKind::unused,
-                             fmt::format("--clip picks none of the {} clips of {}", count, to_utf8(motion.path))));
+            job.warn({WarningKind::unused,
+                      fmt::format("--clip picks none of the {} clips of {}", count, to_utf8(motion.path))});
         }
     }
     return motions;

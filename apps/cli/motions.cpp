@@ -4,7 +4,6 @@
 #include <sinew/anatomy.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -48,7 +47,7 @@ std::vector<MotionRow> motion_rows(Warnings& warnings) {
         try {
             const Scene scene = load(path);
             if (scene.clips.empty()) {
-                warnings.push_back(warning(WarningKind::left_out, file + ": it has no clips"));
+                warnings.push_back({WarningKind::left_out, file + ": it has no clips"});
                 continue;
             }
             const std::string suits = performer_of(scene);
@@ -62,7 +61,7 @@ std::vector<MotionRow> motion_rows(Warnings& warnings) {
                 }
             }
         } catch (const Error& error) {
-            warnings.push_back(warning(WarningKind::left_out, error.what()));
+            warnings.push_back({WarningKind::left_out, error.what()});
         }
     }
     std::vector<MotionRow> own;
@@ -100,7 +99,7 @@ std::string motions_json(const std::vector<MotionRow>& rows, const Warnings& war
 void list_motions(bool json) {
     Warnings warnings;
     const std::vector<MotionRow> rows = motion_rows(warnings);
-    for (const std::string& line : warnings) {
+    for (const Warning& line : warnings) {
         warn(line);
     }
     if (json) {

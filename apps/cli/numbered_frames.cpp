@@ -3,7 +3,6 @@
 #include "letter_case.h"
 
 #include <sinew/files.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -56,8 +55,8 @@ void write_numbered_frames(Job& job, const Scene& scene, const RenderOptions& op
     }));
     job.print(fmt::format("{} frames, from {}", total, to_utf8(frame_file(job.output, 0))));
     if (std::error_code absent; std::filesystem::exists(frame_file(job.output, total), absent)) {
-        job.warn(warning(WarningKind::unused, fmt::format("{} and any after it are left from an earlier film",
-                                                          to_utf8(frame_file(job.output, total)))));
+        job.warn({WarningKind::unused, fmt::format("{} and any after it are left from an earlier film",
+                                                   to_utf8(frame_file(job.output, total)))});
     }
 }
 

@@ -6,7 +6,6 @@
 
 #include <sinew/files.h>
 #include <sinew/render.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -135,7 +134,7 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
     } else if (call.time && !scene.clips.empty()) {
         options.clip = 0;
     } else if (call.time) {
-        job.warn(warning(WarningKind::unused, "--time has no effect, as there is no clip"));
+        job.warn({WarningKind::unused, "--time has no effect, as there is no clip"});
     }
     Overlays& overlays = options.look.overlays;
     if (call.joint) {
@@ -143,7 +142,7 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
         overlays.weights = overlays.weights || !overlays.skeleton;
     }
     if ((overlays.skeleton || overlays.weights) && joint_nodes(scene).empty()) {
-        job.warn(warning(WarningKind::unused, "there is no skeleton, and so no bones or weights to show"));
+        job.warn({WarningKind::unused, "there is no skeleton, and so no bones or weights to show"});
     }
     return options;
 }
@@ -175,11 +174,11 @@ void render_one(const RenderCall& call, Job& job) {
     Job::naming(job.input, [&] {
         const RenderOptions options = options_for(call, scene, job);
         if (call.time && options.clip != none && moves && !options.turntable) {
-            job.warn(warning(WarningKind::unused,
-                             "--time has no effect on a film of a whole clip; add --turntable to circle that moment"));
+            job.warn({WarningKind::unused,
+                      "--time has no effect on a film of a whole clip; add --turntable to circle that moment"});
         }
         if (call.fps && options.sheet) {
-            job.warn(warning(WarningKind::unused, "--fps has no effect on a sheet, whose frames span the clip"));
+            job.warn({WarningKind::unused, "--fps has no effect on a sheet, whose frames span the clip"});
         }
         if (writes_numbered_frames(job)) {
             write_numbered_frames(job, scene, options);

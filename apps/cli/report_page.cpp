@@ -3,7 +3,6 @@
 #include "outcome.h"
 
 #include <sinew/files.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -85,7 +84,7 @@ std::string_view card_class(const Outcome& outcome) {
     if (outcome.status == Status::failed) {
         return "failed";
     }
-    return std::ranges::count(outcome.warnings, WarningKind::unsure, warning_kind) > 0 ? "doubted" : "sound";
+    return std::ranges::count(outcome.warnings, WarningKind::unsure, &Warning::kind) > 0 ? "doubted" : "sound";
 }
 
 std::string card(const Outcome& outcome, const std::filesystem::path& page) {
@@ -102,7 +101,7 @@ std::string card(const Outcome& outcome, const std::filesystem::path& page) {
         text += fmt::format("<p><a href=\"{}\">Preview</a>\n", as_link(outcome.preview, page));
     }
     text += outcome.quality ? clip_table(*outcome.quality) : "";
-    for (const std::string& warning : outcome.warnings) {
+    for (const Warning& warning : outcome.warnings) {
         text += fmt::format("<p>{}\n", as_html(warning));
     }
     return text + "</section>\n";

@@ -2,7 +2,6 @@
 
 #include <sinew/files.h>
 #include <sinew/render.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -61,8 +60,7 @@ void add_thumbnail(Job& job, const Scene& scene) {
     try {
         job.outcome.thumbnail = encode_png(thumbnail(scene, worst));
     } catch (const Error& error) {
-        job.warn_of_others(
-            {warning(WarningKind::left_out, fmt::format("the report has no picture of it: {}", error.what()))});
+        job.warn_of_others({{WarningKind::left_out, fmt::format("the report has no picture of it: {}", error.what())}});
     }
 }
 
@@ -80,7 +78,7 @@ void review(Job& job, const Scene& scene) {
     if (job.checks.draws) {
         add_thumbnail(job, scene);
     }
-    const auto doubts = std::ranges::count(job.outcome.warnings, WarningKind::unsure, warning_kind);
+    const auto doubts = std::ranges::count(job.outcome.warnings, WarningKind::unsure, &Warning::kind);
     if (job.checks.strict && doubts > 0) {
         throw Error(ErrorKind::failed,
                     fmt::format("{}: {} is not written, as --strict allows no doubt and there {}", to_utf8(job.input),

@@ -82,7 +82,7 @@ void prepare_rig(RigCall& call) {
     call.batch.also_writes("--save-markers", call.markers_output, call.markers_file);
     if (!call.markers_file.empty()) {
         Warnings ignored;
-        call.options = call.stored = load_marker_file(call.markers_file, &ignored);
+        call.options = call.stored = load_marker_file(call.markers_file);
         call.batch.has_read(call.markers_file, ignored);
     }
     const std::vector<std::string> names = rig_templates();

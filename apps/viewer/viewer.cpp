@@ -64,8 +64,8 @@ void need_glyphs(Fonts& fonts, const Document& document) {
             fonts.need(name);
         }
     }
-    for (const std::string& warning : scene.warnings) {
-        fonts.need(warning);
+    for (const Warning& warning : scene.warnings) {
+        fonts.need(warning.text);
     }
 }
 

@@ -30,8 +30,35 @@ private:
     ErrorKind kind_;
 };
 
-/// One UTF-8 line for each thing that a job left out or had to guess.
-using Warnings = std::vector<std::string>;
+enum class WarningKind {
+    other,        ///< None of the kinds below, such as a plugin's own warning.
+    missing_file, ///< A file that the input names could not be read.
+    repaired,     ///< The input breaks a rule, and was mended.
+    left_out,     ///< Something in the input is not in the result.
+    approximated, ///< The result holds it, but not exactly.
+    guessed,      ///< The input does not say, so the likeliest reading was taken.
+    unused,       ///< An option had no effect.
+    unsure,       ///< A doubt about a rig or a motion, which may be wrong.
+};
+
+/// Something that a job left out or had to guess. A function's warnings are part of what it returns.
+struct Warning {
+    WarningKind kind = WarningKind::other;
+    std::string text{}; ///< One UTF-8 line.
+
+    bool operator==(const Warning&) const = default;
+};
+
+using Warnings = std::vector<Warning>;
+
+/// Such as "missing-file".
+[[nodiscard]] std::string_view to_string(WarningKind kind);
+
+/// As the command prints it: `hero.mtl:3: texture "skin.png" not found [missing-file]`.
+[[nodiscard]] std::string to_string(const Warning& warning);
+
+/// Adds `more` to `warnings`. A `subject`, such as a file's name, leads each text.
+void append(Warnings& warnings, const Warnings& more, std::string_view subject = {});
 
 /// Told how far a job is, from 0 to 1, on the thread that started it. Return false to cancel. May be empty.
 using Progress = std::function<bool(std::string_view stage, float done)>;

@@ -1,6 +1,8 @@
 // The files that a piece of work reads and writes, so that it destroys none of its own inputs and results.
 #pragma once
 
+#include <sinew/error.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -64,6 +66,6 @@ private:
 
 /// Throws `bad_argument` where `output` is the file `input` and there are `losses`, the warnings of what it would lack.
 void refuse_loss_in_place(const std::filesystem::path& input, const std::filesystem::path& output,
-                          std::span<const std::string> losses);
+                          const Warnings& losses);
 
 } // namespace sinew

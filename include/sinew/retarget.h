@@ -75,9 +75,13 @@ struct RetargetOptions {
 /// The match that `retarget` uses, given `overrides` as its map. Throws as `retarget` does.
 [[nodiscard]] JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides = {});
 
-/// Joint maps as versioned JSON. A file that one release writes opens in every later one. Each unknown member adds to
-/// `warnings`.
-[[nodiscard]] JointMap load_joint_map(const std::filesystem::path& path, Warnings* warnings = nullptr);
+struct JointMapFile {
+    JointMap map{};
+    Warnings warnings{}; ///< One for each unknown member.
+};
+
+/// Joint maps as versioned JSON. A file that one release writes opens in every later one.
+[[nodiscard]] JointMapFile load_joint_map(const std::filesystem::path& path);
 void save_joint_map(const JointMap& map, const std::filesystem::path& path);
 
 /// "idle", "walk", "run" and "wave".

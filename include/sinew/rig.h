@@ -78,15 +78,19 @@ RigReport rig(Scene& scene, const RigOptions& options = {});
 /// does.
 [[nodiscard]] std::vector<Marker> guess_markers(const Scene& scene, const RigOptions& options = {});
 
+/// The options that a marker file sets.
+struct MarkerFile : RigOptions {
+    Warnings warnings{}; ///< One for each unknown member.
+};
+
 /// Reads a marker file of this or any earlier release: the markers, the template's name, the height and the
-/// corrections. Throws `bad_input`, or `unsupported` for a later version. Each unknown member adds to `warnings`.
-[[nodiscard]] RigOptions load_marker_file(const std::filesystem::path& path, Warnings* warnings = nullptr);
+/// corrections. Throws `bad_input`, or `unsupported` for a later version.
+[[nodiscard]] MarkerFile load_marker_file(const std::filesystem::path& path);
 
 /// Writes those members, in the earliest version that holds them. `load_marker_file` gives back the same numbers.
 void save_marker_file(const RigOptions& options, const std::filesystem::path& path);
 
 /// The same for the markers alone.
 [[nodiscard]] std::vector<Marker> load_markers(const std::filesystem::path& path);
-void save_markers(std::span<const Marker> markers, const std::filesystem::path& path);
 
 } // namespace sinew

@@ -1,12 +1,12 @@
 // Picking, naming and timing clips.
 #include "animation/interpolation.h"
+#include "body/frames.h"
 #include "finishing/hierarchy.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "formats/gltf/origin.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
-#include "rigging/body/frames.h"
 #include "scene/keys.h"
 
 #include <sinew/motions.h>
@@ -18,27 +18,27 @@ namespace finishing {
 namespace {
 
 /// The joints' places at one moment, in shares of the size, without the travel and the turn over the floor.
-class Shape {
+class LocalPose {
 public:
-    Shape(const Scene& scene, const rigging::Body& body, const Clip& clip, float time) {
+    LocalPose(const Scene& scene, const Body& body, const Clip& clip, float time) {
         Pose pose;
         sample(scene, clip, time, pose);
-        const rigging::Frame frame = frame_at(body, local_to_model(scene, pose));
+        const Frame frame = frame_at(body, local_to_model(scene, pose));
         const glm::quat back = glm::conjugate(heading_of(facing(body, frame)));
         for (const Index joint : branch(body.skeleton, body.root)) {
             points_.push_back(back * (frame[joint].position - horizontal(frame[body.root].position)) / body.size);
         }
     }
 
-    Shape operator-(const Shape& other) const {
-        Shape difference = *this;
+    LocalPose operator-(const LocalPose& other) const {
+        LocalPose difference = *this;
         for (std::size_t i = 0; i < points_.size(); ++i) {
             difference.points_[i] -= other.points_[i];
         }
         return difference;
     }
 
-    [[nodiscard]] float dot(const Shape& other) const {
+    [[nodiscard]] float dot(const LocalPose& other) const {
         float sum = 0;
         for (std::size_t i = 0; i < points_.size(); ++i) {
             sum += glm::dot(points_[i], other.points_[i]);
@@ -63,7 +63,7 @@ private:
 bool named_as_cycle(const std::string& name) {
     constexpr std::array<std::string_view, 14> stems{"idle", "walk", "run",   "jog",    "sprint", "trot", "gallop",
                                                      "fly",  "swim", "crawl", "strafe", "sneak",  "loop", "cycl"};
-    return std::ranges::any_of(rigging::words_of(name), [&](const std::string& word) {
+    return std::ranges::any_of(words_of(name), [&](const std::string& word) {
         return std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
     });
 }
@@ -119,16 +119,16 @@ Track on_frames(const Track& track, float seconds, std::size_t frames, float fps
 
 } // namespace
 
-bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
+bool is_loop(const Scene& scene, const Body& body, const Clip& clip) {
     namespace loop = tuning::loop;
     const float start = start_time(clip);
     const float end = duration(clip) - start;
     if (end < 2 * loop::frame) {
         return false;
     }
-    const auto at = [&](float time) { return Shape(scene, body, clip, start + time); };
-    const Shape leaving = at(loop::frame) - at(0);
-    const Shape arriving = at(end) - at(end - loop::frame);
+    const auto at = [&](float time) { return LocalPose(scene, body, clip, start + time); };
+    const LocalPose leaving = at(loop::frame) - at(0);
+    const LocalPose arriving = at(end) - at(end - loop::frame);
     const float step = std::max(leaving.largest(), arriving.largest());
     if (!((at(end) - at(0)).largest() <= std::max(loop::closed, loop::last_step * step))) {
         return false;
@@ -146,7 +146,7 @@ bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip) {
                                          leaving.dot(arriving) > loop::onward * leaving.length() * arriving.length());
 }
 
-void mark_loops(Scene& scene, const rigging::Body& body, std::span<const std::string> known) {
+void mark_loops(Scene& scene, const Body& body, std::span<const std::string> known) {
     std::set<std::string> marked; // Under the names that Godot gives them.
     for (const Clip& clip : scene.clips) {
         if (const std::optional<std::string> name = without_loop_mark(clip.name)) {

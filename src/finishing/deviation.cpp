@@ -98,7 +98,7 @@ Deviation largest_deviation(const Scene& original, const Workpiece& work) {
             }
         }
     }
-    const float size = rigging::longest_side(bounds(after, default_pose(after)));
+    const float size = longest_side(bounds(after, default_pose(after)));
     worst.share = size > 0 ? worst.metres / size : 0.0F;
     return worst;
 }

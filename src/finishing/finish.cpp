@@ -30,7 +30,7 @@ void check_ranges(const FinishOptions& options) {
 
 /// The body, or one with no chains where the skeleton is past the limit of what can be read.
 template <typename Read>
-rigging::Body body_if_any(const Read& read) {
+Body body_if_any(const Read& read) {
     try {
         return read();
     } catch (const Error& error) {
@@ -181,7 +181,7 @@ FinishOptions options_for(Engine engine, const Scene& scene) {
         options.influences = usual_influences;
     }
     const bool is_prop = scene.skins.empty() && !scene.meshes.empty();
-    const rigging::Body body = finishing::body_if_any([&] { return finishing::read_character(scene); });
+    const Body body = finishing::body_if_any([&] { return finishing::read_character(scene); });
     if (body.chains.empty() || (is_prop && !finishing::is_humanoid(body))) {
         return options;
     }

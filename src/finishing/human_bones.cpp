@@ -1,14 +1,14 @@
 #include "finishing/human_bones.h"
 
+#include "body/frames.h"
+#include "body/labelling.h"
+#include "body/orientation.h"
+#include "body/reading.h"
 #include "finishing/hierarchy.h"
 #include "finishing/skins.h"
 #include "finishing/tuning.h"
 #include "formats/gltf/avatar.h"
 #include "platform/fail.h"
-#include "rigging/body/frames.h"
-#include "rigging/body/labelling.h"
-#include "rigging/body/reading.h"
-#include "rigging/body/stance.h"
 
 #include <sinew/animation.h>
 
@@ -58,14 +58,14 @@ std::vector<HumanBone> bone_table() {
 }
 
 /// The one joint on that side of the head that is named as an eye and nothing more.
-Index eye_of(const rigging::Body& body, Index head, BodySide side) {
+Index eye_of(const Body& body, Index head, BodySide side) {
     Index eye = none;
     for (Index joint = 0; head != none && joint < body.skeleton.size(); ++joint) {
-        const std::vector<std::string> words = rigging::words_of(body.skeleton[joint].name);
+        const std::vector<std::string> words = words_of(body.skeleton[joint].name);
         const auto is_other_part = [](const std::string& word) {
             return word == "lid" || word == "brow" || word == "lash" || word == "target";
         };
-        if (body.skeleton[joint].use == rigging::JointUse::face && body.skeleton[joint].meaning.side == side &&
+        if (body.skeleton[joint].use == JointUse::face && body.skeleton[joint].meaning.side == side &&
             std::ranges::count(words, "eye") > 0 && std::ranges::none_of(words, is_other_part) &&
             within(body.skeleton, joint, head)) {
             if (eye != none) {
@@ -78,8 +78,8 @@ Index eye_of(const rigging::Body& body, Index head, BodySide side) {
 }
 
 /// Whether the skeleton starts at the chest, and hangs the pelvis from that.
-bool starts_at_chest(const rigging::Body& body) {
-    const rigging::Frame rest = rest_frame(body);
+bool starts_at_chest(const Body& body) {
+    const Frame rest = rest_frame(body);
     const auto is_low = [&](Index joint) {
         const glm::vec3 place = body.skeleton.at(joint);
         return glm::distance(place, middle(body, rest, ChainKind::leg)) <
@@ -89,14 +89,13 @@ bool starts_at_chest(const rigging::Body& body) {
 }
 
 /// A body's roles under Mixamo's names. Of a longer back, the first, the middle and the last joint count.
-std::vector<rigging::Role> mixamo_roles(const rigging::Body& body) {
-    std::vector<rigging::Role> roles = rigging::roles(body);
+std::vector<Role> mixamo_roles(const Body& body) {
+    std::vector<Role> roles = roles(body);
     const auto joint_of = [&](std::string_view name) -> Index& {
-        return std::ranges::find(roles, name, &rigging::Role::name)->joint;
+        return std::ranges::find(roles, name, &Role::name)->joint;
     };
     const Index head = joint_of("Head");
-    rigging::Joints back =
-        joint_of("Spine") == none ? rigging::Joints() : path(body.skeleton, joint_of("Spine"), joint_of("Chest"));
+    Joints back = joint_of("Spine") == none ? Joints() : path(body.skeleton, joint_of("Spine"), joint_of("Chest"));
     if (starts_at_chest(body)) {
         back.assign(body.trunk().joints.begin() + 1, body.trunk().joints.end());
         joint_of("Hips") = body.pelvis();
@@ -111,21 +110,21 @@ std::vector<rigging::Role> mixamo_roles(const rigging::Body& body) {
 
 /// Whether its head lies ahead of its hips more than above them, and no name says that it has arms. So a fish or a
 /// spider may be read, with a pair of fins or legs for arms.
-bool holds_its_head_level(const rigging::Body& body) {
-    const rigging::Chain* head = body.find(ChainKind::head);
-    const rigging::Chain* arm = body.find(ChainKind::arm, BodySide::left);
-    if (head == nullptr || arm == nullptr || rigging::named_kind(body.skeleton, arm->joints) == ChainKind::arm) {
+bool holds_its_head_level(const Body& body) {
+    const Chain* head = body.find(ChainKind::head);
+    const Chain* arm = body.find(ChainKind::arm, BodySide::left);
+    if (head == nullptr || arm == nullptr || named_kind(body.skeleton, arm->joints) == ChainKind::arm) {
         return false;
     }
     const glm::vec3 back = body.skeleton.at(head->joints[0]) - middle(body, rest_frame(body), ChainKind::leg);
     return angle_between(back, upward) > tuning::place::steepest_lean;
 }
 
-bool stands_erect(const rigging::Body& body) {
+bool stands_erect(const Body& body) {
     return body.upright && !trails_its_legs(body) && !holds_its_head_level(body);
 }
 
-std::string what_it_lacks(const rigging::Body& body) {
+std::string what_it_lacks(const Body& body) {
     if (body.chains.empty()) {
         return "it has no skeleton; rig it first";
     }
@@ -220,46 +219,46 @@ std::string bone_name(const HumanBone& bone, JointNames family) {
     return bone.vrm;
 }
 
-rigging::Body read_character(const Scene& scene, std::span<const Affine> model) {
-    rigging::Reading reading{.model = model};
+Body read_character(const Scene& scene, std::span<const Affine> model) {
+    Reading reading{.model = model};
     for (const HumanBone& bone : stated_bones(scene)) {
         if (bone.node != none && bone.parent != "head") {
             const bool is_chest = bone.vrm == "chest" || bone.vrm == "upperChest"; // The later one counts.
             reading.roles.emplace_back(is_chest ? "Chest" : bone.mixamo, bone.node);
         }
     }
-    return rigging::read_body(scene, reading);
+    return read_body(scene, reading);
 }
 
-bool trails_its_legs(const rigging::Body& body) {
-    const rigging::Chain* tail = body.find(ChainKind::tail);
-    const rigging::Chain* leg = body.find(ChainKind::leg, BodySide::left);
+bool trails_its_legs(const Body& body) {
+    const Chain* tail = body.find(ChainKind::tail);
+    const Chain* leg = body.find(ChainKind::leg, BodySide::left);
     return body.upright && body.skeleton.has_flesh && !body.stands_in_scene && tail != nullptr && leg != nullptr &&
            body.skeleton.between(tail->tip, leg->tip).y > tuning::place::trailing * body.height;
 }
 
-bool is_humanoid(const rigging::Body& body) {
+bool is_humanoid(const Body& body) {
     return !body.chains.empty() && is_biped(body) && stands_erect(body) &&
            body.find(ChainKind::arm, BodySide::left) != nullptr &&
            body.find(ChainKind::arm, BodySide::right) != nullptr;
 }
 
-void require_humanoid(const rigging::Body& body, std::string_view purpose) {
+void require_humanoid(const Body& body, std::string_view purpose) {
     if (!is_humanoid(body)) {
         fail(ErrorKind::failed, "{} needs a humanoid, but {}", purpose, what_it_lacks(body));
     }
 }
 
-std::vector<HumanBone> human_bones(const Scene& scene, const rigging::Body& body) {
+std::vector<HumanBone> human_bones(const Scene& scene, const Body& body) {
     std::vector<HumanBone> bones = stated_bones(scene);
     const bool is_avatar = !gltf::vrm_extension(scene).empty() && bones.front().node != none;
     if (is_avatar || !is_humanoid(body)) {
         return bones;
     }
-    const std::vector<rigging::Role> roles = mixamo_roles(body);
+    const std::vector<Role> roles = mixamo_roles(body);
     const std::vector<bool> has_surface = bones.front().node == none ? nodes_with_surface(scene) : std::vector<bool>();
     for (HumanBone& bone : bones) {
-        const auto role = std::ranges::find(roles, bone.mixamo, &rigging::Role::name);
+        const auto role = std::ranges::find(roles, bone.mixamo, &Role::name);
         Index found = has_surface.empty() || scene.meshes.empty() || bone.need == Need::optional
                           ? none
                           : added_before(scene, has_surface, bone, bone_above(bones, bone));

@@ -1,7 +1,7 @@
 // A humanoid's bones, as VRM, Godot, Unity and Unreal agree on them, and which nodes they are.
 #pragma once
 
-#include "rigging/body/body.h"
+#include "body/body.h"
 
 #include <sinew/finishing.h>
 
@@ -25,20 +25,20 @@ inline constexpr std::string_view mixamo_prefix = "mixamorig:";
 
 /// As `read_body`, in the pose `model` if it is given. A skeleton with an engine's names is read by them, so that a
 /// finished one is read as it was written.
-[[nodiscard]] rigging::Body read_character(const Scene& scene, std::span<const Affine> model = {});
+[[nodiscard]] Body read_character(const Scene& scene, std::span<const Affine> model = {});
 
 /// Whether it lies in its file with its tail well beyond its feet: an animal that flies or swims, and no person who
 /// lies.
-[[nodiscard]] bool trails_its_legs(const rigging::Body& body);
+[[nodiscard]] bool trails_its_legs(const Body& body);
 
 /// Whether it stands upright on two legs, and has two arms.
-[[nodiscard]] bool is_humanoid(const rigging::Body& body);
+[[nodiscard]] bool is_humanoid(const Body& body);
 
 /// Throws `failed` for any other body. `purpose` leads the message, as in "a T-pose".
-void require_humanoid(const rigging::Body& body, std::string_view purpose);
+void require_humanoid(const Body& body, std::string_view purpose);
 
 /// Every bone, parents first, with its node or `none`. Roles and an engine's names hold, and `body` gives the rest.
-[[nodiscard]] std::vector<HumanBone> human_bones(const Scene& scene, const rigging::Body& body);
+[[nodiscard]] std::vector<HumanBone> human_bones(const Scene& scene, const Body& body);
 
 /// The node of the bone with that VRM name, or `none`.
 [[nodiscard]] Index node_of(const std::vector<HumanBone>& bones, std::string_view vrm);

@@ -1,4 +1,5 @@
 // Giving a humanoid the bones and the hierarchy by which engines recognise one.
+#include "body/frames.h"
 #include "finishing/hierarchy.h"
 #include "finishing/human_bones.h"
 #include "finishing/names.h"
@@ -6,7 +7,6 @@
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
-#include "rigging/body/frames.h"
 #include "scene/influences.h"
 
 #include <sinew/animation.h>
@@ -20,7 +20,7 @@ namespace {
 /// Adds the bones that a body lacks, without weights.
 class BoneAdder {
 public:
-    BoneAdder(Scene& scene, const rigging::Body& body, std::vector<HumanBone>& bones)
+    BoneAdder(Scene& scene, const Body& body, std::vector<HumanBone>& bones)
         : scene_(scene), body_(body), bones_(bones),
           frame_(frame_at(body, local_to_model(scene, default_pose(scene)))) {}
 
@@ -66,7 +66,7 @@ private:
         }
         const bool of_leg = bone.vrm.ends_with("Leg") || bone.vrm.ends_with("Foot");
         const BodySide side = bone.vrm.starts_with("left") ? BodySide::left : BodySide::right;
-        const rigging::Limb& limb = body_.find(of_leg ? ChainKind::leg : ChainKind::arm, side)->limb;
+        const Limb& limb = body_.find(of_leg ? ChainKind::leg : ChainKind::arm, side)->limb;
         if (bone.vrm.ends_with("Shoulder")) {
             return glm::mix(middle(body_, frame_, ChainKind::arm), frame_[limb.upper].position, missing::short_bone);
         }
@@ -75,9 +75,9 @@ private:
     }
 
     Scene& scene_;
-    const rigging::Body& body_;
+    const Body& body_;
     std::vector<HumanBone>& bones_;
-    rigging::Frame frame_;
+    Frame frame_;
 };
 
 /// Each bone lies below the one before, with no other bone between. A leg hangs from the hips themselves.

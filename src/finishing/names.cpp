@@ -17,23 +17,23 @@ namespace {
 
 /// Whether the node is named as the end of a part of the body, or of its parent. "SwordTip" on a hand is a socket.
 bool is_named_as_end(const Scene& scene, const Node& node) {
-    const rigging::JointName meaning = rigging::read_joint_name(node.name);
+    const JointName meaning = read_joint_name(node.name);
     if (!meaning.end || node.parent == none || node.mesh != none || !node.role.empty()) {
         return false;
     }
-    std::vector<std::string> known = rigging::words_of(scene.nodes[node.parent].name);
+    std::vector<std::string> known = words_of(scene.nodes[node.parent].name);
     known.emplace_back("top");
     const auto adds_nothing = [&](const std::string& word) {
-        const rigging::JointName own = rigging::read_joint_name(word);
+        const JointName own = read_joint_name(word);
         return std::ranges::count(known, word) > 0 || own.end || own.side != BodySide::middle ||
-               (own.part != rigging::Part::unknown && own.part < rigging::Part::loose);
+               (own.part != Part::unknown && own.part < Part::loose);
     };
-    return std::ranges::all_of(rigging::words_of(node.name.substr(node.name.find_last_of(":|") + 1)), adds_nothing);
+    return std::ranges::all_of(words_of(node.name.substr(node.name.find_last_of(":|") + 1)), adds_nothing);
 }
 
 /// Mixamo and Unreal count every joint of the back and of the neck.
-void count_joints(const rigging::Body& body, Index first, Index last, JointNames family, NewNames& names) {
-    const rigging::Skeleton& skeleton = body.skeleton;
+void count_joints(const Body& body, Index first, Index last, JointNames family, NewNames& names) {
+    const Skeleton& skeleton = body.skeleton;
     if (first == none || last == none || body.chains.empty()) {
         return;
     }
@@ -60,12 +60,12 @@ std::string end_name(const std::string& bone, JointNames family) {
                      : bone + (bone.ends_with("Head") ? "Top_End" : "_End");
 }
 
-NewNames new_names(const Scene& scene, const rigging::Body& body, JointNames family) {
+NewNames new_names(const Scene& scene, const Body& body, JointNames family) {
     const std::vector<HumanBone> bones = human_bones(scene, body);
     NewNames names;
     if (family == JointNames::mixamo || family == JointNames::unreal) {
         const Index upper_chest = node_of(bones, "upperChest");
-        const rigging::Chain* neck = body.find(ChainKind::neck);
+        const Chain* neck = body.find(ChainKind::neck);
         count_joints(body, node_of(bones, "spine"), upper_chest, family, names);
         count_joints(body, node_of(bones, "neck"), neck != nullptr ? body.skeleton[neck->joints.back()].node : none,
                      family, names);

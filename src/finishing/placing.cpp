@@ -1,11 +1,11 @@
 // A character's size, place and heading.
+#include "body/frames.h"
 #include "finishing/hierarchy.h"
 #include "finishing/human_bones.h"
 #include "finishing/rebinding.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
-#include "rigging/body/frames.h"
 #include "rigging/fitting/pieces.h"
 
 namespace sinew::finishing {
@@ -53,7 +53,7 @@ Bounds measured(const Scene& scene) {
 
 /// What stands up a body whose file has another axis for up. A default pose that only leans, or that lies while the
 /// clips stand, is a pose and no convention: turning it would tip every clip over.
-glm::quat turn_upright(const Scene& scene, const rigging::Body& body) {
+glm::quat turn_upright(const Scene& scene, const Body& body) {
     Pose pose = default_pose(scene);
     const auto up_now = [&] {
         return snap_to_axis(body_up(body, frame_at(body, local_to_model(scene, pose))), tuning::place::along_axis);
@@ -72,13 +72,13 @@ glm::quat turn_upright(const Scene& scene, const rigging::Body& body) {
 
 } // namespace
 
-bool stands_on_origin(const rigging::Body& body, float leeway) {
+bool stands_on_origin(const Body& body, float leeway) {
     const glm::vec3 place = body.stage.translation;
     const glm::vec3 hips = place + body.stage.rotation * body.skeleton.at(body.root);
     float height = std::abs(place.y);
-    for (const rigging::Chain* leg : body.all(ChainKind::leg)) { // In a rest pose, a tail may hang below the feet.
+    for (const Chain* leg : body.all(ChainKind::leg)) { // In a rest pose, a tail may hang below the feet.
         const float foot = place.y + body.skeleton.at(leg->tip).y;
-        height = rigging::is_biped(body) ? std::min(height, std::abs(foot)) : height;
+        height = is_biped(body) ? std::min(height, std::abs(foot)) : height;
     }
     return height <= leeway * tuning::place::near_floor * body.height &&
            std::min(glm::length(horizontal(place)), glm::length(horizontal(hips))) <=

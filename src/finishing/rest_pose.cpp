@@ -1,5 +1,6 @@
 // Standing a humanoid in a T-pose or an A-pose, by the least turns that get it there. The hands and the feet are as in
 // VRM 1.0's tpose.md.
+#include "body/hull.h"
 #include "finishing/hierarchy.h"
 #include "finishing/human_bones.h"
 #include "finishing/rebinding.h"
@@ -7,19 +8,18 @@
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "platform/fail.h"
-#include "rigging/body/hull.h"
 
 namespace sinew::finishing {
 namespace {
 
-using rigging::Chain;
-using rigging::Limb;
+using Chain;
+using Limb;
 
 class Poser {
 public:
-    explicit Poser(const rigging::Body& body) : body_(body), frame_(rest_frame(body)) {}
+    explicit Poser(const Body& body) : body_(body), frame_(rest_frame(body)) {}
 
-    rigging::Frame pose(RestPose rest) {
+    Frame pose(RestPose rest) {
         const Chain& left_leg = *body_.find(ChainKind::leg, BodySide::left);
         const Chain& right_leg = *body_.find(ChainKind::leg, BodySide::right);
         const auto ankle = [&](const Chain& leg) { return frame_[leg.limb.end].position.y; };
@@ -89,7 +89,7 @@ private:
         const glm::vec3 hips = unit_or(line_through(body_, frame_, ChainKind::leg), leftward);
         turn(body_.root,
              basis(leftward, upright(trunk(), tuning::rest::own_stoop)) * glm::conjugate(basis(hips, trunk())));
-        rigging::Joints back = body_.trunk().joints;
+        Joints back = body_.trunk().joints;
         const auto carries = [&](Index joint, ChainKind kind) {
             return within(body_.skeleton, body_.find(kind, BodySide::left)->limb.upper, joint);
         };
@@ -180,7 +180,7 @@ private:
     }
 
     void uncurl(const Chain& finger, const glm::vec3& along) {
-        const rigging::Joints joints = with_tip(finger);
+        const Joints joints = with_tip(finger);
         for (std::size_t i = 0; i + 1 < joints.size(); ++i) {
             const glm::quat by = swing(bone(joints[i], joints[i + 1]), along);
             if (i + 2 < joints.size()) {
@@ -191,15 +191,15 @@ private:
         }
     }
 
-    const rigging::Body& body_;
-    rigging::Frame frame_;
+    const Body& body_;
+    Frame frame_;
     bool is_off_ = false;
 };
 
 /// Without flesh the floor is not known, so a body that stands keeps the height of its ankles.
-void keep_ankles(const Scene& scene, const rigging::Body& body, rigging::Frame& frame) {
-    const rigging::Frame now = frame_at(body, local_to_model(scene, default_pose(scene)));
-    const auto lowest = [&](const rigging::Frame& of) {
+void keep_ankles(const Scene& scene, const Body& body, Frame& frame) {
+    const Frame now = frame_at(body, local_to_model(scene, default_pose(scene)));
+    const auto lowest = [&](const Frame& of) {
         return std::min(of[body.find(ChainKind::leg, BodySide::left)->limb.end].position.y,
                         of[body.find(ChainKind::leg, BodySide::right)->limb.end].position.y);
     };
@@ -209,7 +209,7 @@ void keep_ankles(const Scene& scene, const rigging::Body& body, rigging::Frame& 
 }
 
 /// Poses the scene's own nodes, and returns whether that moved any. What differs by rounding alone stays as it is.
-bool pose_nodes(Scene& scene, const rigging::Body& body, RestPose rest) {
+bool pose_nodes(Scene& scene, const Body& body, RestPose rest) {
     std::array frames{Poser(body).pose(rest)};
     keep_ankles(scene, body, frames[0]);
     Pose pose;
@@ -261,7 +261,7 @@ void set_rest_pose(Workpiece& work, RestPose pose) {
         work.layers[clip] = is_face_layer(scene, scene.clips[clip], head);
     }
     for (int pass = 1; moved && pass < tuning::rest::passes; ++pass) {
-        const rigging::Body body = read_character(scene, local_to_model(scene, default_pose(scene)));
+        const Body body = read_character(scene, local_to_model(scene, default_pose(scene)));
         moved = is_humanoid(body) && pose_nodes(scene, body, pose);
     }
     const Pose rest = default_pose(scene);

@@ -1,4 +1,5 @@
 // The joint on the floor from which an engine reads a clip's travel.
+#include "body/frames.h"
 #include "finishing/axes.h"
 #include "finishing/hierarchy.h"
 #include "finishing/names.h"
@@ -8,7 +9,6 @@
 #include "finishing/tuning.h"
 #include "formats/gltf/avatar.h"
 #include "platform/fail.h"
-#include "rigging/body/frames.h"
 #include "scene/kept_file.h"
 #include "scene/keys.h"
 
@@ -19,7 +19,7 @@ namespace {
 
 /// The joints of the skins that move the body, and so not those of another character in the scene. A node
 /// above them from which they cannot be taken counts as one.
-std::vector<bool> joints_of_body(const Scene& scene, const rigging::Body& body) {
+std::vector<bool> joints_of_body(const Scene& scene, const Body& body) {
     const std::vector<bool> inside = below(body.skeleton, body.root);
     const auto in_body = [&](Index node) {
         return body.skeleton.joint_of_node[node] != none && inside[body.skeleton.joint_of_node[node]];
@@ -95,14 +95,14 @@ std::size_t path_steps(const Scene& scene, const Clip& clip, Index hips) {
 }
 
 /// The body's way over the floor, evenly through the clip, in the scene's space. Empty where it stays put.
-std::vector<Transform> path_of(const Scene& scene, const rigging::Body& body, const Clip& clip) {
+std::vector<Transform> path_of(const Scene& scene, const Body& body, const Clip& clip) {
     const float first = start_time(clip);
     const float seconds = duration(clip) - first;
     if (!(seconds > tuning::keys::step_time)) {
         return {};
     }
     const std::size_t steps = path_steps(scene, clip, body.skeleton[body.root].node);
-    std::vector<rigging::Frame> frames;
+    std::vector<Frame> frames;
     Pose pose;
     for (std::size_t i = 0; i <= steps; ++i) {
         sample(scene, clip, first + moment(seconds, i, steps), pose);
@@ -118,8 +118,7 @@ std::vector<Transform> path_of(const Scene& scene, const rigging::Body& body, co
 }
 
 /// The root, and below it the nodes on the way to the hips that do not move and are not `fixed`. They go along with it.
-std::vector<Index> riders_of(const Scene& scene, const Clip& clip, const rigging::Body& body,
-                             const std::vector<bool>& fixed) {
+std::vector<Index> riders_of(const Scene& scene, const Clip& clip, const Body& body, const std::vector<bool>& fixed) {
     std::vector<Index> riders;
     for (Index node = scene.nodes[body.skeleton[body.root].node].parent; node != none;
          node = scene.nodes[node].parent) {
@@ -181,12 +180,12 @@ void give_travel_to(Scene& scene, const std::vector<Index>& riders, const Clip& 
 }
 
 /// Where a new root goes.
-glm::vec3 place_of_root(const rigging::Body& body) {
+glm::vec3 place_of_root(const Body& body) {
     return stands_on_origin(body, tuning::place::placed_leeway) ? glm::vec3(0) : body.stage.translation;
 }
 
 /// `own`, or else a new node. It joins every skin of the body, and so do the nodes that stay between it and the hips.
-Index root_node(Scene& scene, const rigging::Body& body, Index own, const std::vector<bool>& joints) {
+Index root_node(Scene& scene, const Body& body, Index own, const std::vector<bool>& joints) {
     Index root = own;
     if (root == none) {
         root = static_cast<Index>(scene.nodes.size());
@@ -229,7 +228,7 @@ std::vector<bool> either(std::vector<bool> marks, const std::vector<bool>& more)
 
 } // namespace
 
-Index own_root(const Scene& scene, const rigging::Body& body) {
+Index own_root(const Scene& scene, const Body& body) {
     const std::vector<bool> has_surface = nodes_with_surface(scene);
     const std::vector<bool> binds = binding_nodes(scene);
     const auto may_travel = [&](Index node) {
@@ -246,7 +245,7 @@ Index own_root(const Scene& scene, const rigging::Body& body) {
     while (scene.nodes[top].parent != none) {
         top = scene.nodes[top].parent;
     }
-    const std::vector<std::string> words = rigging::words_of(scene.nodes[top].name);
+    const std::vector<std::string> words = words_of(scene.nodes[top].name);
     const glm::vec3 offset = scene.nodes[top].local.translation - place_of_root(body);
     const bool is_root = words.size() == 1 && (words[0] == "root" || words[0] == "ground") &&
                          std::abs(offset.y) < tuning::place::root_height * body.height &&
@@ -256,7 +255,7 @@ Index own_root(const Scene& scene, const rigging::Body& body) {
 
 void add_root(Workpiece& work, const std::string& name) {
     Scene& scene = work.scene;
-    const rigging::Body& body = work.body();
+    const Body& body = work.body();
     if (body.chains.empty()) {
         fail(ErrorKind::failed, "it has no skeleton to give a root joint; rig it first");
     }

@@ -8,16 +8,16 @@
 namespace sinew::finishing {
 
 /// Whether the default pose stands above the origin, on Y = 0. `leeway` multiplies how far off it may be.
-[[nodiscard]] bool stands_on_origin(const rigging::Body& body, float leeway = 1);
+[[nodiscard]] bool stands_on_origin(const Body& body, float leeway = 1);
 
 /// The skeleton's own node on the floor, where it can carry the travel and move nothing else; or `none`.
-[[nodiscard]] Index own_root(const Scene& scene, const rigging::Body& body);
+[[nodiscard]] Index own_root(const Scene& scene, const Body& body);
 
 /// The first of the usual frame rates on whose frames all keys lie, or else the first.
 [[nodiscard]] float keyed_rate(const Scene& scene);
 
 /// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
-[[nodiscard]] bool is_loop(const Scene& scene, const rigging::Body& body, const Clip& clip);
+[[nodiscard]] bool is_loop(const Scene& scene, const Body& body, const Clip& clip);
 
 /// Adds the bones that are missing, hangs each bone from the one before, and sets the roles.
 void complete_humanoid(Workpiece& work);
@@ -35,7 +35,7 @@ void centre_on_origin(Workpiece& work);
 void add_root(Workpiece& work, const std::string& name);
 void rename_joints(Workpiece& work, JointNames names);
 void set_frame_rate(Scene& scene, float fps);
-void mark_loops(Scene& scene, const rigging::Body& body, std::span<const std::string> known);
+void mark_loops(Scene& scene, const Body& body, std::span<const std::string> known);
 void shrink_textures(Scene& scene, int pixels, Warnings& warnings);
 
 } // namespace sinew::finishing

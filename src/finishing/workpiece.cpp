@@ -12,7 +12,7 @@ Workpiece::Workpiece(const Scene& original)
     std::iota(places.begin(), places.end(), 0);
 }
 
-const rigging::Body& Workpiece::body() {
+const Body& Workpiece::body() {
     if (!body_) {
         body_ = read_character(scene);
     }

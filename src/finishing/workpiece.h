@@ -1,7 +1,7 @@
 // A scene on its way through `finish`, with what the steps have to tell each other.
 #pragma once
 
-#include "rigging/body/body.h"
+#include "body/body.h"
 
 #include <optional>
 
@@ -12,7 +12,7 @@ public:
     explicit Workpiece(const Scene& original);
 
     /// The scene's body. It is read again after `changed` or `arrange`, which end the life of the last one.
-    [[nodiscard]] const rigging::Body& body();
+    [[nodiscard]] const Body& body();
     void changed() { body_.reset(); }
 
     /// As `finishing::arrange`, and keeps `places` true.
@@ -25,7 +25,7 @@ public:
     std::vector<bool> layers;  ///< For each clip, whether it leaves the body to a rest pose that has changed.
 
 private:
-    std::optional<rigging::Body> body_;
+    std::optional<Body> body_;
 };
 
 } // namespace sinew::finishing

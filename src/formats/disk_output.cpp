@@ -2,7 +2,7 @@
 
 #include "formats/gltf/gltf.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 #include <fmt/format.h>
 
@@ -71,9 +71,8 @@ Warnings save_without_loss(const Scene& scene, const fs::path& path, const std::
     OutputSet outputs(path);
     Warnings warnings = write();
     const bool keeps_links = gltf::keeps_links(path);
-    const auto is_loss = [keeps_links](const std::string& line) {
-        return warning_kind(line) == WarningKind::left_out ||
-               (warning_kind(line) == WarningKind::missing_file && !keeps_links);
+    const auto is_loss = [keeps_links](const Warning& line) {
+        return line.kind == WarningKind::left_out || (line.kind == WarningKind::missing_file && !keeps_links);
     };
     Warnings losses;
     std::ranges::copy_if(scene.warnings, std::back_inserter(losses), is_loss);

@@ -1,7 +1,7 @@
 // Throwing an `Error`, or adding a warning, with a formatted message.
 #pragma once
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@ template <typename... Arguments>
 
 template <typename... Arguments>
 void warn(Warnings& warnings, WarningKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    warnings.push_back(warning(kind, fmt::vformat(format, fmt::make_format_args(arguments...))));
+    warnings.push_back({kind, fmt::vformat(format, fmt::make_format_args(arguments...))});
 }
 
 /// Calls `progress` where there is one, and throws `cancelled` where it says to stop.

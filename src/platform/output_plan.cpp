@@ -111,11 +111,11 @@ std::set<std::filesystem::path> OutputPlan::neighbours_naming(const std::filesys
 }
 
 void refuse_loss_in_place(const std::filesystem::path& input, const std::filesystem::path& output,
-                          std::span<const std::string> losses) {
+                          const Warnings& losses) {
     if (std::error_code absent; !losses.empty() && std::filesystem::equivalent(input, output, absent)) {
         fail(ErrorKind::bad_argument,
              "{}: is not replaced, since part of it would be lost for good ({}{}); write to another file",
-             to_utf8(output), warning_text(losses.front()),
+             to_utf8(output), losses.front().text,
              losses.size() > 1 ? fmt::format(", and {} more", losses.size() - 1) : "");
     }
 }

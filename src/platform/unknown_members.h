@@ -10,8 +10,7 @@ namespace sinew {
 /// Warns once of each name, and of the first few names only.
 class UnknownMembers {
 public:
-    /// `warnings` may be null.
-    explicit UnknownMembers(Warnings* warnings) : warnings_(warnings) {}
+    explicit UnknownMembers(Warnings& warnings) : warnings_(&warnings) {}
 
     /// Warns of the members of `object` that are not `known`.
     void check(const Json& object, std::initializer_list<std::string_view> known);

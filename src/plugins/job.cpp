@@ -13,7 +13,7 @@ bool fail_job(SinewJob* job, const char* cause) {
 }
 
 void warn_of(SinewJob* job, const char* warning) {
-    guarded(job, [&] { job->warnings.push_back(job->subject + ": " + text_of(warning)); });
+    guarded(job, [&] { job->warnings.push_back({.text = job->subject + ": " + text_of(warning)}); });
 }
 
 bool report_progress(SinewJob* job, const char* stage, float done) {

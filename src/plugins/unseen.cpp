@@ -57,7 +57,7 @@ std::optional<std::vector<std::uint32_t>> trace_vertices(const Primitive& old, c
 }
 
 void warn_once(SinewJob& job, const std::string& text) {
-    const std::string line = warning(WarningKind::left_out, job.subject + ": " + text);
+    const Warning line{WarningKind::left_out, job.subject + ": " + text};
     if (std::ranges::count(job.warnings, line) == 0) {
         job.warnings.push_back(line);
     }

@@ -20,16 +20,16 @@ glm::vec3 median_slip(std::vector<glm::vec3> slips) {
 
 } // namespace
 
-rigging::Frame frame_of(const Scene& scene, const rigging::Body& body, const Clip& clip, float time) {
+Frame frame_of(const Scene& scene, const Body& body, const Clip& clip, float time) {
     Pose pose;
     sample(scene, clip, time, pose);
     return frame_at(body, local_to_model(scene, pose));
 }
 
-Footing::Footing(const Scene& scene, const rigging::Body& body) : scene_(&scene), body_(&body) {
-    const std::vector<rigging::Hull> hulls = joint_hulls(scene, body);
-    for (const rigging::Chain& chain : body.chains) {
-        const rigging::Hull flesh = chain_hull(hulls, chain);
+Footing::Footing(const Scene& scene, const Body& body) : scene_(&scene), body_(&body) {
+    const std::vector<Hull> hulls = joint_hulls(scene, body);
+    for (const Chain& chain : body.chains) {
+        const Hull flesh = chain_hull(hulls, chain);
         whole_.insert(whole_.end(), flesh.begin(), flesh.end());
         if (stands_on(body, chain)) {
             std::ranges::copy(foot_hull(body, hulls, chain.limb), std::back_inserter(feet_));
@@ -49,10 +49,10 @@ float Footing::floor_of(std::vector<float> lowest) const {
     return std::abs(usual) < std::min(std::abs(usual - stage), tuning::feet::own_floor * body_->size) ? 0 : stage;
 }
 
-std::optional<glm::vec3> Footing::least_slip(const rigging::Frame& from, const rigging::Frame& to, float floor,
+std::optional<glm::vec3> Footing::least_slip(const Frame& from, const Frame& to, float floor,
                                              const glm::vec3& ground) const {
     std::optional<glm::vec3> least;
-    for (const rigging::HullPoint& point : feet_) {
+    for (const HullPoint& point : feet_) {
         const glm::vec3 before = place(*body_, point, from);
         const glm::vec3 after = place(*body_, point, to);
         const glm::vec3 slip = horizontal(after - before) - ground;
@@ -69,7 +69,7 @@ bool Footing::measure(const Clip& clip, ClipQuality& quality) const {
     const float seconds = duration(clip);
     const float steps = std::clamp(std::round(seconds * feet::rate), 1.0F, feet::most_frames);
     const float gap = seconds / steps;
-    std::vector<rigging::Frame> frames;
+    std::vector<Frame> frames;
     std::vector<float> lowest;
     for (int step = 0; step <= static_cast<int>(steps); ++step) {
         frames.push_back(frame_of(*scene_, *body_, clip, gap * static_cast<float>(step)));

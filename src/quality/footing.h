@@ -1,18 +1,18 @@
 // How a clip meets the floor.
 #pragma once
 
-#include "rigging/body/hull.h"
+#include "body/hull.h"
 
 #include <sinew/quality.h>
 
 namespace sinew::quality {
 
-[[nodiscard]] rigging::Frame frame_of(const Scene& scene, const rigging::Body& body, const Clip& clip, float time);
+[[nodiscard]] Frame frame_of(const Scene& scene, const Body& body, const Clip& clip, float time);
 
 class Footing {
 public:
     /// Both must outlive it.
-    Footing(const Scene& scene, const rigging::Body& body);
+    Footing(const Scene& scene, const Body& body);
 
     /// Sets the foot slide, the floor penetration and the speed. Returns whether a foot is ever on or under the floor:
     /// a body that swims or flies may well pass through it.
@@ -23,13 +23,13 @@ private:
 
     /// How far the stillest point of the feet that is on the floor in both frames has moved over the ground, which
     /// itself moved by `ground`. A foot that only skims the floor while another stands does not count.
-    [[nodiscard]] std::optional<glm::vec3> least_slip(const rigging::Frame& from, const rigging::Frame& to, float floor,
+    [[nodiscard]] std::optional<glm::vec3> least_slip(const Frame& from, const Frame& to, float floor,
                                                       const glm::vec3& ground) const;
 
     const Scene* scene_;
-    const rigging::Body* body_;
-    rigging::Hull whole_;
-    rigging::Hull feet_;
+    const Body* body_;
+    Hull whole_;
+    Hull feet_;
 };
 
 } // namespace sinew::quality

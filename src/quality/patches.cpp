@@ -1,7 +1,7 @@
 #include "quality/patches.h"
 
+#include "body/flesh.h"
 #include "quality/tuning.h"
-#include "rigging/body/flesh.h"
 
 namespace sinew::quality {
 namespace {
@@ -18,11 +18,11 @@ std::size_t triangles_of(const Scene& scene) {
 
 } // namespace
 
-Patches::Patches(const Scene& scene, const rigging::Body& body) : body_(&body) {
+Patches::Patches(const Scene& scene, const Body& body) : body_(&body) {
     constexpr double golden = 0.6180339887498949; // Its multiples follow no pattern that a mesh's triangles have.
     const double taken = static_cast<double>(tuning::surface::triangles) / static_cast<double>(triangles_of(scene) + 1);
     double lot = 0;
-    const auto visit = [&](const Primitive& primitive, const rigging::Hull& points) {
+    const auto visit = [&](const Primitive& primitive, const Hull& points) {
         for (std::size_t i = 0; primitive.topology == Topology::triangles && i < primitive.indices.size(); i += 3) {
             lot += lot + golden < 1 ? golden : golden - 1;
             const auto corner = [&](std::size_t k) -> const auto& {
@@ -71,12 +71,12 @@ void Patches::spread_dots() {
 }
 
 void Patches::pick_probes() {
-    const rigging::Skeleton& skeleton = body_->skeleton;
+    const Skeleton& skeleton = body_->skeleton;
     std::vector<Index> limb_of(skeleton.joints.size(), none);
     std::vector<bool> is_lower(skeleton.joints.size(), false);
     for (Index chain = 0; chain < std::ssize(body_->chains); ++chain) {
-        const rigging::Limb& limb = body_->chains[chain].limb;
-        for (const Index joint : limb.upper == none ? rigging::Joints() : branch(skeleton, limb.upper)) {
+        const Limb& limb = body_->chains[chain].limb;
+        for (const Index joint : limb.upper == none ? Joints() : branch(skeleton, limb.upper)) {
             limb_of[joint] = chain;
             is_lower[joint] = limb.lower == none || within(skeleton, joint, limb.lower);
         }
@@ -92,7 +92,7 @@ void Patches::pick_probes() {
     }
 }
 
-Soup Patches::posed(const rigging::Frame& frame) const {
+Soup Patches::posed(const Frame& frame) const {
     Soup soup = rest_;
     for (std::size_t i = 0; i < corners_.size(); ++i) {
         soup.points[i] = place(*body_, corners_[i], frame);
@@ -153,7 +153,7 @@ float Patches::stray_joints() const {
     const std::vector<Disc> at_rest = discs(rest_);
     const float reach = tuning::surface::near_skin * body_->size + std::sqrt(softness_);
     glm::vec2 counts(0);
-    for (const rigging::Chain& chain : body_->chains) {
+    for (const Chain& chain : body_->chains) {
         for (const Index joint : chain.joints) {
             const glm::vec3 at = body_->skeleton.at(joint);
             const auto is_near = [&](const Disc& disc) { return glm::distance(disc.centre, at) < reach; };

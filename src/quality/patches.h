@@ -1,17 +1,17 @@
 // Enough of a character's surface to tell how it stretches, and what lies inside it.
 #pragma once
 
+#include "body/hull.h"
 #include "geometry/soup.h"
-#include "rigging/body/hull.h"
 
 namespace sinew::quality {
 
 class Patches {
 public:
     /// `body` must outlive it. Without a skin, every measure is 0.
-    Patches(const Scene& scene, const rigging::Body& body);
+    Patches(const Scene& scene, const Body& body);
 
-    [[nodiscard]] Soup posed(const rigging::Frame& frame) const;
+    [[nodiscard]] Soup posed(const Frame& frame) const;
 
     /// The mean growth of each triangle's most stretched edge. Triangles count by their posed area, so a tear weighs
     /// much.
@@ -45,8 +45,8 @@ private:
     /// The generalised winding number (Jacobson et al. 2013) of all but one limb, without its sign.
     [[nodiscard]] float winding(std::span<const Disc> discs, const glm::vec3& point, Index without) const;
 
-    const rigging::Body* body_;
-    rigging::Hull corners_; ///< Three a triangle.
+    const Body* body_;
+    Hull corners_; ///< Three a triangle.
     Soup rest_;
     std::vector<Dot> dots_;
     float softness_ = 0; ///< The square of a disc's radius.

@@ -1,10 +1,10 @@
 // From the measures to one confidence, and to doubts.
+#include "body/reading.h"
 #include "finishing/steps.h"
 #include "platform/fail.h"
 #include "quality/footing.h"
 #include "quality/patches.h"
 #include "quality/tuning.h"
-#include "rigging/body/reading.h"
 
 namespace sinew {
 namespace quality {
@@ -43,14 +43,14 @@ float fit_confidence(const RigReport& fit) {
         mean += chain.confidence / static_cast<float>(fit.chains.size());
         least = std::min(least, chain.confidence);
     }
-    const auto doubts = std::ranges::count(fit.warnings, WarningKind::unsure, warning_kind);
+    const auto doubts = std::ranges::count(fit.warnings, WarningKind::unsure, &Warning::kind);
     return (mean + least) / 2 * std::pow(tuning::each_doubt, static_cast<float>(doubts));
 }
 
 /// Twins go opposite ways about the side axis, and mirrored ways about the others.
-rigging::Frame trial_frame(const rigging::Body& body, const glm::vec3& axis) {
-    rigging::Frame frame = rest_frame(body);
-    for (const rigging::Chain& chain : body.chains) {
+Frame trial_frame(const Body& body, const glm::vec3& axis) {
+    Frame frame = rest_frame(body);
+    for (const Chain& chain : body.chains) {
         const glm::vec3 own = chain.side == BodySide::right ? -axis : axis;
         if (chain.limb.upper != none || chain.kind == ChainKind::wing) {
             const Index first = chain.limb.upper != none ? chain.limb.upper : chain.joints[0];
@@ -68,7 +68,7 @@ rigging::Frame trial_frame(const rigging::Body& body, const glm::vec3& axis) {
     return frame;
 }
 
-float trial_stretch(const rigging::Body& body, const Patches& patches) {
+float trial_stretch(const Body& body, const Patches& patches) {
     const std::array axes{leftward, -leftward, upward, -upward, forward, -forward};
     float sum = 0;
     for (const glm::vec3& axis : axes) {
@@ -77,7 +77,7 @@ float trial_stretch(const rigging::Body& body, const Patches& patches) {
     return sum / axes.size();
 }
 
-ClipQuality measure_clip(const Scene& scene, const rigging::Body& body, const Patches& patches, const Footing& footing,
+ClipQuality measure_clip(const Scene& scene, const Body& body, const Patches& patches, const Footing& footing,
                          const Clip& clip, Warnings& doubts) {
     ClipQuality found{.name = clip.name, .loops = finishing::is_loop(scene, body, clip)};
     const bool on_foot = footing.measure(clip, found);
@@ -107,7 +107,7 @@ ClipQuality measure_clip(const Scene& scene, const rigging::Body& body, const Pa
 
 Quality measure_quality(const Scene& scene, const QualityOptions& options) {
     namespace limit = quality::tuning::limit;
-    const rigging::Body body = rigging::read_body(scene);
+    const Body body = read_body(scene);
     if (body.chains.empty()) {
         fail(ErrorKind::failed, "there is no skeleton to measure");
     }

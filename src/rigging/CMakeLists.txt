@@ -1,8 +1,5 @@
-add_subdirectory(body)
 add_subdirectory(weights)
 add_subdirectory(fitting)
 add_subdirectory(parting)
 add_subdirectory(corrections)
-add_subdirectory(retargeting)
-add_subdirectory(motions)
 sinew_sources(sinew_core rig.cpp)

@@ -1,7 +1,7 @@
 // Characters to finish, with clips whose keys are known.
 #pragma once
 
-#include "rigging/retargeting/bodies.h"
+#include "motion/retargeting/bodies.h"
 #include "support/scenes.h"
 
 #include <sinew/finishing.h>

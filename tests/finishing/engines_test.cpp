@@ -2,7 +2,7 @@
 #include "random_rigs.h"
 
 #include "finishing/skins.h"
-#include "rigging/retargeting/builder.h"
+#include "motion/retargeting/builder.h"
 
 namespace sinew::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "rigging/retargeting/bodies.h"
+#include "motion/retargeting/bodies.h"
 
 #include <sinew/motions.h>
 #include <sinew/quality.h>

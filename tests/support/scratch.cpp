@@ -91,8 +91,8 @@ testing::AssertionResult contains(std::string_view text, std::string_view part) 
 
 testing::AssertionResult contains(const Warnings& warnings, std::string_view part) {
     std::string all;
-    for (const std::string& warning : warnings) {
-        all += warning + "\n";
+    for (const Warning& warning : warnings) {
+        all += to_string(warning) + "\n";
     }
     return contains(all, part);
 }

@@ -11,6 +11,15 @@
 #include <string>
 #include <vector>
 
+namespace sinew {
+
+// NOLINTNEXTLINE(readability-identifier-naming): GoogleTest's name.
+inline void PrintTo(const Warning& warning, std::ostream* out) {
+    *out << to_string(warning);
+}
+
+} // namespace sinew
+
 namespace sinew::test {
 
 /// Each file in and below a folder, by its path from there.

@@ -104,7 +104,7 @@ std::vector<Command> view_menu(Session& session) {
             toggle("Wireframe", stage.look.overlays.wireframe, 'W'),
             toggle("Normals", stage.look.overlays.normals, 'N'),
             toggle("Floor and shadows", settings.floor, 'G'),
-            toggle("Draft while moving", settings.draft),
+            toggle("PendingEdit while moving", settings.draft),
             {.label = "Skinning", .entries = skinning},
             {},
             toggle("Sidebar", settings.sidebar, GLFW_KEY_F9),

@@ -91,7 +91,7 @@ void draw_model_panel(Session& session, Interface& ui) {
     draw_counts(stage);
     if (!scene.warnings.empty()) {
         heading("Import warnings");
-        for (const std::string& warning : scene.warnings) {
+        for (const Warning& warning : scene.warnings) {
             paragraph(warning, colour::warning);
         }
     }

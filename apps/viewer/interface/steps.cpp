@@ -4,7 +4,7 @@
 
 #include "state/fit_actions.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 #include <fmt/format.h>
 
@@ -84,9 +84,9 @@ void draw_notes(const Session& session) {
     if (!notes.empty()) {
         heading("Report");
     }
-    for (const std::string& note : notes) {
-        const std::string text(warning_text(note));
-        warning_kind(note) == WarningKind::unsure ? paragraph(text, colour::warning) : paragraph(text);
+    for (const Warning& note : notes) {
+        const std::string text(note.text);
+        note.kind == WarningKind::unsure ? paragraph(text, colour::warning) : paragraph(text);
     }
 }
 

@@ -7,7 +7,7 @@
 namespace sinew::viewer {
 namespace {
 
-void note_joints(Draft& draft, const std::string& heading, const std::vector<Index>& joints) {
+void note_joints(PendingEdit& draft, const std::string& heading, const std::vector<Index>& joints) {
     std::string names;
     for (const Index joint : joints) {
         names += (names.empty() ? "" : ", ") + name_or(draft.scene.nodes[joint].name, "Joint", joint);
@@ -17,13 +17,13 @@ void note_joints(Draft& draft, const std::string& heading, const std::vector<Ind
     }
 }
 
-Warnings correct(Draft& draft, std::span<const WeightCorrection> corrections) {
+Warnings correct(PendingEdit& draft, std::span<const WeightCorrection> corrections) {
     const std::shared_ptr<const RigReport>& fitting = draft.revision.fitting;
     return correct_weights(draft.scene, corrections, fitting ? fitting->placement : Transform());
 }
 
 void start_correcting(Session& session, const std::string& label, std::vector<WeightCorrection> corrections) {
-    start_edit(session, label, [corrections = std::move(corrections)](Draft& draft, const Progress&) {
+    start_edit(session, label, [corrections = std::move(corrections)](PendingEdit& draft, const Progress&) {
         std::vector<WeightCorrection>& kept = draft.revision.recipe.corrections.weights;
         Warnings faults;
         const std::size_t before = kept.size();
@@ -43,7 +43,7 @@ void start_correcting(Session& session, const std::string& label, std::vector<We
 } // namespace
 
 void bind_model(Session& session, std::shared_ptr<const Scene> skeleton) {
-    const auto change = [skeleton = std::move(skeleton), chosen = session.bind_options](Draft& draft,
+    const auto change = [skeleton = std::move(skeleton), chosen = session.bind_options](PendingEdit& draft,
                                                                                         const Progress& progress) {
         const bool as_rig_does = chosen.method == BindOptions().method && chosen.influences == BindOptions().influences;
         if (!skeleton && draft.revision.fitting && as_rig_does) {
@@ -106,10 +106,11 @@ void paint(Session& session, std::span<const glm::vec3> places) {
 }
 
 void run_plugin_action(Session& session, const PluginAction& action) {
-    start_edit(session, action.label, [&plugins = *session.plugins, action](Draft& draft, const Progress& progress) {
-        draft.warnings = plugins.run(action.name, draft.scene, progress);
-        start_afresh(draft, "the plugin action " + action.label);
-    });
+    start_edit(session, action.label,
+               [&plugins = *session.plugins, action](PendingEdit& draft, const Progress& progress) {
+                   draft.warnings = plugins.run(action.name, draft.scene, progress);
+                   start_afresh(draft, "the plugin action " + action.label);
+               });
 }
 
 } // namespace sinew::viewer

@@ -2,7 +2,6 @@
 
 #include <sinew/clips.h>
 #include <sinew/motions.h>
-#include <sinew/warnings.h>
 
 #include <algorithm>
 #include <utility>
@@ -10,7 +9,7 @@
 namespace sinew::viewer {
 namespace {
 
-RigReport rig_or_guess(Draft& draft, const Progress& progress) {
+RigReport rig_or_guess(PendingEdit& draft, const Progress& progress) {
     RigOptions options = draft.revision.recipe;
     options.template_skeleton = draft.revision.skeleton.get();
     options.upright = draft.upright;
@@ -24,12 +23,12 @@ RigReport rig_or_guess(Draft& draft, const Progress& progress) {
     }
     options.corrections.accept = draft.revision.recipe.corrections.accept = true;
     RigReport report = rig(draft.scene, options);
-    draft.warnings.push_back(warning(
-        WarningKind::unsure, "unsure that the mesh is one creature; this is the best guess, to correct under Fit"));
+    draft.warnings.push_back(
+        {WarningKind::unsure, "unsure that the mesh is one creature; this is the best guess, to correct under Fit"});
     return report;
 }
 
-void make_takes_again(Draft& draft, const Progress& progress) {
+void make_takes_again(PendingEdit& draft, const Progress& progress) {
     for (Take& take : std::exchange(draft.revision.takes, {})) {
         Clip clip{.name = take.name};
         try {
@@ -38,8 +37,8 @@ void make_takes_again(Draft& draft, const Progress& progress) {
             if (error.kind() == ErrorKind::cancelled) {
                 throw;
             }
-            draft.warnings.push_back(warning(
-                WarningKind::left_out, "clip \"" + take.name + "\" does not fit the new skeleton: " + error.what()));
+            draft.warnings.push_back(
+                {WarningKind::left_out, "clip \"" + take.name + "\" does not fit the new skeleton: " + error.what()});
         }
         if (!clip.tracks.empty()) {
             draft.scene.clips.push_back(std::move(clip));
@@ -55,10 +54,10 @@ void start_edit(Session& session, const std::string& label, Change change, std::
         session.waiting.emplace_back([=, &session] { start_edit(session, label, change, then, trial); });
         return;
     }
-    Draft begun{.revision = session.document.current(), .upright = session.load_options.up.has_value()};
+    PendingEdit begun{.revision = session.document.current(), .upright = session.load_options.up.has_value()};
     session.worker.start(
         label, [=, &session, change = std::move(change), then = std::move(then)](const Progress& progress) {
-            Draft draft = begun;
+            PendingEdit draft = begun;
             Revision& revision = draft.revision;
             draft.scene = *revision.scene;
             if (!revision.source) {
@@ -74,25 +73,24 @@ void start_edit(Session& session, const std::string& label, Change change, std::
                 if (then) {
                     then();
                 }
-                for (const std::string& line : warnings) { // Orient and Fit show the notes themselves.
+                for (const Warning& line : warnings) { // Orient and Fit show the notes themselves.
                     if (!session.stage.bound || std::ranges::count(made.notes, line) == 0) {
-                        session.notices.post(LogLevel::warning, line);
+                        session.notices.post(LogLevel::warning, line.text);
                     }
                 }
             };
         });
 }
 
-void refit(Draft& draft, const Progress& progress) {
+void refit(PendingEdit& draft, const Progress& progress) {
     Revision& revision = draft.revision;
     draft.scene = *revision.source;
     draft.scene.clips.clear();
     RigReport report = rig_or_guess(draft, progress);
     if (!revision.source->skins.empty()) { // What is left out is the old skeleton, as was asked.
-        std::erase_if(report.warnings,
-                      [](const std::string& line) { return warning_kind(line) == WarningKind::left_out; });
+        std::erase_if(report.warnings, [](const Warning& line) { return line.kind == WarningKind::left_out; });
     }
-    for (const std::string& line : report.warnings) {
+    for (const Warning& line : report.warnings) {
         draft.warnings.insert(draft.warnings.end(), std::ranges::count(revision.notes, line) == 0 ? 1 : 0, line);
     }
     revision.notes = report.warnings;
@@ -102,7 +100,7 @@ void refit(Draft& draft, const Progress& progress) {
     make_takes_again(draft, progress);
 }
 
-Clip perform(const Take& take, Draft& draft, const Progress& progress) {
+Clip perform(const Take& take, PendingEdit& draft, const Progress& progress) {
     RetargetOptions options = take.options;
     options.clip = take.clip;
     options.progress = progress;
@@ -118,7 +116,7 @@ Clip perform(const Take& take, Draft& draft, const Progress& progress) {
     return clip;
 }
 
-void start_afresh(Draft& draft, const std::string& change) {
+void start_afresh(PendingEdit& draft, const std::string& change) {
     draft.revision = {.changed_source = change};
 }
 

@@ -68,7 +68,7 @@ void remember(Settings& settings, const std::filesystem::path& path) {
 void mention_warnings(Session& session, const Scene& scene) {
     if (const std::size_t count = scene.warnings.size(); count > 0) {
         const std::string more = count > 1 ? " (and " + std::to_string(count - 1) + " more, under Model)" : "";
-        session.notices.post(LogLevel::warning, scene.warnings.front() + more);
+        session.notices.post(LogLevel::warning, scene.warnings.front().text + more);
     }
 }
 
@@ -196,8 +196,8 @@ void fit_template_file(Session& session, const std::filesystem::path& path) {
 }
 
 void open_markers(Session& session, const std::filesystem::path& path) {
-    Warnings warnings;
-    session.saved_recipe = load_marker_file(path, &warnings);
+    const MarkerFile file = load_marker_file(path);
+    session.saved_recipe = file;
     session.markers_file = path;
     session.notices.warn(warnings);
     use_recipe(session, session.saved_recipe);
@@ -227,7 +227,7 @@ std::filesystem::path export_path(const Session& session) {
 
 void restore_remains(Session& session) {
     const auto change = [remains = session.remains.value_or(Remains()),
-                         formats = session.plugins->formats()](Draft& draft, const Progress& progress) {
+                         formats = session.plugins->formats()](PendingEdit& draft, const Progress& progress) {
         const auto left = std::make_shared<const Scene>(load(remains.scene));
         if (remains.markers.empty()) {
             draft.scene = *left;

@@ -16,7 +16,7 @@ constexpr float off_midline = 0.03F; // Of the size. A chain that ends nearer to
 
 void start_refit(Session& session, const std::string& label, std::function<void(Revision&)> change,
                  std::function<void()> then = {}) {
-    const auto job = [change = std::move(change)](Draft& draft, const Progress& progress) {
+    const auto job = [change = std::move(change)](PendingEdit& draft, const Progress& progress) {
         if (!draft.revision.fitting) { // Its corrections were for the joints that came with the file.
             draft.revision.recipe = {};
         }
@@ -213,7 +213,7 @@ void keep_moved_joints(Session& session) {
         start_refit(session, label, edit);
         return;
     }
-    start_edit(session, label, [moved = std::move(moved)](Draft& draft, const Progress&) {
+    start_edit(session, label, [moved = std::move(moved)](PendingEdit& draft, const Progress&) {
         const std::vector<Node>& nodes = draft.scene.nodes;
         std::map<Index, glm::vec3> places;
         for (const Handle& handle : moved) { // An edit that came between may have renumbered the nodes.

@@ -21,7 +21,7 @@ std::string unused_clip_name(const Scene& scene, const std::string& wanted) {
 void start_adding(Session& session, std::vector<Take> takes, std::function<void()> then, bool trial) {
     const std::size_t count = takes.size();
     const std::string label = "Add " + (count == 1 ? takes[0].name : std::to_string(count) + " clips");
-    const auto change = [takes = std::move(takes)](Draft& draft, const Progress& progress) {
+    const auto change = [takes = std::move(takes)](PendingEdit& draft, const Progress& progress) {
         if (is_bare(draft.scene)) {
             refit(draft, progress);
         }
@@ -47,9 +47,10 @@ void start_adding(Session& session, std::vector<Take> takes, std::function<void(
 
 /// The clip is known by its name, since an edit may come between.
 void start_clip_edit(Session& session, const std::string& verb, Index clip,
-                     std::function<void(Draft&, Index, const Progress&)> change, std::function<void()> then = {}) {
+                     std::function<void(PendingEdit&, Index, const Progress&)> change,
+                     std::function<void()> then = {}) {
     const std::string name = session.document.scene().clips.at(clip).name;
-    const auto job = [name, clip, change = std::move(change)](Draft& draft, const Progress& progress) {
+    const auto job = [name, clip, change = std::move(change)](PendingEdit& draft, const Progress& progress) {
         const std::vector<Clip>& clips = draft.scene.clips;
         change(draft, clip < std::ssize(clips) && clips[clip].name == name ? clip : find_clip(draft.scene, name),
                progress);
@@ -111,7 +112,7 @@ Take take_of(const Session& session, Index clip) {
 }
 
 void adjust_clip(Session& session, Index clip, const RetargetOptions& options) {
-    start_clip_edit(session, "Adjust", clip, [options](Draft& draft, Index index, const Progress& progress) {
+    start_clip_edit(session, "Adjust", clip, [options](PendingEdit& draft, Index index, const Progress& progress) {
         Take& take = draft.revision.takes[index];
         take.options = options;
         draft.scene.clips[index] = perform(take, draft, progress);
@@ -119,7 +120,7 @@ void adjust_clip(Session& session, Index clip, const RetargetOptions& options) {
 }
 
 void name_clip(Session& session, Index clip, const std::string& name) {
-    const auto change = [name](Draft& draft, Index index, const Progress&) {
+    const auto change = [name](PendingEdit& draft, Index index, const Progress&) {
         if (name.empty() || std::ranges::count(draft.scene.clips, name, &Clip::name) > 0) {
             throw Error(ErrorKind::bad_argument, "a clip needs a name that no other has");
         }
@@ -130,7 +131,7 @@ void name_clip(Session& session, Index clip, const std::string& name) {
 }
 
 void delete_clip(Session& session, Index clip) {
-    start_clip_edit(session, "Delete", clip, [](Draft& draft, Index index, const Progress&) {
+    start_clip_edit(session, "Delete", clip, [](PendingEdit& draft, Index index, const Progress&) {
         draft.scene.clips.erase(draft.scene.clips.begin() + index);
         draft.revision.takes.erase(draft.revision.takes.begin() + index);
     });

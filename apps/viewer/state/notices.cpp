@@ -1,6 +1,6 @@
 #include "notices.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 #include <utility>
 
@@ -11,7 +11,6 @@ void Notices::post(LogLevel level, std::string_view text) {
     if (listener_) {
         listener_(level, text);
     }
-    text = warning_text(text);
     const std::lock_guard lock(mutex_);
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; });
     notices_.push_back({level, std::string(text), std::chrono::steady_clock::now()});
@@ -22,8 +21,8 @@ void Notices::post(LogLevel level, std::string_view text) {
 }
 
 void Notices::warn(const Warnings& warnings) {
-    for (const std::string& warning : warnings) {
-        post(LogLevel::warning, warning);
+    for (const Warning& warning : warnings) {
+        post(LogLevel::warning, warning.text);
     }
 }
 

@@ -59,14 +59,15 @@ Settings load_settings(const std::filesystem::path& path, Warnings& warnings) {
     Settings settings;
     const nlohmann::json stored = read_settings_json(path);
     if (!stored.is_object()) {
-        warnings.push_back(to_utf8(path) + ": not a JSON object; using the default settings");
+        warnings.push_back({WarningKind::repaired, to_utf8(path) + ": not a JSON object; using the default settings"});
         return settings;
     }
     each_setting(settings, [&]<typename Value>(const char* key, Value& value) {
         try {
             value = stored.value(key, value);
         } catch (const nlohmann::json::exception&) {
-            warnings.push_back(to_utf8(path) + ": \"" + key + "\" has the wrong type; using its default");
+            warnings.push_back(
+                {WarningKind::repaired, to_utf8(path) + ": \"" + key + "\" has the wrong type; using its default"});
         }
     });
     settings.interface_scale = std::clamp(settings.interface_scale, least_interface_scale, most_interface_scale);

@@ -93,7 +93,7 @@ private:
     const Hierarchy& hierarchy_;
     const Take& take_;
     Playback playback_;
-    Sampler sampler_;
+    KeyBaker sampler_;
     std::vector<Channels> inputs_;
 };
 

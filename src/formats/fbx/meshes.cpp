@@ -172,9 +172,7 @@ std::vector<Deformation> add_meshes(const Source& source, const Hierarchy& hiera
             scene.skins.push_back(std::move(variant.skin));
         }
     }
-    for (const std::string& warning : warnings) {
-        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(files.model()), warning));
-    }
+    append(scene.warnings, warnings, to_utf8(files.model()));
     detach_skinned_nodes(hierarchy, scene, deformations);
     if (Skin skeleton = scene.meshes.empty() ? bare_skeleton(source, hierarchy) : Skin(); !skeleton.joints.empty()) {
         scene.skins.push_back(std::move(skeleton));

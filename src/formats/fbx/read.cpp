@@ -84,9 +84,7 @@ Scene convert(const Source& source, SideFiles& files, const Progress& progress) 
     if (const std::string unread = list_unread(source, hierarchy); !unread.empty()) {
         warn(warnings, WarningKind::left_out, "left out {}", unread);
     }
-    for (const std::string& warning : warnings) {
-        scene.warnings.push_back(fmt::format("{}: {}", to_utf8(files.model()), warning));
-    }
+    append(scene.warnings, warnings, to_utf8(files.model()));
     const Record& info = source.document.root()["FBXHeaderExtension"]["SceneInfo"];
     scene.copyright = info["MetaData"]["Author"].value().text();
     if (source.is_left_handed) {

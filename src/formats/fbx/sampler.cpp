@@ -24,10 +24,10 @@ double jump_lead(double seconds) {
 
 } // namespace
 
-Sampler::Sampler(const Source& source, const Take& take, const KeyTolerance& tolerance)
+KeyBaker::KeyBaker(const Source& source, const Take& take, const KeyTolerance& tolerance)
     : source_(source), take_(take), tolerance_(tolerance), frame_(source.ticks_a_second / source.frames_a_second) {}
 
-void Sampler::study_curve(const Curve& curve) {
+void KeyBaker::study_curve(const Curve& curve) {
     if (!curve.keys.empty()) {
         const auto before = std::ssize(times_);
         curve.add_key_times(take_.start, take_.stop, source_.budget, times_);
@@ -40,7 +40,7 @@ void Sampler::study_curve(const Curve& curve) {
     }
 }
 
-void Sampler::study_inputs() {
+void KeyBaker::study_inputs() {
     times_.clear();
     bends_ = !signal_->is_proportional;
     jumps_ = slides_ = false;
@@ -64,13 +64,13 @@ void Sampler::study_inputs() {
     times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
 }
 
-void Sampler::evaluate(double time, Sample& sample) const {
+void KeyBaker::evaluate(double time, Sample& sample) const {
     sample.time = time;
     sample.value.resize(signal_->width);
     signal_->evaluate(time, sample.value.data());
 }
 
-bool Sampler::strays(const Sample& from, const Sample& to, float share, const Sample& wanted) const {
+bool KeyBaker::strays(const Sample& from, const Sample& to, float share, const Sample& wanted) const {
     if (signal_->property == Property::rotation) {
         const glm::quat found = glm::slerp(read_quat(from.value.data()), read_quat(to.value.data()), share);
         const glm::quat other = read_quat(wanted.value.data());
@@ -89,7 +89,7 @@ bool Sampler::strays(const Sample& from, const Sample& to, float share, const Sa
     return false;
 }
 
-void Sampler::refine(const Sample& from, const Sample& to) {
+void KeyBaker::refine(const Sample& from, const Sample& to) {
     const double gap = to.time - from.time;
     const auto strays_at = [&](float share) {
         evaluate(from.time + gap * share, probe_);
@@ -114,7 +114,7 @@ void Sampler::refine(const Sample& from, const Sample& to) {
     refine(middle, to);
 }
 
-void Sampler::add_key(double time, const Sample& sample) {
+void KeyBaker::add_key(double time, const Sample& sample) {
     const auto seconds = static_cast<float>((time - take_.start) / source_.ticks_a_second);
     if (!track_.times.empty() && (seconds <= track_.times.back() || time > take_.stop)) {
         return;
@@ -128,7 +128,7 @@ void Sampler::add_key(double time, const Sample& sample) {
 }
 
 /// On entry `next_` is the value just before `time`, and on return the value just after.
-void Sampler::add_jumping_key(double time) {
+void KeyBaker::add_jumping_key(double time) {
     const double lead = jump_lead((time - take_.start) / source_.ticks_a_second) * source_.ticks_a_second;
     evaluate(time, probe_);
     if (time > take_.start && strays(next_, next_, 0, probe_)) {
@@ -143,7 +143,7 @@ void Sampler::add_jumping_key(double time) {
     }
 }
 
-Track Sampler::sample(const Signal& signal) {
+Track KeyBaker::sample(const Signal& signal) {
     signal_ = &signal;
     study_inputs();
     source_.budget.spend(static_cast<double>((times_.size() + 1) * (signal.width + 1) * signal.inputs.size()));

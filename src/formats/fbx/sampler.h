@@ -19,9 +19,9 @@ struct Signal {
     std::function<void(double time, float* value)> evaluate{};
 };
 
-class Sampler {
+class KeyBaker {
 public:
-    Sampler(const Source& source, const Take& take, const KeyTolerance& tolerance);
+    KeyBaker(const Source& source, const Take& take, const KeyTolerance& tolerance);
 
     /// A step or linear track from 0 to the take's end. It has one key where no input changes.
     [[nodiscard]] Track sample(const Signal& signal);

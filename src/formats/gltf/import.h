@@ -4,7 +4,7 @@
 #include "formats/gltf/accessors.h"
 #include "formats/gltf/origin.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 namespace sinew::gltf {
 

@@ -116,10 +116,9 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
     } else {
         output.write(json + "\n");
     }
-    for (std::string& warning : file.warnings) {
-        warning.insert(0, to_utf8(path) + ": ");
-    }
-    return std::move(file.warnings);
+    Warnings warnings;
+    append(warnings, file.warnings, to_utf8(path));
+    return warnings;
 }
 
 } // namespace

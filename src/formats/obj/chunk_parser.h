@@ -3,7 +3,7 @@
 
 #include "formats/obj/document.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 #include <optional>
 

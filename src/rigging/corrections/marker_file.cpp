@@ -89,7 +89,7 @@ void read_version_two(const Json& root, RigOptions& options) {
     }
 }
 
-void name_unknown_members(const Json& root, Warnings* warnings) {
+void name_unknown_members(const Json& root, Warnings& warnings) {
     UnknownMembers unknown(warnings);
     unknown.check_each(root["markers"], {"joint", "position"});
     if (root["version"].count() == 1) {
@@ -180,20 +180,20 @@ void write_version_two(const RigOptions& options, MarkerText& text) {
 
 } // namespace
 
-RigOptions load_marker_file(const std::filesystem::path& path, Warnings* warnings) {
+MarkerFile load_marker_file(const std::filesystem::path& path) {
     const std::unique_ptr<JsonDocument> document = open_stored(path, marker_format);
     const Json root = document->root();
     if (!root["markers"].is_array()) {
         root["markers"].fail("must be a list");
     }
-    RigOptions options;
+    MarkerFile options;
     for (const Json& entry : root["markers"].items()) {
         options.markers.push_back(read_marker(entry));
     }
     if (root["version"].count() >= 2) { // Version 1 ignores all other members.
         read_version_two(root, options);
     }
-    name_unknown_members(root, warnings);
+    name_unknown_members(root, options.warnings);
     return options;
 }
 
@@ -213,10 +213,6 @@ void save_marker_file(const RigOptions& options, const std::filesystem::path& pa
 
 std::vector<Marker> load_markers(const std::filesystem::path& path) {
     return load_marker_file(path).markers;
-}
-
-void save_markers(std::span<const Marker> markers, const std::filesystem::path& path) {
-    save_marker_file({.markers = {markers.begin(), markers.end()}}, path);
 }
 
 } // namespace sinew

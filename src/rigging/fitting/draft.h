@@ -1,8 +1,8 @@
 // A body while it is being laid into a labelled shape, and the steps that make it. It is in its stance's space.
 #pragma once
 
+#include "body/body.h"
 #include "labelling.h"
-#include "rigging/body/body.h"
 
 namespace sinew::rigging::fitting {
 

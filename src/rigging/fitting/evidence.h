@@ -2,7 +2,7 @@
 #pragma once
 
 #include "perception/network.h"
-#include "shape.h"
+#include "solid.h"
 
 #include <sinew/anatomy.h>
 

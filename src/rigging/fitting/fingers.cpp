@@ -1,6 +1,6 @@
 // Fingers are the thin branches of a finer volume around the hand.
+#include "body/thumbs.h"
 #include "draft.h"
-#include "rigging/body/thumbs.h"
 
 namespace sinew::rigging::fitting {
 namespace {

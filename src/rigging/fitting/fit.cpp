@@ -1,8 +1,8 @@
 #include "fit.h"
 
 #include "finishing.h"
-#include "overruling.h"
 #include "platform/fail.h"
+#include "user_overrides.h"
 
 #include <fmt/ranges.h>
 
@@ -56,7 +56,7 @@ void refuse_two_creatures(const SortedSurface& surface) {
         return gap.y > std::max(gap.x, gap.z) && gap.y < limits.stacked_gap;
     };
     const bool two = !groups.empty() && !stacked() && std::ranges::all_of(groups, [](const Soup& group) {
-        const Shape shape = make_shape(group);
+        const Solid shape = make_solid(group);
         const Evidence evidence = gather_evidence(stances(shape), {});
         // A weapon or a loose limb can pass for a fish or a snake, so those kinds do not count.
         return std::ranges::any_of(creature_plans(), [&](const Plan& plan) {
@@ -68,7 +68,7 @@ void refuse_two_creatures(const SortedSurface& surface) {
     }
 }
 
-std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& surface, const Shape& shape,
+std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& surface, const Solid& shape,
                                const UserTemplate* user) {
     const std::vector<Marker>& markers = options.markers;
     std::vector<Hint> hints;
@@ -90,13 +90,13 @@ std::vector<Hint> read_markers(const RigOptions& options, const SortedSurface& s
 
 /// A shape, and what is known of it. It points into itself.
 struct Survey {
-    Shape shape;
+    Solid shape;
     std::vector<Hint> hints;
     Evidence evidence;
 
     /// Takes the surface's flesh.
     Survey(SortedSurface& surface, const RigOptions& options, const UserTemplate* user)
-        : shape(make_shape(std::move(surface.flesh))), hints(read_markers(options, surface, shape, user)) {
+        : shape(make_solid(std::move(surface.flesh))), hints(read_markers(options, surface, shape, user)) {
         std::vector<Stance> ways = stances(shape);
         if (options.upright && !options.corrections.up) {
             std::erase_if(ways, [](const Stance& stance) { return stance.axes[1].y < 0.7F; });
@@ -116,7 +116,7 @@ std::vector<Vote> votes_for_scenery(const Evidence& evidence) {
     if (scenery.weight < limits.least_scenery || evidence.chance_of(BodyKind::thing) > limits.maybe_thing) {
         return {};
     }
-    const Shape& shape = *evidence.stance.shape;
+    const Solid& shape = *evidence.stance.shape;
     std::vector<Vote> votes = evidence.votes;
     for (Vote& vote : votes) {
         vote.point = shape.to_file * shape.volume.to_surface(evidence.stance.to_grid(vote.point));

@@ -1,8 +1,8 @@
 // From a surface to a `Body`. docs/fitting.md gives the method.
 #pragma once
 
+#include "body/body.h"
 #include "perception/votes.h"
-#include "rigging/body/body.h"
 #include "rigging/fitting/pieces.h"
 
 #include <sinew/rig.h>

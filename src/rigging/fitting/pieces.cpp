@@ -1,9 +1,9 @@
 #include "pieces.h"
 
+#include "body/joint_names.h"
 #include "geometry/weld.h"
-#include "overruling.h"
 #include "platform/fail.h"
-#include "rigging/body/joint_names.h"
+#include "user_overrides.h"
 
 #include <sinew/animation.h>
 

@@ -1,6 +1,6 @@
 // What markers do: they are evidence for a reading, add the chains that they name, and pin their joints.
+#include "body/own_names.h"
 #include "finishing.h"
-#include "rigging/body/own_names.h"
 
 #include <fmt/format.h>
 

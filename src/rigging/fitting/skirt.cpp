@@ -72,7 +72,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<std::uint32_t> triangles_below(float top) const {
-        const Shape& shape = *stance_.shape;
+        const Solid& shape = *stance_.shape;
         std::vector<std::uint32_t> triangles;
         for (std::uint32_t i = 0; i < shape.flesh.triangles.size(); ++i) {
             if (std::ranges::any_of(shape.flesh.triangles[i], [&](std::uint32_t vertex) {

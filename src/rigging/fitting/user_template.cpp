@@ -1,7 +1,7 @@
 // A user's skeleton asks for its own limbs, and is then laid chain by chain along the body that was found.
+#include "body/reading.h"
 #include "finishing.h"
 #include "platform/fail.h"
-#include "rigging/body/reading.h"
 
 #include <set>
 

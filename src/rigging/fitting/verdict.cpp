@@ -1,8 +1,8 @@
 // How far a fit can be trusted: by how well its chains agree with the network's labels, and by its lead over other
 // readings.
+#include "body/regions.h"
 #include "finishing.h"
 #include "platform/fail.h"
-#include "rigging/body/regions.h"
 
 #include <fmt/ranges.h>
 

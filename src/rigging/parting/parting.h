@@ -1,7 +1,7 @@
 // Parting limbs that are fused to the body or to each other, as in a scan. docs/weights.md gives the method.
 #pragma once
 
-#include "rigging/body/body.h"
+#include "body/body.h"
 
 namespace sinew::rigging::parting {
 

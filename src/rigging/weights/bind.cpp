@@ -1,7 +1,7 @@
 #include "rigging/weights/binding.h"
 
+#include "body/reading.h"
 #include "platform/fail.h"
-#include "rigging/body/reading.h"
 #include "rigging/weights/assembly.h"
 #include "rigging/weights/solve.h"
 
@@ -187,7 +187,7 @@ BindReport bind(Scene& scene, const BindOptions& options) {
 
 BindReport transfer_weights(Scene& scene, const Scene& body, const BindOptions& options) {
     using namespace rigging::weights;
-    const rigging::Body read = body_to_bind(body);
+    const Body read = body_to_bind(body);
     std::pair<Soup, Field> skinned = gather_skinned(body, read);
     return Binding(scene, body, read, {}, options).run(scene, [&](Task task) {
         return transfer(std::move(task), std::move(skinned.first), skinned.second, options);

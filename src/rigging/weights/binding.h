@@ -1,8 +1,8 @@
 // Binding to a `Body` that was fitted to the mesh, so that nothing is guessed twice.
 #pragma once
 
+#include "body/body.h"
 #include "perception/votes.h"
-#include "rigging/body/body.h"
 
 #include <sinew/bind.h>
 

@@ -2,9 +2,9 @@
 // joint of the `Body`, and lengths are shares of the character's size, the diagonal of its box.
 #pragma once
 
+#include "body/body.h"
 #include "geometry/surface.h"
 #include "geometry/triangle_tree.h"
-#include "rigging/body/body.h"
 #include "rigging/weights/tuning.h"
 
 #include <bitset>

@@ -1,8 +1,8 @@
 // A vertex goes to the nearest bone that may move it, until the surface's own connections speak against that.
 #include "rigging/weights/claims.h"
 
+#include "body/regions.h"
 #include "platform/parallel.h"
-#include "rigging/body/regions.h"
 #include "rigging/weights/patches.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // What the network's votes say about the vertices and the pieces of a surface.
 #include "rigging/weights/heat.h"
 
-#include "rigging/body/regions.h"
+#include "body/regions.h"
 
 namespace sinew::rigging::weights {
 

@@ -1,7 +1,7 @@
 #include "rigging/weights/objects.h"
 
+#include "body/joint_names.h"
 #include "platform/fail.h"
-#include "rigging/body/joint_names.h"
 #include "rigging/weights/tuning.h"
 
 #include <fmt/ranges.h>

@@ -2,7 +2,6 @@
 #include "support/scratch.h"
 
 #include <sinew/formats.h>
-#include <sinew/warnings.h>
 
 #include <fmt/format.h>
 
@@ -115,7 +114,7 @@ TEST(GltfReading, WhatIsLeftOutIsNamed) {
     for (const char* name : {"_FRAME", "bufferViews[0].extras"}) {
         EXPECT_TRUE(contains(warnings, name));
     }
-    EXPECT_EQ(warning_kind(warnings.at(0)), WarningKind::left_out);
+    EXPECT_EQ(warnings.at(0).kind, WarningKind::left_out);
 }
 
 TEST(GltfReading, AnUnknownRequiredExtensionIsRefusedByName) {

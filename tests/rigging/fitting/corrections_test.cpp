@@ -1,7 +1,7 @@
 #include "figures.h"
 #include "support/scratch.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 #include <algorithm>
 
@@ -51,7 +51,7 @@ TEST(Corrections, APieceIsFixedOrFreedWhereverTheMeshIsPlaced) {
     EXPECT_EQ(greatest_pull(scene, "Head", holder.first), 1);
     ASSERT_EQ(warnings.size(), 2U);
     EXPECT_TRUE(contains(warnings[0], "no such joint"));
-    EXPECT_EQ(warning_kind(warnings[1]), WarningKind::unused);
+    EXPECT_EQ(warnings[1].kind, WarningKind::unused);
 }
 
 TEST(Corrections, ABrushStaysOnItsSurfaceAndGivesTheSameInOneCallAsInSeveral) {

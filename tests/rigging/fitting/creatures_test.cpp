@@ -3,7 +3,7 @@
 #include "fitted.h"
 #include "support/scratch.h"
 
-#include <sinew/warnings.h>
+#include <sinew/error.h>
 
 namespace sinew::test {
 namespace {
@@ -150,7 +150,7 @@ TEST(FitTemplates, FreeTakesATeapotAsItStandsAndDoubtsIt) {
     EXPECT_EQ(report.template_name, "free");
     EXPECT_GT((report.placement.rotation * upward).y, 0.999F);
     ASSERT_FALSE(report.warnings.empty());
-    EXPECT_EQ(warning_kind(report.warnings[0]), WarningKind::unsure);
+    EXPECT_EQ(report.warnings[0].kind, WarningKind::unsure);
 }
 
 TEST(FitTemplates, LaysOneDragonsSkeletonIntoAnother) {

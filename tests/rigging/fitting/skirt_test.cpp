@@ -22,10 +22,10 @@ Figure in_skirt(float hem, float hem_radius) {
 
 TEST(Skirts, GetChainsFromEachThighToTheHem) {
     for (const float hem : {0.7F, 0.4F, 0.1F}) {
-        const rigging::Body body = fit_body(in_skirt(hem, 0.3F)).body;
-        const std::vector<const rigging::Chain*> chains = body.all(ChainKind::loose);
+        const Body body = fit_body(in_skirt(hem, 0.3F)).body;
+        const std::vector<const Chain*> chains = body.all(ChainKind::loose);
         ASSERT_EQ(chains.size(), 8U) << hem;
-        for (const rigging::Chain* chain : chains) {
+        for (const Chain* chain : chains) {
             const glm::vec3 tip = body.skeleton.at(chain->tip);
             EXPECT_NEAR(tip.y, hem, 0.04F);
             EXPECT_NEAR(std::hypot(tip.x, tip.z), 0.3F, 0.035F);
@@ -43,7 +43,7 @@ TEST(Skirts, AMarkerMovesItsOwnChainOrAddsOneToTheThigh) {
     EXPECT_LT(glm::distance(position_of(marked, "LeftSkirt1_End"), position_of(plain, "LeftSkirt1_End")), 0.01F);
     EXPECT_LT(glm::distance(position_of(marked, "LeftSkirt3_End"), position_of(plain, "LeftSkirt3_End")), 0.01F);
 
-    const rigging::Body body =
+    const Body body =
         fit_body(person(), {.markers = {{"LeftSkirt1_1", {0.1F, 0.9F, 0.1F}}, {"LeftSkirt1_End", {0.1F, 0.5F, 0.2F}}}})
             .body;
     ASSERT_EQ(body.all(ChainKind::loose).size(), 1U);

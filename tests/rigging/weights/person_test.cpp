@@ -1,6 +1,6 @@
 // What a body's chains, and the names of its objects, do to its weights.
+#include "body/reading.h"
 #include "figures.h"
-#include "rigging/body/reading.h"
 #include "rigging/weights/binding.h"
 #include "support/scratch.h"
 
@@ -273,7 +273,7 @@ TEST(BindHard, ABaseStaysWhereItIsAndDoesSoWhenBoundAgain) {
     }
     const Scene skeleton = person_skeleton(0.3F);
     const std::vector<Affine> model = local_to_model(skeleton, default_pose(skeleton));
-    rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), still, {}, {});
+    rigging::weights::bind_body(scene, skeleton, read_body(skeleton, {.model = model}), still, {}, {});
     for (int round = 0; round < 2; ++round) {
         validate(scene);
         EXPECT_EQ(scene.nodes.at(find_node(scene, "Base")).parent, none);
@@ -286,7 +286,7 @@ TEST(BindHard, ABaseStaysWhereItIsAndDoesSoWhenBoundAgain) {
 /// Binds as `rig` does.
 BindReport bind_fitted(Scene& scene, const Scene& skeleton) {
     const std::vector<Affine> model = local_to_model(skeleton, default_pose(skeleton));
-    return rigging::weights::bind_body(scene, skeleton, rigging::read_body(skeleton, {.model = model}), {}, {}, {});
+    return rigging::weights::bind_body(scene, skeleton, read_body(skeleton, {.model = model}), {}, {}, {});
 }
 
 TEST(BindPerson, APieceThatRunsPastTheKneeBendsThereEvenInABodyOfParts) {
@@ -321,9 +321,9 @@ TEST(BindPerson, ALimbThatComesAwayFromTheBodyIsDoubted) {
 
 TEST(BindPerson, JointsAndObjectsShareTheirWordsForProps) {
     for (const char* name : {"Halberd", "Lantern_01", "LeftDaggers"}) {
-        EXPECT_EQ(rigging::read_joint_name(name).part, rigging::Part::prop) << name;
+        EXPECT_EQ(read_joint_name(name).part, Part::prop) << name;
     }
-    EXPECT_NE(rigging::read_joint_name("ShoulderBlade").part, rigging::Part::prop);
+    EXPECT_NE(read_joint_name("ShoulderBlade").part, Part::prop);
 }
 
 /// A left hand that hangs down, with its fingers from the front to the back, curled towards the thigh.
@@ -338,7 +338,7 @@ std::vector<int> ranks_read(const std::array<std::string, 5>& names) {
                                      {name + "_end", name + "2", knuckle + 2.0F * bone}});
     }
     const Scene skeleton = person_skeleton(0.3F, joints);
-    const rigging::Body body = rigging::read_body(skeleton);
+    const Body body = read_body(skeleton);
     std::vector<int> ranks;
     for (const std::string& name : names) {
         const Index joint = body.skeleton.joint_of_node[find_node(skeleton, "LeftHand" + name + "2")];

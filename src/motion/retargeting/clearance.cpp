@@ -1,0 +1,196 @@
+#include "motion/retargeting/clearance.h"
+
+#include "body/flesh.h"
+#include "body/reaching.h"
+#include "geometry/signals.h"
+#include "motion/retargeting/tuning.h"
+#include "platform/parallel.h"
+
+#include <glm/matrix.hpp>
+
+namespace sinew::retargeting {
+namespace {
+
+/// So many of the points, each as far as can be from those before it.
+Hull spread_out(const Hull& points, std::size_t count) {
+    Hull chosen;
+    std::vector<float> gaps(points.size(), std::numeric_limits<float>::infinity());
+    while (chosen.size() < std::min(count, points.size())) {
+        chosen.push_back(points[std::ranges::max_element(gaps) - gaps.begin()]);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            gaps[i] = std::min(gaps[i], glm::distance(points[i].position, chosen.back().position));
+        }
+    }
+    return chosen;
+}
+
+/// One limb among the shells. A correction is a rotation vector for the whole limb, in the frame of the joint that it
+/// hangs from, and an angle for its middle joint.
+class Avoider {
+public:
+    Avoider(const Body& body, const Solid& solid, const Chain& chain)
+        : body_(body), chain_(chain), knee_(chain.limb.lower != none ? chain.limb.lower : chain.limb.upper),
+          hinge_(chain.limb.lower != none ? rest_hinge(body, chain) : glm::vec3(0)),
+          length_(body.skeleton.distance(chain.limb.upper, knee_) + body.skeleton.distance(knee_, chain.limb.end)) {
+        for (const Shell& shell : solid.shells) {
+            const Chain& owner = body.chains[body.chain_of[shell.joint()]];
+            if (chain.kind == ChainKind::arm || (owner.kind == ChainKind::leg && &owner != &chain)) {
+                shells_.push_back(&shell);
+            }
+        }
+        const std::vector<bool> outer = below(body.skeleton, knee_);
+        const float reach = tuned::clearance::hand_reach * body.skeleton.distance(knee_, chain.limb.end);
+        const float near_root = chain.limb.lower == none ? length_ / 2 : 0.0F;
+        Hull own;
+        std::ranges::copy_if(solid.samples, std::back_inserter(own), [&](const HullPoint& point) {
+            return outer[point.joints[0]] && glm::distance(point.position, body.skeleton.at(point.joints[0])) < reach &&
+                   glm::distance(point.position, body.skeleton.at(knee_)) >= near_root;
+        });
+        const Frame rest = rest_frame(body);
+        probes_ = spread_out(own, tuned::clearance::probes);
+        for (const HullPoint& probe : probes_) { // Legs that press on each other at rest may go on doing so.
+            const float at_rest = chain.kind == ChainKind::leg ? deepest(shells_, rest, probe.position).depth : 0.0F;
+            allowed_.push_back(std::max(tuned::clearance::give * body.height, at_rest));
+        }
+    }
+
+    /// The correction nearest to `wanted` that clears the shells, by Gauss-Newton steps from `guess`.
+    [[nodiscard]] glm::vec4 solve(const Frame& frame, const glm::vec4& wanted, glm::vec4 guess) const {
+        namespace clearance = tuned::clearance;
+        const glm::quat above = frame[chain_.anchor].turn;
+        const glm::vec3 root = frame[chain_.limb.upper].position;
+        const glm::vec3 knee = frame[knee_].position;
+        const glm::vec3 hinge = frame[chain_.limb.upper].turn * hinge_;
+        std::vector<glm::vec3> points;
+        for (const HullPoint& probe : probes_) {
+            points.push_back(place(body_, probe, frame));
+        }
+        std::vector<const Shell*> close;
+        std::ranges::copy_if(shells_, std::back_inserter(close), [&](const Shell* shell) {
+            return shell->within_reach(frame, frame[chain_.limb.end].position, length_);
+        });
+        const glm::vec4 stiffness(1, 1, 1, clearance::elbow_stiffness);
+        for (int step = 0; step < clearance::steps; ++step) {
+            const glm::quat whole = turn_by(above * glm::vec3(guess));
+            const glm::quat bend = glm::angleAxis(guess.w, unit_or(hinge, upward));
+            glm::mat4 normal(0);
+            glm::vec4 slope = stiffness * (wanted - guess);
+            for (int k = 0; k < 4; ++k) {
+                normal[k][k] = stiffness[k];
+            }
+            for (std::size_t i = 0; i < points.size(); ++i) {
+                const glm::vec3 forearm = whole * bend * (points[i] - knee);
+                const glm::vec3 lever = whole * (knee - root) + forearm;
+                const Depth inside = deepest(close, frame, root + lever);
+                if (inside.depth > allowed_[i]) {
+                    const glm::vec4 gain = glm::vec4(glm::conjugate(above) * glm::cross(lever, inside.out),
+                                                     glm::dot(whole * hinge, glm::cross(forearm, inside.out))) /
+                                           length_;
+                    normal += clearance::firmness * glm::outerProduct(gain, gain);
+                    slope += clearance::firmness * gain * (inside.depth - allowed_[i]) / length_;
+                }
+            }
+            const glm::vec4 change = glm::inverse(normal) * slope;
+            if (!(glm::length(change) > clearance::settled)) {
+                break;
+            }
+            guess += change * std::min(1.0F, clearance::largest_step / glm::length(change));
+            guess.w = std::max(guess.w, -bent(frame)); // It may straighten, but not fold the wrong way.
+            guess *= std::min(1.0F, clearance::largest_turn / glm::length(guess));
+        }
+        return guess;
+    }
+
+    void apply(const glm::vec4& correction, Frame& frame) const {
+        if (hinge_ != glm::vec3(0)) {
+            turn_branch(body_, knee_, glm::angleAxis(correction.w, frame[chain_.limb.upper].turn * hinge_), frame);
+        }
+        const glm::quat sole = frame[chain_.limb.end].turn;
+        turn_branch(body_, chain_.limb.upper, turn_by(frame[chain_.anchor].turn * glm::vec3(correction)), frame);
+        if (chain_.kind == ChainKind::leg && body_.skeleton[chain_.limb.end].use != JointUse::end) {
+            turn_branch(body_, chain_.limb.end, sole * glm::conjugate(frame[chain_.limb.end].turn), frame);
+        }
+    }
+
+private:
+    [[nodiscard]] float bent(const Frame& frame) const {
+        return angle_between(frame[knee_].position - frame[chain_.limb.upper].position,
+                             frame[chain_.limb.end].position - frame[knee_].position);
+    }
+
+    const Body& body_;
+    const Chain& chain_;
+    Index knee_;
+    glm::vec3 hinge_;
+    float length_;
+    std::vector<const Shell*> shells_;
+    Hull probes_;
+    std::vector<float> allowed_;
+};
+
+/// Solving and blurring take turns, so each frame comes to clear the body in the way that its neighbours do.
+std::vector<glm::vec4> smooth_corrections(const Avoider& avoider, const std::vector<Frame>& frames, std::size_t stride,
+                                          float rate) {
+    namespace clearance = tuned::clearance;
+    std::vector<glm::vec4> corrections((frames.size() + 2 * stride - 2) / stride, glm::vec4(0));
+    for (std::size_t round = 0; round < clearance::easing.size(); ++round) {
+        glm::vec4 before(0);
+        for (std::size_t i = 0; i < corrections.size(); ++i) {
+            const Frame& frame = frames[std::min(i * stride, frames.size() - 1)];
+            before = corrections[i] = avoider.solve(frame, corrections[i], round == 0 ? before : corrections[i]);
+        }
+        if (std::ranges::all_of(corrections, [](const glm::vec4& each) { return each == glm::vec4(0); })) {
+            return {};
+        }
+        corrections = blurred(corrections, clearance::easing[round] * rate / static_cast<float>(stride));
+    }
+    return corrections;
+}
+
+} // namespace
+
+Solid make_solid(const Scene& scene, const Body& body) {
+    if (!is_biped(body) || !body.skeleton.has_flesh) {
+        return {};
+    }
+    Solid solid{sample_surface(scene, body, rest_model(scene, body), tuned::clearance::samples)};
+    solid.shells = make_shells(body, solid.samples);
+    return solid;
+}
+
+void keep_clear(const Body& body, const Solid& solid, ChainKind kind, float rate, std::vector<Frame>& frames) {
+    const auto stride = static_cast<std::size_t>(std::max(1.0F, std::round(rate / tuned::clearance::rate)));
+    std::vector<std::pair<Avoider, std::vector<glm::vec4>>> limbs;
+    for (const Chain* chain : solid.shells.empty() ? std::vector<const Chain*>() : body.all(kind)) {
+        if (body.skeleton.distance(chain->limb.upper, chain->limb.end) > 0) {
+            limbs.emplace_back(Avoider(body, solid, *chain), std::vector<glm::vec4>());
+        }
+    }
+    parallel_for(limbs.size(), 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            limbs[i].second = smooth_corrections(limbs[i].first, frames, stride, rate);
+        }
+    });
+    const float part = kind == ChainKind::leg ? 0.5F : 1.0F; // Each leg has solved for the whole of it.
+    for (const auto& [avoider, corrections] : limbs) {
+        for (std::size_t i = 0; i < frames.size() && !corrections.empty(); ++i) {
+            const glm::vec4& next = corrections[std::min(i / stride + 1, corrections.size() - 1)];
+            const float share = static_cast<float>(i % stride) / static_cast<float>(stride);
+            avoider.apply(part * glm::mix(corrections[i / stride], next, share), frames[i]);
+        }
+    }
+}
+
+void space_arms(const Body& body, float angle, std::vector<Frame>& frames) {
+    for (const Chain* arm : angle != 0 ? body.all(ChainKind::arm) : std::vector<const Chain*>()) {
+        const Limb& limb = arm->limb;
+        for (Frame& frame : frames) {
+            const glm::vec3 bone =
+                unit(frame[limb.lower != none ? limb.lower : limb.end].position - frame[limb.upper].position);
+            const glm::vec3 outwards = frame[body.chest()].turn * (arm->side == BodySide::left ? leftward : -leftward);
+            turn_branch(body, limb.upper, turn_by(angle * glm::cross(bone, outwards)), frame);
+        }
+    }
+}
+
+} // namespace sinew::retargeting

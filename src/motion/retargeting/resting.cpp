@@ -1,0 +1,136 @@
+#include "motion/retargeting/resting.h"
+
+#include "motion/retargeting/tuning.h"
+
+namespace sinew::retargeting {
+
+Resting::Resting(const Body& body, const std::vector<Hull>& hulls, const Match& match, const Contacts& contacts,
+                 float rate)
+    : body_(body), contacts_(contacts), rate_(rate) {
+    const Skeleton& skeleton = body.skeleton;
+    const float hem = centre(body, rest_frame(body)).y - tuned::rest::hem * body.leg_length;
+    for (std::size_t i = 0; i < body.chains.size(); ++i) {
+        const Chain& chain = body.chains[i];
+        const Limb& limb = chain.limb;
+        if (chain.kind <= ChainKind::head) {
+            // What sticks out far, as a cape, a quiver or long hair does, would give way.
+            const float reach =
+                chain.kind == ChainKind::trunk && body.upright ? tuned::rest::firm * thickness(body, chain) : body.size;
+            std::ranges::copy_if(chain_hull(hulls, chain),
+                                 std::back_inserter(chain.kind == ChainKind::trunk ? trunk_ : head_),
+                                 [&](const HullPoint& point) { return point.position.y >= hem; });
+            for (HullPoint& point : chain.kind == ChainKind::trunk ? std::span(trunk_) : std::span<HullPoint>()) {
+                const glm::vec3 out = horizontal(point.position - skeleton.at(point.joints[0]));
+                point.position -= unit(out) * std::max(0.0F, glm::length(out) - reach);
+            }
+            neck_.insert(neck_.end(), chain.kind == ChainKind::trunk ? chain.joints.end() : chain.joints.begin(),
+                         chain.joints.end());
+        } else if (chain.kind == ChainKind::leg && body.upright && limb.lower != none) {
+            const float radius = tuned::rest::firm * std::min(skeleton[limb.upper].radius, skeleton[limb.lower].radius);
+            std::ranges::copy_if(chain_hull(hulls, chain), std::back_inserter(knees_), [&](const HullPoint& point) {
+                return glm::distance(point.position, skeleton.at(limb.lower)) < radius;
+            });
+        } else if (chain.kind == ChainKind::arm && match.partners[i] != none &&
+                   !contacts.wrist_heights[match.partners[i]].empty()) {
+            hands_.push_back({limb.end, &contacts.wrist_heights[match.partners[i]], hand_hull(body, hulls, limb),
+                              LimbSolver(body, chain)});
+        }
+    }
+}
+
+float Resting::standing(std::size_t i) const {
+    float most = 0;
+    for (const std::vector<FootContact>& foot : contacts_.feet) {
+        most = foot.empty() ? most : std::max(most, contacts_.raised(i) * foot[i].grounded());
+    }
+    return most;
+}
+
+void Resting::bend_neck(std::vector<Frame>& frames) const {
+    const auto bend = [&](const glm::vec3& vector, Frame& frame) {
+        for (const Index joint : neck_) {
+            turn_branch(body_, joint, turn_by(vector / static_cast<float>(neck_.size())), frame);
+        }
+    };
+    std::vector<glm::vec4> bends(frames.size(), glm::vec4(0));
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const float lies = 1 - contacts_.raised(i);
+        if (lies == 0 || lowest_point(body_, head_, frames[i]) >= 0) {
+            continue;
+        }
+        const Index skull = neck_.back();
+        const glm::vec3 mass = frames[i][skull].position +
+                               frames[i][skull].turn * (body_.skeleton[skull].centre - body_.skeleton.at(skull));
+        const glm::vec3 axis = glm::cross(unit(mass - frames[i][neck_[0]].position), upward);
+        float angle = tuned::rest::neck_bend / 2;
+        for (int step = 2; step <= 6; ++step) { // Bisection.
+            Frame bent = frames[i];
+            bend(axis * angle, bent);
+            angle += std::ldexp(lowest_point(body_, head_, bent) < 0 ? tuned::rest::neck_bend : -tuned::rest::neck_bend,
+                                -step);
+        }
+        bends[i] = glm::vec4(axis * angle * lies, 0);
+    }
+    bends = blurred(bends, tuned::plant::body_easing * rate_);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (bends[i] != glm::vec4(0)) {
+            bend(bends[i], frames[i]);
+        }
+    }
+}
+
+void Resting::settle_body(std::vector<Frame>& frames) const {
+    const auto lift = [&](const auto& depth_at) {
+        Signal lifts(frames.size(), 0.0F);
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            lifts[i] = standing(i) < 1 ? (1 - standing(i)) * depth_at(i) : 0.0F;
+        }
+        raise_by(frames, upper_envelope(lifts, tuned::plant::body_easing * rate_), 1);
+    };
+    lift([&](std::size_t i) {
+        float depth = -std::min(lowest_point(body_, trunk_, frames[i]), lowest_point(body_, knees_, frames[i]));
+        for (const Hand& hand : hands_) {
+            const float bears = contacts_.raised(i) * tuned::rest::hand_down.below((*hand.heights)[i]);
+            depth =
+                bears > 0 ? std::max(depth, bears * std::max(0.0F, -lowest_point(body_, hand.hull, frames[i]))) : depth;
+        }
+        // A thinner body than the performer's sinks until it lies.
+        const float lies = body_.upright && !trunk_.empty() ? tuned::rest::lying.below(contacts_.centres[i].y) : 0.0F;
+        return depth > 0 ? depth : (lies > 0 ? lies * depth : 0.0F);
+    });
+    if (!head_.empty()) {
+        bend_neck(frames);
+        lift([&](std::size_t i) {
+            return std::max(0.0F, -lowest_point(body_, head_, frames[i]) - (1 - contacts_.raised(i)) *
+                                                                               tuned::rest::soft_head *
+                                                                               body_.skeleton[neck_.back()].radius);
+        });
+    }
+}
+
+void Resting::settle_hands(std::vector<Frame>& frames) const {
+    const float most = tuned::rest::hand_move * body_.leg_length;
+    for (const Hand& hand : hands_) {
+        Signal lifts(frames.size(), 0.0F);
+        for (std::size_t i = 0; i < frames.size() && !hand.hull.empty(); ++i) {
+            if (const float low = tuned::rest::hand_down.below((*hand.heights)[i]); low > 0) {
+                const float depth = std::clamp(-lowest_point(body_, hand.hull, frames[i]), -most, most);
+                lifts[i] = depth * (depth > 0 ? low : tuned::rest::hand_on_floor.below((*hand.heights)[i]));
+            }
+        }
+        lifts = upper_envelope(lifts, tuned::rest::hand_easing * rate_);
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            if (lifts[i] != 0) {
+                hand.solver.reach(frames[i], frames[i][hand.wrist].position + upward * lifts[i]);
+            }
+        }
+    }
+}
+
+void raise_by(std::vector<Frame>& frames, const Signal& heights, float sign) {
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        shift(frames[i], upward * (sign * heights[i]));
+    }
+}
+
+} // namespace sinew::retargeting

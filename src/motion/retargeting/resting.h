@@ -1,0 +1,47 @@
+// What rests on the floor besides the feet: hands, knees, and the back of a body that lies down.
+#pragma once
+
+#include "body/hull.h"
+#include "body/reaching.h"
+#include "motion/retargeting/contacts.h"
+#include "motion/retargeting/matching.h"
+
+namespace sinew::retargeting {
+
+class Resting {
+public:
+    /// `body` and `contacts` must outlive this.
+    Resting(const Body& body, const std::vector<Hull>& hulls, const Match& match, const Contacts& contacts, float rate);
+
+    /// While no foot bears the body, it rests on its own trunk, knees or hands, whose size is not the performer's. The
+    /// neck bends to let it.
+    void settle_body(std::vector<Frame>& frames) const;
+
+    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it.
+    void settle_hands(std::vector<Frame>& frames) const;
+
+private:
+    struct Hand {
+        Index wrist = none;
+        const Signal* heights = nullptr; ///< Of the performer's wrist.
+        Hull hull;
+        LimbSolver solver;
+    };
+
+    [[nodiscard]] float standing(std::size_t i) const;
+    void bend_neck(std::vector<Frame>& frames) const;
+
+    const Body& body_;
+    const Contacts& contacts_;
+    float rate_;
+    std::vector<Hand> hands_;
+    Hull trunk_;
+    Hull knees_;
+    Hull head_;
+    Joints neck_; ///< With the head.
+};
+
+/// Moves each frame up by its height, times `sign`.
+void raise_by(std::vector<Frame>& frames, const Signal& heights, float sign);
+
+} // namespace sinew::retargeting

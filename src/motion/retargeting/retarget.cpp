@@ -1,0 +1,338 @@
+#include "body/course.h"
+#include "body/springs.h"
+#include "motion/retargeting/copying.h"
+#include "motion/retargeting/following.h"
+#include "motion/retargeting/morphs.h"
+#include "motion/retargeting/planting.h"
+#include "motion/retargeting/scaling.h"
+#include "motion/retargeting/touches.h"
+#include "motion/retargeting/transfer.h"
+#include "platform/fail.h"
+#include "platform/parallel.h"
+
+#include <sinew/clips.h>
+
+namespace sinew {
+namespace retargeting {
+namespace {
+
+void check_options(const Scene& motion, std::span<const Index> clips, const RetargetOptions& options) {
+    for (const Index clip : clips) {
+        if (clip < 0 || clip >= std::ssize(motion.clips)) {
+            fail(ErrorKind::bad_argument, "no clip {}: the motion has {} clips", clip, motion.clips.size());
+        }
+    }
+    if (options.fps && !(*options.fps >= 1 && *options.fps <= 240)) {
+        fail(ErrorKind::bad_argument, "a clip has 1 to 240 keys a second, not {}", *options.fps);
+    }
+    if (!(std::abs(options.arm_space) <= pi / 4 + degree / 2)) {
+        fail(ErrorKind::bad_argument, "arms can be held up to 45 degrees further out or in, not {:.0f}",
+             options.arm_space / degree);
+    }
+    if (!(options.speed >= 0.05F && options.speed <= 20)) {
+        fail(ErrorKind::bad_argument, "a clip plays at 0.05 to 20 times its speed, not {}", options.speed);
+    }
+}
+
+bool moves_body(const Body& body, const Clip& clip) {
+    return std::ranges::any_of(clip.tracks, [&](const Track& track) {
+        const Index joint = body.skeleton.joint_of_node[track.node];
+        return track.property != Property::morph_weights && joint != none &&
+               body.skeleton[joint].use != JointUse::helper;
+    });
+}
+
+/// One motion file on one character. What does not depend on the clip is found once, when it is first needed.
+class Retargeter {
+public:
+    /// With `same_model`, the character is the motion's own model with a new rig.
+    Retargeter(const Scene& motion, const Scene& character, const RetargetOptions& options, bool same_model,
+               Warnings& warnings)
+        : motion_(motion), character_(character), options_(options), same_model_(same_model),
+          edits_(retimes(options) || options.loop || options.in_place), warnings_(warnings),
+          target_(align(read_mapped(character, nullptr, options.map, &JointMatch::character), nullptr)) {}
+
+    /// A clip that stays on its own body and is not edited keeps its times. Any other starts at 0.
+    Clip operator()(const Clip& original, const Progress& progress) {
+        const bool as_it_is = options_.map.empty() && !options_.mirror && !original.tracks.empty();
+        std::optional<Clip> copy = as_it_is ? copy_clip(motion_, original, character_, warnings_) : std::nullopt;
+        const float start = copy && !edits_ ? 0.0F : start_time(original);
+        Clip shifted;
+        if (start > 0) {
+            shift_keys(shifted = original, -start);
+        }
+        const Clip& source = start > 0 ? shifted : original;
+        Clip clip;
+        if (copy) {
+            shift_keys(*copy, -start);
+            clip = finish_copy(source, std::move(*copy));
+        } else {
+            clip = same_model_ ? move_or_leave(source, progress) : play(source, progress);
+        }
+        clip.name = original.name;
+        if (!edits_ && (same_model_ || follower_)) {
+            shift_keys(clip, start);
+        }
+        if (!edits_ && same_model_) {
+            clip.kept = original.kept;
+        }
+        return clip;
+    }
+
+    /// Of what held for several clips.
+    void warn_at_last() const {
+        if (source_) {
+            warn_of_unfollowed(motion_, *source_, unfollowed_, warnings_);
+        }
+    }
+
+private:
+    /// A skeleton without a pose to measure from is measured in each clip.
+    const Body& performer_of(const Clip& clip) {
+        if (!source_ || !(source_->neutral || source_->skeleton.has_flesh)) {
+            source_ = read_performer(motion_, clip, options_.map, target_.body);
+        }
+        return *source_;
+    }
+
+    std::optional<Clip> mend(const Body& source, const Clip& clip, const Timing& timing) {
+        return source.skeleton.has_flesh ? std::nullopt : bridge_bad_rows(motion_, clip, source, timing, warnings_);
+    }
+
+    Clip finish_copy(const Clip& original, Clip copy) {
+        if (const auto mended = mend(performer_of(original), original, plan_timing(original, options_, 0))) {
+            Warnings repeated;
+            copy = copy_clip(motion_, *mended, character_, repeated).value_or(copy);
+        }
+        edit_clip(character_, target_.body, options_, copy);
+        return copy;
+    }
+
+    /// Adds the morph target keys. They stay as they are, if that is what the timing asks.
+    void add_morphs(const Clip& original, const Timing* timing, Clip& clip) {
+        for (Track& track : carry_morphs(motion_, original, character_, options_.mirror, warnings_)) {
+            const bool fits =
+                timing == nullptr || (!retimes(options_) && !options_.loop && track.times.back() <= timing->duration);
+            clip.tracks.push_back(fits ? std::move(track) : retimed(track, *timing));
+            if (options_.loop) {
+                close_values(clip.tracks.back());
+            }
+        }
+    }
+
+    /// A clip that keys no joint, so that it can play over another.
+    Clip morphs_alone(const Clip& original) {
+        Clip clip;
+        if (retimes(options_) || options_.loop) {
+            const Timing timing = plan_timing(original, options_, character_.nodes.size());
+            add_morphs(original, &timing, clip);
+        } else {
+            add_morphs(original, nullptr, clip);
+        }
+        return clip;
+    }
+
+    /// What does not fit the new skeleton is left out.
+    Clip move_or_leave(const Clip& original, const Progress& progress) {
+        std::string cause = "it moves no part of the body";
+        try {
+            if (keys_only_morphs(original)) {
+                return morphs_alone(original);
+            }
+            if (moves_body(performer_of(original), original)) {
+                return play(original, progress);
+            }
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::failed && error.kind() != ErrorKind::limit) {
+                throw;
+            }
+            cause = error.what();
+        }
+        warn(warnings_, WarningKind::left_out, "clip \"{}\" does not fit the new skeleton: {}", original.name, cause);
+        return morphs_alone(original);
+    }
+
+    Clip play(const Clip& original, const Progress& progress) {
+        if (Clip face = keys_only_morphs(original) ? morphs_alone(original) : Clip(); !face.tracks.empty()) {
+            return face;
+        }
+        const Body& source = performer_of(original);
+        const Timing timing =
+            plan_timing(original, options_, std::max(source.skeleton.joints.size(), motion_.nodes.size() / 8));
+        const std::optional<Clip> mended = mend(source, original, timing);
+        if (!moves_body(source, original)) {
+            warn(warnings_, WarningKind::left_out, "clip \"{}\" moves no joint of the body; it becomes a still pose",
+                 original.name);
+        }
+        if (is_biped(target_.body) && !target_.body.neutral && !target_.body.stands_in_scene) {
+            warn(warnings_, WarningKind::guessed,
+                 "the character has no straight, symmetric rest pose; its head and feet may be tilted");
+        }
+        return transfer_clip(source, mended ? *mended : original, timing, progress);
+    }
+
+    void measure_flesh() {
+        const Body& body = target_.body;
+        hulls_ = joint_hulls(character_, body);
+        if (options_.literal) {
+            return;
+        }
+        if (auto likeness = options_.map.empty() ? find_likeness(motion_, *source_, character_, body, options_.mirror)
+                                                 : std::nullopt) {
+            follower_.emplace(*source_, body, std::move(*likeness));
+        } else {
+            solid_ = make_solid(character_, body);
+            source_solid_ = options_.mirror ? Solid{} : make_solid(motion_, *source_);
+        }
+    }
+
+    /// The character's frames, and which of its joints have turns of their own, and the source's joint for each.
+    struct Poses {
+        std::vector<Frame> frames;
+        std::vector<bool> steered;
+        Joints partners;
+    };
+
+    Poses follow_skin(const Follower& follower, const Performance& performance) {
+        std::vector<Frame> frames(performance.frames.size());
+        parallel_for(frames.size(), 16, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                frames[i] = follower(performance.frames[i]);
+            }
+        });
+        for (const Index joint : follower.unfollowed(performance.kept(performance.frames), performance.kept(frames))) {
+            unfollowed_.insert(unfollowed_.end(), std::ranges::count(unfollowed_, joint) == 0 ? 1 : 0, joint);
+        }
+        space_arms(target_.body, options_.arm_space, frames);
+        lift_feet(target_.body, hulls_, performance.rate, frames);
+        return {std::move(frames), follower.steered(), follower.partners(*source_)};
+    }
+
+    Poses follow_chains(Body performer, const Performance& performance, const Clip& original,
+                        const Progress& progress) {
+        const Body& body = target_.body;
+        const AlignedBody source = align(std::move(performer), &performance);
+        Match match = match_chains(source.body, body);
+        add_pairs(match, motion_, source.body, character_, body, options_.map);
+        warn_of_unmatched(match, source.body, body, original, warnings_);
+        const Transfer transfer(source, target_, match, performance);
+        std::vector<Frame> frames;
+        frames.reserve(performance.frames.size());
+        for (const Frame& frame : performance.frames) {
+            frames.push_back(transfer(frame));
+        }
+
+        report(progress, "planting feet", 0.5F);
+        space_arms(body, options_.arm_space, frames);
+        if (match.bipeds && !options_.literal) {
+            keep_touches({source, source_solid_, performance.frames}, {target_, solid_, frames}, match,
+                         performance.rate, frames);
+        }
+        keep_clear(body, solid_, ChainKind::leg, performance.rate, frames);
+        keep_clear(body, solid_, ChainKind::arm, performance.rate, frames);
+        plant(source, performance, target_, hulls_, match, frames);
+        return {std::move(frames), transfer.steered(), same_parts(source.body, body, match)};
+    }
+
+    Clip transfer_clip(Body performer, const Clip& original, Timing timing, const Progress& progress) {
+        const Body& body = target_.body;
+        report(progress, "retargeting", 0.1F);
+        if (hulls_.empty()) {
+            measure_flesh();
+        }
+        const std::optional<Clip> plain = without_scale(motion_, original, performer, timing);
+        Performance performance =
+            perform(motion_, plain ? *plain : original, performer, timing, options_.loop, follower_.has_value());
+        if (performance.loops) {
+            timing.stretch_to_end();
+        }
+        if (options_.mirror) {
+            mirror(performer, performance);
+        }
+        auto [frames, steered, partners] = follower_
+                                               ? follow_skin(*follower_, performance)
+                                               : follow_chains(std::move(performer), performance, original, progress);
+
+        report(progress, "writing keys", 0.8F);
+        const auto kept = performance.kept(frames);
+        if (performance.loops) {
+            close_loop(body, kept, performance.rate, performance.curves);
+        }
+        const std::vector<Transform> path = options_.in_place ? course(body, kept, performance.rate, performance.curves)
+                                                              : std::vector<Transform>(kept.size());
+        std::vector<Frame> keys;
+        for (std::size_t i = 0; i < kept.size(); i += timing.stride) {
+            follow_parents(body, steered, kept[i]);
+            displace(kept[i], reversed(path[i]));
+            keys.push_back(std::move(kept[i]));
+        }
+        Clip clip = bake(character_, body, steered, keys, timing.duration);
+        if (options_.springs) {
+            bake_springs(character_, body, clip);
+        }
+        if (plain) {
+            carry_scale({motion_, *source_, original, *plain, options_.mirror}, timing, options_.loop, partners,
+                        character_, body, clip, warnings_);
+        }
+        add_morphs(original, &timing, clip);
+        return clip;
+    }
+
+    const Scene& motion_;
+    const Scene& character_;
+    const RetargetOptions& options_;
+    bool same_model_;
+    bool edits_; ///< Whether the options change a clip's timing or its travel.
+    Warnings& warnings_;
+    AlignedBody target_;
+    std::optional<Body> source_;
+    std::optional<Follower> follower_; ///< Where the two have one shape.
+    Joints unfollowed_;                ///< Of the source, in any clip so far.
+    std::vector<Hull> hulls_;
+    Solid solid_;
+    Solid source_solid_;
+};
+
+std::vector<Clip> retarget_each(const Scene& motion, std::span<const Index> clips, const Scene& character,
+                                const RetargetOptions& options, bool same_model) {
+    check_options(motion, clips, options);
+    report(options.progress, "matching joints", 0);
+    Warnings warnings;
+    Retargeter retargeter(motion, character, options, same_model, warnings);
+    std::vector<Clip> results;
+    const Progress of_clip = [&](std::string_view stage, float done) {
+        return !options.progress ||
+               options.progress(stage, (static_cast<float>(results.size()) + done) / static_cast<float>(clips.size()));
+    };
+    for (const Index clip : clips) {
+        Clip result = retargeter(motion.clips[clip], of_clip);
+        report(of_clip, "writing keys", 1);
+        results.push_back(std::move(result));
+    }
+    retargeter.warn_at_last();
+    for (auto line = warnings.begin(); line != warnings.end() && options.warnings != nullptr; ++line) {
+        if (std::find(warnings.begin(), line, *line) == line) {
+            options.warnings->push_back(*line);
+        }
+    }
+    return results;
+}
+
+} // namespace
+} // namespace retargeting
+
+std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips, const Scene& character,
+                                 const RetargetOptions& options) {
+    return retargeting::retarget_each(motion, clips, character, options, false);
+}
+
+std::vector<Clip> move_clips(const Scene& before, std::span<const Index> clips, const Scene& rigged,
+                             const RetargetOptions& options) {
+    return retargeting::retarget_each(before, clips, rigged, options, true);
+}
+
+Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options) {
+    return std::move(retarget_clips(motion, {&options.clip, 1}, character, options).front());
+}
+
+} // namespace sinew

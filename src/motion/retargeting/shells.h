@@ -1,0 +1,50 @@
+// The flesh of a person's trunk, head and legs as solids that limbs can be kept out of.
+#pragma once
+
+#include "body/hull.h"
+
+namespace sinew::retargeting {
+
+/// How far a point is inside, and the way out. The depth is 0 or less outside.
+struct Depth {
+    float depth = -std::numeric_limits<float>::infinity();
+    glm::vec3 out{0.0F};
+};
+
+/// The flesh around one joint, as its distance from an axis at each height and bearing. That needs no closed surface,
+/// and the way out is always sideways, as a limb would take it.
+class Shell {
+public:
+    Shell(const Body& body, Index joint, const glm::vec3& axis, std::span<const glm::vec3> points);
+
+    [[nodiscard]] Index joint() const { return joint_; }
+
+    /// `point` and the result are in the frame's space.
+    [[nodiscard]] Depth depth(const Frame& frame, const glm::vec3& point) const;
+
+    /// Whether a ball could reach it.
+    [[nodiscard]] bool within_reach(const Frame& frame, const glm::vec3& point, float radius) const;
+
+private:
+    static constexpr int rings = 10;
+    static constexpr int bearings = 20;
+
+    [[nodiscard]] glm::vec2 cell(const glm::vec3& local) const;
+    [[nodiscard]] float radius_at(int ring, int bearing) const;
+
+    Index joint_;
+    glm::quat axes_;         ///< Y is the axis.
+    glm::vec3 offset_{0.0F}; ///< From the joint to the centre.
+    float bottom_ = 0;
+    float ring_height_ = 1;
+    float bound_ = 0;
+    std::vector<float> radii_;
+};
+
+/// One for each joint of the trunk, the neck and the head, and for each thigh and shin.
+[[nodiscard]] std::vector<Shell> make_shells(const Body& body, const Hull& samples);
+
+/// The deepest of the shells at a point.
+[[nodiscard]] Depth deepest(std::span<const Shell* const> shells, const Frame& frame, const glm::vec3& point);
+
+} // namespace sinew::retargeting

@@ -1,4 +1,0 @@
-sinew_sources(sinew_core
-    anatomy.cpp axis.cpp baking.cpp body.cpp course.cpp flesh.cpp frames.cpp gathering.cpp hull.cpp joint_names.cpp
-    labelling.cpp limbs.cpp own_names.cpp reaching.cpp reading.cpp roles.cpp seen_limbs.cpp skeleton.cpp springs.cpp
-    stance.cpp thumbs.cpp trimmings.cpp twins.cpp)

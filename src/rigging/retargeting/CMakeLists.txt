@@ -1,4 +1,0 @@
-sinew_sources(sinew_core
-    alignment.cpp clearance.cpp contacts.cpp copying.cpp following.cpp joint_map_file.cpp likeness.cpp matching.cpp
-    morphs.cpp performance.cpp planting.cpp resting.cpp retarget.cpp runs.cpp scaling.cpp shells.cpp timing.cpp
-    touches.cpp transfer.cpp)
