@@ -64,7 +64,9 @@ void make_text_utf8(Scene& scene) {
     for (Mesh& mesh : scene.meshes) {
         std::ranges::transform(mesh.morph_names, mesh.morph_names.begin(), valid_utf8);
     }
-    std::ranges::transform(scene.warnings, scene.warnings.begin(), valid_utf8);
+    for (Warning& warning : scene.warnings) {
+        warning.text = valid_utf8(warning.text);
+    }
     scene.name = valid_utf8(scene.name);
     scene.copyright = valid_utf8(scene.copyright);
 }

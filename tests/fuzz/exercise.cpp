@@ -110,7 +110,7 @@ void exercise_markers(const fs::path& input) {
         return;
     }
     const fs::path copy = input.parent_path() / "out.json";
-    save_markers(options.markers, copy);
+    save_marker_file({.markers = options.markers}, copy);
     if (load_markers(copy) != options.markers) {
         throw std::logic_error("the markers changed on their way through a file");
     }
@@ -125,12 +125,12 @@ void exercise_markers(const fs::path& input) {
 
 void exercise_joint_map(const fs::path& input) {
     RetargetOptions options{.trim_end = 0.1F};
-    if (!accepted([&] { options.map = load_joint_map(input); })) {
+    if (!accepted([&] { options.map = load_joint_map(input).map; })) {
         return;
     }
     const fs::path copy = input.parent_path() / "out.json";
     save_joint_map(options.map, copy);
-    if (load_joint_map(copy) != options.map) {
+    if (load_joint_map(copy).map != options.map) {
         throw std::logic_error("the joint map changed on its way through a file");
     }
     static const Scene walk = builtin_motion("walk");

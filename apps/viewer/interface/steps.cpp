@@ -85,8 +85,7 @@ void draw_notes(const Session& session) {
         heading("Report");
     }
     for (const Warning& note : notes) {
-        const std::string text(note.text);
-        note.kind == WarningKind::unsure ? paragraph(text, colour::warning) : paragraph(text);
+        note.kind == WarningKind::unsure ? paragraph(note.text, colour::warning) : paragraph(note.text);
     }
 }
 

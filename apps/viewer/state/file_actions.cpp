@@ -199,7 +199,7 @@ void open_markers(Session& session, const std::filesystem::path& path) {
     const MarkerFile file = load_marker_file(path);
     session.saved_recipe = file;
     session.markers_file = path;
-    session.notices.warn(warnings);
+    session.notices.warn(file.warnings);
     use_recipe(session, session.saved_recipe);
 }
 

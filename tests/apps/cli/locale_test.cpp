@@ -23,8 +23,8 @@ std::vector<std::string> written_twice() {
         save(load(folder / name), folder / name);
         files.push_back(folder.read(name));
     }
-    save_markers(std::vector<Marker>{{"Hips", {1234.5F, 0.25F, 0}}}, folder / "markers.json");
-    save_markers(load_markers(folder / "markers.json"), folder / "markers.json");
+    save_marker_file({.markers = std::vector<Marker>{{"Hips", {1234.5F, 0.25F, 0}}}}, folder / "markers.json");
+    save_marker_file({.markers = load_markers(folder / "markers.json")}, folder / "markers.json");
     files.insert(files.end(), {folder.read("I.mtl"), folder.read("markers.json")});
     return files;
 }

@@ -38,7 +38,7 @@ TEST_F(AnimateCommand, AddsClipsAfterTheCharactersOwnAndKeepsItsRig) {
     ASSERT_EQ(result.status, 0) << result.errors;
     EXPECT_EQ(clip_names(out), (std::vector<std::string>{"walk", "walk 2", "sprint", "bow", "nod"}));
     EXPECT_EQ(load(out).nodes.size(), load(hero).nodes.size());
-    EXPECT_EQ(load_joint_map(scratch / "map.json").front(), (JointMatch{"Hips", "Hips", "Hips"}));
+    EXPECT_EQ(load_joint_map(scratch / "map.json").map.front(), (JointMatch{"Hips", "Hips", "Hips"}));
     ASSERT_EQ(
         run_sinew({"animate", hero, "--motion", "idle", "--trim", "1:3", "--map", scratch / "map.json", "-o", out})
             .status,

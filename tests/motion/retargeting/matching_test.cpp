@@ -132,7 +132,7 @@ TEST(JointMaps, ASavedMapGivesTheSameClip) {
     const Scene walk = builtin_motion("walk");
     const Scene body = nameless(biped({.loose_feet = true}));
     save_joint_map(match_joints(walk, body), scratch / "map.json");
-    const JointMap map = load_joint_map(scratch / "map.json");
+    const JointMap map = load_joint_map(scratch / "map.json").map;
     EXPECT_EQ(map, match_joints(walk, body));
     const Clip plain = retarget(walk, body);
     const Clip mapped = retarget(walk, body, {.map = map});
@@ -146,7 +146,7 @@ TEST(JointMaps, VersionOneOpensForEver) {
     const Scratch scratch;
     const auto file = scratch.write("v1.json", R"({"format": "sinew-joint-map", "version": 1, "note": 3, "joints": [
         {"role": "Head", "character": "#4"}, {"motion": "ear", "character": "Öhr", "note": []}]})");
-    EXPECT_EQ(load_joint_map(file), (JointMap{{"Head", "", "#4"}, {"", "ear", "Öhr"}}));
+    EXPECT_EQ(load_joint_map(file).map, (JointMap{{"Head", "", "#4"}, {"", "ear", "Öhr"}}));
 }
 
 TEST(JointMaps, BadFilesAreRefusedWithTheirCause) {

@@ -28,7 +28,7 @@ TEST(RigCommand, SavedMarkersCanBeEditedAndGivenBackForAMeshThatLiesDown) {
     EXPECT_TRUE(contains(run(nullptr, "first.json").output, "fitted a humanoid with 52 joints, and turned it"));
     std::vector<Marker> markers = load_markers(scratch / "first.json");
     markers[1].position.z += 0.02F;
-    save_markers(markers, scratch / "edited.json");
+    save_marker_file({.markers = markers}, scratch / "edited.json");
     EXPECT_TRUE(contains(run("edited.json", "second.json").output, "turned it"));
     EXPECT_EQ(load_markers(scratch / "second.json"), markers);
 }

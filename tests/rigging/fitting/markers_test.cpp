@@ -8,9 +8,9 @@ TEST(Markers, ComeBackExactly) {
     const Scratch scratch;
     const std::vector<Marker> markers{{"Hips", {0.1F, 1.0F / 3, -1e-7F}},
                                       {"a \"b\"\\\n\xC3\xA9", {1e20F, 0, 16777216}}};
-    save_markers(markers, scratch / "markers.json");
+    save_marker_file({.markers = markers}, scratch / "markers.json");
     EXPECT_EQ(load_markers(scratch / "markers.json"), markers);
-    save_markers({}, scratch / "markers.json");
+    save_marker_file({.markers = {}}, scratch / "markers.json");
     EXPECT_TRUE(load_markers(scratch / "markers.json").empty());
 }
 
