@@ -326,8 +326,6 @@ void define(py::module_& module) {
     module.def("matrices", node_matrices);
     module.def("posed", posed_scene);
     module.def("draw", draw);
-    module.def("warning_kind",
-               [](handle line) { return to_string(warning_kind(argument<std::string>("line", line))); });
     module.def("set_thread_count", set_thread_count);
 }
 

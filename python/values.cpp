@@ -54,6 +54,17 @@ std::size_t word_from_python(py::handle object, std::span<const char* const> wor
     throw Misuse{"\"" + word + "\" is not one of " + list};
 }
 
+Warning warning_from_python(py::handle object) {
+    Warning warning{.text = text_from_python(py::getattr(object, "text", object))};
+    const std::string kind = text_from_python(py::getattr(object, "kind", py::str()));
+    for (auto number = 0; number <= static_cast<int>(WarningKind::unsure); ++number) {
+        if (to_string(static_cast<WarningKind>(number)) == kind) {
+            warning.kind = static_cast<WarningKind>(number);
+        }
+    }
+    return warning;
+}
+
 py::object kept_to_python(const Kept& kept) {
     const auto release = [](PyObject* capsule) {
         delete static_cast<Kept*>(PyCapsule_GetPointer(capsule, capsule_name));

@@ -41,6 +41,7 @@ void reading(const std::string& step, const std::function<void()>& read);
 [[nodiscard]] py::object text_to_python(std::string_view text);
 [[nodiscard]] std::string text_from_python(py::handle object);
 [[nodiscard]] std::size_t word_from_python(py::handle object, std::span<const char* const> words);
+[[nodiscard]] Warning warning_from_python(py::handle object);
 [[nodiscard]] py::object kept_to_python(const Kept& kept);
 [[nodiscard]] Kept kept_from_python(py::handle object);
 
@@ -159,7 +160,8 @@ py::object to_python(const Value& value) {
     } else if constexpr (std::is_same_v<Value, std::string>) {
         return text_to_python(value);
     } else if constexpr (std::is_same_v<Value, Warning>) {
-        return text_to_python(to_string(value));
+        return data_member("WarningLine")(text_to_python(to_string(value)), to_string(value.kind),
+                                          text_to_python(value.text));
     } else if constexpr (std::is_same_v<Value, Kept>) {
         return kept_to_python(value);
     } else if constexpr (std::is_same_v<Value, std::vector<std::uint8_t>>) {
@@ -222,6 +224,8 @@ Value from_python(py::handle object) {
         return static_cast<Value>(word_from_python(object, Words<Value>::words));
     } else if constexpr (std::is_same_v<Value, std::string>) {
         return text_from_python(object);
+    } else if constexpr (std::is_same_v<Value, Warning>) {
+        return warning_from_python(object);
     } else if constexpr (std::is_same_v<Value, Kept>) {
         return kept_from_python(object);
     } else if constexpr (std::is_same_v<Value, std::vector<std::uint8_t>>) {

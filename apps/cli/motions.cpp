@@ -81,7 +81,10 @@ std::vector<MotionRow> motion_rows(Warnings& warnings) {
 
 std::string motions_json(const std::vector<MotionRow>& rows, const Warnings& warnings) {
     nlohmann::json out{{"motions", nlohmann::json::array()}, {"folders", nlohmann::json::array()}};
-    out["warnings"] = warnings;
+    out["warnings"] = nlohmann::json::array();
+    for (const Warning& warning : warnings) {
+        out["warnings"].push_back(to_string(warning));
+    }
     for (const MotionRow& row : rows) {
         nlohmann::json& item = out["motions"].emplace_back();
         item["name"] = row.name;
@@ -100,7 +103,7 @@ void list_motions(bool json) {
     Warnings warnings;
     const std::vector<MotionRow> rows = motion_rows(warnings);
     for (const Warning& line : warnings) {
-        warn(line);
+        warn(to_string(line));
     }
     if (json) {
         print(motions_json(rows, warnings));

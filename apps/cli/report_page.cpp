@@ -102,7 +102,7 @@ std::string card(const Outcome& outcome, const std::filesystem::path& page) {
     }
     text += outcome.quality ? clip_table(*outcome.quality) : "";
     for (const Warning& warning : outcome.warnings) {
-        text += fmt::format("<p>{}\n", as_html(warning));
+        text += fmt::format("<p>{}\n", as_html(to_string(warning)));
     }
     return text + "</section>\n";
 }

@@ -154,7 +154,10 @@ std::string summary_json(const std::string& file, const Scene& scene) {
         entry["duration"] = duration(clip);
         entry["tracks"] = clip.tracks.size();
     }
-    out["warnings"] = scene.warnings;
+    out["warnings"] = nlohmann::json::array();
+    for (const Warning& warning : scene.warnings) {
+        out["warnings"].push_back(to_string(warning));
+    }
     return out.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

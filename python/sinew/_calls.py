@@ -21,7 +21,7 @@ View = Literal["three_quarter", "front", "back", "left", "right", "top"]
 
 def _warn(lines: Iterable[str]) -> None:
     for line in lines:
-        warnings.warn(SinewWarning(line, _native.warning_kind(line)), stacklevel=3)
+        warnings.warn(SinewWarning(line, getattr(line, "kind", "other")), stacklevel=3)
 
 
 def _update(scene: Scene, changed: Scene) -> None:

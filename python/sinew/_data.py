@@ -28,6 +28,18 @@ class Error(Exception):
         self.kind = kind
 
 
+class WarningLine(str):
+    """A warning as the command prints it, with its `kind` and its `text` apart."""
+
+    kind: str
+    text: str
+
+    def __new__(cls, line: str, kind: str = "other", text: str = "") -> "WarningLine":
+        made = super().__new__(cls, line)
+        made.kind, made.text = kind, text or line
+        return made
+
+
 class SinewWarning(UserWarning):
     """Something that was left out, guessed or doubted. `kind` is such as "missing-file" or "unsure"."""
 

@@ -240,7 +240,7 @@ glm::quat find_chains(Body& body, const std::function<void(const glm::quat&)>& l
     for (const Twins& pair : twins) {
         shapes.push_back(shape_of(skeleton, pair, box));
         for (const Joints& path : pair.paths) {
-            for (const Index joint : branch(skeleton, path(skeleton, pair.fork, path[0])[1])) {
+            for (const Index joint : branch(skeleton, sinew::path(skeleton, pair.fork, path[0])[1])) {
                 lateral[joint] = true;
             }
         }

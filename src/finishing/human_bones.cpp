@@ -90,7 +90,7 @@ bool starts_at_chest(const Body& body) {
 
 /// A body's roles under Mixamo's names. Of a longer back, the first, the middle and the last joint count.
 std::vector<Role> mixamo_roles(const Body& body) {
-    std::vector<Role> roles = roles(body);
+    std::vector<Role> roles = sinew::roles(body);
     const auto joint_of = [&](std::string_view name) -> Index& {
         return std::ranges::find(roles, name, &Role::name)->joint;
     };

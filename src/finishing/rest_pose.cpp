@@ -12,9 +12,6 @@
 namespace sinew::finishing {
 namespace {
 
-using Chain;
-using Limb;
-
 class Poser {
 public:
     explicit Poser(const Body& body) : body_(body), frame_(rest_frame(body)) {}

@@ -1,4 +1,4 @@
-#include "platform/json.h"
+#include <sinew/json.h>
 
 #include "platform/fail.h"
 #include "platform/input_file.h"

@@ -1,9 +1,9 @@
 #include "platform/neighbours.h"
 
 #include "platform/input_file.h"
-#include "platform/json.h"
 #include "platform/unicode.h"
 #include "platform/uri.h"
+#include <sinew/json.h>
 
 #include <sinew/files.h>
 

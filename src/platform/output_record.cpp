@@ -1,9 +1,9 @@
 #include "platform/fail.h"
 #include "platform/input_file.h"
-#include "platform/json.h"
 #include "platform/record_file.h"
 #include "platform/unicode.h"
 #include "platform/uri.h"
+#include <sinew/json.h>
 
 #include <sinew/files.h>
 

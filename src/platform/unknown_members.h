@@ -1,7 +1,7 @@
 // Telling the author of a stored file about the members that mean nothing, which are most often slips.
 #pragma once
 
-#include "platform/json.h"
+#include <sinew/json.h>
 
 #include <set>
 

@@ -126,7 +126,7 @@ bool Instance::run_hook(Hook& hook, const Scene& scene, Pose& pose, const PoseCo
         }
         std::ranges::transform(locals, pose.locals.begin(), from_plugin);
         pose.morph_weights = std::move(weights);
-        complaint = job.warnings.empty() ? "" : job.warnings.front();
+        complaint = job.warnings.empty() ? "" : job.warnings.front().text;
     } catch (const Error& error) {
         complaint = error.what();
         frame.another_frame = false;

@@ -1,5 +1,5 @@
 #include "motion/retargeting/bodies.h"
-#include "platform/json.h"
+#include <sinew/json.h>
 
 #include <sinew/formats.h>
 

@@ -92,7 +92,7 @@ void draw_model_panel(Session& session, Interface& ui) {
     if (!scene.warnings.empty()) {
         heading("Import warnings");
         for (const Warning& warning : scene.warnings) {
-            paragraph(warning, colour::warning);
+            paragraph(warning.text, colour::warning);
         }
     }
     if (!scene.clips.empty()) {

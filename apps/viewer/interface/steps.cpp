@@ -80,7 +80,7 @@ void offer_rigging(Session& session) {
 }
 
 void draw_notes(const Session& session) {
-    const std::vector<std::string>& notes = session.document.current().notes;
+    const Warnings& notes = session.document.current().notes;
     if (!notes.empty()) {
         heading("Report");
     }

@@ -25,7 +25,7 @@ struct Revision {
     std::shared_ptr<const Scene> scene = std::make_shared<Scene>();
     std::string label{};                        ///< What made it, for "Undo Bind".
     std::shared_ptr<const RigReport> fitting{}; ///< Where the skeleton came from `rig`.
-    std::vector<std::string> notes{};           ///< What the last binding reported.
+    Warnings notes{};                           ///< What the last binding reported.
     std::shared_ptr<const Measures> measures{};
 
     /// What `rig` is given. Where it is null, that is the scene itself, whose clips are all its own.

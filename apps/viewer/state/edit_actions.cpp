@@ -13,7 +13,7 @@ void note_joints(PendingEdit& draft, const std::string& heading, const std::vect
         names += (names.empty() ? "" : ", ") + name_or(draft.scene.nodes[joint].name, "Joint", joint);
     }
     if (!names.empty()) {
-        draft.revision.notes.push_back(heading + ": " + names);
+        draft.revision.notes.push_back({.text = heading + ": " + names});
     }
 }
 
@@ -32,7 +32,7 @@ void start_correcting(Session& session, const std::string& label, std::vector<We
             kept.insert(kept.end(), faults.empty() ? 1 : 0, correction);
         }
         if (kept.size() == before) {
-            throw Error(ErrorKind::failed, faults.at(0));
+            throw Error(ErrorKind::failed, faults.at(0).text);
         }
         if (!draft.revision.fitting) {
             draft.revision.changed_rig = "correcting the file's own weights";

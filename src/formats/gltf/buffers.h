@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/model_files.h"
-#include "platform/json.h"
+#include <sinew/json.h>
 
 #include <list>
 #include <map>

@@ -1,7 +1,7 @@
 // Buffer views under EXT_meshopt_compression and KHR_meshopt_compression.
 #pragma once
 
-#include "platform/json.h"
+#include <sinew/json.h>
 
 namespace sinew::gltf {
 

@@ -1,7 +1,7 @@
 // The spring bones that a VRM file declares: `secondaryAnimation` in 0.x, and VRMC_springBone in 1.0.
 #include "formats/gltf/origin.h"
 #include "geometry/directions.h"
-#include "platform/json.h"
+#include <sinew/json.h>
 
 #include <sinew/springs.h>
 

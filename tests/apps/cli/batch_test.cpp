@@ -1,6 +1,6 @@
-#include "platform/json.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
+#include <sinew/json.h>
 
 #include <sinew/formats.h>
 

@@ -1,8 +1,8 @@
 // The models beside these tests, and looking into the glTF that is written of a scene.
 #pragma once
 
-#include "platform/json.h"
 #include "support/scratch.h"
+#include <sinew/json.h>
 
 #include <sinew/files.h>
 #include <sinew/formats.h>
