@@ -20,13 +20,8 @@ sinew_plugin(plugin_c_header ${folder} c-header c_header/c_header.cpp)
 sinew_plugin(plugin_look_at ${folder} look-at look_at/look_at.cpp)
 target_link_libraries(plugin_look_at PRIVATE glm::glm)
 
-sinew_plugin(plugin_mesh_tools ${folder} mesh-tools
-    mesh_tools/mesh_tools.cpp mesh_tools/simplify.cpp mesh_tools/smooth_weights.cpp)
-foreach(file finishing/collapse finishing/seams geometry/soup geometry/triangle_tree)
-    target_sources(plugin_mesh_tools PRIVATE ${PROJECT_SOURCE_DIR}/src/${file}.cpp)
-endforeach()
-target_include_directories(plugin_mesh_tools PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(plugin_mesh_tools PRIVATE glm::glm meshoptimizer::meshoptimizer)
+sinew_plugin(plugin_mesh_tools ${folder} mesh-tools mesh_tools/mesh_tools.cpp mesh_tools/smooth_weights.cpp)
+target_link_libraries(plugin_mesh_tools PRIVATE meshoptimizer::meshoptimizer)
 
 set(shipped plugin_c_header plugin_look_at plugin_mesh_tools)
 

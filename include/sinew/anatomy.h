@@ -1,7 +1,7 @@
 // The parts of a character's body, as chains of joints. docs/anatomy.md says how they are found.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/character.h>
 
 namespace sinew {
 
@@ -19,8 +19,8 @@ struct JointChain {
     float thickness = 0;         ///< The mean radius of its flesh, or 0 where no mesh shows it.
 };
 
-/// The chains of the scene's skeleton, the trunk first; none where it has no skeleton. Throws `limit`.
-[[nodiscard]] std::vector<JointChain> anatomy(const Scene& scene);
+/// The chains of the character's skeleton, the trunk first; none where it has no skeleton. Throws `limit`.
+[[nodiscard]] std::vector<JointChain> anatomy(const Character& character);
 
 /// Such as "wing", and "left".
 [[nodiscard]] std::string_view to_string(ChainKind kind);

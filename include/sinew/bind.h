@@ -29,7 +29,7 @@ struct BindOptions {
     int influences = 4; ///< The most joints that move one vertex: 1 to 4.
     Progress progress{};
     /// Where several name one object, the last counts. An unknown piece or joint throws `bad_argument`.
-    std::vector<Attachment> attachments{};
+    std::vector<Attachment> attach{};
 };
 
 /// A small separate part of a mesh, such as an eye or a buckle, that moves as one.

@@ -22,6 +22,8 @@ struct Body;
 class Character {
 public:
     Character(const Scene& scene) : scene_(&scene) {}
+    /// For Sinew's own steps, which may know the body already.
+    Character(const Scene& scene, const Body& body);
 
     [[nodiscard]] const Scene& scene() const { return *scene_; }
 

@@ -8,7 +8,7 @@ namespace sinew {
 /// The time of a clip's first key, in seconds. A loop goes from `duration` back to here.
 [[nodiscard]] float start_time(const Clip& clip);
 
-/// Moves every key later by `seconds`, or earlier by up to the clip's `start_time`.
+/// Moves every key and event later by `seconds`, or earlier by up to the clip's `start_time`.
 void shift_keys(Clip& clip, float seconds);
 
 } // namespace sinew

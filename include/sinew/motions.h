@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/formats.h>
+#include <sinew/retarget.h>
 
 namespace sinew {
 
@@ -23,7 +24,15 @@ struct NamedMotion {
 /// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, `failed` where
 /// there is no skeleton, and `unsupported`, naming what is missing, where the motion does not suit the body. `springs`
 /// is as in `RetargetOptions`.
-[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character, bool springs = true);
+[[nodiscard]] Scene motion_for(std::string_view name, const Character& character, bool springs = true);
+
+/// The clip that `retarget` makes of `motion_for`. It is quicker, as a motion that is made for the body itself needs no
+/// retargeting. Throws as both do.
+[[nodiscard]] Retargeted make_motion(std::string_view name, const Character& character,
+                                     const RetargetOptions& options = {});
+
+/// The names of those of Sinew's own motions that the character can do.
+[[nodiscard]] std::vector<std::string> motions_that_suit(const Character& character);
 
 /// The mannequin with one clip through the key poses in `text`, named after `file`, which is not opened. Throws
 /// `bad_input` or `limit` at FILE:LINE. `load` reads a `.motion` file with this.

@@ -334,6 +334,10 @@ struct SinewHost {
     SinewIndex (*add_image)(SinewJob* job, const SinewImage* image);
     /* The same for a file as an importer's model spells it, which is searched for near the model and added once. */
     SinewIndex (*load_image)(SinewJob* job, const char* path);
+
+    /* Removes triangles until `ratio` of them are left, or the surface would move by `max_error` of its mesh's size.
+     * A host has this only where its `size` reaches so far. */
+    bool (*simplify)(SinewJob* job, float ratio, float max_error);
 };
 
 enum { SINEW_WINDOW_WIN32 = 1, SINEW_WINDOW_X11, SINEW_WINDOW_WAYLAND };

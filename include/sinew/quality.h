@@ -1,6 +1,7 @@
 // Telling a good character from a broken one, by numbers. docs/quality.md says how each is measured.
 #pragma once
 
+#include <sinew/character.h>
 #include <sinew/rig.h>
 
 namespace sinew {
@@ -15,6 +16,7 @@ struct ClipQuality {
     float body_penetration = 0;  ///< The share of the lower limbs that is inside the rest of the body, at worst.
     float speed = 0;             ///< Over the floor, a second. For a gait in place, the speed that suits its feet.
     bool loops = false;
+    std::vector<ClipEvent> events{};
 };
 
 struct Quality {
@@ -24,8 +26,9 @@ struct Quality {
     float stretch = 0;      ///< As a clip's, with the limbs and the back bent on trial.
     float stray_joints = 0; ///< The share of the joints that lie outside the flesh.
     std::vector<ClipQuality> clips{};
-    Warnings
-        doubts{}; ///< One for the rig and for each clip whose own confidence is under 0.5, as `WarningKind::unsure`.
+    /// A `WarningKind::unsure` for the rig and for each clip whose own confidence is under 0.5.
+    Warnings warnings{};
+}; ///< One for the rig and for each clip whose own confidence is under 0.5, as `WarningKind::unsure`.
 };
 
 struct QualityOptions {
@@ -38,6 +41,6 @@ struct QualityOptions {
 
 /// Measures any rigged character, or a skeleton alone. Throws `failed` where there is no skeleton, and `limit` as
 /// `anatomy` does.
-[[nodiscard]] Quality measure_quality(const Scene& scene, const QualityOptions& options = {});
+[[nodiscard]] Quality measure_quality(const Character& character, const QualityOptions& options = {});
 
 } // namespace sinew

@@ -171,9 +171,13 @@ struct RenderOptions {
     std::optional<glm::ivec2> sheet{};
 };
 
-/// A still that frames the whole posed model, or a sheet. What was left out is added to `warnings`, where that is
-/// given.
-[[nodiscard]] Picture render(const Scene& scene, const RenderOptions& options = {}, Warnings* warnings = nullptr);
+/// A picture, with what was left out of it.
+struct Still : Picture {
+    Warnings warnings{};
+};
+
+/// A still that frames the whole posed model, or a sheet.
+[[nodiscard]] Still render(const Scene& scene, const RenderOptions& options = {});
 
 using TakeFrame = std::function<void(Picture picture, int frame, int count)>;
 

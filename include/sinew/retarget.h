@@ -1,7 +1,7 @@
 // Playing one skeleton's motion on another. docs/retargeting.md says how joints are matched, and what carries over.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/character.h>
 
 #include <filesystem>
 #include <optional>
@@ -36,8 +36,6 @@ struct RetargetOptions {
     /// Overrides the automatic match in the roles that it lists.
     JointMap map{};
     Progress progress{};
-    /// Where given, what had to be guessed or left out is appended.
-    Warnings* warnings = nullptr;
     /// Swaps left and right.
     bool mirror = false;
     /// How many times as fast the clip plays, from 0.05 to 20.
@@ -51,29 +49,39 @@ struct RetargetOptions {
     bool springs = true;
 };
 
+/// A clip, with what had to be guessed or left out in making it.
+struct Retargeted : Clip {
+    Warnings warnings{};
+};
+
+struct RetargetedClips {
+    std::vector<Clip> clips{};
+    Warnings warnings{};
+};
+
 /// A clip for `character` in which each of its chains does what its partner in `motion`'s skeleton does, whatever the
 /// two rest poses, axes and units. The clip keeps its name, and lasts a whole number of frames. Between two copies of
 /// one skeleton it is copied as it is, and between two rigs of one shape the skin is followed. Such a clip keeps its
 /// times unless an option edits it, and any other starts at 0. Morph target keys carry over by name, and scale keys by
-/// part. Throws `failed`, naming what is missing, where the motion does not fit the character, and `bad_argument` for a
+/// part. It keeps its events, and gets those of `add_events`. Throws `failed`, naming what is missing, where the motion does not fit the character, and `bad_argument` for a
 /// clip, a trim or a mapped joint that does not exist.
-[[nodiscard]] Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options = {});
+[[nodiscard]] Retargeted retarget(const Scene& motion, const Character& character, const RetargetOptions& options = {});
 
 /// As `retarget`, for each of `clips` instead of `options.clip`. The two bodies are read only once.
-[[nodiscard]] std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips,
-                                               const Scene& character, const RetargetOptions& options = {});
+[[nodiscard]] RetargetedClips retarget_clips(const Scene& motion, std::span<const Index> clips,
+                                               const Character& character, const RetargetOptions& options = {});
 
 /// As `retarget_clips`, for a model's own clips once it has a new skeleton, as `rig` moves them. A clip that does not
 /// fit gets a warning and keeps only its morph target keys, so it may have no track.
-[[nodiscard]] std::vector<Clip> move_clips(const Scene& before, std::span<const Index> clips, const Scene& rigged,
+[[nodiscard]] RetargetedClips move_clips(const Scene& before, std::span<const Index> clips, const Character& rigged,
                                            const RetargetOptions& options = {});
 
 /// Whether it has a mesh and must be rigged before it can play a motion. A character with a skin is not bare, nor is
 /// one of rigid parts whose clips move its limbs.
-[[nodiscard]] bool is_bare(const Scene& scene);
+[[nodiscard]] bool is_bare(const Character& character);
 
 /// The match that `retarget` uses, given `overrides` as its map. Throws as `retarget` does.
-[[nodiscard]] JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides = {});
+[[nodiscard]] JointMap match_joints(const Scene& motion, const Character& character, const JointMap& overrides = {});
 
 struct JointMapFile {
     JointMap map{};
@@ -83,12 +91,5 @@ struct JointMapFile {
 /// Joint maps as versioned JSON. A file that one release writes opens in every later one.
 [[nodiscard]] JointMapFile load_joint_map(const std::filesystem::path& path);
 void save_joint_map(const JointMap& map, const std::filesystem::path& path);
-
-/// "idle", "walk", "run" and "wave".
-[[nodiscard]] std::span<const std::string_view> builtin_motion_names();
-
-/// A humanoid skeleton with one clip of that name, which loops. The walk and the run travel along +Z. Throws
-/// `bad_argument`, listing the names, for any other.
-[[nodiscard]] Scene builtin_motion(std::string_view name);
 
 } // namespace sinew

@@ -148,10 +148,28 @@ struct Track {
     std::vector<float> values{};
 };
 
+/// A moment of a clip that a game reacts to, as with a sound.
+struct ClipEvent {
+    std::string name{}; ///< Such as "footfall" or "blow".
+    float time = 0.0F;  ///< Seconds, as a key's.
+    std::string part{}; ///< Of the body, such as "left leg". May be empty.
+
+    bool operator==(const ClipEvent&) const = default;
+};
+
+/// How a clip is meant to be played with others.
+enum class Layering {
+    whole,    ///< Alone. A joint without keys holds its default pose.
+    partial,  ///< Over another clip, which moves the joints that have no keys here.
+    additive, ///< Added to another clip, by how it differs from its first pose, which is also the default pose.
+};
+
 struct Clip {
     std::string name{};
     std::vector<Track> tracks{}; ///< At most one for each node and property.
     Kept kept{};
+    std::vector<ClipEvent> events{};
+    Layering layering = Layering::whole;
 };
 
 struct Scene {

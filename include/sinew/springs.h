@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/animation.h>
+#include <sinew/character.h>
 
 #include <optional>
 
@@ -43,7 +44,7 @@ struct Springs {
 
 /// Springs for the tails, ears and loose chains of the scene's skeleton, which collide with its flesh and its floor.
 /// `retarget` bakes these. Throws `limit`.
-[[nodiscard]] Springs body_springs(const Scene& scene);
+[[nodiscard]] Springs body_springs(const Character& character);
 
 /// The swing of one character. The scene must outlive it, and keep its nodes.
 class SpringSolver {

@@ -1,6 +1,7 @@
 #include "mesh_tools.h"
 
 #include <exception>
+#include <string>
 
 namespace mesh_tools {
 
@@ -18,6 +19,41 @@ std::vector<Patch> read_patches(const SinewHost& host, SinewJob* job, SinewIndex
 }
 
 namespace {
+
+struct SimplifySettings {
+    float ratio = 0.5F;      ///< The share of the triangles to keep.
+    float max_error = 0.02F; ///< How far the surface may move, as a share of its mesh's size.
+};
+
+std::size_t count_triangles(const SinewHost& host, SinewJob* job) {
+    std::size_t count = 0;
+    for (SinewIndex mesh = 0; mesh < host.count(job, SINEW_MESHES, SINEW_NONE); ++mesh) {
+        for (const Patch& patch : read_patches(host, job, mesh)) {
+            count += patch.primitive.index_count / 3;
+        }
+    }
+    return count;
+}
+
+void simplify(const SinewHost& host, SinewJob* job, const SimplifySettings& settings) {
+    const std::size_t before = count_triangles(host, job);
+    if (host.size < offsetof(SinewHost, simplify) + sizeof host.simplify || before == 0) {
+        host.fail(job, before == 0 ? "the model has no triangles" : "this needs a later Sinew");
+        return;
+    }
+    if (!host.progress(job, "Simplifying", 0) || !host.simplify(job, settings.ratio, settings.max_error)) {
+        return;
+    }
+    const std::size_t after = count_triangles(host, job);
+    host.log(&host, SINEW_LOG_INFO,
+             ("kept " + std::to_string(after) + " of " + std::to_string(before) + " triangles").c_str());
+    constexpr double near_enough = 0.05;
+    if (static_cast<double>(after) > (settings.ratio + near_enough) * static_cast<double>(before)) {
+        host.warn(job, ("stopped at " + std::to_string(100 * after / before) +
+                        "% of the triangles, held by texture seams or by max-error")
+                           .c_str());
+    }
+}
 
 const SinewHost* own_host = nullptr;
 SimplifySettings simplify_settings;

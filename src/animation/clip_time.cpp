@@ -22,6 +22,9 @@ void shift_keys(Clip& clip, float seconds) {
             earliest = std::nextafter(time, std::numeric_limits<float>::max());
         }
     }
+    for (ClipEvent& event : clip.events) {
+        event.time = std::max(event.time + seconds, 0.0F);
+    }
 }
 
 } // namespace sinew

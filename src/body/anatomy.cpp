@@ -1,10 +1,10 @@
 // The public view of a body.
-#include "body/reading.h"
+#include "body/body.h"
 
 namespace sinew {
 
-std::vector<JointChain> anatomy(const Scene& scene) {
-    const Body body = read_body(scene);
+std::vector<JointChain> anatomy(const Character& character) {
+    const Body& body = character.body();
     std::vector<JointChain> chains;
     for (const Chain& chain : body.chains) {
         chains.push_back({chain.kind,

@@ -3,6 +3,8 @@
 
 #include "body/frames.h"
 
+#include <sinew/character.h>
+
 namespace sinew {
 
 struct HullPoint {
@@ -15,6 +17,7 @@ using Hull = std::vector<HullPoint>;
 
 /// For each joint, the outermost of the vertices that follow it most. Specks are left out.
 [[nodiscard]] std::vector<Hull> joint_hulls(const Scene& scene, const Body& body);
+[[nodiscard]] const std::vector<Hull>& joint_hulls(const Character& character);
 
 /// The sole and the rest of the foot. Without flesh, the heel and the ball of the skeleton.
 [[nodiscard]] Hull foot_hull(const Body& body, const std::vector<Hull>& hulls, const Limb& leg);

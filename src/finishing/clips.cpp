@@ -1,72 +1,19 @@
 // Picking, naming and timing clips.
 #include "animation/interpolation.h"
-#include "body/frames.h"
 #include "finishing/hierarchy.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "formats/gltf/origin.h"
+#include "motion/editing/analysis.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
 #include "scene/keys.h"
-
-#include <sinew/motions.h>
 
 #include <set>
 
 namespace sinew {
 namespace finishing {
 namespace {
-
-/// The joints' places at one moment, in shares of the size, without the travel and the turn over the floor.
-class LocalPose {
-public:
-    LocalPose(const Scene& scene, const Body& body, const Clip& clip, float time) {
-        Pose pose;
-        sample(scene, clip, time, pose);
-        const Frame frame = frame_at(body, local_to_model(scene, pose));
-        const glm::quat back = glm::conjugate(heading_of(facing(body, frame)));
-        for (const Index joint : branch(body.skeleton, body.root)) {
-            points_.push_back(back * (frame[joint].position - horizontal(frame[body.root].position)) / body.size);
-        }
-    }
-
-    LocalPose operator-(const LocalPose& other) const {
-        LocalPose difference = *this;
-        for (std::size_t i = 0; i < points_.size(); ++i) {
-            difference.points_[i] -= other.points_[i];
-        }
-        return difference;
-    }
-
-    [[nodiscard]] float dot(const LocalPose& other) const {
-        float sum = 0;
-        for (std::size_t i = 0; i < points_.size(); ++i) {
-            sum += glm::dot(points_[i], other.points_[i]);
-        }
-        return sum;
-    }
-
-    [[nodiscard]] float length() const { return std::sqrt(dot(*this)); }
-
-    [[nodiscard]] float largest() const {
-        float most = 0;
-        for (const glm::vec3& point : points_) {
-            most = std::max(most, glm::length(point));
-        }
-        return most;
-    }
-
-private:
-    std::vector<glm::vec3> points_;
-};
-
-bool named_as_cycle(const std::string& name) {
-    constexpr std::array<std::string_view, 14> stems{"idle", "walk", "run",   "jog",    "sprint", "trot", "gallop",
-                                                     "fly",  "swim", "crawl", "strafe", "sneak",  "loop", "cycl"};
-    return std::ranges::any_of(words_of(name), [&](const std::string& word) {
-        return std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
-    });
-}
 
 /// The name without the ending by which Godot's importer loops a clip, which it reads in any letter case and before a
 /// number. Nothing where it has none.
@@ -119,33 +66,6 @@ Track on_frames(const Track& track, float seconds, std::size_t frames, float fps
 
 } // namespace
 
-bool is_loop(const Scene& scene, const Body& body, const Clip& clip) {
-    namespace loop = tuning::loop;
-    const float start = start_time(clip);
-    const float end = duration(clip) - start;
-    if (end < 2 * loop::frame) {
-        return false;
-    }
-    const auto at = [&](float time) { return LocalPose(scene, body, clip, start + time); };
-    const LocalPose leaving = at(loop::frame) - at(0);
-    const LocalPose arriving = at(end) - at(end - loop::frame);
-    const float step = std::max(leaving.largest(), arriving.largest());
-    if (!((at(end) - at(0)).largest() <= std::max(loop::closed, loop::last_step * step))) {
-        return false;
-    }
-    const std::span<const NamedMotion> own = named_motions();
-    if (const auto motion = std::ranges::find(own, clip.name, &NamedMotion::name); motion != own.end()) {
-        return motion->loops;
-    }
-    float speed = 0;
-    for (std::size_t i = 0; i < loop::moments; ++i) {
-        const float time = moment(end - loop::frame, 2 * i + 1, 2 * loop::moments);
-        speed += (at(time + loop::frame) - at(time)).length() / loop::moments;
-    }
-    return named_as_cycle(clip.name) || (std::min(leaving.length(), arriving.length()) > loop::flowing * speed &&
-                                         leaving.dot(arriving) > loop::onward * leaving.length() * arriving.length());
-}
-
 void mark_loops(Scene& scene, const Body& body, std::span<const std::string> known) {
     std::set<std::string> marked; // Under the names that Godot gives them.
     for (const Clip& clip : scene.clips) {
@@ -189,8 +109,11 @@ void set_frame_rate(Scene& scene, float fps) {
                 track = on_frames(track, seconds, frames, fps);
             }
         }
-        if (seconds > 0) { // The channels that only glTF has keep in step.
+        if (seconds > 0) { // Events, and the channels that only glTF has, keep in step.
             clip.kept.scale *= duration(clip) / seconds;
+            for (ClipEvent& event : clip.events) {
+                event.time *= duration(clip) / seconds;
+            }
         }
     }
 }

@@ -1,5 +1,4 @@
-// Fewer triangles for a skinned mesh. The mesh-tools plugin compiles this too, so it knows a mesh only as plugin.h's
-// plain arrays.
+// Fewer triangles for a skinned mesh.
 #pragma once
 
 #include "finishing/seams.h"

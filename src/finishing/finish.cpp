@@ -8,6 +8,8 @@
 #include "platform/fail.h"
 #include "scene/keys.h"
 
+#include <sinew/directing.h>
+
 #include <sinew/clips.h>
 
 #include <fmt/ranges.h>
@@ -152,6 +154,11 @@ FinishReport finish(Scene& scene, const FinishOptions& options) {
         finishing::shrink_textures(work.scene, *options.max_texture, work.warnings);
     }
     report.largest_shift = finishing::report_deviation(scene, work, options, report.largest_loss);
+    for (Clip& clip : work.scene.clips) {
+        if (clip.layering == Layering::additive && (options.rest || options.root)) { // Its default pose may be new.
+            make_additive(work.scene, clip);
+        }
+    }
     report.warnings = std::move(work.warnings);
     scene = std::move(work.scene);
     return report;

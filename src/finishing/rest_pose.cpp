@@ -233,9 +233,9 @@ bool pose_nodes(Scene& scene, const Body& body, RestPose rest) {
     return moved;
 }
 
-/// Whether a clip keys only the face, to be played over another.
-bool is_face_layer(const Scene& scene, const Clip& clip, Index head) {
-    return std::ranges::all_of(clip.tracks, [&](const Track& track) {
+/// Whether a clip is to be played over another: it says so, or keys only the face.
+bool is_layer(const Scene& scene, const Clip& clip, Index head) {
+    return clip.layering != Layering::whole || std::ranges::all_of(clip.tracks, [&](const Track& track) {
         const Node& node = scene.nodes[track.node];
         return track.property == Property::morph_weights || node.skin != none ||
                (head != none && hangs_from(scene, node.parent, head));
@@ -255,7 +255,7 @@ void set_rest_pose(Workpiece& work, RestPose pose) {
     // Under an uneven scale a turn falls short, and a straightened body may read otherwise than a bent one.
     bool moved = pose_nodes(scene, work.body(), pose);
     for (std::size_t clip = 0; moved && clip < scene.clips.size(); ++clip) {
-        work.layers[clip] = is_face_layer(scene, scene.clips[clip], head);
+        work.layers[clip] = is_layer(scene, scene.clips[clip], head);
     }
     for (int pass = 1; moved && pass < tuning::rest::passes; ++pass) {
         const Body body = read_character(scene, local_to_model(scene, default_pose(scene)));

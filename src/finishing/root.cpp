@@ -1,5 +1,4 @@
 // The joint on the floor from which an engine reads a clip's travel.
-#include "body/frames.h"
 #include "finishing/axes.h"
 #include "finishing/hierarchy.h"
 #include "finishing/names.h"
@@ -8,6 +7,7 @@
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "formats/gltf/avatar.h"
+#include "motion/editing/analysis.h"
 #include "platform/fail.h"
 #include "scene/kept_file.h"
 #include "scene/keys.h"
@@ -102,12 +102,7 @@ std::vector<Transform> path_of(const Scene& scene, const Body& body, const Clip&
         return {};
     }
     const std::size_t steps = path_steps(scene, clip, body.skeleton[body.root].node);
-    std::vector<Frame> frames;
-    Pose pose;
-    for (std::size_t i = 0; i <= steps; ++i) {
-        sample(scene, clip, first + moment(seconds, i, steps), pose);
-        frames.push_back(frame_at(body, local_to_model(scene, pose)));
-    }
+    const std::vector<Frame> frames = sample_frames(scene, body, clip, steps);
     std::vector<Transform> path = ground_path(body, frames, static_cast<float>(steps) / seconds);
     // A capture may start anywhere on its stage.
     const glm::vec3 start = horizontal(centre(body, frames.front()) - body.stage.translation);

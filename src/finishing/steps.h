@@ -16,9 +16,6 @@ namespace sinew::finishing {
 /// The first of the usual frame rates on whose frames all keys lie, or else the first.
 [[nodiscard]] float keyed_rate(const Scene& scene);
 
-/// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
-[[nodiscard]] bool is_loop(const Scene& scene, const Body& body, const Clip& clip);
-
 /// Adds the bones that are missing, hangs each bone from the one before, and sets the roles.
 void complete_humanoid(Workpiece& work);
 

@@ -65,15 +65,6 @@ inline constexpr float short_bone = 0.25F;   ///< Of the way between its neighbo
 inline constexpr float token_weight = 5e-3F; ///< On one vertex. Unity's importer drops weights under 0.001.
 } // namespace missing
 
-namespace loop {
-inline constexpr float frame = 1.0F / 30; ///< Seconds, over which speed is measured.
-inline constexpr float closed = 0.01F;    ///< Of the size: the most that a joint is off at a loop's seam,
-inline constexpr float last_step = 1.5F;  ///< or so many frames' movement, as some loops leave their last frame out.
-inline constexpr float flowing = 0.5F;    ///< Of the mean speed: a gesture starts and ends slower.
-inline constexpr float onward = 0.7F;     ///< The cosine between the velocities before and after the seam.
-inline constexpr std::size_t moments = 8; ///< At which the mean speed is measured.
-} // namespace loop
-
 /// Frame rates that clips are commonly keyed at, the engines' own first.
 inline constexpr std::array<float, 6> usual_rates{30, 24, 25, 48, 50, 60};
 inline constexpr float on_frame = 0.01F; ///< Frames: a key so near one lies on it.

@@ -1,4 +1,5 @@
 add_subdirectory(retargeting)
 add_subdirectory(key_poses)
 add_subdirectory(gaits)
+add_subdirectory(editing)
 sinew_sources(sinew_core named_motions.cpp)

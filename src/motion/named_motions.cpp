@@ -1,10 +1,11 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
-#include "body/reading.h"
-#include "body/springs.h"
+#include "motion/editing/editor.h"
+#include "motion/editing/springs.h"
 #include "motion/gaits/gaits.h"
 #include "motion/key_poses/mannequin.h"
 #include "platform/fail.h"
 
+#include <sinew/directing.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 #include <sinew/retarget.h>
@@ -50,6 +51,20 @@ bool moves_as_a_person(const Body& body) {
          motion.name, others);
 }
 
+/// Where there is no gait to prefer, a penguin or a body without arms does as much of a person's motion as it can.
+bool plays_key_poses(const Body& body, const NamedMotion& motion) {
+    return !body.chains.empty() && is_biped(body) && !motion.text.empty() &&
+           (find_gait(motion.name) == nullptr || moves_as_a_person(body));
+}
+
+Clip gait_for(const Character& character, const NamedMotion& motion) {
+    const Gait* gait = find_gait(motion.name);
+    if (gait == nullptr || character.body().chains.empty()) {
+        refuse_body(character.body(), motion);
+    }
+    return make_gait(character.scene(), character.body(), *gait);
+}
+
 } // namespace
 
 std::span<const NamedMotion> named_motions() {
@@ -68,43 +83,50 @@ const NamedMotion& named_motion(std::string_view name) {
     fail(ErrorKind::bad_argument, "no built-in motion \"{}\": there are {}", name, names);
 }
 
-Scene motion_for(std::string_view name, const Scene& character, bool springs) {
+Scene motion_for(std::string_view name, const Character& character, bool springs) {
     const NamedMotion& motion = named_motion(name);
-    const Body body = read_body(character);
-    const Gait* gait = find_gait(name);
-    const bool biped = !body.chains.empty() && is_biped(body);
-    // Where there is no gait to prefer, a penguin or a body without arms does as much of a person's motion as it can.
-    if (biped && !motion.text.empty() && (gait == nullptr || moves_as_a_person(body))) {
-        return builtin_motion(name);
+    if (plays_key_poses(character.body(), motion)) {
+        return motion_from_text(motion.text, motion.name);
     }
-    if (gait == nullptr || body.chains.empty()) {
-        refuse_body(body, motion);
-    }
-    Scene scene = character;
+    Scene scene = character.scene();
     scene.warnings.clear();
-    scene.clips.clear();
-    scene.clips.push_back(make_gait(character, body, *gait));
+    scene.clips = {gait_for(character, motion)};
     if (springs) {
-        bake_springs(character, body, scene.clips[0]);
+        bake_springs(scene, character.body(), scene.clips[0]);
     }
     return scene;
 }
 
-Scene motion_from_text(std::string_view text, const std::filesystem::path& file) {
-    return perform(read_key_poses(text, to_utf8(file)), to_utf8(file.stem()), to_utf8(file));
+Retargeted make_motion(std::string_view name, const Character& character, const RetargetOptions& options) {
+    const NamedMotion& motion = named_motion(name);
+    if (plays_key_poses(character.body(), motion) || options.mirror || !options.map.empty() || options.clip != 0) {
+        return retarget(motion_for(name, character, options.springs), character, options);
+    }
+    check_ranges(options);
+    report(options.progress, "writing keys", 0);
+    Retargeted clip{gait_for(character, motion)};
+    add_events(character, clip);
+    edit_clip(character, options, clip);
+    if (options.springs) {
+        bake_springs(character.scene(), character.body(), clip);
+    }
+    report(options.progress, "writing keys", 1);
+    return clip;
 }
 
-std::span<const std::string_view> builtin_motion_names() {
-    static constexpr std::array<std::string_view, 4> names{"idle", "walk", "run", "wave"};
+std::vector<std::string> motions_that_suit(const Character& character) {
+    std::vector<std::string> names;
+    for (const NamedMotion& motion : named_motions()) {
+        const Gait* gait = find_gait(motion.name);
+        if (plays_key_poses(character.body(), motion) || (gait != nullptr && lacks(character.body(), *gait).empty())) {
+            names.push_back(motion.name);
+        }
+    }
     return names;
 }
 
-Scene builtin_motion(std::string_view name) {
-    const NamedMotion& motion = named_motion(name);
-    if (motion.text.empty()) {
-        fail(ErrorKind::bad_argument, "\"{}\" is made for each body, so it needs motion_for", name);
-    }
-    return motion_from_text(motion.text, motion.name);
+Scene motion_from_text(std::string_view text, const std::filesystem::path& file) {
+    return perform(read_key_poses(text, to_utf8(file)), to_utf8(file.stem()), to_utf8(file));
 }
 
 } // namespace sinew

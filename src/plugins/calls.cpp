@@ -1,5 +1,5 @@
 // Calling what a plugin added: its actions, formats and pose hooks.
-#include "formats/table.h"
+#include "io/table.h"
 #include "plugins/instance.h"
 #include "plugins/job.h"
 #include "plugins/transforms.h"

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <sinew/finishing.h>
+
 namespace sinew::plugins {
 namespace {
 
@@ -65,6 +67,14 @@ SinewIndex load_image(SinewJob* job, const char* path) {
     });
 }
 
+bool simplify_meshes(SinewJob* job, float ratio, float max_error) {
+    return guarded(job, [&] {
+        Scene& scene = changeable_scene(*job);
+        validate(scene);
+        simplify(scene, ratio, max_error);
+    });
+}
+
 void accept_scene(Scene& scene) {
     try {
         validate(scene);
@@ -89,6 +99,7 @@ void offer_job_functions(SinewHost& host) {
     host.write = write_output;
     host.add_image = add_image;
     host.load_image = load_image;
+    host.simplify = simplify_meshes;
 }
 
 void finish(SinewJob& job, bool succeeded) {

@@ -1,1 +1,1 @@
-sinew_sources(sinew_core footing.cpp patches.cpp quality.cpp)
+sinew_sources(sinew_core patches.cpp quality.cpp)

@@ -3,6 +3,8 @@
 #include "body/flesh.h"
 #include "quality/tuning.h"
 
+#include <numeric>
+
 namespace sinew::quality {
 namespace {
 
@@ -86,16 +88,27 @@ void Patches::pick_probes() {
         dot.limb = limb_of[joint];
         dot.probes = is_lower[joint];
     }
-    const std::vector<Disc> at_rest = discs(rest_);
-    for (std::size_t i = 0; i < dots_.size(); ++i) {
-        dots_[i].probes = dots_[i].probes && winding(at_rest, at_rest[i].centre, dots_[i].limb) < 0.5F;
+    std::ranges::stable_sort(dots_, {}, &Dot::limb);
+    const std::vector<Discs> at_rest = discs(rest_);
+    for (Dot& dot : dots_) {
+        dot.probes = dot.probes && winding(at_rest, place_of(dot, rest_), dot.limb) < 0.5F;
     }
 }
 
 Soup Patches::posed(const Frame& frame) const {
+    std::vector<Affine> palette;
+    for (Index joint = 0; joint < std::ssize(frame); ++joint) {
+        const auto& [turn, position] = frame[joint];
+        palette.push_back(to_affine(Transform{position - turn * body_->skeleton.at(joint), turn}));
+    }
     Soup soup = rest_;
     for (std::size_t i = 0; i < corners_.size(); ++i) {
-        soup.points[i] = place(*body_, corners_[i], frame);
+        const HullPoint& corner = corners_[i];
+        glm::vec3 sum(0);
+        for (int k = 0; k < 4 && corner.weights[k] > 0; ++k) {
+            sum += corner.weights[k] * transform_point(palette[corner.joints[k]], corner.position);
+        }
+        soup.points[i] = sum;
     }
     return soup;
 }
@@ -116,50 +129,69 @@ float Patches::stretch(const Soup& posed) const {
     return sum.y == 0 ? 0.0F : static_cast<float>(sum.x / sum.y);
 }
 
-std::vector<Patches::Disc> Patches::discs(const Soup& posed) const {
-    std::vector<Disc> all;
-    all.reserve(dots_.size());
+glm::vec3 Patches::place_of(const Dot& dot, const Soup& posed) {
+    const glm::vec3* corner = &posed.points[3 * dot.triangle];
+    return glm::mat3(corner[0], corner[1], corner[2]) * dot.shares;
+}
+
+std::vector<Patches::Discs> Patches::discs(const Soup& posed) const {
+    std::vector<Discs> all;
+    std::size_t lane = lanes;
     for (const Dot& dot : dots_) {
-        const glm::vec3* corner = &posed.points[3 * dot.triangle];
-        all.push_back({glm::mat3(corner[0], corner[1], corner[2]) * dot.shares,
-                       area_vector(posed, posed.triangles[dot.triangle]) * dot.portion});
+        if (lane == lanes || all.back().limb != dot.limb) {
+            all.push_back({.limb = dot.limb});
+            lane = 0;
+        }
+        const glm::vec3 middle = place_of(dot, posed);
+        const glm::vec3 area = area_vector(posed, posed.triangles[dot.triangle]) * dot.portion;
+        for (int axis = 0; axis < 3; ++axis) {
+            all.back().centres[axis][lane] = middle[axis];
+            all.back().areas[axis][lane] = area[axis];
+        }
+        ++lane;
     }
     return all;
 }
 
-float Patches::winding(std::span<const Disc> discs, const glm::vec3& point, Index without) const {
-    float sum = 0;
-    for (std::size_t i = 0; i < discs.size(); ++i) {
-        const glm::vec3 ray = discs[i].centre - point;
-        const float squared = glm::dot(ray, ray) + softness_;
-        const float angle = glm::dot(ray, discs[i].area) / (squared * std::sqrt(squared));
-        sum += without == none || dots_[i].limb != without ? angle : 0.0F;
+float Patches::winding(std::span<const Discs> discs, const glm::vec3& point, Index without) const {
+    std::array<float, lanes> sums{};
+    for (const auto& [centres, areas, limb] : discs) {
+        if (without != none && limb == without) {
+            continue;
+        }
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const float x = centres[0][i] - point.x;
+            const float y = centres[1][i] - point.y;
+            const float z = centres[2][i] - point.z;
+            const float squared = x * x + y * y + z * z + softness_;
+            sums[i] += (x * areas[0][i] + y * areas[1][i] + z * areas[2][i]) / (squared * std::sqrt(squared));
+        }
     }
-    return std::abs(sum) / (4 * pi);
+    return std::abs(std::accumulate(sums.begin(), sums.end(), 0.0F)) / (4 * pi);
 }
 
 float Patches::buried(const Soup& posed) const {
-    const std::vector<Disc> now = discs(posed);
+    const std::vector<Discs> now = discs(posed);
     glm::vec2 counts(0);
-    for (std::size_t i = 0; i < dots_.size(); ++i) {
-        if (dots_[i].probes) {
-            counts += glm::vec2(winding(now, now[i].centre, dots_[i].limb) > tuning::surface::inside ? 1 : 0, 1);
+    for (const Dot& dot : dots_) {
+        if (dot.probes) {
+            counts += glm::vec2(winding(now, place_of(dot, posed), dot.limb) > tuning::surface::inside ? 1 : 0, 1);
         }
     }
     return counts.x / std::max(counts.y, 1.0F);
 }
 
 float Patches::stray_joints() const {
-    const std::vector<Disc> at_rest = discs(rest_);
+    const std::vector<Discs> at_rest = discs(rest_);
     const float reach = tuning::surface::near_skin * body_->size + std::sqrt(softness_);
     glm::vec2 counts(0);
     for (const Chain& chain : body_->chains) {
         for (const Index joint : chain.joints) {
             const glm::vec3 at = body_->skeleton.at(joint);
-            const auto is_near = [&](const Disc& disc) { return glm::distance(disc.centre, at) < reach; };
+            const auto is_near = [&](const Dot& dot) { return glm::distance(place_of(dot, rest_), at) < reach; };
             if (body_->skeleton[joint].area > 0 && !dots_.empty()) {
                 const bool held =
-                    std::ranges::any_of(at_rest, is_near) || winding(at_rest, at, none) > tuning::surface::outside;
+                    std::ranges::any_of(dots_, is_near) || winding(at_rest, at, none) > tuning::surface::outside;
                 counts += glm::vec2(held ? 0 : 1, 1);
             }
         }

@@ -33,17 +33,22 @@ private:
         bool probes = false;
     };
 
-    struct Disc {
-        glm::vec3 centre;
-        glm::vec3 area;
+    static constexpr std::size_t lanes = 8;
+
+    /// The discs of so many dots of one limb, laid out for the compiler to treat at once. A spare one has no area.
+    struct Discs {
+        std::array<std::array<float, lanes>, 3> centres{};
+        std::array<std::array<float, lanes>, 3> areas{};
+        Index limb = none;
     };
 
+    [[nodiscard]] static glm::vec3 place_of(const Dot& dot, const Soup& posed);
     void spread_dots();
     void pick_probes();
-    [[nodiscard]] std::vector<Disc> discs(const Soup& posed) const;
+    [[nodiscard]] std::vector<Discs> discs(const Soup& posed) const;
 
     /// The generalised winding number (Jacobson et al. 2013) of all but one limb, without its sign.
-    [[nodiscard]] float winding(std::span<const Disc> discs, const glm::vec3& point, Index without) const;
+    [[nodiscard]] float winding(std::span<const Discs> discs, const glm::vec3& point, Index without) const;
 
     const Body* body_;
     Hull corners_; ///< Three a triangle.

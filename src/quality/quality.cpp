@@ -1,10 +1,11 @@
 // From the measures to one confidence, and to doubts.
-#include "body/reading.h"
-#include "finishing/steps.h"
+#include "motion/editing/analysis.h"
+#include "motion/editing/footwork.h"
 #include "platform/fail.h"
-#include "quality/footing.h"
 #include "quality/patches.h"
 #include "quality/tuning.h"
+
+#include <sinew/quality.h>
 
 namespace sinew {
 namespace quality {
@@ -77,14 +78,19 @@ float trial_stretch(const Body& body, const Patches& patches) {
     return sum / axes.size();
 }
 
-ClipQuality measure_clip(const Scene& scene, const Body& body, const Patches& patches, const Footing& footing,
-                         const Clip& clip, Warnings& doubts) {
-    ClipQuality found{.name = clip.name, .loops = finishing::is_loop(scene, body, clip)};
-    const bool on_foot = footing.measure(clip, found);
+ClipQuality measure_clip(const Character& character, const Patches& patches, const Clip& clip, Warnings& doubts) {
+    const Body& body = character.body();
+    ClipQuality found{.name = clip.name, .loops = is_loop(character.scene(), body, clip), .events = clip.events};
+    if (clip.layering != Layering::whole) { // It is never seen alone.
+        return found;
+    }
+    const Footwork footwork = measure_footwork(character, clip);
+    found.foot_slide = footwork.slide;
+    found.floor_penetration = footwork.depth;
+    found.speed = footwork.speed;
     const auto keep_worse = [](float& worst, float now) { worst = now > worst || std::isnan(now) ? now : worst; };
-    for (std::size_t i = 0; i < tuning::surface::frames; ++i) {
-        const float time = duration(clip) * (static_cast<float>(i) / (tuning::surface::frames - 1));
-        const Soup posed = patches.posed(frame_of(scene, body, clip, time));
+    for (const Frame& frame : sample_frames(character.scene(), body, clip, tuning::surface::frames - 1)) {
+        const Soup posed = patches.posed(frame);
         keep_worse(found.stretch, patches.stretch(posed));
         keep_worse(found.body_penetration, patches.buried(posed));
     }
@@ -94,7 +100,7 @@ ClipQuality measure_clip(const Scene& scene, const Body& body, const Patches& pa
               {{found.stretch, limit::stretch, fmt::format("it stretches the skin by {:.0f}%", 100 * found.stretch)},
                {found.foot_slide, limit::foot_slide * body.size,
                 fmt::format("its feet slide at {:.3g} m a second", found.foot_slide)},
-               {on_foot ? found.floor_penetration : 0, limit::floor_penetration * body.size,
+               {footwork.on_foot ? found.floor_penetration : 0, limit::floor_penetration * body.size,
                 fmt::format("it goes {:.3g} m into the floor", found.floor_penetration)},
                {found.body_penetration, limit::body_penetration,
                 fmt::format("{:.0f}% of the lower limbs go into the body", 100 * found.body_penetration)}},
@@ -105,9 +111,10 @@ ClipQuality measure_clip(const Scene& scene, const Body& body, const Patches& pa
 } // namespace
 } // namespace quality
 
-Quality measure_quality(const Scene& scene, const QualityOptions& options) {
+Quality measure_quality(const Character& character, const QualityOptions& options) {
     namespace limit = quality::tuning::limit;
-    const Body body = read_body(scene);
+    const Scene& scene = character.scene();
+    const Body& body = character.body();
     if (body.chains.empty()) {
         fail(ErrorKind::failed, "there is no skeleton to measure");
     }
@@ -119,15 +126,12 @@ Quality measure_quality(const Scene& scene, const QualityOptions& options) {
                          fmt::format("bending its joints stretches the skin by {:.0f}%", 100 * found.stretch)},
                         {found.stray_joints, limit::stray_joints,
                          fmt::format("{:.0f}% of its joints lie outside the mesh", 100 * found.stray_joints)}},
-                       found.doubts);
+                       found.warnings);
     float worst_clip = 1;
-    if (const Index first = std::max(options.first_clip, 0); first < std::ssize(scene.clips)) {
-        const quality::Footing footing(scene, body);
-        for (std::size_t i = first; i < scene.clips.size(); ++i) {
-            report(options.progress, "measuring", static_cast<float>(i) / static_cast<float>(scene.clips.size()));
-            found.clips.push_back(quality::measure_clip(scene, body, patches, footing, scene.clips[i], found.doubts));
-            worst_clip = std::min(worst_clip, found.clips.back().confidence);
-        }
+    for (std::size_t i = std::max(options.first_clip, 0); i < scene.clips.size(); ++i) {
+        report(options.progress, "measuring", static_cast<float>(i) / static_cast<float>(scene.clips.size()));
+        found.clips.push_back(quality::measure_clip(character, patches, scene.clips[i], found.warnings));
+        worst_clip = std::min(worst_clip, found.clips.back().confidence);
     }
     report(options.progress, "measuring", 1);
     found.confidence = (options.fit != nullptr ? quality::fit_confidence(*options.fit) : 1) * of_rig * worst_clip;

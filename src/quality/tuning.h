@@ -33,12 +33,4 @@ inline constexpr float limb = 35 * degree;
 inline constexpr float back = 25 * degree; ///< Shared among a chain's joints.
 } // namespace trial
 
-namespace feet {
-inline constexpr float rate = 30;         ///< Frames a second.
-inline constexpr float most_frames = 900; ///< A longer clip is looked at less often.
-inline constexpr float contact = 0.01F;   ///< Of the size: a point so near the floor is on it.
-inline constexpr float own_floor = 0.03F; ///< Of the size: a clip whose lowest points are so near Y = 0 plays there.
-inline constexpr float treadmill = 0.05F; ///< Sizes a second: feet that go faster under a still body walk in place.
-} // namespace feet
-
 } // namespace sinew::quality::tuning

@@ -275,22 +275,15 @@ Warnings write_mp4(const Scene& scene, OutputFile& file, RenderOptions options) 
 
 } // namespace
 
-Picture render(const Scene& scene, const RenderOptions& options, Warnings* warnings) {
-    Picture picture;
-    Warnings more;
+Still render(const Scene& scene, const RenderOptions& options) {
     if (options.sheet) {
-        picture = draw_sheet(scene, options, more);
-    } else {
-        Take take(scene, options, frame_size(options, still_side));
-        take.set_pose(options.clip, options.time);
-        take.hold_pose();
-        picture = take.picture();
-        more = take.take_warnings();
+        Warnings warnings;
+        return {draw_sheet(scene, options, warnings), std::move(warnings)};
     }
-    if (warnings != nullptr) {
-        warnings->insert(warnings->end(), more.begin(), more.end());
-    }
-    return picture;
+    Take take(scene, options, frame_size(options, still_side));
+    take.set_pose(options.clip, options.time);
+    take.hold_pose();
+    return {take.picture(), take.take_warnings()};
 }
 
 Warnings render_frames(const Scene& scene, const RenderOptions& options, const TakeFrame& take) {

@@ -67,7 +67,8 @@ rigging::fitting::Fitted fit_to(Scene& scene, RigOptions options, const Progress
 void add_old_clips(const Scene& before, Scene& rigged, const Progress& progress, Warnings& warnings) {
     std::vector<Index> all(before.clips.size());
     std::iota(all.begin(), all.end(), 0);
-    std::vector<Clip> moved = move_clips(before, all, rigged, {.progress = progress, .warnings = &warnings});
+    auto [moved, left_out] = move_clips(before, all, rigged, {.progress = progress});
+    append(warnings, left_out);
     for (const Index clip : all) {
         if (!moved[clip].tracks.empty() || before.clips[clip].tracks.empty()) {
             rigged.clips.push_back(std::move(moved[clip]));
@@ -88,15 +89,13 @@ RigReport rig(Scene& scene, const RigOptions& options) {
     place(character, fitted.report.placement);
     const BindReport bound = rigging::weights::bind_body(
         character, fitted.skeleton, fitted.body, fitted.still, fitted.votes,
-        {.progress = part_of(options.progress, fitting_share, bound_share), .attachments = options.attach});
+        {.progress = part_of(options.progress, fitting_share, bound_share), .attach = options.attach});
     if (!options.keep_fused) {
-        const Warnings parted = rigging::parting::part_limbs(character, fitted.body);
-        fitted.report.warnings.insert(fitted.report.warnings.end(), parted.begin(), parted.end());
+        append(fitted.report.warnings, rigging::parting::part_limbs(character, fitted.body));
     }
     rigging::fitting::try_bending(character, fitted.body, fitted.report);
-    fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
-    const Warnings unused = correct_weights(character, options.corrections.weights, fitted.report.placement);
-    fitted.report.warnings.insert(fitted.report.warnings.end(), unused.begin(), unused.end());
+    append(fitted.report.warnings, bound.warnings);
+    append(fitted.report.warnings, correct_weights(character, options.corrections.weights, fitted.report.placement));
     if (!scene.clips.empty()) {
         add_old_clips(scene, character, part_of(options.progress, bound_share, 1), fitted.report.warnings);
     }

@@ -219,6 +219,9 @@ void validate_clips(const Scene& scene) {
     std::vector<std::size_t> last_clip(4 * scene.nodes.size(), scene.clips.size());
     for (std::size_t i = 0; i < scene.clips.size(); ++i) {
         const Subject subject{"clip", i, scene.clips[i].name};
+        for (const ClipEvent& event : scene.clips[i].events) {
+            subject.require(std::isfinite(event.time), "an event's time is not finite");
+        }
         for (const Track& track : scene.clips[i].tracks) {
             subject.require(track.node >= 0 && track.node < std::ssize(scene.nodes), "has a track for no node");
             const std::size_t slot =

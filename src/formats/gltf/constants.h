@@ -48,4 +48,7 @@ inline constexpr std::uint32_t glb_magic = 0x46546C67;
 inline constexpr std::uint32_t json_chunk = 0x4E4F534A;
 inline constexpr std::uint32_t binary_chunk = 0x004E4942;
 
+/// In a clip's `extras`, in the order of `Layering`.
+inline constexpr std::array<std::string_view, 3> layering_names{"whole", "partial", "additive"};
+
 } // namespace sinew::gltf

@@ -45,6 +45,33 @@ std::pair<std::size_t, std::string_view> node_pointer(std::string_view pointer) 
             read.ec == std::errc() && read.ptr != end && *read.ptr == '/' ? std::string_view(read.ptr + 1, end) : ""};
 }
 
+bool is_event(const Json& item) {
+    const auto [name, time, part] = item.pick("name", "time", "part");
+    return name.is_text() && time.is_number() && (!part || part.is_text()) && item.members().size() == (part ? 3U : 2U);
+}
+
+/// Takes the clip's events and layering from its `extras`, and returns the other members. Any that only has the name of
+/// one of these, and not its form, is another program's.
+std::string read_clip_extras(const Json& extras, Clip& clip) {
+    std::string others;
+    for (const auto& [key, value] : extras.members()) {
+        const auto layering = std::ranges::find(layering_names, value.is_text() ? value.text() : "");
+        const std::vector<Json> items = key == "events" && value.is_array() ? value.items() : std::vector<Json>();
+        if (key == "layering" && layering != layering_names.end()) {
+            clip.layering = static_cast<Layering>(layering - layering_names.begin());
+        } else if (!items.empty() &&
+                   std::ranges::all_of(items, [](const Json& item) { return item.is_object() && is_event(item); })) {
+            for (const Json& item : items) {
+                clip.events.push_back(
+                    {std::string(item["name"].text()), item["time"].number(0), std::string(item["part"].text())});
+            }
+        } else if (value) {
+            others += fmt::format("{}{}:{}", others.empty() ? "" : ",", json_string(key), value.raw());
+        }
+    }
+    return others;
+}
+
 class ClipReader {
 public:
     explicit ClipReader(Import& file) : file_(file), places_(property_names.size() * file.scene.nodes.size()) {}
@@ -52,8 +79,18 @@ public:
     void read(const Json& spec) {
         const std::size_t number = file_.scene.clips.size();
         Clip& clip = file_.scene.clips.emplace_back(Clip{.name = std::string(spec["name"].text())});
-        clip.kept =
-            file_.keep(List::animations, number, file_.rest_of(spec, {"name", "channels", "samplers"}), clip.name);
+        const std::string others = read_clip_extras(spec["extras"], clip);
+        std::string rest;
+        if (clip.events.empty() && clip.layering == Layering::whole) {
+            rest = file_.rest_of(spec, {"name", "channels", "samplers"});
+        } else {
+            rest = file_.rest_of(spec, {"name", "channels", "samplers", "extras"});
+            if (!others.empty()) {
+                rest = fmt::format("{{\"extras\":{{{}}}{}", others, rest.empty() ? "}" : "," + rest.substr(1));
+                file_.origin->parts.insert("extras");
+            }
+        }
+        clip.kept = file_.keep(List::animations, number, std::move(rest), clip.name);
         const JsonList samplers(spec["samplers"]);
         const JsonList channels(spec["channels"]);
         clip.tracks.reserve(channels.size());

@@ -77,6 +77,29 @@ void write_pointer_channels(Export& file, const Kept& kept, nlohmann::json& clip
     }
 }
 
+void write_clip_extras(Export& file, const Clip& clip, nlohmann::json& out) {
+    nlohmann::json ours = nlohmann::json::object();
+    for (const ClipEvent& event : clip.events) {
+        // The float's own few digits, which a double would run on from.
+        nlohmann::json item{{"name", event.name}, {"time", nlohmann::json::parse(fmt::format("{}", event.time))}};
+        if (!event.part.empty()) {
+            item["part"] = event.part;
+        }
+        ours["events"].push_back(std::move(item));
+    }
+    if (clip.layering != Layering::whole) {
+        ours["layering"] = layering_names[static_cast<std::size_t>(clip.layering)];
+    }
+    for (const auto& member : ours.items()) {
+        if (nlohmann::json& extras = out["extras"]; extras.is_null() || (extras.is_object() && !extras.contains(member.key()))) {
+            extras[member.key()] = member.value();
+        } else {
+            warn(file.warnings, WarningKind::left_out, R"(clip "{}" keeps its own extras, which leave no place for "{}")",
+                 clip.name, member.key());
+        }
+    }
+}
+
 } // namespace
 
 void write_clips(Export& file) {
@@ -87,6 +110,7 @@ void write_clips(Export& file) {
             continue;
         }
         nlohmann::json out = start_item(file, clip);
+        write_clip_extras(file, clip, out);
         for (const Track& track : clip.tracks) {
             write_track(file, track, out);
         }

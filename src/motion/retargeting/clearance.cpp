@@ -47,9 +47,13 @@ public:
                    glm::distance(point.position, body.skeleton.at(knee_)) >= near_root;
         });
         const Frame rest = rest_frame(body);
+        std::vector<PlacedShell> at_rest_shells;
+        for (const Shell* shell : shells_) {
+            at_rest_shells.push_back(shell->in(rest));
+        }
         probes_ = spread_out(own, tuned::clearance::probes);
         for (const HullPoint& probe : probes_) { // Legs that press on each other at rest may go on doing so.
-            const float at_rest = chain.kind == ChainKind::leg ? deepest(shells_, rest, probe.position).depth : 0.0F;
+            const float at_rest = chain.kind == ChainKind::leg ? deepest(at_rest_shells, probe.position).depth : 0.0F;
             allowed_.push_back(std::max(tuned::clearance::give * body.height, at_rest));
         }
     }
@@ -65,23 +69,26 @@ public:
         for (const HullPoint& probe : probes_) {
             points.push_back(place(body_, probe, frame));
         }
-        std::vector<const Shell*> close;
-        std::ranges::copy_if(shells_, std::back_inserter(close), [&](const Shell* shell) {
-            return shell->within_reach(frame, frame[chain_.limb.end].position, length_);
-        });
+        std::vector<PlacedShell> close;
+        for (const Shell* shell : shells_) {
+            if (const PlacedShell placed = shell->in(frame); placed.within_reach(frame[chain_.limb.end].position, length_)) {
+                close.push_back(placed);
+            }
+        }
         const glm::vec4 stiffness(1, 1, 1, clearance::elbow_stiffness);
         for (int step = 0; step < clearance::steps; ++step) {
             const glm::quat whole = turn_by(above * glm::vec3(guess));
-            const glm::quat bend = glm::angleAxis(guess.w, unit_or(hinge, upward));
+            const glm::mat3 bend = glm::mat3_cast(whole * glm::angleAxis(guess.w, unit_or(hinge, upward)));
+            const glm::vec3 upper = whole * (knee - root);
             glm::mat4 normal(0);
             glm::vec4 slope = stiffness * (wanted - guess);
             for (int k = 0; k < 4; ++k) {
                 normal[k][k] = stiffness[k];
             }
             for (std::size_t i = 0; i < points.size(); ++i) {
-                const glm::vec3 forearm = whole * bend * (points[i] - knee);
-                const glm::vec3 lever = whole * (knee - root) + forearm;
-                const Depth inside = deepest(close, frame, root + lever);
+                const glm::vec3 forearm = bend * (points[i] - knee);
+                const glm::vec3 lever = upper + forearm;
+                const Depth inside = deepest(close, root + lever);
                 if (inside.depth > allowed_[i]) {
                     const glm::vec4 gain = glm::vec4(glm::conjugate(above) * glm::cross(lever, inside.out),
                                                      glm::dot(whole * hinge, glm::cross(forearm, inside.out))) /
@@ -129,7 +136,7 @@ private:
 };
 
 /// Solving and blurring take turns, so each frame comes to clear the body in the way that its neighbours do.
-std::vector<glm::vec4> smooth_corrections(const Avoider& avoider, const std::vector<Frame>& frames, std::size_t stride,
+std::vector<glm::vec4> smooth_corrections(const Avoider& avoider, std::span<const Frame> frames, std::size_t stride,
                                           float rate) {
     namespace clearance = tuned::clearance;
     std::vector<glm::vec4> corrections((frames.size() + 2 * stride - 2) / stride, glm::vec4(0));
@@ -158,8 +165,14 @@ Solid make_solid(const Scene& scene, const Body& body) {
     return solid;
 }
 
-void keep_clear(const Body& body, const Solid& solid, ChainKind kind, float rate, std::vector<Frame>& frames) {
+void keep_clear(const Body& body, const Solid& solid, ChainKind kind, const Performance& performance, std::vector<Frame>& frames) {
+    const float rate = performance.rate;
     const auto stride = static_cast<std::size_t>(std::max(1.0F, std::round(rate / tuned::clearance::rate)));
+    // The other turns of a loop take the corrections of its own.
+    const auto run_up = stride * static_cast<std::size_t>(tuned::clearance::run_up * rate / static_cast<float>(stride));
+    const std::size_t skipped = performance.loops && performance.first > run_up ? performance.first - run_up : 0;
+    const std::size_t period = performance.last - performance.first;
+    const std::span<const Frame> solved = std::span(frames).subspan(skipped, frames.size() - 2 * skipped);
     std::vector<std::pair<Avoider, std::vector<glm::vec4>>> limbs;
     for (const Chain* chain : solid.shells.empty() ? std::vector<const Chain*>() : body.all(kind)) {
         if (body.skeleton.distance(chain->limb.upper, chain->limb.end) > 0) {
@@ -168,15 +181,16 @@ void keep_clear(const Body& body, const Solid& solid, ChainKind kind, float rate
     }
     parallel_for(limbs.size(), 1, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            limbs[i].second = smooth_corrections(limbs[i].first, frames, stride, rate);
+            limbs[i].second = smooth_corrections(limbs[i].first, solved, stride, rate);
         }
     });
     const float part = kind == ChainKind::leg ? 0.5F : 1.0F; // Each leg has solved for the whole of it.
     for (const auto& [avoider, corrections] : limbs) {
         for (std::size_t i = 0; i < frames.size() && !corrections.empty(); ++i) {
-            const glm::vec4& next = corrections[std::min(i / stride + 1, corrections.size() - 1)];
-            const float share = static_cast<float>(i % stride) / static_cast<float>(stride);
-            avoider.apply(part * glm::mix(corrections[i / stride], next, share), frames[i]);
+            const std::size_t at = skipped == 0 ? i : run_up + (i + period - performance.first % period) % period;
+            const glm::vec4& next = corrections[std::min(at / stride + 1, corrections.size() - 1)];
+            const float share = static_cast<float>(at % stride) / static_cast<float>(stride);
+            avoider.apply(part * glm::mix(corrections[at / stride], next, share), frames[i]);
         }
     }
 }

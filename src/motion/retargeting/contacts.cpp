@@ -90,7 +90,7 @@ float floor_level(const AlignedBody& performer, const Performance& performance, 
             hands.back() = std::min(hands.back(), performance.frames[i][arm->limb.end].position.y / body.leg_length);
         }
     }
-    return std::min(quantile(feet, contact::low_quantile), quantile(hands, contact::low_quantile));
+    return std::min(lowest_level(feet), lowest_level(hands));
 }
 
 /// The height of the soles on the body's own floor, where its clip keeps to that. An animal's does, though it may never

@@ -1,11 +1,12 @@
 #include "motion/retargeting/copying.h"
 
-#include "body/course.h"
+#include "body/skeleton.h"
 #include "motion/retargeting/morphs.h"
 #include "motion/retargeting/tuning.h"
 #include "platform/fail.h"
 #include "scene/keys.h"
 
+#include <sinew/animation.h>
 #include <sinew/clips.h>
 
 #include <glm/matrix.hpp>
@@ -107,79 +108,6 @@ private:
     float tolerance_ = 0;
 };
 
-void add_key_of(Track& track, float time, const Pose& pose) {
-    const Transform& local = pose.locals[track.node];
-    if (track.property == Property::morph_weights) {
-        track.times.push_back(time);
-        track.values.insert(track.values.end(), pose.morph_weights[track.node].begin(),
-                            pose.morph_weights[track.node].end());
-    } else if (track.property == Property::rotation) {
-        add_key(track, time, local.rotation);
-    } else {
-        add_key(track, time, track.property == Property::scale ? local.scale : local.translation);
-    }
-}
-
-/// The topmost nodes whose keys take them along with the body.
-Joints carriers(const Scene& scene, const Clip& clip, std::span<const Pose> poses, std::span<const glm::vec3> path) {
-    const std::size_t furthest =
-        std::ranges::max_element(path, {}, [](const glm::vec3& p) { return glm::length(p); }) - path.begin();
-    const std::vector<Affine> before = local_to_model(scene, poses.front());
-    const std::vector<Affine> after = local_to_model(scene, poses[furthest]);
-    std::vector<bool> slides(scene.nodes.size(), false);
-    for (const Track& track : clip.tracks) {
-        slides[track.node] = slides[track.node] || track.property == Property::translation;
-    }
-    std::vector<bool> carried(scene.nodes.size(), false);
-    Joints nodes;
-    for (Index node = 0; node < std::ssize(scene.nodes) && path[furthest] != glm::vec3(0); ++node) {
-        const Index parent = scene.nodes[node].parent;
-        const float along = glm::dot(translation(after[node]) - translation(before[node]), path[furthest]);
-        carried[node] = parent != none && carried[parent];
-        if (!carried[node] && slides[node] &&
-            along > tuned::copies::carries * glm::dot(path[furthest], path[furthest])) {
-            carried[node] = true;
-            nodes.push_back(node);
-        }
-    }
-    return nodes;
-}
-
-void move_nodes(const Scene& scene, const Joints& nodes, const Transform& motion, Pose& pose) {
-    const std::vector<Affine> model = nodes.empty() ? std::vector<Affine>() : local_to_model(scene, pose);
-    for (const Index node : nodes) {
-        const Index parent = scene.nodes[node].parent;
-        const glm::mat3 above = parent == none ? glm::mat3(1) : glm::mat3(to_matrix(model[parent]));
-        const glm::vec3 place = translation(model[node]);
-        const glm::vec3 offset = glm::inverse(above) * (motion.rotation * place - place + motion.translation);
-        if (Transform& local = pose.locals[node]; std::isfinite(glm::length(offset))) {
-            local.translation += offset;
-            if (motion.rotation != unturned) {
-                local.rotation =
-                    rotation_of(glm::inverse(above) * glm::mat3_cast(motion.rotation) * above) * local.rotation;
-            }
-        }
-    }
-}
-
-/// Gives each track that has several keys, and each rotation of `turned`, a key for each pose.
-void write_poses(std::span<const Pose> poses, const Timing& timing, const Joints& turned, Clip& clip) {
-    std::erase_if(clip.tracks, [&](const Track& track) {
-        return track.property == Property::rotation && std::ranges::count(turned, track.node) > 0;
-    });
-    for (const Index node : turned) {
-        clip.tracks.push_back({node, Property::rotation});
-    }
-    for (Track& track : clip.tracks) {
-        const std::size_t keys = track.times.size() == 1 ? 1 : poses.size();
-        track = {track.node, track.property,
-                 track.interpolation == Interpolation::step ? Interpolation::step : Interpolation::linear};
-        for (std::size_t i = 0; i < keys; ++i) {
-            add_key_of(track, timing.time(i), poses[i]);
-        }
-    }
-}
-
 } // namespace
 
 std::optional<Clip> copy_clip(const Scene& motion, const Clip& clip, const Scene& character, Warnings& warnings) {
@@ -215,40 +143,6 @@ std::optional<Clip> copy_clip(const Scene& motion, const Clip& clip, const Scene
         }
     }
     return copy;
-}
-
-void edit_clip(const Scene& scene, const Body& body, const RetargetOptions& options, Clip& clip) {
-    if (!retimes(options) && !options.loop && !options.in_place) {
-        return;
-    }
-    Timing timing = plan_timing(clip, options, scene.nodes.size());
-    timing.stretch_to_end();
-    const std::size_t count = timing.keys();
-    const auto rate = static_cast<float>(1 / (timing.step * static_cast<double>(timing.stride)));
-    std::vector<Pose> poses(count, default_pose(scene));
-    std::vector<Frame> frames;
-    for (std::size_t i = 0; i < count; ++i) {
-        sample(scene, clip, timing.moment(i), poses[i]);
-        frames.push_back(frame_at(body, local_to_model(scene, poses[i])));
-    }
-    const Joints moved = carriers(scene, clip, poses, travel(body, frames, rate));
-    if (!retimes(options) && !options.loop && moved.empty()) {
-        return;
-    }
-    const bool curves = options.loop && std::abs(curve_of(body, frames, rate)) > least_curve;
-    const std::vector<Transform> path = course(body, frames, rate, curves);
-    for (std::size_t i = 0; i < count && (options.in_place || options.loop); ++i) {
-        move_nodes(scene, moved, reversed(path[i]), poses[i]);
-    }
-    const Pose last = poses.back();
-    const auto final_index = static_cast<float>(count - 1);
-    for (std::size_t i = 1; i < count && options.loop; ++i) {
-        blend_additive(
-            poses[i], poses[0], last,
-            ramp(std::max(0.0F, final_index - tuned::looping::easing * rate), final_index, static_cast<float>(i)));
-        move_nodes(scene, options.in_place ? Joints() : moved, path[i], poses[i]);
-    }
-    write_poses(poses, timing, curves ? moved : Joints(), clip);
 }
 
 } // namespace sinew::retargeting

@@ -211,6 +211,13 @@ Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std:
     return body;
 }
 
+Character mapped(const Character& character, const JointMap& map) {
+    if (map.empty() && !character.body().chains.empty()) {
+        return character;
+    }
+    return {character.scene(), read_mapped(character.scene(), nullptr, map, &JointMatch::character)};
+}
+
 Body read_performer(const Scene& motion, const Clip& clip, const JointMap& map, const Body& character) {
     Body body = read_mapped(motion, &clip, map, &JointMatch::motion);
     if (!character.neutral &&
@@ -308,11 +315,12 @@ void warn_of_unfollowed(const Scene& motion, const Body& source, const Joints& j
 
 namespace sinew {
 
-bool is_bare(const Scene& scene) {
+bool is_bare(const Character& character) {
+    const Scene& scene = character.scene();
     if (scene.meshes.empty() || std::ranges::any_of(scene.nodes, [](const Node& node) { return node.skin != none; })) {
         return false;
     }
-    const Body body = scene.clips.empty() ? Body() : read_body(scene);
+    const Body body = scene.clips.empty() ? Body() : character.body();
     for (const Clip& clip : body.chains.empty() ? std::span<const Clip>() : scene.clips) {
         for (const Track& track : clip.tracks) {
             const Index joint = body.skeleton.joint_of_node[track.node];
@@ -325,11 +333,11 @@ bool is_bare(const Scene& scene) {
     return true;
 }
 
-JointMap match_joints(const Scene& motion, const Scene& character, const JointMap& overrides) {
+JointMap match_joints(const Scene& motion, const Character& character, const JointMap& overrides) {
     using namespace retargeting;
     const Body source =
         read_mapped(motion, motion.clips.empty() ? nullptr : motion.clips.data(), overrides, &JointMatch::motion);
-    const Body target = read_mapped(character, nullptr, overrides, &JointMatch::character);
+    const Body target = mapped(character, overrides).body();
     require_kinship(source, target);
     const std::vector<Role> from = roles(source);
     const std::vector<Role> to = roles(target);
@@ -338,7 +346,7 @@ JointMap match_joints(const Scene& motion, const Scene& character, const JointMa
         if (from[i].joint != none || to[i].joint != none ||
             std::ranges::count(overrides, from[i].name, &JointMatch::role) > 0) {
             map.push_back({from[i].name, name_in_map(motion, source, from[i].joint),
-                           name_in_map(character, target, to[i].joint)});
+                           name_in_map(character.scene(), target, to[i].joint)});
         }
     }
     std::ranges::copy_if(overrides, std::back_inserter(map), [](const JointMatch& pair) { return pair.role.empty(); });

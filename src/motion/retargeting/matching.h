@@ -11,6 +11,9 @@ namespace sinew::retargeting {
 [[nodiscard]] Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std::string JointMatch::*side,
                                std::span<const Affine> model = {});
 
+/// The character as `map` has it. Throws where it has no skeleton.
+[[nodiscard]] Character mapped(const Character& character, const JointMap& map);
+
 /// The motion's body, measured in the pose that is most like the character's, and in leg lengths that mean the same.
 [[nodiscard]] Body read_performer(const Scene& motion, const Clip& clip, const JointMap& map, const Body& character);
 

@@ -1,6 +1,7 @@
 #include "motion/retargeting/performance.h"
 
 #include "body/course.h"
+#include "motion/retargeting/capture_faults.h"
 #include "motion/retargeting/tuning.h"
 #include "platform/fail.h"
 
@@ -85,21 +86,39 @@ void set_out(const Body& body, Performance& performance) {
     move_frames(performance.frames, origin, glm::conjugate(heading_of(ahead)));
 }
 
-bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last) {
-    const glm::vec3 way = centre(body, last) - centre(body, first);
-    const float tolerance = tuned::looping::closed * stride_unit(body);
+/// The up of a capture is not known yet.
+bool is_cycle(const Body& body, const Frame& first, const Frame& last) {
     const glm::vec3 up = body.stands_in_scene ? upward : snap_to_axis(body_up(body, first), pi);
-    return std::abs(glm::dot(way, up)) < tolerance &&
-           std::ranges::all_of(branch(body.skeleton, body.root), [&](Index joint) {
-               return glm::distance(first[joint].position + way, last[joint].position) < tolerance;
-           });
+    return ends_as_it_starts(body, first, last, {across(centre(body, last) - centre(body, first), up)});
+}
+
+/// Spreads the gap between a cycle's ends as the editor will, so that feet are planted for the loop that it becomes.
+/// Returns the move from its first frame to its last.
+Transform spread_gap(const Body& body, std::span<Frame> frames, float rate, bool curves) {
+    Frame first = frames.front();
+    const Frame last = frames.back();
+    Transform lap = lap_between(body, first, last, curves ? 0 : 2 * pi);
+    if (!curves && glm::length(lap.translation) < tuned::sampling::least_lap * stride_unit(body)) {
+        lap = {};
+    }
+    displace(first, lap);
+    for (std::size_t i = 1; i < frames.size(); ++i) {
+        const float share = closed_share(static_cast<float>(i) / rate, static_cast<float>(frames.size() - 1) / rate);
+        for (std::size_t joint = 0; share > 0 && joint < first.size(); ++joint) {
+            Placement& placement = frames[i][joint];
+            const glm::quat gap = glm::conjugate(last[joint].turn) * first[joint].turn;
+            placement.turn = glm::normalize(placement.turn * glm::slerp(unturned, gap, share));
+            placement.position += share * (first[joint].position - last[joint].position);
+        }
+    }
+    return lap;
 }
 
 /// Keeps the clip's own frames, and surrounds them with more turns of the loop.
 void repeat_loop(const Body& body, Performance& performance) {
     const std::span<const Frame> own = performance.kept(performance.frames);
     std::vector<Frame> cycle(own.begin(), own.end());
-    const Transform lap = close_loop(body, cycle, performance.rate, performance.curves);
+    const Transform lap = spread_gap(body, cycle, performance.rate, performance.curves);
     const std::ptrdiff_t period = std::ssize(cycle) - 1;
     const auto context = static_cast<std::ptrdiff_t>(tuned::sampling::context * performance.rate);
     performance.frames.clear();
@@ -131,7 +150,7 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
         return frame;
     };
     Performance performance{.rate = static_cast<float>(1 / timing.step)};
-    performance.loops = loop || ends_as_it_starts(body, frame_at_time(timing.start), frame_at_time(timing.end));
+    performance.loops = loop || is_cycle(body, frame_at_time(timing.start), frame_at_time(timing.end));
     const auto context = [&, step = timing.step](float seconds) {
         return performance.loops ? 0 : static_cast<std::size_t>(std::min(seconds, tuned::sampling::context) / step);
     };
@@ -172,28 +191,6 @@ void mirror(Body& body, Performance& performance) {
         }
     }
     std::ranges::for_each(performance.frames, flip);
-}
-
-Transform close_loop(const Body& body, std::span<Frame> frames, float rate, bool curves) {
-    Frame first = frames.front();
-    const Frame last = frames.back();
-    glm::vec3 way = horizontal(centre(body, last) - centre(body, first));
-    way *= !curves && glm::length(way) < tuned::looping::least_travel * stride_unit(body) ? 0.0F : 1.0F;
-    const Signal angles = curves ? headings(body, frames) : Signal{0};
-    const Transform lap = step_from(centre(body, first), way, angles.back() - angles.front());
-    displace(first, lap);
-    const auto final_index = static_cast<float>(frames.size() - 1);
-    for (std::size_t i = 1; i < frames.size(); ++i) {
-        const float share =
-            ramp(std::max(0.0F, final_index - tuned::looping::easing * rate), final_index, static_cast<float>(i));
-        for (std::size_t joint = 0; share > 0 && joint < first.size(); ++joint) {
-            Placement& placement = frames[i][joint];
-            const glm::quat gap = glm::conjugate(last[joint].turn) * first[joint].turn;
-            placement.turn = glm::normalize(placement.turn * glm::slerp(unturned, gap, share));
-            placement.position += share * (first[joint].position - last[joint].position);
-        }
-    }
-    return lap;
 }
 
 } // namespace sinew::retargeting

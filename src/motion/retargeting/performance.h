@@ -1,7 +1,7 @@
 // A motion as evenly spaced frames, with +Y up, setting out from the origin along +Z.
 #pragma once
 
-#include "motion/retargeting/timing.h"
+#include "motion/editing/editor.h"
 
 namespace sinew::retargeting {
 
@@ -28,9 +28,5 @@ struct Performance {
 
 /// Swaps left and right in both.
 void mirror(Body& body, Performance& performance);
-
-/// Eases the end of `frames` into their first pose, moved on by their travel and, where the loop `curves`, by their
-/// turn. Returns that move.
-Transform close_loop(const Body& body, std::span<Frame> frames, float rate, bool curves);
 
 } // namespace sinew::retargeting

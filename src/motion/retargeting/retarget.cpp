@@ -1,5 +1,5 @@
-#include "body/course.h"
-#include "body/springs.h"
+#include "motion/editing/springs.h"
+#include "motion/retargeting/capture_faults.h"
 #include "motion/retargeting/copying.h"
 #include "motion/retargeting/following.h"
 #include "motion/retargeting/morphs.h"
@@ -11,6 +11,9 @@
 #include "platform/parallel.h"
 
 #include <sinew/clips.h>
+#include <sinew/directing.h>
+
+#include <utility>
 
 namespace sinew {
 namespace retargeting {
@@ -22,16 +25,7 @@ void check_options(const Scene& motion, std::span<const Index> clips, const Reta
             fail(ErrorKind::bad_argument, "no clip {}: the motion has {} clips", clip, motion.clips.size());
         }
     }
-    if (options.fps && !(*options.fps >= 1 && *options.fps <= 240)) {
-        fail(ErrorKind::bad_argument, "a clip has 1 to 240 keys a second, not {}", *options.fps);
-    }
-    if (!(std::abs(options.arm_space) <= pi / 4 + degree / 2)) {
-        fail(ErrorKind::bad_argument, "arms can be held up to 45 degrees further out or in, not {:.0f}",
-             options.arm_space / degree);
-    }
-    if (!(options.speed >= 0.05F && options.speed <= 20)) {
-        fail(ErrorKind::bad_argument, "a clip plays at 0.05 to 20 times its speed, not {}", options.speed);
-    }
+    check_ranges(options);
 }
 
 bool moves_body(const Body& body, const Clip& clip) {
@@ -42,21 +36,37 @@ bool moves_body(const Body& body, const Clip& clip) {
     });
 }
 
+const AlignedBody& aligned_body(const Character& character) {
+    return character.cached(+[](const Character& each) { return align(each.body(), nullptr); });
+}
+
+const Solid& solid_of(const Character& character) {
+    return character.cached(+[](const Character& each) { return make_solid(each.scene(), each.body()); });
+}
+
+void swap_sides(ClipEvent& event) {
+    for (const auto& [from, to] : {std::pair<std::string_view, std::string_view>{"left", "right"}, {"right", "left"}}) {
+        if (const std::size_t at = event.part.find(from); at != std::string::npos) {
+            event.part.replace(at, from.size(), to);
+            return;
+        }
+    }
+}
+
 /// One motion file on one character. What does not depend on the clip is found once, when it is first needed.
 class Retargeter {
 public:
     /// With `same_model`, the character is the motion's own model with a new rig.
-    Retargeter(const Scene& motion, const Scene& character, const RetargetOptions& options, bool same_model,
+    Retargeter(const Scene& motion, const Character& character, const RetargetOptions& options, bool same_model,
                Warnings& warnings)
-        : motion_(motion), character_(character), options_(options), same_model_(same_model),
-          edits_(retimes(options) || options.loop || options.in_place), warnings_(warnings),
-          target_(align(read_mapped(character, nullptr, options.map, &JointMatch::character), nullptr)) {}
+        : motion_(motion), character_(character), scene_(character.scene()), options_(options), same_model_(same_model),
+          warnings_(warnings), target_(aligned_body(character)) {}
 
     /// A clip that stays on its own body and is not edited keeps its times. Any other starts at 0.
     Clip operator()(const Clip& original, const Progress& progress) {
         const bool as_it_is = options_.map.empty() && !options_.mirror && !original.tracks.empty();
-        std::optional<Clip> copy = as_it_is ? copy_clip(motion_, original, character_, warnings_) : std::nullopt;
-        const float start = copy && !edits_ ? 0.0F : start_time(original);
+        std::optional<Clip> copy = as_it_is ? copy_clip(motion_, original, scene_, warnings_) : std::nullopt;
+        const float start = copy && !edits(options_) ? 0.0F : start_time(original);
         Clip shifted;
         if (start > 0) {
             shift_keys(shifted = original, -start);
@@ -70,10 +80,10 @@ public:
             clip = same_model_ ? move_or_leave(source, progress) : play(source, progress);
         }
         clip.name = original.name;
-        if (!edits_ && (same_model_ || follower_)) {
+        if (!edits(options_) && (same_model_ || follower_)) {
             shift_keys(clip, start);
         }
-        if (!edits_ && same_model_) {
+        if (!edits(options_) && same_model_) {
             clip.kept = original.kept;
         }
         return clip;
@@ -99,23 +109,31 @@ private:
         return source.skeleton.has_flesh ? std::nullopt : bridge_bad_rows(motion_, clip, source, timing, warnings_);
     }
 
+    /// A model's own clips gain nothing from a new rig.
+    void mark_events(Clip& clip) const {
+        if (!same_model_ && !keys_only_morphs(clip)) {
+            add_events(character_, clip);
+        }
+    }
+
     Clip finish_copy(const Clip& original, Clip copy) {
         if (const auto mended = mend(performer_of(original), original, plan_timing(original, options_, 0))) {
             Warnings repeated;
-            copy = copy_clip(motion_, *mended, character_, repeated).value_or(copy);
+            copy = copy_clip(motion_, *mended, scene_, repeated).value_or(copy);
         }
-        edit_clip(character_, target_.body, options_, copy);
+        mark_events(copy);
+        edit_clip(character_, options_, copy);
         return copy;
     }
 
     /// Adds the morph target keys. They stay as they are, if that is what the timing asks.
     void add_morphs(const Clip& original, const Timing* timing, Clip& clip) {
-        for (Track& track : carry_morphs(motion_, original, character_, options_.mirror, warnings_)) {
+        for (Track& track : carry_morphs(motion_, original, scene_, options_.mirror, warnings_)) {
             const bool fits =
                 timing == nullptr || (!retimes(options_) && !options_.loop && track.times.back() <= timing->duration);
             clip.tracks.push_back(fits ? std::move(track) : retimed(track, *timing));
             if (options_.loop) {
-                close_values(clip.tracks.back());
+                close_track(clip.tracks.back());
             }
         }
     }
@@ -124,7 +142,7 @@ private:
     Clip morphs_alone(const Clip& original) {
         Clip clip;
         if (retimes(options_) || options_.loop) {
-            const Timing timing = plan_timing(original, options_, character_.nodes.size());
+            const Timing timing = plan_timing(original, options_, scene_.nodes.size());
             add_morphs(original, &timing, clip);
         } else {
             add_morphs(original, nullptr, clip);
@@ -171,18 +189,16 @@ private:
         return transfer_clip(source, mended ? *mended : original, timing, progress);
     }
 
-    void measure_flesh() {
-        const Body& body = target_.body;
-        hulls_ = joint_hulls(character_, body);
-        if (options_.literal) {
+    void compare_shapes() {
+        if (std::exchange(compared_, true) || options_.literal) {
             return;
         }
-        if (auto likeness = options_.map.empty() ? find_likeness(motion_, *source_, character_, body, options_.mirror)
-                                                 : std::nullopt) {
-            follower_.emplace(*source_, body, std::move(*likeness));
-        } else {
-            solid_ = make_solid(character_, body);
-            source_solid_ = options_.mirror ? Solid{} : make_solid(motion_, *source_);
+        if (auto likeness = options_.map.empty()
+                                ? find_likeness(motion_, *source_, scene_, target_.body, options_.mirror)
+                                : std::nullopt) {
+            follower_.emplace(*source_, target_.body, std::move(*likeness));
+        } else if (!options_.mirror) {
+            source_solid_ = make_solid(motion_, *source_);
         }
     }
 
@@ -201,10 +217,12 @@ private:
             }
         });
         for (const Index joint : follower.unfollowed(performance.kept(performance.frames), performance.kept(frames))) {
-            unfollowed_.insert(unfollowed_.end(), std::ranges::count(unfollowed_, joint) == 0 ? 1 : 0, joint);
+            if (std::ranges::count(unfollowed_, joint) == 0) {
+ unfollowed_.push_back(joint);
+}
         }
         space_arms(target_.body, options_.arm_space, frames);
-        lift_feet(target_.body, hulls_, performance.rate, frames);
+        lift_feet(target_.body, joint_hulls(character_), performance.rate, frames);
         return {std::move(frames), follower.steered(), follower.partners(*source_)};
     }
 
@@ -213,7 +231,7 @@ private:
         const Body& body = target_.body;
         const AlignedBody source = align(std::move(performer), &performance);
         Match match = match_chains(source.body, body);
-        add_pairs(match, motion_, source.body, character_, body, options_.map);
+        add_pairs(match, motion_, source.body, scene_, body, options_.map);
         warn_of_unmatched(match, source.body, body, original, warnings_);
         const Transfer transfer(source, target_, match, performance);
         std::vector<Frame> frames;
@@ -224,22 +242,23 @@ private:
 
         report(progress, "planting feet", 0.5F);
         space_arms(body, options_.arm_space, frames);
-        if (match.bipeds && !options_.literal) {
-            keep_touches({source, source_solid_, performance.frames}, {target_, solid_, frames}, match,
-                         performance.rate, frames);
+        if (!options_.literal) {
+            const Solid& solid = solid_of(character_);
+            if (match.bipeds) {
+                keep_touches({source, source_solid_, performance.frames}, {target_, solid, frames}, match,
+                             performance.rate, frames);
+            }
+            keep_clear(body, solid, ChainKind::leg, performance, frames);
+            keep_clear(body, solid, ChainKind::arm, performance, frames);
         }
-        keep_clear(body, solid_, ChainKind::leg, performance.rate, frames);
-        keep_clear(body, solid_, ChainKind::arm, performance.rate, frames);
-        plant(source, performance, target_, hulls_, match, frames);
+        plant(source, performance, target_, joint_hulls(character_), match, frames);
         return {std::move(frames), transfer.steered(), same_parts(source.body, body, match)};
     }
 
     Clip transfer_clip(Body performer, const Clip& original, Timing timing, const Progress& progress) {
         const Body& body = target_.body;
         report(progress, "retargeting", 0.1F);
-        if (hulls_.empty()) {
-            measure_flesh();
-        }
+        compare_shapes();
         const std::optional<Clip> plain = without_scale(motion_, original, performer, timing);
         Performance performance =
             perform(motion_, plain ? *plain : original, performer, timing, options_.loop, follower_.has_value());
@@ -255,50 +274,53 @@ private:
 
         report(progress, "writing keys", 0.8F);
         const auto kept = performance.kept(frames);
-        if (performance.loops) {
-            close_loop(body, kept, performance.rate, performance.curves);
-        }
-        const std::vector<Transform> path = options_.in_place ? course(body, kept, performance.rate, performance.curves)
-                                                              : std::vector<Transform>(kept.size());
         std::vector<Frame> keys;
         for (std::size_t i = 0; i < kept.size(); i += timing.stride) {
             follow_parents(body, steered, kept[i]);
-            displace(kept[i], reversed(path[i]));
             keys.push_back(std::move(kept[i]));
         }
-        Clip clip = bake(character_, body, steered, keys, timing.duration);
+        Clip clip = bake(scene_, body, steered, keys, timing.duration);
+        clip.name = original.name;
+        clip.events = retimed(original.events, timing);
+        if (options_.mirror) {
+            std::ranges::for_each(clip.events, swap_sides);
+        }
+        loop_and_hold(character_, timing, performance.loops, false, clip);
+        mark_events(clip); // Before the travel goes, against which feet are seen to rest.
+        loop_and_hold(character_, timing, options_.in_place && performance.curves, options_.in_place, clip);
         if (options_.springs) {
-            bake_springs(character_, body, clip);
+            bake_springs(scene_, body, clip);
         }
         if (plain) {
             carry_scale({motion_, *source_, original, *plain, options_.mirror}, timing, options_.loop, partners,
-                        character_, body, clip, warnings_);
+                        scene_, body, clip, warnings_);
         }
         add_morphs(original, &timing, clip);
         return clip;
     }
 
     const Scene& motion_;
-    const Scene& character_;
+    const Character& character_;
+    const Scene& scene_; ///< The character's.
     const RetargetOptions& options_;
     bool same_model_;
-    bool edits_; ///< Whether the options change a clip's timing or its travel.
     Warnings& warnings_;
-    AlignedBody target_;
+    const AlignedBody& target_;
     std::optional<Body> source_;
     std::optional<Follower> follower_; ///< Where the two have one shape.
     Joints unfollowed_;                ///< Of the source, in any clip so far.
-    std::vector<Hull> hulls_;
-    Solid solid_;
+    bool compared_ = false; ///< Whether the two shapes have been.
     Solid source_solid_;
 };
 
-std::vector<Clip> retarget_each(const Scene& motion, std::span<const Index> clips, const Scene& character,
+RetargetedClips retarget_each(const Scene& motion, std::span<const Index> clips, const Character& character,
                                 const RetargetOptions& options, bool same_model) {
     check_options(motion, clips, options);
     report(options.progress, "matching joints", 0);
     Warnings warnings;
-    Retargeter retargeter(motion, character, options, same_model, warnings);
+    const bool as_read = options.map.empty() && !character.body().chains.empty();
+    const Character by_map = as_read ? character.scene() : mapped(character, options.map);
+    Retargeter retargeter(motion, as_read ? character : by_map, options, same_model, warnings);
     std::vector<Clip> results;
     const Progress of_clip = [&](std::string_view stage, float done) {
         return !options.progress ||
@@ -310,29 +332,31 @@ std::vector<Clip> retarget_each(const Scene& motion, std::span<const Index> clip
         results.push_back(std::move(result));
     }
     retargeter.warn_at_last();
-    for (auto line = warnings.begin(); line != warnings.end() && options.warnings != nullptr; ++line) {
-        if (std::find(warnings.begin(), line, *line) == line) {
-            options.warnings->push_back(*line);
+    RetargetedClips made{std::move(results)};
+    for (const Warning& warning : warnings) {
+        if (std::ranges::count(made.warnings, warning) == 0) {
+            made.warnings.push_back(warning);
         }
     }
-    return results;
+    return made;
 }
 
 } // namespace
 } // namespace retargeting
 
-std::vector<Clip> retarget_clips(const Scene& motion, std::span<const Index> clips, const Scene& character,
+RetargetedClips retarget_clips(const Scene& motion, std::span<const Index> clips, const Character& character,
                                  const RetargetOptions& options) {
     return retargeting::retarget_each(motion, clips, character, options, false);
 }
 
-std::vector<Clip> move_clips(const Scene& before, std::span<const Index> clips, const Scene& rigged,
+RetargetedClips move_clips(const Scene& before, std::span<const Index> clips, const Character& rigged,
                              const RetargetOptions& options) {
     return retargeting::retarget_each(before, clips, rigged, options, true);
 }
 
-Clip retarget(const Scene& motion, const Scene& character, const RetargetOptions& options) {
-    return std::move(retarget_clips(motion, {&options.clip, 1}, character, options).front());
+Retargeted retarget(const Scene& motion, const Character& character, const RetargetOptions& options) {
+    RetargetedClips made = retarget_clips(motion, {&options.clip, 1}, character, options);
+    return {std::move(made.clips.front()), std::move(made.warnings)};
 }
 
 } // namespace sinew

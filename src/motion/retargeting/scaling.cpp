@@ -67,9 +67,7 @@ void match_treads(const Scene& scene, const Body& body, const Clip& wanted, std:
         most = std::max(most, std::abs(lift));
     }
     if (most > tuned::scaling::least_lift * body.size) {
-        std::erase_if(clip.tracks,
-                      [&](const Track& track) { return track.node == path.node && track.property == path.property; });
-        clip.tracks.push_back(std::move(path));
+        set_tracks(clip, {std::move(path)});
     }
 }
 
@@ -219,7 +217,7 @@ void carry_scale(const ScaledMotion& motion, const Timing& timing, bool loop, co
     for (Track& track : tracks) {
         if (differs_from(track, character.nodes[track.node].local.scale)) {
             if (loop) {
-                close_values(track);
+                close_track(track);
             }
             clip.tracks.push_back(std::move(track));
         }

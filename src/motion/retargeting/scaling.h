@@ -3,7 +3,7 @@
 #pragma once
 
 #include "motion/retargeting/matching.h"
-#include "motion/retargeting/timing.h"
+#include "motion/editing/editor.h"
 
 namespace sinew::retargeting {
 

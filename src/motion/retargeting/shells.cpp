@@ -75,15 +75,13 @@ float Shell::radius_at(int ring, int bearing) const {
     return ring >= 0 && ring < rings ? radii_[ring * bearings + bearing % bearings] : 0.0F;
 }
 
-bool Shell::within_reach(const Frame& frame, const glm::vec3& point, float radius) const {
-    return glm::distance(frame[joint_].position + frame[joint_].turn * offset_, point) < bound_ + radius;
+PlacedShell Shell::in(const Frame& frame) const {
+    return {this, frame[joint_].turn * axes_, frame[joint_].position + frame[joint_].turn * offset_, bound_};
 }
 
-Depth Shell::depth(const Frame& frame, const glm::vec3& point) const {
-    const glm::quat turn = frame[joint_].turn * axes_;
-    const glm::vec3 local = glm::conjugate(turn) * (point - frame[joint_].position - frame[joint_].turn * offset_);
-    if (!(glm::dot(local, local) < bound_ * bound_ && local.y > bottom_ - ring_height_ &&
-          local.y < bottom_ + rings * ring_height_)) {
+Depth Shell::depth(const PlacedShell& placed, const glm::vec3& point) const {
+    const glm::vec3 local = glm::conjugate(placed.turn) * (point - placed.centre);
+    if (!(placed.within_reach(point, 0) && local.y > bottom_ - ring_height_ && local.y < bottom_ + rings * ring_height_)) {
         return {};
     }
     const glm::vec2 at = cell(local);
@@ -97,7 +95,7 @@ Depth Shell::depth(const Frame& frame, const glm::vec3& point) const {
         std::clamp((ring(0) - ring(1)) / ring_height_, -tuned::clearance::steepest, tuned::clearance::steepest);
     const glm::vec3 out = unit_or(horizontal(local), leftward) + upward * slope;
     return {(glm::mix(ring(0), ring(1), share.x) - glm::length(horizontal(local))) / glm::length(out),
-            turn * glm::normalize(out)};
+            placed.turn * glm::normalize(out)};
 }
 
 std::vector<Shell> make_shells(const Body& body, const Hull& samples) {
@@ -125,10 +123,10 @@ std::vector<Shell> make_shells(const Body& body, const Hull& samples) {
     return shells;
 }
 
-Depth deepest(std::span<const Shell* const> shells, const Frame& frame, const glm::vec3& point) {
+Depth deepest(std::span<const PlacedShell> shells, const glm::vec3& point) {
     Depth most;
-    for (const Shell* shell : shells) {
-        const Depth here = shell->depth(frame, point);
+    for (const PlacedShell& placed : shells) {
+        const Depth here = placed.within_reach(point, 0) ? placed.shell->depth(placed, point) : Depth();
         most = here.depth > most.depth ? here : most;
     }
     return most;

@@ -11,6 +11,21 @@ struct Depth {
     glm::vec3 out{0.0F};
 };
 
+class Shell;
+
+/// A shell in one frame.
+struct PlacedShell {
+    const Shell* shell = nullptr;
+    glm::quat turn = unturned;
+    glm::vec3 centre{0.0F};
+    float bound = 0;
+
+    /// Whether a ball could reach it.
+    [[nodiscard]] bool within_reach(const glm::vec3& point, float radius) const {
+        return glm::dot(point - centre, point - centre) < (bound + radius) * (bound + radius);
+    }
+};
+
 /// The flesh around one joint, as its distance from an axis at each height and bearing. That needs no closed surface,
 /// and the way out is always sideways, as a limb would take it.
 class Shell {
@@ -19,11 +34,10 @@ public:
 
     [[nodiscard]] Index joint() const { return joint_; }
 
-    /// `point` and the result are in the frame's space.
-    [[nodiscard]] Depth depth(const Frame& frame, const glm::vec3& point) const;
+    [[nodiscard]] PlacedShell in(const Frame& frame) const;
 
-    /// Whether a ball could reach it.
-    [[nodiscard]] bool within_reach(const Frame& frame, const glm::vec3& point, float radius) const;
+    /// `point` and the result are in the frame's space.
+    [[nodiscard]] Depth depth(const PlacedShell& placed, const glm::vec3& point) const;
 
 private:
     static constexpr int rings = 10;
@@ -45,6 +59,6 @@ private:
 [[nodiscard]] std::vector<Shell> make_shells(const Body& body, const Hull& samples);
 
 /// The deepest of the shells at a point.
-[[nodiscard]] Depth deepest(std::span<const Shell* const> shells, const Frame& frame, const glm::vec3& point);
+[[nodiscard]] Depth deepest(std::span<const PlacedShell> shells, const glm::vec3& point);
 
 } // namespace sinew::retargeting

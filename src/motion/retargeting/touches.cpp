@@ -46,7 +46,7 @@ float skin_distance(const Mover& mover, const Frame& frame, const Core& core, co
     const float step = tuned::touch::march * body.height;
     const auto inside = [&](float distance) {
         return std::ranges::any_of(mover.solid.shells, [&](const Shell& shell) {
-            return shell.depth(frame, start + way * distance).depth > 0;
+            return shell.depth(shell.in(frame), start + way * distance).depth > 0;
         });
     };
     float distance = step;

@@ -17,20 +17,15 @@ struct Band {
 };
 
 namespace sampling {
-inline constexpr float least_rate = 30;   ///< Frames a second, below which feet cannot be followed.
-inline constexpr float most_rate = 120;   ///< As above: no eye sees more.
-inline constexpr float usual_gap = 0.25F; ///< The quantile of the gaps between keys that is a frame of a thinned clip.
-inline constexpr float context = 3;       ///< Seconds around a clip: several steps, and longer than a filter remembers.
-inline constexpr float same_time = 1e-4F; ///< Seconds: a stepped key so near a frame is on it.
-inline constexpr double most_placements = 1U << 25U; ///< Frames times joints: 1 GB.
-inline constexpr float out_of_range = 1e6F;          ///< Further out, a float no longer holds a pose.
+inline constexpr float context = 3; ///< Seconds around a clip: several steps, and longer than a filter remembers.
+inline constexpr float out_of_range = 1e6F; ///< Further out, a float no longer holds a pose.
+inline constexpr float least_lap = 0.2F; ///< A loop that travels less drifts, which would add up as it repeats.
 } // namespace sampling
 
 /// Two skeletons are copies where their bones agree.
 namespace copies {
 inline constexpr float rounding = 2e-3F;    ///< Of the skeleton's size, which exporters keep to four digits or more.
 inline constexpr float moved_joints = 0.1F; ///< Of all: so many may rest elsewhere, if the clip places them itself.
-inline constexpr float carries = 0.5F;      ///< Of the body's travel: a node that goes so far carries it.
 } // namespace copies
 
 /// Two bodies have one shape where their surfaces agree. Lengths are in a surface's root mean square radius.
@@ -99,12 +94,6 @@ inline constexpr float along_travel = 25 * degree; ///< One who travels so nearl
 inline constexpr float snap = 10 * degree;         ///< One who faces so near an axis was meant to face along it.
 } // namespace outset
 
-namespace looping {
-inline constexpr float closed = 0.01F;      ///< Ends this near are one pose.
-inline constexpr float easing = 1;          ///< Seconds.
-inline constexpr float least_travel = 0.2F; ///< Less is drift, which would add up as the loop repeats.
-} // namespace looping
-
 /// Scale keys, as factors of a joint's size at rest.
 namespace scaling {
 inline constexpr float least = 0.01F;      ///< Nearer to 1 is an exporter's rounding, and does not show.
@@ -155,7 +144,6 @@ inline constexpr float loose_partner = 45 * degree; ///< Loose chains that point
 namespace contact {
 inline constexpr float uneven = 0.15F; ///< A captured floor is. A foot that rests higher stands on a step.
 inline constexpr Band on_floor{uneven, uneven + 0.03F};
-inline constexpr float low_quantile = 0.05F;      ///< Of the lowest foot's heights, which is the floor.
 inline constexpr float window = 1.0F / 30;        ///< Seconds each way over which a speed is measured.
 inline constexpr float rest_window = 1.0F / 15;   ///< As above, for longer than the top of a jump lasts.
 inline constexpr Band resting{0.15F, 0.3F};       ///< Speed.
@@ -227,6 +215,7 @@ inline constexpr float settled = 0.2F * degree;
 inline constexpr float largest_step = 12 * degree;
 inline constexpr float largest_turn = 60 * degree;             ///< An arm that needs more cannot do the motion at all.
 inline constexpr float rate = 30;                              ///< Solves a second.
+inline constexpr float run_up = 0.5F; ///< Seconds around a loop that are solved: more than the blur reaches.
 inline constexpr std::array easing{0.1F, 0.07F, 0.05F, 0.03F}; ///< Seconds of blur after each round.
 } // namespace clearance
 

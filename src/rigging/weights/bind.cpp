@@ -43,7 +43,7 @@ class Binding {
 public:
     Binding(const Scene& scene, const Scene& rig, Body body, const std::vector<bool>& still, const BindOptions& options)
         : options_(options), task_{.body = std::move(body)}, assembly_(assemble(scene, rig)),
-          fixed_(fixed_joints(assembly_.scene, scene, assembly_.carriers, options.attachments)) {
+          fixed_(fixed_joints(assembly_.scene, scene, assembly_.carriers, options.attach)) {
         if (options.influences < 1 || options.influences > 4) {
             fail(ErrorKind::bad_argument, "binding gives a vertex 1 to 4 influences, not {}", options.influences);
         }

@@ -1,12 +1,9 @@
-#include "body/springs.h"
+#include "motion/editing/springs.h"
 
-#include "body/course.h"
-#include "body/reading.h"
+#include "motion/editing/editor.h"
 #include "scene/keys.h"
 
 #include <sinew/springs.h>
-
-#include <utility>
 
 namespace sinew {
 namespace {
@@ -31,7 +28,7 @@ constexpr float tip_girth = 0.02F;          ///< A tip's greatest radius, in bod
 constexpr glm::vec2 snug_gap(0.3F, 0.55F);  ///< From a thigh's bone, in its lengths: cloth is snug, and then loose.
 constexpr float resting_gap = 0.95F;        ///< A collider fills at most this share of the way to a tip at rest.
 constexpr float still_turn = 0.5F * degree; ///< A joint that turns less in a whole clip is only carried by it.
-constexpr float same_place = 0.002F;        ///< In body sizes, between a loop's two ends.
+constexpr float same_place = 0.002F;        ///< In body sizes.
 constexpr float still_speed = 0.15F;        ///< Body sizes a second, below which a clip starts from rest.
 constexpr float spring_steps_a_second = 60;
 constexpr float settling_seconds = 2;         ///< Played before the clip, so that it starts in full swing.
@@ -189,49 +186,19 @@ struct RunUp {
 };
 
 RunUp run_up(const Scene& scene, const Body& body, const Clip& clip, float step) {
-    Pose pose;
-    const auto model_at = [&](float time) {
-        sample(scene, clip, time, pose);
-        return local_to_model(scene, pose);
-    };
-    const std::vector<Affine> first = model_at(0);
-    const std::vector<Affine> second = model_at(step);
-    const std::vector<Affine> last = model_at(duration(clip));
-    const Index pelvis = body.skeleton[body.pelvis()].node;
-    const auto moved = [&first](const std::vector<Affine>& model, Index node) {
-        return node == none ? glm::vec3(0) : translation(model[node]) - translation(first[node]);
-    };
-    const glm::vec3 travel = horizontal(moved(last, pelvis));
-    const auto ahead = [&](const std::vector<Affine>& model) {
-        return heading_of(facing(body, frame_at(body, model)));
-    };
-    const glm::quat turn = ahead(last) * glm::conjugate(ahead(first));
-    const glm::vec3 start = pelvis == none ? glm::vec3(0) : translation(first[pelvis]);
-    RunUp run{.loops = true, .from_rest = true};
-    const float curve = glm::length(travel) > same_place * body.size ? twist_angle(turn, upward) : 0.0F;
-    run.lap = step_from(start, travel, std::abs(curve) > least_curve ? curve : 0.0F);
-    for (const Chain& chain : body.chains) {
-        for (const Index joint : chain.joints) {
-            const Index node = body.skeleton[joint].node;
-            run.loops &= node == none || glm::distance(transform_point(to_affine(run.lap), translation(first[node])),
-                                                       translation(last[node])) < same_place * body.size;
-            run.from_rest &=
-                chain.kind != ChainKind::trunk || glm::length(moved(second, node)) < still_speed * body.size * step;
-        }
-    }
-    run.velocity = run.loops ? travel / duration(clip) : horizontal(moved(second, pelvis)) / step;
+    FrameSampler sampler(scene, clip, body);
+    const Frame first = sampler(0);
+    const Frame second = sampler(step);
+    const Frame last = sampler(duration(clip));
+    const auto moved = [&](const Frame& to) { return horizontal(centre(body, to) - centre(body, first)); };
+    const bool travels = glm::length(moved(last)) > same_place * body.size;
+    RunUp run{.lap = lap_between(body, first, last, travels ? least_curve : 2 * pi)};
+    run.loops = ends_as_it_starts(body, first, last, run.lap);
+    run.from_rest = std::ranges::all_of(body.trunk().joints, [&](Index joint) {
+        return glm::distance(first[joint].position, second[joint].position) < still_speed * body.size * step;
+    });
+    run.velocity = run.loops ? moved(last) / duration(clip) : moved(second) / step;
     return run;
-}
-
-void close_swing(Track& track, float length) {
-    const glm::quat gap =
-        read_quat(track.values.data()) * glm::conjugate(read_quat(&track.values[track.values.size() - 4]));
-    const Track open = std::exchange(track, {track.node, Property::rotation});
-    for (std::size_t key = 0; key < open.times.size(); ++key) {
-        const float closed = ramp(std::max(length - closing_seconds, 0.0F), length, open.times[key]);
-        add_key(track, open.times[key],
-                glm::normalize(glm::slerp(unturned, gap, closed) * read_quat(&open.values[4 * key])));
-    }
 }
 
 } // namespace
@@ -271,19 +238,14 @@ void bake_springs(const Scene& scene, const Body& body, Clip& clip) {
             add_key(tracks[track], time, pose.locals[tracks[track].node].rotation);
         }
     }
-    std::erase_if(clip.tracks, [&tracks](const Track& old) {
-        return old.property == Property::rotation && std::ranges::binary_search(tracks, old.node, {}, &Track::node);
-    });
-    for (Track& track : tracks) {
-        if (run.loops) {
-            close_swing(track, length);
-        }
-        clip.tracks.push_back(std::move(track));
+    for (Track& track : run.loops ? std::span(tracks) : std::span<Track>()) {
+        close_track(track, closing_seconds);
     }
+    set_tracks(clip, std::move(tracks));
+}
+
+Springs body_springs(const Character& character) {
+    return springs_of(character.body(), std::vector<bool>(character.scene().nodes.size()));
 }
 
 } // namespace sinew
-
-sinew::Springs sinew::body_springs(const Scene& scene) {
-    return springs_of(read_body(scene), std::vector<bool>(scene.nodes.size()));
-}

@@ -1,16 +1,17 @@
-#include "formats/table.h"
+#include "io/table.h"
 
 #include "formats/bvh/bvh.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
-#include "formats/motion/motion.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
 #include "formats/stl/stl.h"
+#include "formats/text.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
 
 #include <sinew/files.h>
+#include <sinew/motions.h>
 
 namespace sinew {
 namespace {
@@ -34,6 +35,10 @@ Warnings without_kept(const Scene& scene, const ModelOutput& output, const SaveO
     return warnings;
 }
 
+Scene read_motion_text(ModelInput& input, const LoadOptions& /*options*/) {
+    return motion_from_text(text::normalised(input.bytes()), input.path());
+}
+
 } // namespace
 
 void warn_of_kept_parts(const Scene& scene, const std::filesystem::path& path, Warnings& warnings) {
@@ -48,7 +53,7 @@ std::span<const BuiltinFormat> format_table() {
         {"glTF", {".glb", ".gltf"}, gltf::read, with_sound_images<gltf::write, ImageTypes::gltf>},
         {"FBX", {".fbx"}, fbx::read, without_kept<with_sound_images<fbx::write>>},
         {"BVH", {".bvh"}, bvh::read, bvh::write},
-        {"Key poses", {".motion"}, motion::read, nullptr},
+        {"Key poses", {".motion"}, read_motion_text, nullptr},
         {"PLY", {".ply"}, ply::read, without_kept<with_sound_images<ply::write>>},
         {"STL", {".stl"}, stl::read, without_kept<stl::write>},
         {"VRM", {".vrm", ".vrma"}, gltf::read, with_sound_images<gltf::write, ImageTypes::gltf>},

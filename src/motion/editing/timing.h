@@ -1,15 +1,15 @@
-// Which moments of a clip are taken, and a body's frames at them.
+// Which moments of a clip are taken, and its tracks at them.
 #pragma once
 
-#include "body/frames.h"
-
-#include <sinew/animation.h>
 #include <sinew/retarget.h>
 
-namespace sinew::retargeting {
+namespace sinew {
 
 /// The times of the keys of the clip's densest track.
 [[nodiscard]] std::span<const float> key_times(const Clip& clip);
+
+/// The clip's own frames a second, or a multiple or a share of that which is within bounds.
+[[nodiscard]] float key_rate(const Clip& clip);
 
 /// Evenly spaced moments of the source, which become a whole number of the new clip's frames.
 struct Timing {
@@ -35,40 +35,11 @@ struct Timing {
 /// Whether the options change which moments of a clip are played, or how fast.
 [[nodiscard]] bool retimes(const RetargetOptions& options);
 
-/// A track of the source that is no rotation, on the new clip's keys.
-[[nodiscard]] Track retimed(const Track& track, const Timing& timing);
-
-/// Eases the end of such a track into its first value.
-void close_values(Track& track);
-
 /// `width` is the number of placements in a frame. Throws `bad_argument` or `limit`.
 [[nodiscard]] Timing plan_timing(const Clip& clip, const RetargetOptions& options, std::size_t width);
 
-class FrameSampler {
-public:
-    FrameSampler(const Scene& scene, const Clip& clip, const Body& body)
-        : scene_(scene), clip_(clip), body_(body), pose_(default_pose(scene)), model_(scene.nodes.size()) {}
+/// A track of the source on the new clip's keys, and those of its events that are left, at their new times.
+[[nodiscard]] Track retimed(const Track& track, const Timing& timing);
+[[nodiscard]] std::vector<ClipEvent> retimed(std::vector<ClipEvent> events, const Timing& timing);
 
-    /// In the scene's space.
-    Frame operator()(float time);
-
-    /// The nodes, as the last call left them.
-    [[nodiscard]] std::span<const Affine> model() const { return model_; }
-
-private:
-    const Scene& scene_;
-    const Clip& clip_;
-    const Body& body_;
-    Pose pose_;
-    std::vector<Affine> model_;
-};
-
-/// A capture without the rows at which its body leaps away and back, or nothing where it has none between those times.
-[[nodiscard]] std::optional<Clip> bridge_bad_rows(const Scene& scene, const Clip& clip, const Body& body,
-                                                  const Timing& timing, Warnings& warnings);
-
-/// Where the first key is a calibration pose, neutral and left with a jump, the time of the first true one. Otherwise
-/// 0. That is the second key, unless a filter has smeared the jump over a few more.
-[[nodiscard]] float end_of_calibration(const Scene& scene, const Clip& clip, const Body& body);
-
-} // namespace sinew::retargeting
+} // namespace sinew

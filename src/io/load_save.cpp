@@ -1,5 +1,5 @@
 #include "formats/disk_output.h"
-#include "formats/table.h"
+#include "io/table.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
 #include "scene/geometry.h"

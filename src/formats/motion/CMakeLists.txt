@@ -1,1 +1,0 @@
-sinew_sources(sinew_core read.cpp user_motions.cpp)
