@@ -206,7 +206,7 @@ struct Record<Quality> {
         visit("stretch", value.stretch);
         visit("stray_joints", value.stray_joints);
         visit("clips", value.clips);
-        visit("doubts", value.doubts);
+        visit("doubts", value.warnings);
     }
 };
 

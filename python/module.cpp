@@ -167,11 +167,9 @@ py::tuple retarget_clip(handle motion, handle clip, handle target, handle settin
     Scene source = name ? Scene() : scene_from(motion, "motion");
     const Scene character = scene_from(target, "character");
     const ClipChoice wanted = clip_choice(clip);
-    Warnings warnings;
     auto options = argument<RetargetOptions>("", settings);
     options.progress = call.progress();
-    options.warnings = &warnings;
-    Clip made;
+    Retargeted made;
     call.run([&] {
         if (name) {
             source = motion_for(*name, character, options.springs);
@@ -179,7 +177,7 @@ py::tuple retarget_clip(handle motion, handle clip, handle target, handle settin
         options.clip = chosen_clip(wanted, source);
         made = retarget(source, character, options);
     });
-    return results(made, warnings);
+    return results(static_cast<const Clip&>(made), made.warnings);
 }
 
 py::object engine_options(handle engine, handle object) {
@@ -281,7 +279,9 @@ py::tuple draw(handle object, handle path, handle clip, handle settings, const p
         if (file) {
             warnings = render_to_file(scene, *file, options);
         } else {
-            picture = render(scene, options, &warnings);
+            Still still = render(scene, options);
+            warnings = std::move(still.warnings);
+            picture = std::move(static_cast<Picture&>(still));
         }
     });
     return py::make_tuple(to_array(picture.rgba).attr("reshape")(picture.height, picture.width, 4),

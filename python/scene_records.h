@@ -174,12 +174,29 @@ struct Record<Track> {
 };
 
 template <>
+struct Words<Layering> {
+    static constexpr std::array words{"whole", "partial", "additive"};
+};
+
+template <>
+struct Record<ClipEvent> {
+    static constexpr const char* name = "ClipEvent";
+    static void members(const auto& visit, auto& value) {
+        visit("name", value.name);
+        visit("time", value.time);
+        visit("part", value.part);
+    }
+};
+
+template <>
 struct Record<Clip> {
     static constexpr const char* name = "Clip";
     static void members(const auto& visit, auto& value) {
         visit("name", value.name);
         visit("tracks", value.tracks);
         visit("kept", value.kept);
+        visit("events", value.events);
+        visit("layering", value.layering);
     }
 };
 

@@ -6,6 +6,7 @@
 
 #include <sinew/bind.h>
 #include <sinew/formats.h>
+#include <sinew/motions.h>
 #include <sinew/retarget.h>
 
 #include <cstdio>
@@ -16,7 +17,7 @@ namespace {
 /// Adds a built-in motion, played on the spot, with one blink and a steady smile.
 void add_clip(Scene& hero, const char* name, const char* motion, float smile) {
     constexpr float blink_seconds = 0.2F;
-    Clip clip = retarget(builtin_motion(motion), hero, {.in_place = true, .loop = true});
+    Clip clip = make_motion(motion, hero, {.in_place = true, .loop = true});
     clip.name = name;
     const float blink = 0.6F * duration(clip);
     clip.tracks.push_back({.node = find_node(hero, "Face"),

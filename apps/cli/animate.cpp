@@ -73,14 +73,15 @@ void rig_if_bare(const AnimateCall& call, Job& job, Scene& character) {
 
 void add_clips(Motion& motion, Job& job, Scene& character) {
     Warnings warnings;
-    RetargetOptions options = motion.options;
-    options.warnings = &warnings;
+    const RetargetOptions& options = motion.options;
     std::vector<Clip> clips;
     Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.input)), [&] {
         if (motion.built_in) {
             motion.scene = motion_for(to_utf8(motion.path), character, options.springs);
         }
-        clips = retarget_clips(motion.scene, motion.clips, character, options);
+        RetargetedClips made = retarget_clips(motion.scene, motion.clips, character, options);
+        clips = std::move(made.clips);
+        warnings = std::move(made.warnings);
     });
     for (Clip& clip : clips) {
         clip.name = new_clip_name(character, motion, clip.name);

@@ -14,7 +14,7 @@ namespace {
 std::optional<Quality> try_measuring(Job& job, const Scene& scene, Index first_clip) {
     try {
         Quality quality = measure_quality(scene, {job.fit ? &*job.fit : nullptr, first_clip, job.progress()});
-        job.warn(quality.doubts);
+        job.warn(quality.warnings);
         return quality;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::failed && error.kind() != ErrorKind::limit) {

@@ -5,6 +5,7 @@
 
 #include <sinew/files.h>
 #include <sinew/formats.h>
+#include <sinew/motions.h>
 #include <sinew/retarget.h>
 
 #include <fmt/format.h>
@@ -143,7 +144,7 @@ void write_batch(int files, const fs::path& folder) {
 
 /// A walk that is slowed down until it lasts that many frames.
 Scene long_walk(int frames) {
-    Scene walk = builtin_motion("walk");
+    Scene walk = motion_from_text(named_motion("walk").text, "walk");
     const float stretch = static_cast<float>(frames) / 30 / duration(walk.clips[0]);
     for (Track& track : walk.clips[0].tracks) {
         for (float& time : track.times) {

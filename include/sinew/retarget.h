@@ -63,18 +63,18 @@ struct RetargetedClips {
 /// two rest poses, axes and units. The clip keeps its name, and lasts a whole number of frames. Between two copies of
 /// one skeleton it is copied as it is, and between two rigs of one shape the skin is followed. Such a clip keeps its
 /// times unless an option edits it, and any other starts at 0. Morph target keys carry over by name, and scale keys by
-/// part. It keeps its events, and gets those of `add_events`. Throws `failed`, naming what is missing, where the motion does not fit the character, and `bad_argument` for a
-/// clip, a trim or a mapped joint that does not exist.
+/// part. It keeps its events, and gets those of `add_events`. Throws `failed`, naming what is missing, where the motion
+/// does not fit the character, and `bad_argument` for a clip, a trim or a mapped joint that does not exist.
 [[nodiscard]] Retargeted retarget(const Scene& motion, const Character& character, const RetargetOptions& options = {});
 
 /// As `retarget`, for each of `clips` instead of `options.clip`. The two bodies are read only once.
 [[nodiscard]] RetargetedClips retarget_clips(const Scene& motion, std::span<const Index> clips,
-                                               const Character& character, const RetargetOptions& options = {});
+                                             const Character& character, const RetargetOptions& options = {});
 
 /// As `retarget_clips`, for a model's own clips once it has a new skeleton, as `rig` moves them. A clip that does not
 /// fit gets a warning and keeps only its morph target keys, so it may have no track.
 [[nodiscard]] RetargetedClips move_clips(const Scene& before, std::span<const Index> clips, const Character& rigged,
-                                           const RetargetOptions& options = {});
+                                         const RetargetOptions& options = {});
 
 /// Whether it has a mesh and must be rigged before it can play a motion. A character with a skin is not bare, nor is
 /// one of rigid parts whose clips move its limbs.

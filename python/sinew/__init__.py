@@ -9,8 +9,9 @@
 from . import _native
 from ._calls import (bind, finish, from_arrays, load, matrices, motion, motions, pose, posed, quality, render,
                      render_to_file, retarget, rig, save, set_thread_count, simplify, to_bytes)
-from ._data import (ChainVerdict, Clip, ClipQuality, Error, Image, Marker, Material, Mesh, MorphTarget, Motion, Node,
-                    Pose, Primitive, Quality, RigReport, Scene, SinewWarning, Skin, Texture, Track, VertexAttribute)
+from ._data import (ChainVerdict, Clip, ClipEvent, ClipQuality, Error, Image, Marker, Material, Mesh, MorphTarget,
+                    Motion, Node, Pose, Primitive, Quality, RigReport, Scene, SinewWarning, Skin, Texture, Track,
+                    VertexAttribute)
 
 __version__: str = _native.version
 
@@ -19,5 +20,5 @@ __all__ = [
     "render_to_file", "retarget", "rig", "save", "set_thread_count", "simplify", "to_bytes",
     "ChainVerdict", "Clip", "ClipQuality", "Error", "Image", "Marker", "Material", "Mesh", "MorphTarget", "Motion",
     "Node", "Pose", "Primitive", "Quality", "RigReport", "Scene", "SinewWarning", "Skin", "Texture", "Track",
-    "VertexAttribute",
+    "VertexAttribute", "ClipEvent",
 ]

@@ -211,11 +211,20 @@ class Track:
     values: Floats = _empty(3)
 
 
+@dataclass(slots=True)
+class ClipEvent:
+    name: str = ""
+    time: float = 0.0
+    part: str = ""
+
+
 @dataclass(slots=True, eq=False)
 class Clip:
     name: str = ""
     tracks: list[Track] = field(default_factory=list, repr=False)
     kept: Kept | None = field(default=None, repr=False)
+    events: list[ClipEvent] = field(default_factory=list, repr=False)
+    layering: Literal["whole", "partial", "additive"] = "whole"
 
     @property
     def duration(self) -> float:

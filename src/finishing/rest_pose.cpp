@@ -236,10 +236,10 @@ bool pose_nodes(Scene& scene, const Body& body, RestPose rest) {
 /// Whether a clip is to be played over another: it says so, or keys only the face.
 bool is_layer(const Scene& scene, const Clip& clip, Index head) {
     return clip.layering != Layering::whole || std::ranges::all_of(clip.tracks, [&](const Track& track) {
-        const Node& node = scene.nodes[track.node];
-        return track.property == Property::morph_weights || node.skin != none ||
-               (head != none && hangs_from(scene, node.parent, head));
-    });
+               const Node& node = scene.nodes[track.node];
+               return track.property == Property::morph_weights || node.skin != none ||
+                      (head != none && hangs_from(scene, node.parent, head));
+           });
 }
 
 } // namespace

@@ -309,7 +309,9 @@ Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, c
     } else if (extension == ".mp4") {
         warnings = write_mp4(scene, file, options);
     } else {
-        file.write(encode_png(render(scene, options, &warnings)));
+        Still still = render(scene, options);
+        file.write(encode_png(still));
+        warnings = std::move(still.warnings);
     }
     file.commit();
     return warnings;

@@ -8,6 +8,7 @@
 #include <sinew/files.h>
 #include <sinew/formats.h>
 #include <sinew/image.h>
+#include <sinew/motions.h>
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
 
@@ -133,8 +134,8 @@ void exercise_joint_map(const fs::path& input) {
     if (load_joint_map(copy).map != options.map) {
         throw std::logic_error("the joint map changed on its way through a file");
     }
-    static const Scene walk = builtin_motion("walk");
-    static const Scene idle = builtin_motion("idle");
+    static const Scene walk = motion_from_text(named_motion("walk").text, "walk");
+    static const Scene idle = motion_from_text(named_motion("idle").text, "idle");
     Scene character = idle;
     if (accepted([&] { character.clips = {retarget(walk, character, options)}; })) {
         validate(character);

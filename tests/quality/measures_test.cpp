@@ -31,13 +31,13 @@ TEST(Quality, AStatueThatIsPushedSlidesAtItsSpeed) {
     EXPECT_NEAR(quality.clips.at(0).foot_slide, 1.5F, 0.01F);
     EXPECT_NEAR(quality.clips.at(0).stretch, 0, 1e-3F);
     EXPECT_LT(quality.confidence, 0.1F);
-    EXPECT_TRUE(contains(quality.doubts, "unsure of clip \"carried\": its feet slide at 1.5 m a second [unsure]"));
+    EXPECT_TRUE(contains(quality.warnings, "unsure of clip \"carried\": its feet slide at 1.5 m a second [unsure]"));
 }
 
 TEST(Quality, TheFloorIsWhereTheCharacterStands) {
     const Quality quality = measure_quality(carried({0, -0.1F, 0}, {0, -0.2F, 0}));
     EXPECT_NEAR(quality.clips.at(0).floor_penetration, 0.3F, 0.01F);
-    EXPECT_TRUE(contains(quality.doubts, "into the floor"));
+    EXPECT_TRUE(contains(quality.warnings, "into the floor"));
     EXPECT_EQ(measure_quality(carried({0, 1, 0})).clips.at(0).floor_penetration, 0);
 }
 
@@ -52,7 +52,7 @@ TEST(Quality, AWalkIsSoundAndHasItsSpeedInPlaceToo) {
         EXPECT_LT(quality.clips.at(0).foot_slide, 0.05F * speed);
         EXPECT_TRUE(quality.clips.at(0).loops);
         EXPECT_GT(quality.confidence, 0.9F);
-        EXPECT_EQ(quality.doubts, Warnings());
+        EXPECT_EQ(quality.warnings, Warnings());
     }
     EXPECT_FALSE(measure_quality(playing("punch")).clips.at(0).loops);
 }
@@ -68,7 +68,7 @@ TEST(Quality, AVertexOnTheWrongJointShowsWithoutAClip) {
     EXPECT_LT(measure_quality(scene).stretch, 1e-3F); // Each box follows one joint.
     std::vector<Influences>& influences = scene.meshes[0].primitives[0].influences;
     std::swap(influences.front(), influences.back());
-    EXPECT_TRUE(contains(measure_quality(scene).doubts, "unsure of the rig: bending its joints stretches the skin"));
+    EXPECT_TRUE(contains(measure_quality(scene).warnings, "unsure of the rig: bending its joints stretches the skin"));
 }
 
 TEST(Quality, AMeshBesideItsSkeletonIsDoubted) {
@@ -77,7 +77,7 @@ TEST(Quality, AMeshBesideItsSkeletonIsDoubted) {
     for (glm::vec3& position : scene.meshes[0].primitives[0].positions) {
         position.z += 0.6F;
     }
-    EXPECT_TRUE(contains(measure_quality(scene).doubts, "100% of its joints lie outside the mesh"));
+    EXPECT_TRUE(contains(measure_quality(scene).warnings, "100% of its joints lie outside the mesh"));
 }
 
 TEST(Quality, TheFitCountsAndNoSkeletonIsAnError) {

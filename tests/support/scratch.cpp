@@ -3,6 +3,7 @@
 #include "platform/input_file.h"
 
 #include <sinew/files.h>
+#include <sinew/motions.h>
 
 #include <fmt/format.h>
 
@@ -121,6 +122,10 @@ CommandResult run_sinew(const std::vector<fs::path>& arguments) {
     std::erase(result.output, '\r');
     std::erase(result.errors, '\r');
     return result;
+}
+
+Scene builtin_motion(std::string_view name) {
+    return motion_from_text(named_motion(name).text, name);
 }
 
 } // namespace sinew::test

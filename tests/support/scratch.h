@@ -1,7 +1,7 @@
 // Files for tests: a folder that cleans up after itself, the shared corpus, and the built command.
 #pragma once
 
-#include <sinew/error.h>
+#include <sinew/scene.h>
 
 #include <gtest/gtest.h>
 
@@ -69,5 +69,8 @@ struct CommandResult {
 
 /// Runs the built command through the system's shell. The test program needs `add_dependencies(NAME sinew)`.
 [[nodiscard]] CommandResult run_sinew(const std::vector<std::filesystem::path>& arguments);
+
+/// The mannequin, playing one of the humanoid motions.
+[[nodiscard]] Scene builtin_motion(std::string_view name);
 
 } // namespace sinew::test

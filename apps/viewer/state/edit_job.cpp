@@ -104,14 +104,15 @@ Clip perform(const Take& take, PendingEdit& draft, const Progress& progress) {
     RetargetOptions options = take.options;
     options.clip = take.clip;
     options.progress = progress;
-    options.warnings = &draft.warnings;
-    Clip clip;
+    Retargeted clip;
     if (take.motion && take.motion == draft.revision.source) {
-        clip = std::move(move_clips(*take.motion, {&take.clip, 1}, draft.scene, options).front());
+        RetargetedClips moved = move_clips(*take.motion, {&take.clip, 1}, draft.scene, options);
+        clip = {std::move(moved.clips.front()), std::move(moved.warnings)};
     } else {
-        clip = take.motion ? retarget(*take.motion, draft.scene, options)
-                           : retarget(motion_for(take.word, draft.scene), draft.scene, options);
+        clip =
+            take.motion ? retarget(*take.motion, draft.scene, options) : make_motion(take.word, draft.scene, options);
     }
+    append(draft.warnings, clip.warnings);
     clip.name = take.name;
     return clip;
 }

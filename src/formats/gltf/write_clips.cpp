@@ -91,11 +91,12 @@ void write_clip_extras(Export& file, const Clip& clip, nlohmann::json& out) {
         ours["layering"] = layering_names[static_cast<std::size_t>(clip.layering)];
     }
     for (const auto& member : ours.items()) {
-        if (nlohmann::json& extras = out["extras"]; extras.is_null() || (extras.is_object() && !extras.contains(member.key()))) {
+        if (nlohmann::json& extras = out["extras"];
+            extras.is_null() || (extras.is_object() && !extras.contains(member.key()))) {
             extras[member.key()] = member.value();
         } else {
-            warn(file.warnings, WarningKind::left_out, R"(clip "{}" keeps its own extras, which leave no place for "{}")",
-                 clip.name, member.key());
+            warn(file.warnings, WarningKind::left_out,
+                 R"(clip "{}" keeps its own extras, which leave no place for "{}")", clip.name, member.key());
         }
     }
 }

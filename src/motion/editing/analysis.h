@@ -38,8 +38,8 @@ private:
 /// Whether `last` is `first`, moved on by `lap`.
 [[nodiscard]] bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last, const Transform& lap);
 
-/// Whether it is meant to be repeated. A blow also ends as it began, so what tells a loop from it is the name, or motion
-/// that flows through the seam.
+/// Whether it is meant to be repeated. A blow also ends as it began, so what tells a loop from it is the name, or
+/// motion that flows through the seam.
 [[nodiscard]] bool is_loop(const Scene& scene, const Body& body, const Clip& clip);
 
 /// Whether some word of the clip's name starts with one of these.

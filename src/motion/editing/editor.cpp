@@ -56,12 +56,14 @@ void follow_route(const Scene& scene, const Route& route, const Timing& timing, 
 
 void close_rotations(Track& track, float easing) {
     const Track open = std::exchange(track, {track.node, track.property, track.interpolation});
-    const glm::quat gap = glm::conjugate(read_quat(&open.values[open.values.size() - 4])) * read_quat(open.values.data());
+    const glm::quat gap =
+        glm::conjugate(read_quat(&open.values[open.values.size() - 4])) * read_quat(open.values.data());
     const float end = open.times.back();
     for (std::size_t key = 0; key < open.times.size(); ++key) {
         const float share = ramp(std::max(0.0F, end - easing), end, open.times[key]);
         const glm::quat rotation = read_quat(&open.values[4 * key]);
-        add_key(track, open.times[key], share > 0 ? glm::normalize(rotation * glm::slerp(unturned, gap, share)) : rotation);
+        add_key(track, open.times[key],
+                share > 0 ? glm::normalize(rotation * glm::slerp(unturned, gap, share)) : rotation);
     }
 }
 

@@ -24,7 +24,8 @@ void find_footfalls(const Character& character, const Reel& reel, const Chain& l
     namespace events = editing::events;
     const Body& body = character.body();
     const Hull sole = foot_hull(body, joint_hulls(character), leg.limb);
-    const float resting = reel.gap * std::max(events::resting * body.leg_length, events::slipping * reel.footwork.speed);
+    const float resting =
+        reel.gap * std::max(events::resting * body.leg_length, events::slipping * reel.footwork.speed);
     const std::size_t steps = reel.frames.size() - 1;
     Signal moves(steps, std::numeric_limits<float>::max());
     std::vector<bool> down(steps, false);
@@ -99,8 +100,8 @@ void find_blows(const Body& body, const Reel& reel, Clip& clip) {
 }
 
 bool is_attack(const Clip& clip) {
-    constexpr std::array<std::string_view, 18> attacks{"attack", "punch", "jab",    "kick",  "swing",  "slash",
-                                                       "stab",   "chop",  "strik",  "smash", "combo",  "melee",
+    constexpr std::array<std::string_view, 18> attacks{"attack", "punch", "jab",    "kick",  "swing",    "slash",
+                                                       "stab",   "chop",  "strik",  "smash", "combo",    "melee",
                                                        "bite",   "claw",  "pounce", "sting", "headbutt", "uppercut"};
     constexpr std::array<std::string_view, 4> around{"idle", "enter", "exit", "react"};
     return is_named_as(clip, attacks) && !is_named_as(clip, around);
@@ -110,7 +111,9 @@ bool is_attack(const Clip& clip) {
 
 void add_events(const Character& character, Clip& clip) {
     const Body& body = character.body();
-    const auto lacks = [&](std::string_view name) { return std::ranges::count(clip.events, name, &ClipEvent::name) == 0; };
+    const auto lacks = [&](std::string_view name) {
+        return std::ranges::count(clip.events, name, &ClipEvent::name) == 0;
+    };
     const bool footfalls = lacks("footfall") && body.leg_length > 0;
     const bool blows = lacks("blow") && is_attack(clip);
     const float seconds = duration(clip) - start_time(clip);

@@ -28,8 +28,8 @@ Slips least_slips(const std::vector<Slips>& moments, const glm::vec3& ground) {
     Slips least;
     least.reserve(moments.size());
     for (const Slips& slips : moments) {
-        least.push_back(std::ranges::min(slips, {}, [&](const glm::vec3& slip) { return glm::distance(slip, ground); }) -
-                        ground);
+        least.push_back(
+            std::ranges::min(slips, {}, [&](const glm::vec3& slip) { return glm::distance(slip, ground); }) - ground);
     }
     return least;
 }

@@ -72,7 +72,8 @@ std::vector<bool> nodes_of_part(const Character& character, std::string_view par
     }
     for (const Chain& chain : body.chains) {
         const bool belongs = std::ranges::any_of(chain_parts, [&](const ChainPart& row) {
-            return row.name == part && row.kind == chain.kind && (row.side == BodySide::middle || row.side == chain.side);
+            return row.name == part && row.kind == chain.kind &&
+                   (row.side == BodySide::middle || row.side == chain.side);
         });
         for (const Index joint : belongs ? branch(body.skeleton, chain.joints.front()) : Joints()) {
             joints[joint] = true;
@@ -133,8 +134,8 @@ public:
     Overlayer(const Character& character, const Clip& layer, const Clip& base, std::vector<float> mask)
         : scene_(character.scene()), body_(character.body()), layer_(layer), base_(base), mask_(std::move(mask)),
           layer_seconds_(duration(layer) - start_time(layer)), base_seconds_(duration(base) - start_time(base)),
-          base_loops_(is_loop(scene_, body_, base)),
-          holds_(layer_seconds_ == 0 || is_loop(scene_, body_, layer)), played_(layer_seconds_) {
+          base_loops_(is_loop(scene_, body_, base)), holds_(layer_seconds_ == 0 || is_loop(scene_, body_, layer)),
+          played_(layer_seconds_) {
         if (base_loops_) {
             const float laps = layer_seconds_ / base_seconds_;
             laps_ = std::max(1.0F, holds_ ? std::round(laps) : std::ceil(laps - editing::layers::overhang));

@@ -71,7 +71,8 @@ public:
         }
         std::vector<PlacedShell> close;
         for (const Shell* shell : shells_) {
-            if (const PlacedShell placed = shell->in(frame); placed.within_reach(frame[chain_.limb.end].position, length_)) {
+            if (const PlacedShell placed = shell->in(frame);
+                placed.within_reach(frame[chain_.limb.end].position, length_)) {
                 close.push_back(placed);
             }
         }
@@ -165,7 +166,8 @@ Solid make_solid(const Scene& scene, const Body& body) {
     return solid;
 }
 
-void keep_clear(const Body& body, const Solid& solid, ChainKind kind, const Performance& performance, std::vector<Frame>& frames) {
+void keep_clear(const Body& body, const Solid& solid, ChainKind kind, const Performance& performance,
+                std::vector<Frame>& frames) {
     const float rate = performance.rate;
     const auto stride = static_cast<std::size_t>(std::max(1.0F, std::round(rate / tuned::clearance::rate)));
     // The other turns of a loop take the corrections of its own.

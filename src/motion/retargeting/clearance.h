@@ -15,7 +15,8 @@ struct Solid {
 [[nodiscard]] Solid make_solid(const Scene& scene, const Body& body);
 
 /// Turns each limb of that kind at its root and its middle joint, in the frames in which it would sink into the solid.
-void keep_clear(const Body& body, const Solid& solid, ChainKind kind, const Performance& performance, std::vector<Frame>& frames);
+void keep_clear(const Body& body, const Solid& solid, ChainKind kind, const Performance& performance,
+                std::vector<Frame>& frames);
 
 /// Turns each arm away from the trunk by `angle`, and less as it points outwards already.
 void space_arms(const Body& body, float angle, std::vector<Frame>& frames);

@@ -211,11 +211,11 @@ Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std:
     return body;
 }
 
-Character mapped(const Character& character, const JointMap& map) {
+std::optional<Character> mapped(const Character& character, const JointMap& map) {
     if (map.empty() && !character.body().chains.empty()) {
-        return character;
+        return std::nullopt;
     }
-    return {character.scene(), read_mapped(character.scene(), nullptr, map, &JointMatch::character)};
+    return Character(character.scene(), read_mapped(character.scene(), nullptr, map, &JointMatch::character));
 }
 
 Body read_performer(const Scene& motion, const Clip& clip, const JointMap& map, const Body& character) {
@@ -337,7 +337,8 @@ JointMap match_joints(const Scene& motion, const Character& character, const Joi
     using namespace retargeting;
     const Body source =
         read_mapped(motion, motion.clips.empty() ? nullptr : motion.clips.data(), overrides, &JointMatch::motion);
-    const Body target = mapped(character, overrides).body();
+    const std::optional<Character> by_map = mapped(character, overrides);
+    const Body& target = (by_map ? *by_map : character).body();
     require_kinship(source, target);
     const std::vector<Role> from = roles(source);
     const std::vector<Role> to = roles(target);

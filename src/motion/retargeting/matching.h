@@ -11,8 +11,8 @@ namespace sinew::retargeting {
 [[nodiscard]] Body read_mapped(const Scene& scene, const Clip* clip, const JointMap& map, std::string JointMatch::*side,
                                std::span<const Affine> model = {});
 
-/// The character as `map` has it. Throws where it has no skeleton.
-[[nodiscard]] Character mapped(const Character& character, const JointMap& map);
+/// The character as `map` has it, or nothing for an empty one. Throws where it has no skeleton.
+[[nodiscard]] std::optional<Character> mapped(const Character& character, const JointMap& map);
 
 /// The motion's body, measured in the pose that is most like the character's, and in leg lengths that mean the same.
 [[nodiscard]] Body read_performer(const Scene& motion, const Clip& clip, const JointMap& map, const Body& character);

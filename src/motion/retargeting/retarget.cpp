@@ -218,8 +218,8 @@ private:
         });
         for (const Index joint : follower.unfollowed(performance.kept(performance.frames), performance.kept(frames))) {
             if (std::ranges::count(unfollowed_, joint) == 0) {
- unfollowed_.push_back(joint);
-}
+                unfollowed_.push_back(joint);
+            }
         }
         space_arms(target_.body, options_.arm_space, frames);
         lift_feet(target_.body, joint_hulls(character_), performance.rate, frames);
@@ -285,15 +285,14 @@ private:
         if (options_.mirror) {
             std::ranges::for_each(clip.events, swap_sides);
         }
-        loop_and_hold(character_, timing, performance.loops, false, clip);
         mark_events(clip); // Before the travel goes, against which feet are seen to rest.
-        loop_and_hold(character_, timing, options_.in_place && performance.curves, options_.in_place, clip);
+        loop_and_hold(character_, timing, performance.loops, options_.in_place, clip);
         if (options_.springs) {
             bake_springs(scene_, body, clip);
         }
         if (plain) {
-            carry_scale({motion_, *source_, original, *plain, options_.mirror}, timing, options_.loop, partners,
-                        scene_, body, clip, warnings_);
+            carry_scale({motion_, *source_, original, *plain, options_.mirror}, timing, options_.loop, partners, scene_,
+                        body, clip, warnings_);
         }
         add_morphs(original, &timing, clip);
         return clip;
@@ -309,18 +308,17 @@ private:
     std::optional<Body> source_;
     std::optional<Follower> follower_; ///< Where the two have one shape.
     Joints unfollowed_;                ///< Of the source, in any clip so far.
-    bool compared_ = false; ///< Whether the two shapes have been.
+    bool compared_ = false;            ///< Whether the two shapes have been.
     Solid source_solid_;
 };
 
 RetargetedClips retarget_each(const Scene& motion, std::span<const Index> clips, const Character& character,
-                                const RetargetOptions& options, bool same_model) {
+                              const RetargetOptions& options, bool same_model) {
     check_options(motion, clips, options);
     report(options.progress, "matching joints", 0);
     Warnings warnings;
-    const bool as_read = options.map.empty() && !character.body().chains.empty();
-    const Character by_map = as_read ? character.scene() : mapped(character, options.map);
-    Retargeter retargeter(motion, as_read ? character : by_map, options, same_model, warnings);
+    const std::optional<Character> by_map = mapped(character, options.map);
+    Retargeter retargeter(motion, by_map ? *by_map : character, options, same_model, warnings);
     std::vector<Clip> results;
     const Progress of_clip = [&](std::string_view stage, float done) {
         return !options.progress ||
@@ -345,12 +343,12 @@ RetargetedClips retarget_each(const Scene& motion, std::span<const Index> clips,
 } // namespace retargeting
 
 RetargetedClips retarget_clips(const Scene& motion, std::span<const Index> clips, const Character& character,
-                                 const RetargetOptions& options) {
+                               const RetargetOptions& options) {
     return retargeting::retarget_each(motion, clips, character, options, false);
 }
 
 RetargetedClips move_clips(const Scene& before, std::span<const Index> clips, const Character& rigged,
-                             const RetargetOptions& options) {
+                           const RetargetOptions& options) {
     return retargeting::retarget_each(before, clips, rigged, options, true);
 }
 

@@ -2,8 +2,8 @@
 // solved at their own size, and each part of the character is then stretched as its partner was.
 #pragma once
 
-#include "motion/retargeting/matching.h"
 #include "motion/editing/editor.h"
+#include "motion/retargeting/matching.h"
 
 namespace sinew::retargeting {
 

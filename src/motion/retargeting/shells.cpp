@@ -81,7 +81,8 @@ PlacedShell Shell::in(const Frame& frame) const {
 
 Depth Shell::depth(const PlacedShell& placed, const glm::vec3& point) const {
     const glm::vec3 local = glm::conjugate(placed.turn) * (point - placed.centre);
-    if (!(placed.within_reach(point, 0) && local.y > bottom_ - ring_height_ && local.y < bottom_ + rings * ring_height_)) {
+    if (!(placed.within_reach(point, 0) && local.y > bottom_ - ring_height_ &&
+          local.y < bottom_ + rings * ring_height_)) {
         return {};
     }
     const glm::vec2 at = cell(local);

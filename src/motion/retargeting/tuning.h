@@ -19,7 +19,7 @@ struct Band {
 namespace sampling {
 inline constexpr float context = 3; ///< Seconds around a clip: several steps, and longer than a filter remembers.
 inline constexpr float out_of_range = 1e6F; ///< Further out, a float no longer holds a pose.
-inline constexpr float least_lap = 0.2F; ///< A loop that travels less drifts, which would add up as it repeats.
+inline constexpr float least_lap = 0.2F;    ///< A loop that travels less drifts, which would add up as it repeats.
 } // namespace sampling
 
 /// Two skeletons are copies where their bones agree.
@@ -213,8 +213,8 @@ inline constexpr float elbow_stiffness = 1;      ///< Against the shoulder's 1.
 inline constexpr int steps = 5;
 inline constexpr float settled = 0.2F * degree;
 inline constexpr float largest_step = 12 * degree;
-inline constexpr float largest_turn = 60 * degree;             ///< An arm that needs more cannot do the motion at all.
-inline constexpr float rate = 30;                              ///< Solves a second.
+inline constexpr float largest_turn = 60 * degree; ///< An arm that needs more cannot do the motion at all.
+inline constexpr float rate = 30;                  ///< Solves a second.
 inline constexpr float run_up = 0.5F; ///< Seconds around a loop that are solved: more than the blur reaches.
 inline constexpr std::array easing{0.1F, 0.07F, 0.05F, 0.03F}; ///< Seconds of blur after each round.
 } // namespace clearance

@@ -1,5 +1,5 @@
 #include "body/reading.h"
-#include "body/springs.h"
+#include "motion/editing/springs.h"
 #include "performance.h"
 #include "support/scenes.h"
 

@@ -161,11 +161,11 @@ TEST(Morphs, EachShapeFollowsItsNamesakeInAnyOrderOnAnyMeshAndBody) {
         std::ranges::shuffle(shapes, random);
         Scene body = biped(round % 2 == 0 ? shorter : Build{});
         const Index face = add_face(body, round % 4 < 2 ? "Face" : "Visage", shapes);
-        Warnings warnings;
         const float speed = round < 4 ? 1 : 2;
-        body.clips = {retarget(motion, body, {.warnings = &warnings, .speed = speed})};
+        const Retargeted clip = retarget(motion, body, {.speed = speed});
+        body.clips = {clip};
         validate(body);
-        EXPECT_EQ(warnings, Warnings());
+        EXPECT_EQ(clip.warnings, Warnings());
         const std::vector<float> weights = weights_at(body, body.clips[0], face, 0.5F / speed);
         for (std::size_t i = 0; i < shapes.size(); ++i) {
             const auto place = std::ranges::find(names, shapes[i]) - names.begin();
@@ -180,8 +180,8 @@ TEST(Morphs, AFaceClipStaysALayerAndItsSidesMirror) {
         {"wink", {rising(add_face(motion, "Face", {"eyeBlinkLeft", "eyeBlinkRight", "tongue"}), {1, 0, 1})}}};
     Scene body = biped(shorter);
     const Index face = add_face(body, "Head mesh", {"blendShape1.Eye_Blink_R", "blendShape1.Eye_Blink_L"});
-    Warnings warnings;
-    const Clip clip = retarget(motion, body, {.warnings = &warnings});
+    const Retargeted clip = retarget(motion, body);
+    const Warnings& warnings = clip.warnings;
     EXPECT_EQ(clip.tracks.size(), 1U);
     EXPECT_EQ(weights_at(body, clip, face, 1), (std::vector{0.0F, 1.0F}));
     EXPECT_TRUE(contains(warnings, "keys for \"tongue\", which the character lacks"));

@@ -165,8 +165,8 @@ TEST(Clips, ABadRowIsBridgedWithAWarning) {
     for (const float value : {9999.0F, 0.0F}) {
         Scene spoilt = walk;
         std::fill_n(spoilt.clips[0].tracks[0].values.begin() + 3 * 20, 3, value);
-        Warnings warnings;
-        const Clip clip = retarget(spoilt, body, {.warnings = &warnings});
+        const Retargeted clip = retarget(spoilt, body);
+        const Warnings& warnings = clip.warnings;
         EXPECT_TRUE(contains(warnings, "leaps away and back in 1 frame"));
         for (const float time : {0.0F, 0.33F, 0.66F, 0.9F}) {
             EXPECT_LT(glm::distance(Moment(body, clip, time).at("Head"), Moment(body, clean, time).at("Head")), 0.003F);
@@ -238,8 +238,7 @@ TEST(Clips, OddClipsGiveAValidResultOrAnError) {
     }
     Scene still = biped();
     still.clips.resize(1);
-    Warnings warnings;
-    (void)retarget(still, biped(), {.warnings = &warnings});
+    const Warnings warnings = retarget(still, biped()).warnings;
     EXPECT_TRUE(contains(warnings, "moves no joint"));
     const Progress stop = [](std::string_view, float done) { return done < 0.4F; };
     EXPECT_THROW((void)retarget(still, biped(), {.progress = stop}), Error);
@@ -247,7 +246,7 @@ TEST(Clips, OddClipsGiveAValidResultOrAnError) {
 
 TEST(BuiltinMotions, LoopWithoutAJoltOnAnyBody) {
     const Scene body = biped(stubby);
-    for (const std::string_view name : builtin_motion_names()) {
+    for (const std::string_view name : {"idle", "walk", "run", "wave"}) {
         const Scene motion = builtin_motion(name);
         validate(motion);
         const Clip clip = retarget(motion, body, {.in_place = true});

@@ -52,8 +52,8 @@ TEST(Copies, ACopyIsTrimmedPacedAndHeldInPlace) {
 
 TEST(Copies, TheSameNamesOnOtherBonesAreNoCopy) {
     const Scene body = biped({.leg = 0.5F});
-    Warnings warnings;
-    const Clip clip = retarget(dressed(), body, {.warnings = &warnings});
+    const Retargeted clip = retarget(dressed(), body);
+    const Warnings& warnings = clip.warnings;
     EXPECT_GT(clip.tracks.size(), 10U);
     EXPECT_TRUE(contains(warnings, "morph target keys"));
 }

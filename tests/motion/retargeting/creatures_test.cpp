@@ -80,9 +80,8 @@ TEST(Creatures, SixLegsFollowByTheirOrder) {
 }
 
 TEST(Creatures, ALegWithNoPartnerIsNamed) {
-    Warnings warnings;
-    (void)retarget(holding(quadruped(0.4F, 0.6F), "Brush1", 10, y_axis), insect(0.5F, 0.8F, 2),
-                   {.warnings = &warnings});
+    const Warnings warnings =
+        retarget(holding(quadruped(0.4F, 0.6F), "Brush1", 10, y_axis), insect(0.5F, 0.8F, 2)).warnings;
     EXPECT_TRUE(contains(warnings, "the character's second left leg and second right leg"));
     EXPECT_TRUE(contains(warnings, "no partner for the motion's tail"));
 }

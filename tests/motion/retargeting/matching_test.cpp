@@ -103,8 +103,7 @@ TEST(Matching, AMotionThatDoesNotFitNamesWhatIsMissing) {
                          "the motion has no arms and no legs"));
     EXPECT_TRUE(contains(error_of([&] { (void)retarget(walk, posed(dog, default_pose(dog))); }),
                          "the character has no skeleton"));
-    Warnings warnings;
-    (void)retarget(walk, biped(), {.map = {{"LeftArm", "", "-"}}, .warnings = &warnings});
+    const Warnings warnings = retarget(walk, biped(), {.map = {{"LeftArm", "", "-"}}}).warnings;
     EXPECT_TRUE(contains(warnings, "the character has no partner for the motion's left arm"));
 }
 

@@ -59,11 +59,11 @@ float skins_apart(const Scene& motion, const Scene& character, const Clip& clip,
 TEST(Likeness, ANewRigKeepsTheSkinsMotion) {
     const Scene motion = playing(biped(), "wave");
     const Scene body = rigged_again(motion);
-    Warnings warnings;
-    const float apart = skins_apart(motion, body, retarget(motion, body, {.warnings = &warnings}));
+    const Retargeted clip = retarget(motion, body);
+    const float apart = skins_apart(motion, body, clip);
     EXPECT_LT(apart, 0.01F);
     EXPECT_LT(2 * apart, skins_apart(motion, body, retarget(motion, body, {.literal = true})));
-    EXPECT_TRUE(warnings.empty());
+    EXPECT_TRUE(clip.warnings.empty());
 }
 
 TEST(Likeness, SizeDoesNotMatter) {
@@ -148,11 +148,11 @@ Scene with_plate(const std::string& joint) {
 TEST(Likeness, ALimbIsNotDraggedByAPropThatWasBoundToIt) {
     const Scene motion = holding(with_plate("Shield"), "LeftArm", 60, z_axis);
     const Scene body = rigged_again(with_plate("LeftLeg"));
-    Warnings warnings;
-    const Moment moment(body, retarget(motion, body, {.warnings = &warnings}), 0.5F);
+    const Retargeted clip = retarget(motion, body);
+    const Moment moment(body, clip, 0.5F);
     EXPECT_LT(degrees_between(moment.turn("LeftLeg"), glm::quat(1, 0, 0, 0)), 3);
     EXPECT_LT(degrees_between(moment.turn("LeftArm"), turn_about(z_axis, 60)), 5);
-    EXPECT_TRUE(contains(warnings, "no joints that can follow the motion's \"Shield\""));
+    EXPECT_TRUE(contains(clip.warnings, "no joints that can follow the motion's \"Shield\""));
 }
 
 } // namespace
