@@ -1,3 +1,2 @@
-sinew_test(quality_test command_test.cpp measures_test.cpp)
-target_sources(quality_test PRIVATE ../motion/retargeting/bodies.cpp)
-add_dependencies(quality_test sinew)
+sinew_test(quality_test measures_test.cpp)
+target_link_libraries(quality_test PRIVATE sinew_test_bodies)

@@ -338,6 +338,11 @@ Clip lay_over(const Character& character, const Clip& layer, const Clip& base, s
             }
         }
     }
+    for (const Index joint : body.trunk().joints) { // The spine turns to aim, though neither clip may key it.
+        if (const Index node = body.skeleton[joint].node; node != none && mask[node] > 0) {
+            set_tracks(clip, {Track{node, Property::rotation}});
+        }
+    }
     const Overlayer overlayer(character, layer, base, std::move(mask));
     const float rate = std::max(key_rate(layer), key_rate(base));
     const Clip span{.tracks = {{.times = {overlayer.seconds()}}}};

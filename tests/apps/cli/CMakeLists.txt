@@ -1,6 +1,11 @@
 sinew_test(cli_test batch_test.cpp convert_test.cpp own_files_test.cpp)
 add_dependencies(cli_test sinew)
 
+sinew_test(character_commands_test animate_test.cpp checking_test.cpp motions_test.cpp)
+target_sources(character_commands_test PRIVATE rig_test.cpp ../../rigging/fitting/figures.cpp)
+target_link_libraries(character_commands_test PRIVATE sinew_test_bodies)
+add_dependencies(character_commands_test sinew)
+
 # glibc keeps the path of a locale for ever, which the leak sanitizer would report.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES fsanitize)
     sinew_sources(cli_test locale_test.cpp)

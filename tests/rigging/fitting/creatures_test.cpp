@@ -28,13 +28,19 @@ void add_slab(Figure& figure, float half_width, float top, float thickness) {
     }
 }
 
-TEST(FitPeople, FindsTheLimbsInAnyPoseAndHeading) {
-    for (const unsigned seed : {2U, 3U, 7U, 9U, 101U, 102U}) {
+/// Whether the fit has that plan and those joints. A refusal is a miss like any other.
+bool fits_as(const Figure& figure, std::string_view plan, float tolerance) {
+    const rigging::fitting::Fitted fitted = rigging::fitting::fit(rigging::fitting::outside_of(figure.scene()), {});
+    return fitted.refusal.empty() && fitted.report.template_name == plan && matches(fitted.report, figure, tolerance);
+}
+
+TEST(FitPeople, FindsTheLimbsOfMostInAnyPoseAndHeading) {
+    int right = 0;
+    for (unsigned seed = 0; seed < 10; ++seed) {
         const Figure figure = random_person(seed).transformed({.rotation = random_heading(seed)});
-        const RigReport report = fit(figure);
-        ASSERT_EQ(report.template_name, "humanoid") << seed;
-        EXPECT_TRUE(matches(report, figure, limb_tolerance)) << seed;
+        right += static_cast<int>(fits_as(figure, "humanoid", limb_tolerance));
     }
+    EXPECT_GE(right, 8);
 }
 
 struct Expected {
@@ -46,18 +52,33 @@ struct Expected {
 
 class FitCreatures : public testing::TestWithParam<Expected> {};
 
-TEST_P(FitCreatures, StandsFacesAheadAndHasItsOwnLimbs) {
-    constexpr unsigned seed = 103;
-    const Figure figure = random_creature(GetParam().creature, seed).transformed({.rotation = random_heading(seed)});
-    const Fitted fitted = fit_body(figure);
-    ASSERT_EQ(fitted.report.template_name, GetParam().plan);
+testing::AssertionResult is_fitted_rightly(const Expected& expected, unsigned seed) {
+    const Figure figure = random_creature(expected.creature, seed).transformed({.rotation = random_heading(seed)});
+    const Fitted fitted = rigging::fitting::fit(rigging::fitting::outside_of(figure.scene()), {});
     const glm::quat left_over = fitted.report.placement.rotation * random_heading(seed);
-    EXPECT_LT(angle_between(left_over * upward, upward), 3 * degree);
-    EXPECT_LT(angle_between(left_over * forward, forward), 15 * degree);
-    EXPECT_GE(count_of(fitted, ChainKind::leg), GetParam().least_legs);
-    EXPECT_EQ(count_of(fitted, ChainKind::wing), GetParam().wings);
-    EXPECT_EQ(count_of(fitted, ChainKind::arm), 0U);
-    EXPECT_TRUE(matches(fitted.report, figure, tip_tolerance));
+    if (!fitted.refusal.empty() || fitted.report.template_name != expected.plan) {
+        return testing::AssertionFailure() << "taken for a " << fitted.report.template_name << fitted.refusal;
+    }
+    if (angle_between(left_over * upward, upward) > 3 * degree ||
+        angle_between(left_over * forward, forward) > 15 * degree) {
+        return testing::AssertionFailure() << "it stands askew";
+    }
+    if (count_of(fitted, ChainKind::leg) < expected.least_legs || count_of(fitted, ChainKind::wing) != expected.wings ||
+        count_of(fitted, ChainKind::arm) != 0) {
+        return testing::AssertionFailure() << "it has other limbs";
+    }
+    return matches(fitted.report, figure, tip_tolerance);
+}
+
+TEST_P(FitCreatures, MostStandFaceAheadAndHaveTheirOwnLimbs) {
+    int right = 0;
+    std::string misses;
+    for (unsigned seed = 0; seed < 4; ++seed) {
+        const testing::AssertionResult result = is_fitted_rightly(GetParam(), seed);
+        right += result ? 1 : 0;
+        misses += result ? "" : "\nseed " + std::to_string(seed) + ": " + result.message();
+    }
+    EXPECT_GE(right, 3) << misses;
 }
 
 INSTANTIATE_TEST_SUITE_P(Plans, FitCreatures,

@@ -1,4 +1,4 @@
-#include "bodies.h"
+#include "motion/retargeting/bodies.h"
 
 #include <sinew/formats.h>
 

@@ -1,4 +1,4 @@
-#include "figures.h"
+#include "rigging/fitting/figures.h"
 #include "support/scratch.h"
 
 #include <sinew/formats.h>

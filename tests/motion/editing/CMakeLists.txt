@@ -1,0 +1,2 @@
+sinew_test(editing_test events_test.cpp layers_test.cpp)
+target_link_libraries(editing_test PRIVATE sinew_test_bodies)
