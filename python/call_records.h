@@ -26,21 +26,6 @@ struct Words<ErrorKind> {
 };
 
 template <>
-struct Words<Axis> {
-    static constexpr std::array words{"x", "y", "z", "-x", "-y", "-z"};
-};
-
-template <>
-struct Words<RestPose> {
-    static constexpr std::array words{"t", "a"};
-};
-
-template <>
-struct Words<JointNames> {
-    static constexpr std::array words{"mixamo", "unreal", "godot", "vrm"};
-};
-
-template <>
 struct Words<Engine> {
     static constexpr std::array words{"godot", "unity", "unreal", "web", "vrm"};
 };
@@ -58,15 +43,6 @@ struct Record<PoseArrays> {
         visit("rotations", value.rotations);
         visit("scales", value.scales);
         visit("morph_weights", value.morph_weights);
-    }
-};
-
-template <>
-struct Record<LoadOptions> {
-    static constexpr const char* name = "Options";
-    static void members(const auto& visit, auto& value) {
-        visit("up", value.up);
-        visit("scale", value.scale);
     }
 };
 
@@ -140,46 +116,6 @@ struct Record<NamedMotion> {
         visit("about", value.about);
         visit("suits", value.suits);
         visit("loops", value.loops);
-    }
-};
-
-template <>
-struct Record<RetargetOptions> {
-    static constexpr const char* name = "Options";
-    static void members(const auto& visit, auto& value) {
-        visit("in_place", value.in_place);
-        visit("loop", value.loop);
-        visit("trim_start", value.trim_start);
-        visit("trim_end", value.trim_end);
-        visit("fps", value.fps);
-        visit("mirror", value.mirror);
-        visit("speed", value.speed);
-        visit("literal", value.literal);
-        visit("arm_space", value.arm_space);
-        visit("springs", value.springs);
-    }
-};
-
-template <>
-struct Record<FinishOptions> {
-    static constexpr const char* name = "Options";
-    static void members(const auto& visit, auto& value) {
-        visit("face_front", value.face_front);
-        visit("rest", value.rest);
-        visit("humanoid", value.humanoid);
-        visit("height", value.height);
-        visit("centre", value.centre);
-        visit("root", value.root);
-        visit("names", value.names);
-        visit("drop_ends", value.drop_ends);
-        visit("mark_loops", value.mark_loops);
-        visit("loops", value.loops);
-        visit("fps", value.fps);
-        visit("influences", value.influences);
-        visit("max_texture", value.max_texture);
-        visit("root_name", value.root_name);
-        visit("mecanim", value.mecanim);
-        visit("even_scales", value.even_scales);
     }
 };
 

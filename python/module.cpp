@@ -2,12 +2,12 @@
 #include "call_records.h"
 #include "long_call.h"
 
+#include <sinew/batch.h>
 #include <sinew/files.h>
 #include <sinew/threads.h>
 #include <sinew/version.h>
 
 #include <cmath>
-#include <map>
 #include <variant>
 
 namespace sinew::python {
@@ -65,10 +65,35 @@ void require(bool holds, const char* complaint) {
     }
 }
 
+/// From pairs of a name and a value, as the command line spells them.
+OptionValues option_values(handle pairs, unsigned uses) {
+    OptionValues values;
+    for (const auto& pair : argument<std::vector<std::vector<std::string>>>("options", pairs)) {
+        const Option* option = option_named(pair.at(0), uses);
+        if (option == nullptr) {
+            throw Misuse{"is no option of this call", pair.at(0)};
+        }
+        try {
+            set_option(values, *option, pair.at(1));
+        } catch (const Error& error) {
+            throw Error(error.kind(), option->name + ": " + error.what());
+        }
+    }
+    return values;
+}
+
+Files files_from(const char* name, const py::dict& given) {
+    Files files;
+    for (const auto& [key, content] : given) {
+        files[argument<std::string>(name, key)] = argument<Bytes>(name, content);
+    }
+    return files;
+}
+
 py::object load_file(handle path, handle settings, const py::object& progress) {
     LongCall call(progress);
     const std::filesystem::path file = path_from(path);
-    auto options = argument<LoadOptions>("", settings);
+    LoadOptions options = load_options(option_values(settings, in_any_task));
     options.progress = call.progress();
     Scene scene;
     call.run([&] { scene = load(file, options); });
@@ -80,15 +105,12 @@ py::object load_bytes(handle data, handle name, const py::dict& side_files, hand
     LongCall call(progress);
     const auto bytes = argument<Bytes>("source", data);
     const std::filesystem::path file = path_from(name);
-    std::map<std::string, Bytes, std::less<>> others;
-    for (const auto& [key, content] : side_files) {
-        others[argument<std::string>("side_files", key)] = argument<Bytes>("side_files", content);
-    }
+    const Files others = files_from("side_files", side_files);
     const auto read = [&others](std::string_view wanted) {
-        const auto found = others.find(wanted);
+        const auto found = others.find(std::string(wanted));
         return found == others.end() ? std::nullopt : std::optional(found->second);
     };
-    auto options = argument<LoadOptions>("", settings);
+    LoadOptions options = load_options(option_values(settings, in_any_task));
     options.progress = call.progress();
     Scene scene;
     call.run([&] { scene = load(bytes, file, read, options); });
@@ -124,15 +146,21 @@ py::tuple save_bytes(handle object, handle name, bool compress) {
     return results(bytes, warnings);
 }
 
-py::tuple rig_scene(handle object, handle skeleton, handle settings, const py::object& progress) {
+py::tuple rig_scene(handle object, handle skeleton, handle marker_file, handle settings, const py::object& progress) {
     LongCall call(progress);
     Scene scene = scene_from(object);
     const Scene own = skeleton.is_none() ? Scene() : scene_from(skeleton, "template");
     auto options = argument<RigOptions>("", settings);
+    const MarkerFile stored = marker_file.is_none() ? MarkerFile() : load_marker_file(path_from(marker_file));
+    options.markers.insert(options.markers.end(), stored.markers.begin(), stored.markers.end());
+    options.corrections = stored.corrections;
+    options.height = options.height ? options.height : stored.height;
+    options.template_name = options.template_name.empty() ? stored.template_name : options.template_name;
     options.template_skeleton = skeleton.is_none() ? nullptr : &own;
     options.progress = call.progress();
     RigReport report;
     call.run([&] { report = rig(scene, options); });
+    append(report.warnings, stored.warnings);
     return results(scene, report);
 }
 
@@ -168,7 +196,7 @@ py::tuple retarget_clip(handle motion, handle clip, handle target, handle settin
     const Scene character = scene_from(target, "character");
     const ClipChoice wanted = clip_choice(clip);
     Warnings warnings;
-    auto options = argument<RetargetOptions>("", settings);
+    RetargetOptions options = motion_options(option_values(settings, on_motion));
     options.progress = call.progress();
     options.warnings = &warnings;
     Clip made;
@@ -182,21 +210,66 @@ py::tuple retarget_clip(handle motion, handle clip, handle target, handle settin
     return results(made, warnings);
 }
 
-py::object engine_options(handle engine, handle object) {
-    FinishOptions options;
-    if (const auto chosen = argument<std::optional<Engine>>("engine", engine)) {
-        const Scene scene = scene_from(object);
-        LongCall().run([&] { options = options_for(*chosen, scene); });
-    }
-    return to_python(options);
+py::tuple finish_scene(handle object, handle engine, handle loops, handle settings) {
+    Scene scene = scene_from(object);
+    const auto chosen = argument<std::optional<Engine>>("engine", engine);
+    const auto looping = argument<std::vector<std::string>>("loops", loops);
+    const OptionValues values = option_values(settings, in_any_task);
+    Warnings warnings;
+    LongCall().run([&] {
+        FinishOptions options = finish_options(chosen, values, scene);
+        options.loops = looping;
+        warnings = finish(scene, options).warnings;
+    });
+    return results(scene, warnings);
 }
 
-py::tuple finish_scene(handle object, handle settings) {
-    Scene scene = scene_from(object);
-    const auto options = argument<FinishOptions>("", settings);
-    Warnings warnings;
-    LongCall().run([&] { warnings = finish(scene, options).warnings; });
-    return results(scene, warnings);
+/// `source` is a recipe file's path, or else JSON. Returns the warnings of the recipe, and for each job its JSON, its
+/// warnings, its error's kind and the files that it made in memory.
+py::tuple make_recipes(handle source, bool is_path, handle settings, handle given, bool force,
+                       const py::object& progress) {
+    LongCall call(progress);
+    const std::string text = is_path ? to_utf8(path_from(source)) : argument<std::string>("recipe", source);
+    const OptionValues overrides = option_values(settings, in_any_task);
+    const std::optional<Files> files =
+        given.is_none() ? std::nullopt : std::optional(files_from("files", py::reinterpret_borrow<py::object>(given)));
+    BatchOptions options{.make = {.progress = call.progress(), .measure = true, .draw = render_preview},
+                         .force = force};
+    RecipeFile read;
+    std::vector<Outcome> outcomes;
+    call.run([&] {
+        read = is_path ? load_recipes(to_path(text)) : recipes_from_json(text);
+        for (Recipe& recipe : read.recipes) {
+            std::erase_if(recipe.options, [&](const auto& own) { return overrides.contains(own.first); });
+            recipe.options.insert(overrides.begin(), overrides.end());
+            if (files) {
+                outcomes.push_back(make(recipe, *files, options.make));
+            }
+        }
+        if (!files) {
+            options.kind = is_path || read.recipes.size() != 1 ? BatchKind::recipes : BatchKind::single;
+            outcomes = make_all(read.recipes, options);
+        }
+    });
+    py::list made;
+    for (const Outcome& outcome : outcomes) {
+        py::dict written;
+        for (const auto& [name, bytes] : outcome.files) {
+            written[text_to_python(name)] = to_python(bytes);
+        }
+        const ErrorKind kind = outcome.error ? outcome.error->kind() : ErrorKind::failed;
+        made.append(py::make_tuple(to_python(to_json(outcome)), to_python(outcome.warnings), to_python(kind),
+                                   to_python(outcome.quality), written));
+    }
+    return py::make_tuple(to_python(read.warnings), made);
+}
+
+py::object described_options() {
+    py::list all;
+    for (const Option& option : all_options()) {
+        all.append(results(option.name, option.help, option.repeats));
+    }
+    return all;
 }
 
 py::tuple simplify_scene(handle object, float ratio, float max_error) {
@@ -318,7 +391,8 @@ void define(py::module_& module) {
                [](handle name) { return to_python(named_motion(argument<std::string>("name", name))); });
     module.def("user_motion", user_motion);
     module.def("retarget", retarget_clip);
-    module.def("options_for", engine_options);
+    module.def("make", make_recipes);
+    module.def("options", described_options);
     module.def("finish", finish_scene);
     module.def("simplify", simplify_scene);
     module.def("quality", quality_of);

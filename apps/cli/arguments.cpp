@@ -2,6 +2,7 @@
 
 #include "console.h"
 
+#include <sinew/error.h>
 #include <sinew/files.h>
 
 #include <CLI/CLI.hpp>
@@ -78,11 +79,38 @@ void Arguments::flag(const std::string& names, const std::string& help, bool& ta
     app_->add_flag_callback(names, set, help)->group(heading_);
 }
 
-void Arguments::flag(const std::string& names, const std::string& help, std::optional<bool>& target) {
-    const auto turn_on = [&target] { target = true; };
-    const auto turn_off = [&target] { target = false; };
-    app_->add_flag_callback(names, turn_on, help)->group(heading_);
-    app_->add_flag_callback("--no-" + names.substr(2, names.find(',') - 2), turn_off)->group("");
+void Arguments::add_option(OptionValues& values, const Option& option) {
+    const auto take = [&values, &option](const std::string& text) {
+        try {
+            set_option(values, option, text);
+        } catch (const Error& error) {
+            throw UsageError(error.what());
+        }
+    };
+    const std::string names = "--" + option.name + (option.alias.empty() ? "" : ",--" + option.alias);
+    if (option.type == OptionType::flag) {
+        const bool on = option.fallback == "true"; // The help then shows how to turn it off.
+        const auto turn_on = [take] { take("true"); };
+        const auto turn_off = [take] { take("false"); };
+        app_->add_flag_callback(names, turn_on, option.help)->group(on ? "" : heading_);
+        app_->add_flag_callback("--no-" + option.name, turn_off, "Turns this off: " + option.help)
+            ->group(on ? heading_ : "");
+        return;
+    }
+    const std::string value = option.type == OptionType::choice ? CLI::detail::join(option.choices, "|") : option.value;
+    std::string help = option.help + (option.repeats ? "; may repeat" : "");
+    if (option.type != OptionType::choice && !option.choices.empty()) {
+        help += " (" + CLI::detail::join(option.choices, ", ") + ")";
+    }
+    option.repeats ? add_each({names, value, help}, take) : add({names, value, help}, take);
+}
+
+void Arguments::add_options(OptionValues& values, unsigned uses, std::string_view only_section) {
+    for (const Option& option : all_options()) {
+        if ((option.uses & uses) != 0 && (only_section.empty() || option.section == only_section)) {
+            section(option.section).add_option(values, option);
+        }
+    }
 }
 
 void Arguments::add(const Argument& argument, const std::function<void(const std::string&)>& parse) {
@@ -109,15 +137,7 @@ void Arguments::add(const Argument& argument, std::filesystem::path& target) {
     add(argument, [&target](const std::string& text) { target = to_path(text); });
 }
 
-void Arguments::add(const Argument& argument, int& target, int least, int most) {
-    add(argument, [=, &target](const std::string& text) { target = parse_number(text, least, most); });
-}
-
 void Arguments::add(const Argument& argument, std::optional<int>& target, int least, int most) {
-    add(argument, [=, &target](const std::string& text) { target = parse_number(text, least, most); });
-}
-
-void Arguments::add(const Argument& argument, float& target, float least, float most) {
     add(argument, [=, &target](const std::string& text) { target = parse_number(text, least, most); });
 }
 

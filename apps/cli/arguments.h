@@ -1,6 +1,8 @@
 // Declaring a command's arguments. CLI11 does the work, in one source file, as it is slow to compile.
 #pragma once
 
+#include <sinew/options.h>
+
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
@@ -46,17 +48,16 @@ public:
 
     void flag(const std::string& names, const std::string& help, bool& target);
 
-    /// A flag that "--no-" before its name turns off.
-    void flag(const std::string& names, const std::string& help, std::optional<bool>& target);
+    /// The rows of the library's table that have one of these uses, or only those of one section. "--no-" before a
+    /// flag's name turns it off.
+    void add_options(OptionValues& values, unsigned uses, std::string_view only_section = {});
 
     /// Hands the value to `parse`, which throws `UsageError` with the cause alone where it is wrong.
     void add(const Argument& argument, const std::function<void(const std::string&)>& parse);
     void add(const Argument& argument, std::string& target);
     void add(const Argument& argument, std::optional<std::string>& target);
     void add(const Argument& argument, std::filesystem::path& target);
-    void add(const Argument& argument, int& target, int least, int most);
     void add(const Argument& argument, std::optional<int>& target, int least, int most);
-    void add(const Argument& argument, float& target, float least, float most);
     void add(const Argument& argument, std::optional<float>& target, float least, float most);
 
     /// An option that may repeat, or all the remaining positional arguments.
@@ -85,6 +86,7 @@ public:
 private:
     void pick(const std::string& names, const std::string& help, const std::vector<std::string>& words,
               const std::function<void(std::size_t)>& take);
+    void add_option(OptionValues& values, const Option& option);
     void add_each(const Argument& argument, const std::function<void(const std::string&)>& parse);
 
     CLI::App* app_;

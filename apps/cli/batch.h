@@ -1,70 +1,62 @@
-// Running a command on one file with -o, or on many with --out-dir.
+// Running a command on one file with -o, on many with --out-dir, or on recipes, and saying how it went.
 #pragma once
 
-#include "batch_plan.h"
-#include "job.h"
+#include "arguments.h"
+#include "loader.h"
+
+#include <sinew/batch.h>
 
 namespace sinew::cli {
 
 class Batch {
 public:
-    /// Adds the positional inputs under `input`'s name, -o, the options for many files, and the `Loader`'s.
-    /// `extension`, such as "glb", is that of the outputs in --out-dir unless --to says otherwise.
+    /// Adds --jobs, --force and --json.
+    void declare_running(Arguments& arguments);
+
+    /// Adds those, the positional inputs under `input`'s name, -o, and the options for many files. `extension`, such as
+    /// "glb", is that of the outputs in --out-dir unless --to says otherwise.
     void declare(Arguments& arguments, const Argument& input, const std::string& extension);
 
-    /// Adds --strict and --report, for a command that calls `review`.
-    void declare_checks(Arguments& arguments);
-
-    /// Adds --preview, for a command that draws to `Outcome::preview`.
-    void declare_preview(Arguments& arguments, const std::string& help);
+    void declare_report(Arguments& arguments);
+    void declare_save_recipe(Arguments& arguments);
 
     /// The positional arguments. A command may take those that are no inputs out of it before `run`.
     std::vector<std::filesystem::path> inputs;
 
+    /// What all the inputs share.
+    Recipe recipe;
+
     /// Further files that the outputs are made from. A change in one makes them all out of date.
     std::vector<std::filesystem::path> dependencies;
 
-    /// A further file that the command writes, as `option` asks, unless `file` is empty. The only input that it may
-    /// replace is `updates`. Call it before `run`.
-    void also_writes(const std::string& option, const std::filesystem::path& file,
-                     const std::filesystem::path& updates = {});
+    /// Starts the plugins on the first call, as `recipe` asks.
+    [[nodiscard]] Loader& loader();
 
-    /// Adds a marker file or a joint map to `dependencies`, with the warnings of what was `ignored` in it. Call it
-    /// after `also_writes`: it throws where the file would be written again without that.
-    void has_read(const std::filesystem::path& file, const Warnings& ignored);
+    /// Makes `recipe` for each input. With many, it goes on after a failure, and throws at the end.
+    void run();
 
-    /// Whether --out-dir was given.
-    [[nodiscard]] bool many() const { return !folder_.empty(); }
+    /// The same with other work. `check` sees each recipe beforehand.
+    void run(const std::function<void(Job&)>& work, const std::function<void(const Recipe&)>& check = {});
 
-    [[nodiscard]] Loader& loader() { return loader_; }
-
-    /// Checks the plan of the outputs, then calls `work` for each input. With many, it goes on after a failure, and
-    /// throws at the end.
-    void run(const std::function<void(Job&)>& work);
+    /// Makes what has changed of these.
+    void run(std::span<const Recipe> recipes);
 
 private:
-    void plan_preview();
-    [[nodiscard]] BatchCall describe_call() const;
-    [[nodiscard]] Outcome attempt(const std::function<void(Job&)>& work, const PlannedFile& file);
+    [[nodiscard]] BatchOptions options();
+    [[nodiscard]] std::vector<Recipe> planned_recipes(BatchOptions& options) const;
+    [[nodiscard]] std::string signature() const;
+    void run_planned(std::span<const Recipe> recipes, BatchOptions options) const;
     void write_report(std::vector<Outcome> outcomes) const;
-    void run_one(const std::function<void(Job&)>& work);
-    void run_many(const std::function<void(Job&)>& work);
 
     std::optional<Arguments> arguments_;
+    std::optional<Loader> loader_;
     std::string input_name_;
-    BatchCall call_;
-    Warnings warnings_; ///< Of the files that all jobs share.
-    Loader loader_;
-    OutputPlan plan_;
-    std::vector<std::filesystem::path> further_outputs_;
-    std::filesystem::path output_;
     std::filesystem::path folder_;
     std::string default_extension_;
     std::optional<std::string> extension_;
     std::optional<int> jobs_;
-    std::filesystem::path preview_;
     std::filesystem::path report_;
-    bool strict_ = false;
+    std::filesystem::path recipe_file_;
     bool force_ = false;
     bool json_ = false;
 };

@@ -1,4 +1,4 @@
-// The commands. Each function adds one to the program, with its arguments and its work.
+// The commands. Each function adds some to the program, with their arguments and their work.
 #pragma once
 
 #include "arguments.h"
@@ -6,12 +6,9 @@
 namespace sinew::cli {
 
 void add_info(Arguments& program);
-void add_convert(Arguments& program);
 void add_render(Arguments& program);
 void add_view(Arguments& program);
-void add_bind(Arguments& program);
-void add_rig(Arguments& program);
-void add_animate(Arguments& program);
+void add_making(Arguments& program);
 void add_motions(Arguments& program);
 void add_plugins(Arguments& program);
 

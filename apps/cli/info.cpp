@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "console.h"
-#include "job.h"
+#include "loader.h"
 #include "summary.h"
 
 #include <sinew/files.h>
@@ -13,7 +13,7 @@ namespace sinew::cli {
 namespace {
 
 struct InfoCall {
-    Loader loader;
+    OptionValues options;
     std::filesystem::path file;
     bool json = false;
 };
@@ -118,9 +118,15 @@ void add_info(Arguments& program) {
         program.subcommand("info", "Shows a file's counts, bounds, licence, materials, joints, chains and clips");
     arguments.add({"FILE", "", "The model or motion", true}, call->file);
     arguments.flag("--json", "Prints one line of JSON, with the warnings in it too", call->json);
-    call->loader.declare(arguments);
+    arguments.add_options(call->options, in_any_task, "Reading");
     arguments.on_run([call] {
-        const Scene scene = Job(call->loader, call->file).load();
+        const Loader loader(call->options);
+        LoadOptions options = load_options(call->options);
+        options.extra_formats = loader.formats;
+        const Scene scene = load(call->file, options);
+        for (const Warning& warning : scene.warnings) {
+            warn(to_string(warning));
+        }
         if (call->json) {
             print(summary_json(to_utf8(call->file), scene));
         } else {

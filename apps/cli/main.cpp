@@ -6,22 +6,11 @@ namespace sinew::cli {
 namespace {
 
 void add_commands(Arguments& program) {
-    add_info(program);
-
-    add_convert(program);
-
-    add_render(program);
-
-    add_view(program);
-
-    add_bind(program);
-
-    add_rig(program);
-
-    add_animate(program);
-
+    add_making(program);
     add_motions(program);
-
+    add_info(program);
+    add_render(program);
+    add_view(program);
     add_plugins(program);
     program.footer("\"sinew COMMAND --help\" lists a command's options.");
 }

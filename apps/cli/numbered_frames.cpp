@@ -38,25 +38,25 @@ std::filesystem::path frame_file(const std::filesystem::path& pattern, int frame
 
 } // namespace
 
-bool writes_numbered_frames(const Job& job) {
-    const std::string name = to_utf8(job.output.filename());
-    const std::string stem = to_utf8(job.input.stem());
+bool writes_numbered_frames(const Recipe& recipe) {
+    const std::string name = to_utf8(recipe.output.filename());
+    const std::string stem = to_utf8(recipe.input.stem());
     const std::optional<NumberSlot> slot = number_slot(name);
-    return extension_of(job.output) == ".png" && slot && !(name.starts_with(stem) && slot->start < stem.size());
+    return extension_of(recipe.output) == ".png" && slot && !(name.starts_with(stem) && slot->start < stem.size());
 }
 
 void write_numbered_frames(Job& job, const Scene& scene, const RenderOptions& options) {
     int total = 0;
     job.warn(render_frames(scene, options, [&](const Picture& picture, int frame, int count) {
         for (; total < count; ++total) {
-            job.will_write_frame(frame_file(job.output, total));
+            job.will_write_frame(frame_file(job.recipe.output, total));
         }
-        write_file(frame_file(job.output, frame), encode_png(picture));
+        write_file(frame_file(job.recipe.output, frame), encode_png(picture));
     }));
-    job.print(fmt::format("{} frames, from {}", total, to_utf8(frame_file(job.output, 0))));
-    if (std::error_code absent; std::filesystem::exists(frame_file(job.output, total), absent)) {
+    job.print(fmt::format("{} frames, from {}", total, to_utf8(frame_file(job.recipe.output, 0))));
+    if (std::error_code absent; std::filesystem::exists(frame_file(job.recipe.output, total), absent)) {
         job.warn({WarningKind::unused, fmt::format("{} and any after it are left from an earlier film",
-                                                   to_utf8(frame_file(job.output, total)))});
+                                                   to_utf8(frame_file(job.recipe.output, total)))});
     }
 }
 

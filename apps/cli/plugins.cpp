@@ -90,7 +90,7 @@ struct PluginCall {
 };
 
 void run_plugin(PluginCall& call) {
-    PluginHost& host = call.batch.loader().plugins();
+    PluginHost& host = *call.batch.loader().plugins;
     std::string action;
     try {
         action = host.find_action(call.action).name;
@@ -104,8 +104,8 @@ void run_plugin(PluginCall& call) {
     }
     call.batch.run([&host, &action](Job& job) {
         Scene scene = job.load();
-        Job::naming(job.input, [&] { job.warn(host.run(action, scene, job.progress())); });
-        job.save(scene);
+        Job::naming(job.recipe.input, [&] { job.warn(host.run(action, scene, job.options.progress)); });
+        job.save(scene, job.recipe.output);
     });
 }
 
@@ -123,6 +123,7 @@ void add_plugins(Arguments& program) {
     Arguments run = plugins.subcommand("run", "Changes a model with a plugin's action");
     run.add({"ACTION", "", "As \"sinew plugins list\" names it", true}, call->action);
     call->batch.declare(run, {"FILE", "", "The model", true}, "glb");
+    run.add_options(call->batch.recipe.options, in_any_task, "Reading");
     run.footer("Example: sinew plugins run simplify hero.glb --set ratio=0.25 -o small.glb");
     run.on_run([call] { run_plugin(*call); });
 }

@@ -126,7 +126,7 @@ Index find_joint(const Scene& scene, const std::string& name) {
 
 RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) {
     RenderOptions options = call.options;
-    options.progress = job.progress();
+    options.progress = job.options.progress;
     options.time = call.time.value_or(0.0F);
     options.frames_per_second = call.fps.value_or(options.frames_per_second);
     if (call.clip) {
@@ -148,13 +148,13 @@ RenderOptions options_for(const RenderCall& call, const Scene& scene, Job& job) 
 }
 
 /// Checks the flags against the output, and returns whether that shows several moments.
-bool check_output(const RenderCall& call, const Job& job) {
+bool check_output(const RenderCall& call, const Recipe& recipe) {
     constexpr float fastest_gif = 50;
-    const std::string extension = extension_of(job.output);
+    const std::string extension = extension_of(recipe.output);
     const bool is_film =
-        extension == ".gif" || extension == ".webp" || extension == ".mp4" || writes_numbered_frames(job);
+        extension == ".gif" || extension == ".webp" || extension == ".mp4" || writes_numbered_frames(recipe);
     if (!is_film && extension != ".png") {
-        throw UsageError(fmt::format("{}: render writes .png, .gif, .webp or .mp4", to_utf8(job.output)));
+        throw UsageError(fmt::format("{}: render writes .png, .gif, .webp or .mp4", to_utf8(recipe.output)));
     }
     if (call.options.sheet && is_film) {
         throw UsageError("--sheet writes one .png");
@@ -169,9 +169,9 @@ bool check_output(const RenderCall& call, const Job& job) {
 }
 
 void render_one(const RenderCall& call, Job& job) {
-    const bool moves = check_output(call, job);
+    const bool moves = check_output(call, job.recipe);
     const Scene scene = job.load();
-    Job::naming(job.input, [&] {
+    Job::naming(job.recipe.input, [&] {
         const RenderOptions options = options_for(call, scene, job);
         if (call.time && options.clip != none && moves && !options.turntable) {
             job.warn({WarningKind::unused,
@@ -180,10 +180,10 @@ void render_one(const RenderCall& call, Job& job) {
         if (call.fps && options.sheet) {
             job.warn({WarningKind::unused, "--fps has no effect on a sheet, whose frames span the clip"});
         }
-        if (writes_numbered_frames(job)) {
+        if (writes_numbered_frames(job.recipe)) {
             write_numbered_frames(job, scene, options);
         } else {
-            job.warn(render_to_file(scene, job.output, options));
+            job.warn(render_to_file(scene, job.recipe.output, options));
         }
     });
 }
@@ -224,11 +224,13 @@ void add_render(Arguments& program) {
                                   {"cpu", SkinningMode::cpu}});
     command.choice<Backend>("--backend", "The graphics interface (default: d3d11 on Windows, gl elsewhere)",
                             options.backend, {{"d3d11", Backend::d3d11}, {"gl", Backend::opengl}});
+    command.add_options(call->batch.recipe.options, in_any_task, "Reading");
     command.footer("A film is a .gif, .webp or .mp4 (through ffmpeg), or numbered frames such as frame_%03d.png.\n"
                    "Example: sinew render hero.glb --clip Walk -o walk.gif");
     command.on_run([call] {
         call->options.look.overlays = parse_overlays(call->shown);
-        call->batch.run([&call](Job& job) { render_one(*call, job); });
+        call->batch.run([&call](Job& job) { render_one(*call, job); },
+                        [&call](const Recipe& recipe) { check_output(*call, recipe); });
     });
 }
 

@@ -1,6 +1,7 @@
 // The page of --report. It is one file, runs no script and loads nothing.
+#include "report_page.h"
+
 #include "console.h"
-#include "outcome.h"
 
 #include <sinew/files.h>
 
@@ -91,12 +92,12 @@ std::string card(const Outcome& outcome, const std::filesystem::path& page) {
     const std::string figure = outcome.quality ? fmt::format("{:.2f} ", outcome.quality->confidence) : "";
     std::string text = fmt::format("<section class=\"{}\">\n<h2>{}{}</h2>\n", card_class(outcome), figure,
                                    as_html(to_utf8(outcome.input)));
-    if (!outcome.thumbnail.empty()) {
+    if (!outcome.picture.empty()) {
         text += fmt::format("<img alt=\"The skeleton and three poses\" src=\"data:image/png;base64,{}\">\n",
-                            base64(outcome.thumbnail));
+                            base64(outcome.picture));
     }
-    if (outcome.status == Status::failed) {
-        text += fmt::format("<p><b>{}</b>\n", as_html(outcome.error));
+    if (outcome.error) {
+        text += fmt::format("<p><b>{}</b>\n", as_html(outcome.error->what()));
     } else if (!outcome.preview.empty()) {
         text += fmt::format("<p><a href=\"{}\">Preview</a>\n", as_link(outcome.preview, page));
     }

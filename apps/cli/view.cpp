@@ -1,6 +1,6 @@
 #include "commands.h"
 #include "console.h"
-#include "job.h"
+#include "loader.h"
 
 #include "viewer.h"
 
@@ -8,7 +8,7 @@ namespace sinew::cli {
 
 void add_view(Arguments& program) {
     struct ViewCall {
-        Loader loader;
+        OptionValues values;
         viewer::ViewerOptions options;
     };
     const auto call = std::make_shared<ViewCall>();
@@ -16,12 +16,12 @@ void add_view(Arguments& program) {
     command.add({"FILE", "", "Models to step through; motions after the first play on it"}, call->options.files);
     command.add({"--settings", "FILE", "Remembers the viewer's settings here, instead of in the user's folder"},
                 call->options.settings);
-    call->loader.declare(command);
+    command.add_options(call->values, in_any_task, "Reading");
     command.footer("Example: sinew view hero.obj walk.bvh");
     command.on_run([call] {
-        call->options.load = call->loader.options_without_plugins();
+        call->options.load = load_options(call->values);
         call->options.start_plugins = [&call](PluginHostOptions host) {
-            return call->loader.start_plugins(std::move(host));
+            return start_plugins(call->values, std::move(host));
         };
         call->options.log = [](LogLevel level, std::string_view line) {
             if (level != LogLevel::info) {

@@ -72,6 +72,10 @@ FinishReport finish(Scene& scene, const FinishOptions& options);
 /// of VRM 1.0's `meta`, such as {"authors", "Ada"}; one that VRM lacks throws `bad_argument`. Nothing else is granted.
 Warnings save_avatar(const Scene& scene, const std::filesystem::path& path, std::span<const LicenceTerm> terms = {});
 
+/// The same into `bytes`.
+Warnings save_avatar(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
+                     std::span<const LicenceTerm> terms = {});
+
 /// Keeps only these clips, in this order. Each is named as for `find_clip`, and this throws as that does.
 void keep_clips(Scene& scene, std::span<const std::string> clips);
 

@@ -127,8 +127,15 @@ struct StoredFormat {
     std::size_t version;   ///< The latest.
 };
 
-/// Opens a file of that format, in any version up to the latest.
+/// Parses a stored file's bytes, in any encoding that editors save. Throws `limit` where there are too many.
+[[nodiscard]] std::unique_ptr<JsonDocument> parse_stored(std::span<const std::uint8_t> bytes,
+                                                         const std::filesystem::path& name, const StoredFormat& format);
+
+/// The same from disk, with `check_stored`.
 [[nodiscard]] std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, const StoredFormat& format);
+
+/// Throws unless `root` is of that format, in any version up to the latest.
+void check_stored(const Json& root, const StoredFormat& format);
 
 /// The text of a file of that format, with the list `key`. Each of `entries` is JSON, and so are `more` members, each
 /// after a comma.

@@ -23,6 +23,7 @@ enum OptionUse : unsigned {
     in_bind = 1U << 1U,
     in_rig = 1U << 2U,
     in_animate = 1U << 3U,
+    in_any_task = in_convert | in_bind | in_rig | in_animate, ///< A recipe takes these whatever its task.
     on_motion = 1U << 4U,
     on_prop = 1U << 5U,
     on_garment = 1U << 6U,
@@ -39,13 +40,17 @@ struct Option {
     std::string fallback{}; ///< Its default, or empty where it has none or the engine decides.
     double least = 0;       ///< Of a number.
     double most = 0;
-    std::vector<std::string> choices{};
+    std::vector<std::string> choices{}; ///< The words of a choice, or those that may stand in place of a file.
+    std::string alias{};                ///< Another spelling of the name.
 };
 
 [[nodiscard]] std::span<const Option> all_options();
 
 /// The option of that name for one of these uses. Throws `bad_argument`, listing those that there are.
 [[nodiscard]] const Option& find_option(std::string_view name, unsigned uses);
+
+/// The same, but null where there is none.
+[[nodiscard]] const Option* option_named(std::string_view name, unsigned uses);
 
 [[nodiscard]] OptionUse use_of(Task task);
 [[nodiscard]] std::string_view to_string(Task task);

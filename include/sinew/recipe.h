@@ -1,6 +1,8 @@
-// A whole job as data: what to read, what to do with it, and what to write. docs/recipes.md describes its file.
+// A whole job as data: what to read, what to do with it, and what to write. docs/reference/recipes.md describes its
+// file.
 #pragma once
 
+#include <sinew/finishing.h>
 #include <sinew/options.h>
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
@@ -27,6 +29,16 @@ struct Recipe {
     /// What a person changed about the rig, as a marker file holds it. It wins over the "markers" option.
     std::optional<RigOptions> edits{};
 };
+
+/// Reads an item as the command line spells it: "walk+in-place+speed=2", or for a prop "helmet.glb=head". A file in
+/// `folder` whose name happens to end like an option comes first. Throws `bad_argument`.
+[[nodiscard]] RecipeItem parse_item(std::string_view word, OptionUse use, const std::filesystem::path& folder = {});
+
+/// What options by name mean to the single steps. Each throws `bad_argument`.
+[[nodiscard]] LoadOptions load_options(const OptionValues& values);
+[[nodiscard]] RetargetOptions motion_options(const OptionValues& values);
+[[nodiscard]] FinishOptions finish_options(std::optional<Engine> engine, const OptionValues& values,
+                                           const Scene& scene);
 
 struct RecipeFile {
     std::vector<Recipe> recipes{}; ///< One, or a whole cast.

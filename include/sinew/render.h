@@ -185,4 +185,10 @@ Warnings render_frames(const Scene& scene, const RenderOptions& options, const T
 /// needs the program `ffmpeg`, and throws `unsupported` without it. A failure leaves the old file as it was.
 Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, const RenderOptions& options = {});
 
+/// The film of a recipe's "preview" option, for `MakeOptions::draw`.
+inline Warnings render_preview(const Scene& scene, Index clip, const std::filesystem::path& path,
+                               const Progress& progress) {
+    return render_to_file(scene, path, {.clip = clip, .progress = progress});
+}
+
 } // namespace sinew

@@ -1,18 +1,18 @@
 """The calls, with their defaults. Each hands its work to the library."""
 
-import math
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._data import (Clip, Error, Floats, Marker, Mesh, Motion, Node, Options, Pose, Primitive, Quality, RigReport,
-                    Scene, SinewWarning, Vector2, Vector4, checked_array)
+from ._data import (Clip, Error, Floats, Marker, Mesh, Motion, Node, Options, Outcome, Pose, Primitive, Quality,
+                    RigReport, Scene, SinewWarning, Vector2, Vector4, checked_array)
 
 Path = str | os.PathLike[str]
 Progress = Callable[[str, float], object] | None
@@ -24,6 +24,63 @@ def _warn(lines: Iterable[str]) -> None:
         warnings.warn(SinewWarning(line, getattr(line, "kind", "other")), stacklevel=3)
 
 
+def _key(keyword: str) -> str:
+    """The option's name: `in_place` is in-place, `from_` is from, and `engine` is for."""
+    return "for" if keyword == "engine" else keyword.rstrip("_").replace("_", "-")
+
+
+def _spelled(keywords: Mapping[str, object]) -> list[tuple[str, str]]:
+    """Each name and value as the command line spells it. None leaves an option out."""
+    repeating = {name for name, _, repeats in _native.options() if repeats}
+    pairs = []
+    for keyword, value in keywords.items():
+        if isinstance(value, Mapping):
+            value = [f"{left}={right}" for left, right in value.items()]
+        items = value if isinstance(value, (list, tuple)) else [] if value is None else [value]
+        texts = ["" if item is None else str(item) for item in items]
+        if texts and _key(keyword) not in repeating:
+            texts = [(":" if keyword == "trim" else ",").join(texts)]
+        pairs += [(_key(keyword), text) for text in texts]
+    return pairs
+
+
+def options() -> dict[str, str]:
+    """The keywords of `make`, each with its line of help. `retarget` and `finish` take those of their step."""
+    return {{"for": "engine", "from": "from_"}.get(name, name.replace("-", "_")): text
+            for name, text, _ in _native.options()}
+
+
+def make(recipe: Path | Mapping[str, Any] | None = None, *, files: Mapping[str, bytes] | None = None,
+         force: bool = False, progress: Progress = None, **options: Any) -> list[Outcome]:
+    """Runs a recipe file, or a recipe's members given as a mapping or as keywords. Returns an outcome for each job.
+
+    Of a file, only what has changed is made, unless `force` is set, and keywords override its options. With `files`,
+    the job reads those instead of the disk, and its results are in `Outcome.files`. The first failure is raised once
+    all the jobs have ended.
+    """
+    if isinstance(recipe, (str, os.PathLike)):
+        source = os.fspath(recipe)
+    else:
+        members = dict(recipe or {})
+        for name in ("task", "input", "output", "motions", "hold", "wear", "cast"):
+            if name in options:
+                members[name] = options.pop(name)
+        source = json.dumps(members, default=os.fspath)
+    lines, jobs = _native.make(source, isinstance(recipe, (str, os.PathLike)), _spelled(options),
+                               None if files is None else dict(files), force, progress)
+    _warn(lines)
+    outcomes, errors = [], []
+    for text, said, kind, measured, written in jobs:
+        _warn(said)
+        job = json.loads(text)
+        outcomes.append(Outcome(job["input"], job["output"], job["status"], job["results"], said, measured, written))
+        if "error" in job:
+            errors.append(Error(job["error"], kind))
+    if errors:
+        raise errors[0]
+    return outcomes
+
+
 def _update(scene: Scene, changed: Scene) -> None:
     for member in fields(Scene):
         setattr(scene, member.name, getattr(changed, member.name))
@@ -33,7 +90,7 @@ def load(source: Path | bytes | bytearray | memoryview, *, name: str = "model.gl
          side_files: Mapping[str, bytes] | None = None, up: Literal["x", "y", "z", "-x", "-y", "-z"] | None = None,
          scale: float | None = None, progress: Progress = None) -> Scene:
     """Reads a file, or its bytes. For bytes, `name` gives the format, and `side_files` any buffers and textures."""
-    options = Options(up=up, scale=scale)
+    options = _spelled({"up": up, "scale": scale})
     if isinstance(source, (bytes, bytearray, memoryview)):
         scene = _native.load_bytes(source, name, dict(side_files or {}), options, progress)
     else:
@@ -82,18 +139,20 @@ def to_bytes(scene: Scene, name: str = "model.glb", *, compress: bool = False) -
     return data
 
 
-def rig(scene: Scene, *, template: str | Scene = "", markers: Sequence[Marker] = (), height: float | None = None,
-        centre: bool = False, upright: bool = False, attach: Mapping[str, str] | None = None,
-        keep_fused: bool = False, progress: Progress = None) -> RigReport:
+def rig(scene: Scene, *, template: str | Scene = "", markers: Sequence[Marker] | Path = (),
+        height: float | None = None, centre: bool = False, upright: bool = False,
+        attach: Mapping[str, str] | None = None, keep_fused: bool = False, progress: Progress = None) -> RigReport:
     """Fits a skeleton and binds to it, in place. `attach` fixes pieces to joints. `upright` says that +Y is up.
 
+    `markers` may be a marker file.
     A limb that touches the body in one skin is parted from it, which adds vertices, unless `keep_fused` is set.
     """
     skeleton, name = (template, "") if isinstance(template, Scene) else (None, template)
     pieces = [Options(piece=piece, joint=joint) for piece, joint in dict(attach or {}).items()]
-    options = Options(template=name, markers=markers, height=height, centre=centre, upright=upright, attach=pieces,
+    file, pins = (os.fspath(markers), ()) if isinstance(markers, (str, os.PathLike)) else (None, markers)
+    options = Options(template=name, markers=pins, height=height, centre=centre, upright=upright, attach=pieces,
                       keep_fused=keep_fused)
-    rigged, report = _native.rig(scene, skeleton, options, progress)
+    rigged, report = _native.rig(scene, skeleton, file, options, progress)
     _warn(report.warnings)
     _update(scene, rigged)
     return report
@@ -116,34 +175,19 @@ def motion(name: str) -> Motion | Scene:
     return _native.user_motion(name) or _native.named_motion(name)
 
 
-def retarget(motion: Motion | Scene, character: Scene, *, clip: str | int = 0, in_place: bool = False,
-             loop: bool = False, trim: tuple[float, float | None] = (0, None), fps: float | None = None,
-             speed: float = 1, mirror: bool = False, literal: bool = False, arm_space: float = 0,
-             springs: bool = True, progress: Progress = None) -> Clip:
-    """A clip for the character, to append to its own. `trim` is in seconds, and `arm_space` in degrees."""
-    start, end = trim
-    options = Options(in_place=in_place, loop=loop, trim_start=start, trim_end=end, fps=fps, speed=speed, mirror=mirror,
-                      literal=literal, arm_space=math.radians(arm_space), springs=springs)
+def retarget(motion: Motion | Scene, character: Scene, *, clip: str | int = 0, progress: Progress = None,
+             **options: Any) -> Clip:
+    """A clip for the character, to append to its own. The options are a motion's, such as `in_place` and `trim`."""
     source: Scene | str = motion.name if isinstance(motion, Motion) else motion
-    made, lines = _native.retarget(source, clip, character, options, progress)
+    made, lines = _native.retarget(source, clip, character, _spelled(options), progress)
     _warn(lines)
     return made
 
 
 def finish(scene: Scene, engine: Literal["godot", "unity", "unreal", "web", "vrm"] | None = None, *,
-           root: bool | None = None, rest: Literal["t", "a", "keep"] | None = None,
-           names: Literal["mixamo", "unreal", "godot", "vrm", "keep"] | None = None, humanoid: bool | None = None,
-           drop_ends: bool | None = None, height: float | None = None, centre: bool | None = None,
-           face_front: bool | None = None, mark_loops: bool | None = None, loops: Sequence[str] = (),
-           fps: float | None = None, influences: int | None = None, max_texture: int | None = None) -> None:
-    """Does what the engine wants, in place. Whatever is not None overrides that. `loops` names clips that loop."""
-    options = _native.options_for(engine, scene)
-    given = dict(root=root, rest=rest, names=names, humanoid=humanoid, drop_ends=drop_ends, height=height,
-                 centre=centre, face_front=face_front, mark_loops=mark_loops, loops=loops, fps=fps,
-                 influences=influences, max_texture=max_texture, root_name="" if names == "keep" else None)
-    vars(options).update({name: None if value == "keep" else value for name, value in given.items()
-                          if value is not None})
-    finished, lines = _native.finish(scene, options)
+           loops: Sequence[str] = (), **options: Any) -> None:
+    """Does what the engine wants, in place. Options such as `root` override that. `loops` names clips that loop."""
+    finished, lines = _native.finish(scene, engine, loops, _spelled(options))
     _warn(lines)
     _update(scene, finished)
 

@@ -301,3 +301,16 @@ class Quality:
     stray_joints: float
     clips: list[ClipQuality]
     doubts: list[str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one job of `make`."""
+
+    input: str
+    output: str
+    status: Literal["written", "skipped", "failed"]
+    results: list[str]
+    warnings: list[str]
+    quality: Quality | None
+    files: dict[str, bytes]

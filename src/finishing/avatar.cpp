@@ -10,19 +10,27 @@
 
 namespace sinew {
 
-Warnings save_avatar(const Scene& scene, const std::filesystem::path& path, std::span<const LicenceTerm> terms) {
-    if (lower_case(to_utf8(path.extension())) != ".vrm") {
-        fail(ErrorKind::bad_argument, "{}: an avatar's file ends in .vrm", to_utf8(path));
+Warnings save_avatar(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
+                     std::span<const LicenceTerm> terms) {
+    if (lower_case(to_utf8(name.extension())) != ".vrm") {
+        fail(ErrorKind::bad_argument, "{}: an avatar's file ends in .vrm", to_utf8(name));
     }
     validate(scene);
     Warnings warnings;
     const std::optional<Scene> sound = with_images_of(ImageTypes::gltf, scene, warnings);
+    bytes.clear();
+    const auto take = [&bytes](std::span<const std::uint8_t> more) {
+        bytes.insert(bytes.end(), more.begin(), more.end());
+    };
+    append(warnings, gltf::write_avatar(sound ? *sound : scene, {name, take, {}}, {}, {body_springs(scene), terms}));
+    return warnings;
+}
+
+Warnings save_avatar(const Scene& scene, const std::filesystem::path& path, std::span<const LicenceTerm> terms) {
     return save_without_loss(scene, path, [&] {
-        OutputFile file(path);
-        const ModelOutput output{path, [&file](std::span<const std::uint8_t> bytes) { file.write(bytes); }, {}};
-        const Warnings more = gltf::write_avatar(sound ? *sound : scene, output, {}, {body_springs(scene), terms});
-        warnings.insert(warnings.end(), more.begin(), more.end());
-        file.commit();
+        std::vector<std::uint8_t> bytes;
+        Warnings warnings = save_avatar(scene, bytes, path, terms);
+        write_file(path, bytes);
         return warnings;
     });
 }

@@ -351,24 +351,41 @@ void Json::fail(std::string_view cause, ErrorKind kind) const {
     sinew::fail(kind, "{}: {}", place(), cause);
 }
 
-std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, const StoredFormat& format) {
-    const std::string name = to_utf8(path);
-    if (InputFile(path).size() > limits::stored_file_bytes) {
-        fail(ErrorKind::limit, "{}: is larger than the limit of {} MB for a {}", name, limits::stored_file_bytes >> 20U,
-             format.noun);
+namespace {
+
+void limit_stored(std::uint64_t size, const std::filesystem::path& name, const StoredFormat& format) {
+    if (size > limits::stored_file_bytes) {
+        fail(ErrorKind::limit, "{}: is larger than the limit of {} MB for a {}", to_utf8(name),
+             limits::stored_file_bytes >> 20U, format.noun);
     }
-    auto document = std::make_unique<JsonDocument>(decode_text(read_file(path)), name);
-    const Json root = document->root();
+}
+
+} // namespace
+
+std::unique_ptr<JsonDocument> parse_stored(std::span<const std::uint8_t> bytes, const std::filesystem::path& name,
+                                           const StoredFormat& format) {
+    limit_stored(bytes.size(), name, format);
+    return std::make_unique<JsonDocument>(decode_text(bytes), to_utf8(name));
+}
+
+std::unique_ptr<JsonDocument> open_stored(const std::filesystem::path& path, const StoredFormat& format) {
+    limit_stored(InputFile(path).size(), path, format);
+    auto document = parse_stored(read_file(path), path, format);
+    check_stored(document->root(), format);
+    return document;
+}
+
+void check_stored(const Json& root, const StoredFormat& format) {
     if (!root.is_object() || !root["format"].is_text() || root["format"].text() != format.tag) {
-        fail(ErrorKind::bad_input, R"({}: not a {}: it lacks "format": "{}")", name, format.noun, format.tag);
+        root.fail(fmt::format(R"(not a {}: it lacks "format": "{}")", format.noun, format.tag));
     }
     if (const std::size_t version = root["version"].count(); version == 0) {
         root["version"].fail("must be 1 or more");
     } else if (version > format.version) {
-        fail(ErrorKind::unsupported, "{}: the {} has version {}, and this release reads up to {}; update Sinew", name,
-             format.noun, version, format.version);
+        root.fail(fmt::format("the {} has version {}, and this release reads up to {}; update Sinew", format.noun,
+                              version, format.version),
+                  ErrorKind::unsupported);
     }
-    return document;
 }
 
 std::string stored_text(const StoredFormat& format, std::string_view key, std::span<const std::string> entries,

@@ -16,4 +16,7 @@ inline constexpr std::size_t vertices = 1U << 28U; ///< In one primitive.
 inline constexpr int picture_side = 16384;
 inline constexpr std::size_t picture_pixels = 1U << 27U; ///< 512 MB when decoded.
 
+inline constexpr std::size_t cast_members = 10'000; ///< Of one recipe file.
+inline constexpr std::size_t recipe_items = 1'000;  ///< The motions, the props or the garments of one character.
+
 } // namespace sinew::limits

@@ -1,9 +1,10 @@
 // The marker file. docs/fitting.md describes it. Every version that was ever written must still open.
+#include "rigging/corrections/marker_file.h"
+
 #include "platform/fail.h"
 #include "platform/unknown_members.h"
 
 #include <sinew/files.h>
-#include <sinew/rig.h>
 
 #include <fmt/ranges.h>
 
@@ -12,8 +13,6 @@
 
 namespace sinew {
 namespace {
-
-constexpr StoredFormat marker_format{.noun = "marker file", .tag = "sinew-markers", .version = 2};
 
 /// In the order of their enumerations.
 constexpr std::array<std::string_view, 4> use_words{"body", "prop", "base", "speck"};
@@ -180,9 +179,8 @@ void write_version_two(const RigOptions& options, MarkerText& text) {
 
 } // namespace
 
-MarkerFile load_marker_file(const std::filesystem::path& path) {
-    const std::unique_ptr<JsonDocument> document = open_stored(path, marker_format);
-    const Json root = document->root();
+MarkerFile read_marker_file(const Json& root) {
+    check_stored(root, marker_format);
     if (!root["markers"].is_array()) {
         root["markers"].fail("must be a list");
     }
@@ -197,7 +195,7 @@ MarkerFile load_marker_file(const std::filesystem::path& path) {
     return options;
 }
 
-void save_marker_file(const RigOptions& options, const std::filesystem::path& path) {
+std::string marker_file_text(const RigOptions& options, const std::filesystem::path& path) {
     MarkerText text(path);
     std::vector<std::string> entries;
     for (const Marker& marker : options.markers) {
@@ -208,7 +206,15 @@ void save_marker_file(const RigOptions& options, const std::filesystem::path& pa
     write_version_two(options, text);
     StoredFormat format = marker_format;
     format.version = text.members().empty() ? 1 : 2;
-    write_file(path, stored_text(format, "markers", entries, text.members()));
+    return stored_text(format, "markers", entries, text.members());
+}
+
+MarkerFile load_marker_file(const std::filesystem::path& path) {
+    return read_marker_file(open_stored(path, marker_format)->root());
+}
+
+void save_marker_file(const RigOptions& options, const std::filesystem::path& path) {
+    write_file(path, marker_file_text(options, path));
 }
 
 std::vector<Marker> load_markers(const std::filesystem::path& path) {

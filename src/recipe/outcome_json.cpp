@@ -1,13 +1,12 @@
-#include "outcome.h"
-
 #include <sinew/files.h>
+#include <sinew/make.h>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
 
-namespace sinew::cli {
+namespace sinew {
 namespace {
 
 /// With five digits, which is more than any measure deserves.
@@ -37,7 +36,7 @@ nlohmann::json quality_json(const Quality& quality) {
 
 } // namespace
 
-std::string json_line(const Outcome& outcome) {
+std::string to_json(const Outcome& outcome) {
     nlohmann::json line;
     line["input"] = to_utf8(outcome.input);
     line["output"] = to_utf8(outcome.output);
@@ -51,11 +50,11 @@ std::string json_line(const Outcome& outcome) {
     }
     line["quality"] = outcome.quality ? quality_json(*outcome.quality) : nlohmann::json();
     if (outcome.status == Status::failed) {
-        line["error"] = outcome.error;
+        line["error"] = outcome.error ? outcome.error->what() : "";
     } else if (!outcome.preview.empty()) {
         line["preview"] = to_utf8(outcome.preview);
     }
     return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-} // namespace sinew::cli
+} // namespace sinew

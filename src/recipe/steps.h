@@ -1,0 +1,51 @@
+// The steps of `make`, in their order.
+#pragma once
+
+#include "recipe/plan.h"
+
+#include <sinew/job.h>
+
+namespace sinew::recipe {
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& file);
+
+/// One of the recipe's motions, found and loaded.
+struct MotionSource {
+    Plan plan{};                  ///< The recipe's options, and the motion's own over them.
+    std::filesystem::path path{}; ///< Or the name of a built-in motion.
+    bool built_in = false;        ///< Its scene is then made for each character.
+    Scene scene{};
+    std::vector<Index> clips{};
+};
+
+/// The file that a motion stands for, or nothing for a built-in one.
+[[nodiscard]] std::filesystem::path motion_file(const RecipeItem& motion);
+
+/// Each source is a file, one of the user's motions or a built-in one, in that order.
+[[nodiscard]] std::vector<MotionSource> load_motions(Job& job, const Plan& plan);
+
+/// Gives the character its skeleton and skin, as the recipe's task says.
+void rig_step(Job& job, const Plan& plan, Assembly& assembly);
+
+void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly);
+
+/// Whether a moment of a clip becomes the default pose, as it does for a format that holds no clips.
+[[nodiscard]] bool writes_one_pose(const Recipe& recipe, const Plan& plan);
+
+/// Throws `bad_argument` where the options do not suit the output's format.
+void check_finishing(const Recipe& recipe, const Plan& plan);
+
+/// The scene with the clips, the rest pose, the names and the sizes that were asked for. `loops` follows the renames.
+[[nodiscard]] Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::string>& loops);
+
+/// Saves a finished scene, with the files of its clips and its levels of detail.
+void writing_step(Job& job, const Plan& plan, Scene scene);
+
+/// Every file that the recipe names besides its input, and reads.
+[[nodiscard]] std::vector<std::filesystem::path> files_read(const Recipe& recipe);
+
+/// Checks the recipe, and adds its inputs and outputs to `files`. `alone`, the output may replace the input.
+void plan_files(const Recipe& recipe, OutputPlan& files, bool alone);
+
+} // namespace sinew::recipe

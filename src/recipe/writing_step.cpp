@@ -1,0 +1,130 @@
+#include "platform/fail.h"
+#include "platform/unicode.h"
+#include "recipe/steps.h"
+
+#include <sinew/files.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+namespace sinew::recipe {
+namespace {
+
+std::filesystem::path with_suffix(const std::filesystem::path& file, const std::string& suffix) {
+    return file.parent_path() / to_path(to_utf8(file.stem()) + suffix + to_utf8(file.extension()));
+}
+
+/// Unity's OUT@CLIP, under names that any file system takes and tells apart.
+std::vector<std::filesystem::path> clip_files(const std::filesystem::path& output, const Scene& scene) {
+    constexpr std::size_t longest_name = 100; // Bytes, of the 255 that a file's name may have.
+    std::vector<std::filesystem::path> files;
+    std::set<std::string> taken;
+    for (const Clip& clip : scene.clips) {
+        std::size_t length = std::min(clip.name.size(), longest_name);
+        while (length > 0 && (static_cast<unsigned char>(clip.name[length]) & 0xC0U) == 0x80U) {
+            --length;
+        }
+        std::string plain = length == 0 ? "clip" : clip.name.substr(0, length);
+        const auto is_unfit = [](unsigned char letter) {
+            return letter < ' ' ||
+                   std::string_view(R"(<>:"/\|?*@)").find(static_cast<char>(letter)) != std::string::npos;
+        };
+        std::ranges::replace_if(plain, is_unfit, '_');
+        std::string name = plain;
+        for (int number = 2; !taken.insert(lower_case(name)).second; ++number) {
+            name = fmt::format("{}_{}", plain, number);
+        }
+        files.push_back(with_suffix(output, "@" + name));
+    }
+    return files;
+}
+
+Scene level_of_detail(Job& job, Scene scene, float share, const std::filesystem::path& file) {
+    constexpr float near_enough = 0.05F;
+    // The error may grow as a triangle's side does, since a level with fewer is seen from further away.
+    constexpr float error_of_all = 0.015F;
+    float left = 1;
+    Job::naming(job.recipe.input, [&] { left = simplify(scene, share, error_of_all / std::sqrt(share)); });
+    job.print(fmt::format("{} has {:.0f}% of the triangles", to_utf8(file.filename()), 100 * left));
+    if (left > share + near_enough) {
+        job.warn({WarningKind::approximated,
+                  fmt::format("--lod {:g} stopped at {:.0f}% of the triangles, held by seams or by the shape", share,
+                              100 * left)});
+    }
+    return scene;
+}
+
+bool is_gltf_file(const std::filesystem::path& file) {
+    return extension_of(file) == ".glb" || extension_of(file) == ".gltf";
+}
+
+void save_model(Job& job, const Plan& plan, const Scene& scene, const std::filesystem::path& file, bool compress) {
+    if (extension_of(file) != ".vrm") {
+        job.save(scene, file, {.compress = compress});
+    } else if (job.in_memory()) {
+        std::vector<std::uint8_t> bytes;
+        job.pass_on(save_avatar(scene, bytes, file, plan.terms));
+        job.write(file, bytes);
+    } else {
+        job.pass_on(save_avatar(scene, file, plan.terms));
+    }
+}
+
+} // namespace
+
+std::string extension_of(const std::filesystem::path& file) {
+    return lower_case(to_utf8(file.extension()));
+}
+
+void check_finishing(const Recipe& recipe, const Plan& plan) {
+    const auto refuse = [](bool is_wrong, std::string_view complaint) {
+        if (is_wrong) {
+            fail(ErrorKind::bad_argument, "{}", complaint);
+        }
+    };
+    const bool is_vrm = extension_of(recipe.output) == ".vrm";
+    refuse(plan.compress == true && !is_gltf_file(recipe.output), "--compress is for .glb and .gltf outputs");
+    refuse(plan.compress == true && plan.engine == Engine::godot,
+           "Godot cannot read EXT_meshopt_compression, so --for godot takes no --compress");
+    refuse(!plan.terms.empty() && !is_vrm, "--vrm-meta is for a .vrm output");
+    refuse(is_vrm && (plan.engine || plan.finish.rest == RestPose::a),
+           "a .vrm is in a T-pose and has rules of its own, so it takes neither --for nor --rest a");
+    refuse(writes_one_pose(recipe, plan) && recipe.motions.empty() && plan.clips.size() > 1,
+           "one pose is written, so give one --clip");
+}
+
+void writing_step(Job& job, const Plan& plan, Scene scene) {
+    const std::filesystem::path& output = job.recipe.output;
+    const bool compress = plan.compress.value_or(is_gltf_file(output) && plan.engine == Engine::web);
+    if (compress) {
+        optimize_vertex_order(scene);
+    }
+    const std::vector<std::filesystem::path> of_clips =
+        plan.split_clips ? clip_files(output, scene) : std::vector<std::filesystem::path>();
+    if (plan.split_clips && scene.clips.empty()) {
+        job.warn({WarningKind::unused, "it has no clips, so --split-clips writes no more files"});
+    }
+    for (const std::filesystem::path& file : of_clips) {
+        job.will_write(file, "a file of --split-clips");
+    }
+    std::vector<Clip> clips = plan.split_clips ? std::exchange(scene.clips, {}) : std::vector<Clip>();
+    std::vector<std::pair<std::filesystem::path, Scene>> levels;
+    for (const float share : plan.lods) {
+        const std::filesystem::path file = with_suffix(output, fmt::format("_LOD{}", levels.size() + 1));
+        job.will_write(file, "a file of --lod");
+        levels.emplace_back(file, level_of_detail(job, scene, share, file));
+    }
+    for (const auto& [file, level] : levels) {
+        save_model(job, plan, level, file, compress);
+    }
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+        scene.clips.push_back(std::move(clips[i]));
+        save_model(job, plan, scene, of_clips[i], compress);
+        scene.clips.clear();
+    }
+    save_model(job, plan, scene, output, compress);
+}
+
+} // namespace sinew::recipe
