@@ -47,9 +47,10 @@ void check_outputs(const Recipe& recipe, const Plan& plan) {
 }
 
 Assembly assemble(Job& job, const Plan& plan) {
+    const RigOptions edits = load_edits(job, plan);
     std::vector<MotionSource> motions = load_motions(job, plan); // First, so that a slip in a name costs no rigging.
     Assembly assembly{job.load()};
-    rig_step(job, plan, assembly);
+    rig_step(job, plan, edits, assembly);
     job.outcome.fit = assembly.fit;
     if (plan.finish.height && !motions.empty()) { // Gaits and springs depend on the size.
         Job::naming(job.recipe.input, [&] { finish(assembly.scene, {.height = plan.finish.height}); });

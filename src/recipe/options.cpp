@@ -184,7 +184,7 @@ Plan read_plan(const OptionValues& values, Plan start) {
 std::span<const Option> all_options() {
     static const std::vector<Option> options = [] {
         recipe::Plan defaults;
-        return run_rows(recipe::OptionRows({}), defaults);
+        return recipe::run_rows(recipe::OptionRows({}), defaults);
     }();
     return options;
 }
@@ -220,7 +220,7 @@ std::string_view to_string(Task task) {
 void set_option(OptionValues& values, const Option& option, std::string_view value) {
     const OptionValues one{{option.name, recipe::spelled(option, value)}};
     recipe::Plan trial;
-    run_rows(recipe::OptionRows(one, false), trial);
+    recipe::run_rows(recipe::OptionRows(one, false), trial);
     if (!option.repeats) {
         values.erase(option.name);
     }

@@ -9,19 +9,6 @@
 namespace sinew::recipe {
 namespace {
 
-/// What a person has corrected, in the recipe or in its marker file.
-RigOptions stored_edits(Job& job, const Plan& plan) {
-    if (job.recipe.edits || plan.markers.empty()) {
-        return job.recipe.edits.value_or(RigOptions());
-    }
-    const MarkerFile file = read_marker_file(parse_stored(job.read(plan.markers), plan.markers, marker_format)->root());
-    append(job.outcome.warnings, file.warnings);
-    if (!job.in_memory()) {
-        refuse_loss_in_place(plan.markers, plan.save_markers, file.warnings);
-    }
-    return file;
-}
-
 std::string fitted_line(const Plan& plan, const RigReport& report, const Scene& scene) {
     std::string kind = (report.template_name.starts_with('a') ? "an " : "a ") + report.template_name;
     if (report.template_name.empty()) {
@@ -34,8 +21,7 @@ std::string fitted_line(const Plan& plan, const RigReport& report, const Scene& 
                        turned ? ", and turned it upright to face +Z" : "");
 }
 
-void fit_skeleton(Job& job, const Plan& plan, Assembly& assembly) {
-    RigOptions stored = stored_edits(job, plan);
+void fit_skeleton(Job& job, const Plan& plan, RigOptions stored, Assembly& assembly) {
     RigOptions options = stored;
     options.upright = plan.rig.upright;
     options.attach = plan.rig.attach;
@@ -138,13 +124,28 @@ void bind_skin(Job& job, const Plan& plan, Scene& scene) {
 
 } // namespace
 
-void rig_step(Job& job, const Plan& plan, Assembly& assembly) {
+RigOptions load_edits(Job& job, const Plan& plan) {
+    if (job.recipe.edits || plan.markers.empty()) {
+        return job.recipe.edits.value_or(RigOptions());
+    }
+    const MarkerFile file = read_marker_file(parse_stored(job.read(plan.markers), plan.markers, marker_format)->root());
+    append(job.outcome.warnings, file.warnings);
+    if (!job.in_memory()) {
+        refuse_loss_in_place(plan.markers, plan.save_markers, file.warnings);
+    }
+    return file;
+}
+
+void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& assembly) {
     const Task task = job.recipe.task;
     if (task == Task::bind) {
         bind_skin(job, plan, assembly.scene);
     } else if (task == Task::rig || (task == Task::animate && is_bare(assembly.scene))) {
-        fit_skeleton(job, plan, assembly);
+        fit_skeleton(job, plan, edits, assembly);
     } else {
+        if (job.recipe.edits) {
+            job.warn({WarningKind::unused, "it keeps its own rig, so the recipe's markers are not used"});
+        }
         for (const Option& option : all_options()) {
             if (option.section == "Rigging" && job.recipe.options.contains(option.name)) {
                 job.warn({WarningKind::unused, fmt::format("it keeps its own rig, so --{} is not used", option.name)});

@@ -25,8 +25,11 @@ struct MotionSource {
 /// Each source is a file, one of the user's motions or a built-in one, in that order.
 [[nodiscard]] std::vector<MotionSource> load_motions(Job& job, const Plan& plan);
 
+/// What a person has corrected, in the recipe or in its marker file.
+[[nodiscard]] RigOptions load_edits(Job& job, const Plan& plan);
+
 /// Gives the character its skeleton and skin, as the recipe's task says.
-void rig_step(Job& job, const Plan& plan, Assembly& assembly);
+void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& assembly);
 
 void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly);
 

@@ -8,6 +8,7 @@
 #include <sinew/files.h>
 #include <sinew/formats.h>
 #include <sinew/image.h>
+#include <sinew/recipe.h>
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
 
@@ -142,6 +143,18 @@ void exercise_joint_map(const fs::path& input) {
     }
 }
 
+/// It is only read and written again, as making it would write wherever it says.
+void exercise_recipe(const fs::path& input) {
+    std::string text;
+    if (!accepted([&] { text = recipes_to_json(load_recipes(input).recipes, input); })) {
+        return;
+    }
+    RecipeFile again;
+    if (accepted([&] { again = recipes_from_json(text, input); }) && !again.warnings.empty()) {
+        throw std::logic_error("a saved recipe has members that mean nothing");
+    }
+}
+
 } // namespace
 
 void exercise(const fs::path& input) {
@@ -151,6 +164,8 @@ void exercise(const fs::path& input) {
         exercise_markers(input);
     } else if (input.extension() == ".map") {
         exercise_joint_map(input);
+    } else if (input.extension() == ".recipe") {
+        exercise_recipe(input);
     } else if (input.extension() == ".image") {
         exercise_image(input);
     } else {

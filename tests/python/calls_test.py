@@ -35,6 +35,24 @@ class Calls(unittest.TestCase):
             command("convert", model, "-o", self.folder / "out.glb")
             self.assertEqual(sinew.to_bytes(sinew.load(model), "out.glb"), (self.folder / "out.glb").read_bytes())
 
+    def test_make_takes_a_recipe_as_a_file_as_keywords_and_from_memory(self):
+        out, recipe = self.folder / "out.glb", self.folder / "job.json"
+        command("convert", SHOWCASE, "--scale", "2", "--max-texture", "1", "-o", out, "--save-recipe", recipe)
+        wanted = out.read_bytes()
+        for call in (lambda: sinew.make(recipe),
+                     lambda: sinew.make(task="convert", input=SHOWCASE, scale=2, max_texture=1, output=out)):
+            out.unlink()
+            self.assertEqual([job.status for job in call()], ["written"])
+            self.assertEqual(out.read_bytes(), wanted)
+        made = sinew.make({"task": "convert", "input": "showcase.gltf", "output": "x.glb", "scale": 2}, max_texture=1,
+                          files={"showcase.gltf": SHOWCASE.read_bytes()})
+        self.assertEqual(made[0].files, {"x.glb": wanted})
+        self.assertIn("max_texture", sinew.options())
+        with self.assertRaisesRegex(sinew.Error, "height"):
+            sinew.make(recipe, height=-1)
+        with self.assertRaisesRegex(sinew.Error, "gone.obj"):
+            sinew.make(input=self.folder / "gone.obj", output=out)
+
     def test_an_int_is_an_index_even_where_clips_are_named_with_numbers(self):
         scene = sinew.from_arrays(CORNERS, [[0, 1, 2]])
         scene.clips = [sinew.Clip(name, [sinew.Track(0, "translation", "linear", np.zeros(1), np.array([[x, 0, 0]]))])

@@ -11,6 +11,21 @@ namespace {
 
 constexpr std::string_view triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
+TEST(ManyFiles, ASavedCastIsMadeAgainAfterItsFolderHasMoved) {
+    const Scratch folder;
+    folder.write("a/in/x.obj", triangle);
+    folder.write("a/in/y.obj", triangle);
+    ASSERT_EQ(run_sinew({"convert", folder / "a/in", "--out-dir", folder / "a/out", "--scale", "2", "--save-recipe",
+                         folder / "a/cast.json"})
+                  .status,
+              0);
+    const std::string first = folder.read("a/out/y.glb");
+    std::filesystem::rename(folder / "a", folder / "b");
+    std::filesystem::remove(folder / "b/out/y.glb");
+    EXPECT_EQ(run_sinew({"make", folder / "b/cast.json"}).output, "1 written, 1 up to date, 0 failed\n");
+    EXPECT_EQ(folder.read("b/out/y.glb"), first);
+}
+
 TEST(ManyFiles, AFolderIsConvertedPastABadFileAndOnlyOnce) {
     const Scratch folder;
     const auto changed = folder.write("in/a.obj", triangle);
