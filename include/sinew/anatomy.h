@@ -5,8 +5,9 @@
 
 namespace sinew {
 
-/// A `loose` chain is hair, cloth, a feeler, a tentacle, or whatever else only hangs from the body.
-enum class ChainKind { trunk, neck, head, jaw, ear, tail, leg, arm, wing, fin, finger, loose };
+/// A `loose` chain is hair, cloth, a feeler, a tentacle, or whatever else only hangs from the body. An `eye` is
+/// the one joint that turns an eyeball.
+enum class ChainKind { trunk, neck, head, jaw, eye, ear, tail, leg, arm, wing, fin, finger, loose };
 
 enum class BodySide { middle, left, right };
 

@@ -1,4 +1,4 @@
-// What hangs from the trunk, the head and the limbs: a jaw, ears, hair, cloth, a face, twist joints and IK goals.
+// What hangs from the trunk, the head and the limbs: a jaw, eyes, ears, hair, cloth, a face, twist joints and IK goals.
 #include "body/labelling.h"
 #include "body/orientation.h"
 #include "body/tuning.h"
@@ -68,6 +68,25 @@ void mark_face(Body& body, const std::vector<bool>& chained) {
     }
 }
 
+/// Of the joints on one side of the head that are named as an eye, it is the one with the most flesh, or the first.
+void find_eyes(Body& body, const std::vector<bool>& chained) {
+    const Skeleton& skeleton = body.skeleton;
+    const Index head = body.find(ChainKind::head) != nullptr ? body.find(ChainKind::head)->joints[0] : none;
+    for (const BodySide side : {BodySide::left, BodySide::right}) {
+        Index eye = none;
+        for (const Index joint : skeleton.order) {
+            const Joint& each = skeleton[joint];
+            if (head != none && each.meaning.eye && each.meaning.side == side && !chained[joint] &&
+                within(skeleton, joint, head) && (eye == none || each.area > skeleton[eye].area)) {
+                eye = joint;
+            }
+        }
+        if (eye != none) {
+            body.chains.push_back({ChainKind::eye, side, skeleton[eye].parent, {eye}, eye});
+        }
+    }
+}
+
 /// The joints between a person's shoulder, elbow and wrist, and those that lie along these bones.
 void mark_twists(Skeleton& skeleton, const Limb& limb) {
     for (const auto& [from, to] : {std::pair{limb.upper, limb.lower}, {limb.lower, limb.end}}) {
@@ -129,6 +148,7 @@ void label_the_rest(Body& body) {
         }
     }
     mark_face(body, chained);
+    find_eyes(body, chained);
     for (const Chain& chain : body.chains) {
         if (body.upright && chain.limb.lower != none) {
             mark_twists(skeleton, chain.limb);

@@ -14,7 +14,7 @@ void find_chain_of_joints(Body& body) {
     body.chain_of.assign(skeleton.joints.size(), none);
     for (Index i = 0; i < std::ssize(body.chains); ++i) {
         for (const Index joint : body.chains[i].joints) {
-            body.chain_of[joint] = i;
+            body.chain_of[joint] = body.chains[i].kind == ChainKind::eye ? none : i;
         }
     }
     body.chain_of[body.root] = body.chain_of[body.root] == none ? 0 : body.chain_of[body.root];

@@ -22,7 +22,8 @@ struct Chain {
     /// From the anchor outwards, each below the one before. The trunk's run from the pelvis to the chest, whichever way
     /// its file hangs them.
     Joints joints{};
-    Index tip = none;    ///< The joint at which the last bone ends: an end, or the first of a chain that goes on.
+    /// The joint at which the last bone ends: an end, or the first of a chain that goes on. An eye is its own tip.
+    Index tip = none;
     Limb limb{};         ///< Of an arm or a leg.
     std::string label{}; ///< What a loose chain is, such as "Hair". May be empty.
     /// Among the chains of its kind and side, from the front or the top. A finger's is 0 for the thumb to 4.
@@ -36,7 +37,8 @@ struct Body {
     std::vector<Chain> chains{}; ///< The trunk first, and each chain after the one that it hangs from.
     Index root = none;           ///< The joint that carries all the others, and the travel.
     Index ground = none; ///< A joint above `root` that lies on the floor, from which an engine reads the travel.
-    std::vector<Index> chain_of{}; ///< For each joint, the chain that has it or that it lies on, or `none`.
+    /// For each joint, the chain that has it or that it lies on, or `none`. An eye lies on the head.
+    std::vector<Index> chain_of{};
 
     float height = 0;     ///< From the floor to the top of the flesh, or of the skeleton.
     float size = 0;       ///< The longest side of its box.

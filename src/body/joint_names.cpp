@@ -1,5 +1,7 @@
 #include "body/joint_names.h"
 
+#include <algorithm>
+
 namespace sinew {
 namespace {
 
@@ -27,7 +29,7 @@ Part part_called(const std::string& word) {
         {Part::head, " head skull "},
         {Part::jaw, " jaw mouth mouthlower lowerjaw mandible chin "},
         {Part::ear, " ear "},
-        {Part::face, " face eye eyes eyelid lid eyebrow brow lip lips cheek tongue teeth tooth fang horn snout "
+        {Part::face, " face eye eyeball eyes eyelid lid eyebrow brow lip lips cheek tongue teeth tooth fang horn snout "
                      "mouthupper upperjaw jawupper forehead temple masseter caninus blink mouthcorner oris levator "
                      "risorius oculi orbicularis temporalis "},
         {Part::tail, " tail "},
@@ -79,6 +81,14 @@ Part part_of(const std::vector<std::string>& words) {
     return Part::unknown;
 }
 
+/// "FaceEye" is an eyeball, and "underEye" and "EyeBlinkTop" are skin.
+bool names_eyeball(const std::vector<std::string>& words) {
+    const auto is_skin = [](const std::string& word) {
+        return listed(" under upper lower inner outer above below lid brow lash corner aim look ", word);
+    };
+    return !words.empty() && listed(" eye eyeball ", words.back()) && std::ranges::none_of(words, is_skin);
+}
+
 } // namespace
 
 // A helmet, a crown and a blade are left out, since each may also be the body itself.
@@ -88,23 +98,6 @@ bool names_prop(const std::string& word) {
         "bow crossbow arrow quiver sheath scabbard gun pistol rifle shotgun shield buckler torch lantern book "
         "spellbook mug bottle hat glasses goggles slot handslot socket attach attachment ";
     return listed(props, word) || (word.ends_with('s') && listed(props, word.substr(0, word.size() - 1)));
-}
-
-std::vector<std::string> words_of(std::string_view name) {
-    const auto upper = [name](std::size_t i) { return i < name.size() && name[i] >= 'A' && name[i] <= 'Z'; };
-    const auto lower = [name](std::size_t i) { return i < name.size() && name[i] >= 'a' && name[i] <= 'z'; };
-    std::vector<std::string> words;
-    for (std::size_t i = 0; i < name.size(); ++i) {
-        if (!upper(i) && !lower(i)) {
-            continue;
-        }
-        const bool follows_letter = i > 0 && (upper(i - 1) || lower(i - 1));
-        if (!follows_letter || (upper(i) && (lower(i - 1) || lower(i + 1)))) {
-            words.emplace_back();
-        }
-        words.back() += upper(i) ? static_cast<char>(name[i] - 'A' + 'a') : name[i];
-    }
-    return words;
 }
 
 JointName read_joint_name(std::string_view name) {
@@ -125,6 +118,7 @@ JointName read_joint_name(std::string_view name) {
     }
     if (!result.control && !result.twist) {
         result.part = part_of(words);
+        result.eye = names_eyeball(words);
     }
     return result;
 }

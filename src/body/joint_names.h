@@ -1,6 +1,8 @@
 // What a joint's name says about it, in the common naming families.
 #pragma once
 
+#include "platform/words.h"
+
 #include <sinew/anatomy.h>
 
 namespace sinew {
@@ -42,12 +44,10 @@ struct JointName {
     bool girdle = false;  ///< A collar bone, a shoulder blade or a hip bone.
     bool twist = false;   ///< Spreads a bone's roll, or corrects its shape.
     bool end = false;     ///< Only marks where a bone ends.
+    bool eye = false;     ///< An eyeball, and nothing around it.
 };
 
-/// The runs of letters in lower case, also cut where the case changes: "Bip01LUpperArm" is bip, l, upper, arm.
-[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
-
-/// Whether one of those words names something held or carried, or its socket, in a joint's name or an object's.
+/// Whether one of a name's `words_of` names something held or carried, or its socket, in a joint's name or an object's.
 [[nodiscard]] bool names_prop(const std::string& word);
 
 [[nodiscard]] JointName read_joint_name(std::string_view name);

@@ -13,7 +13,7 @@ namespace sinew {
 namespace {
 
 /// In the order of `ChainKind`.
-constexpr std::array<std::string_view, 12> stems{"Spine", "Neck", "Head", "Jaw", "Ear",    "Tail",
+constexpr std::array<std::string_view, 13> stems{"Spine", "Neck", "Head", "Jaw", "Eye",    "Ear",  "Tail",
                                                  "Leg",   "Arm",  "Wing", "Fin", "Finger", "Loose"};
 constexpr std::array<std::string_view, 5> leg_joints{"Hip", "UpLeg", "Leg", "Foot", "ToeBase"};
 constexpr std::array<std::string_view, 4> arm_joints{"Shoulder", "Arm", "ForeArm", "Hand"};
@@ -135,6 +135,9 @@ std::optional<OwnName> parse_own_name(std::string_view name) {
         return std::nullopt;
     }
     own.kind = static_cast<ChainKind>(std::min(listed(stems, stem), std::ssize(stems) - 1));
+    if (own.kind == ChainKind::eye) { // Eyes are found in the same way in every skeleton, after the other chains.
+        return std::nullopt;
+    }
     if (numbers.find('_') != std::string_view::npos) {
         own.number = std::stoi(std::string(numbers)) - 1;
         own.label = listed(stems, stem) < std::ssize(stems) ? "" : stem;
@@ -187,7 +190,7 @@ bool read_own_names(Body& body) {
         } else if (const std::optional<OwnName> name = parse_own_name(each.name)) {
             each.use = JointUse::bone;
             groups[*name].push_back(joint);
-        } else if (each.use != JointUse::helper) {
+        } else if (each.use != JointUse::helper && !each.meaning.eye) {
             return false;
         }
     }

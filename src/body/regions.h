@@ -15,6 +15,7 @@ namespace sinew {
     case ChainKind::neck:
     case ChainKind::head:
     case ChainKind::jaw:
+    case ChainKind::eye:
     case ChainKind::ear: return regions.on_head();
     case ChainKind::tail: return regions[Region::tail];
     case ChainKind::leg: return regions[Region::leg];

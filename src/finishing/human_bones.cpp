@@ -57,24 +57,9 @@ std::vector<HumanBone> bone_table() {
     return bones;
 }
 
-/// The one joint on that side of the head that is named as an eye and nothing more.
-Index eye_of(const Body& body, Index head, BodySide side) {
-    Index eye = none;
-    for (Index joint = 0; head != none && joint < body.skeleton.size(); ++joint) {
-        const std::vector<std::string> words = words_of(body.skeleton[joint].name);
-        const auto is_other_part = [](const std::string& word) {
-            return word == "lid" || word == "brow" || word == "lash" || word == "target";
-        };
-        if (body.skeleton[joint].use == JointUse::face && body.skeleton[joint].meaning.side == side &&
-            std::ranges::count(words, "eye") > 0 && std::ranges::none_of(words, is_other_part) &&
-            within(body.skeleton, joint, head)) {
-            if (eye != none) {
-                return none;
-            }
-            eye = joint;
-        }
-    }
-    return eye;
+Index eye_of(const Body& body, BodySide side) {
+    const Chain* eye = body.find(ChainKind::eye, side);
+    return eye != nullptr ? eye->joints[0] : none;
 }
 
 /// Whether the skeleton starts at the chest, and hangs the pelvis from that.
@@ -94,7 +79,6 @@ std::vector<Role> mixamo_roles(const Body& body) {
     const auto joint_of = [&](std::string_view name) -> Index& {
         return std::ranges::find(roles, name, &Role::name)->joint;
     };
-    const Index head = joint_of("Head");
     Joints back = joint_of("Spine") == none ? Joints() : path(body.skeleton, joint_of("Spine"), joint_of("Chest"));
     if (starts_at_chest(body)) {
         back.assign(body.trunk().joints.begin() + 1, body.trunk().joints.end());
@@ -103,8 +87,8 @@ std::vector<Role> mixamo_roles(const Body& body) {
     }
     roles.insert(roles.end(), {{"Spine1", back.size() > 1 ? back[back.size() / 2] : none},
                                {"Spine2", back.size() > 2 ? back.back() : none},
-                               {"LeftEye", eye_of(body, head, BodySide::left)},
-                               {"RightEye", eye_of(body, head, BodySide::right)}});
+                               {"LeftEye", eye_of(body, BodySide::left)},
+                               {"RightEye", eye_of(body, BodySide::right)}});
     return roles;
 }
 

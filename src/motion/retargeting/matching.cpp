@@ -251,7 +251,8 @@ void warn_of_unmatched(const Match& match, const Body& source, const Body& targe
     const bool whole_backbone = source.leg_length == 0 || target.leg_length == 0;
     const auto counts = [&](const Chain& chain) {
         const bool backbone = chain.kind == ChainKind::head || chain.kind == ChainKind::tail;
-        return chain.kind > ChainKind::neck && chain.kind < ChainKind::finger && !(backbone && whole_backbone);
+        return chain.kind > ChainKind::neck && chain.kind < ChainKind::finger && chain.kind != ChainKind::eye &&
+               !(backbone && whole_backbone);
     };
     std::vector<std::string> idle;
     std::vector<std::string> shared;

@@ -69,7 +69,8 @@ Transfer::Transfer(const AlignedBody& source, const AlignedBody& target, const M
         const Chain* from = match.partners[i] != none ? &source.body.chains[match.partners[i]] : nullptr;
         if (to.kind == ChainKind::finger) {
             link_finger(from, to);
-        } else if (from == nullptr || to.kind <= ChainKind::head || (to.kind == ChainKind::tail && to.rank == 0)) {
+        } else if (from == nullptr || to.kind <= ChainKind::head || to.kind == ChainKind::eye ||
+                   (to.kind == ChainKind::tail && to.rank == 0)) {
             continue;
         } else if (match.bipeds && from->limb.lower != none && to.limb.lower != none) {
             add_aimed(*from, to, performance);

@@ -11,7 +11,8 @@ public:
         : body_(body), skeleton_(body.skeleton), deforms_(deforms), adopted_(adopted), links_(deforms.size()) {
         for (const Chain& chain : body.chains) {
             for (Index joint : chain.joints) {
-                for (; joint != none && !links_[joint]; joint = skeleton_[joint].parent) {
+                for (; chain.kind != ChainKind::eye && joint != none && !links_[joint];
+                     joint = skeleton_[joint].parent) {
                     links_[joint] = true;
                 }
             }

@@ -23,7 +23,7 @@ std::vector<float> trial_angles(const Body& body) {
     std::vector<float> angles(body.skeleton.joints.size(), tuning::cohesion::back_bend);
     for (const Chain& chain : body.chains) {
         for (const Index joint : chain.joints) {
-            if (chain.kind > ChainKind::head && joint != chain.limb.girdle) {
+            if (chain.kind > ChainKind::head && chain.kind != ChainKind::eye && joint != chain.limb.girdle) {
                 angles[joint] = tuning::cohesion::limb_bend;
             }
         }
