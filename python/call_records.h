@@ -131,6 +131,7 @@ struct Record<ClipQuality> {
         visit("body_penetration", value.body_penetration);
         visit("speed", value.speed);
         visit("loops", value.loops);
+        visit("events", value.events);
     }
 };
 

@@ -47,6 +47,14 @@ struct RetargetOptions {
     float arm_space = 0.0F;
     /// Swings the tails, ears, hair and cloth that the motion does not move.
     bool springs = true;
+    /// Limits the clip to one of the `body_parts` of directing.h.
+    std::string part{};
+    /// Lays the clip over the character's clip of this name, or else over that one of Sinew's own motions.
+    std::string over{};
+    /// Writes how the clip differs from its first pose, or with `over` adds that.
+    bool additive = false;
+    /// Timed in the new clip. They replace any others of their names.
+    std::vector<ClipEvent> events{};
 };
 
 /// A clip, with what had to be guessed or left out in making it.

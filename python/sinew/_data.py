@@ -301,6 +301,7 @@ class ClipQuality:
     body_penetration: float
     speed: float
     loops: bool
+    events: list[ClipEvent]
 
 
 @dataclass(frozen=True)

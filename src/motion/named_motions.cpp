@@ -1,4 +1,5 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
+#include "motion/directing.h"
 #include "motion/editing/editor.h"
 #include "motion/editing/springs.h"
 #include "motion/gaits/gaits.h"
@@ -110,6 +111,7 @@ Retargeted make_motion(std::string_view name, const Character& character, const 
     if (options.springs) {
         bake_springs(character.scene(), character.body(), clip);
     }
+    clip.warnings = direct(character, options, clip);
     report(options.progress, "writing keys", 1);
     return clip;
 }

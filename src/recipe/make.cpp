@@ -64,7 +64,7 @@ std::optional<Quality> try_measuring(Job& job, const Scene& scene, Index first_c
     try {
         const std::optional<RigReport>& fit = job.outcome.fit;
         Quality quality = measure_quality(scene, {fit ? &*fit : nullptr, first_clip, job.options.progress});
-        job.warn(quality.doubts);
+        job.warn(quality.warnings);
         return quality;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::failed && error.kind() != ErrorKind::limit) {

@@ -3,6 +3,7 @@
 #include "recipe/steps.h"
 
 #include <sinew/clips.h>
+#include <sinew/directing.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 
@@ -120,28 +121,31 @@ std::string new_clip_name(const Scene& character, const MotionSource& motion, co
     return name;
 }
 
-void add_motion(Job& job, MotionSource& motion, Assembly& assembly) {
-    Scene& character = assembly.scene;
-    Warnings warnings;
+void add_motion(Job& job, const MotionSource& motion, const Character& character, Assembly& assembly) {
     RetargetOptions options = motion.plan.motion;
     options.progress = job.options.progress;
-    options.warnings = &warnings;
-    std::vector<Clip> clips;
+    RetargetedClips made;
     Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.recipe.input)), [&] {
         if (motion.built_in) {
-            motion.scene = motion_for(to_utf8(motion.path), character, options.springs);
+            Retargeted clip = make_motion(to_utf8(motion.path), character, options);
+            made.warnings = std::move(clip.warnings);
+            made.clips.push_back(std::move(clip));
+        } else {
+            made = retarget_clips(motion.scene, motion.clips, character, options);
         }
-        clips = retarget_clips(motion.scene, motion.clips, character, options);
     });
-    for (Clip& clip : clips) {
-        clip.name = new_clip_name(character, motion, clip.name);
+    for (Clip& clip : made.clips) {
+        if (const std::string name = new_clip_name(assembly.scene, motion, clip.name); name != clip.name) {
+            clip.name = name;
+            add_events(character, clip); // Only now may its name tell of a blow.
+        }
         job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, duration(clip) - start_time(clip)));
         if (options.loop) {
             assembly.loops.push_back(clip.name);
         }
-        character.clips.push_back(std::move(clip));
+        assembly.scene.clips.push_back(std::move(clip));
     }
-    job.warn_of_others(warnings);
+    job.warn_of_others(made.warnings);
 }
 
 } // namespace
@@ -166,12 +170,16 @@ std::vector<MotionSource> load_motions(Job& job, const Plan& plan) {
 
 void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly) {
     assembly.first_new_clip = std::ssize(assembly.scene.clips);
-    for (MotionSource& motion : motions) {
-        add_motion(job, motion, assembly);
+    const Character character(assembly.scene);
+    for (const MotionSource& motion : motions) {
+        add_motion(job, motion, character, assembly);
     }
     if (!plan.save_map.empty() && !motions.empty()) {
-        const MotionSource& first = motions.front();
-        job.write(plan.save_map, joint_map_text(match_joints(first.scene, assembly.scene, first.plan.motion.map)));
+        MotionSource& first = motions.front();
+        if (first.built_in) {
+            first.scene = motion_for(to_utf8(first.path), character);
+        }
+        job.write(plan.save_map, joint_map_text(match_joints(first.scene, character, first.plan.motion.map)));
     }
 }
 

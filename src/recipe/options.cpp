@@ -156,10 +156,24 @@ void checking_rows(OptionRows& rows, Plan& plan) {
                 "Also draws the first new clip; with --out-dir, give a folder or DIR/{}.webp");
 }
 
+void directing_rows(OptionRows& rows, RetargetOptions& motion) {
+    rows.section("Motions", on_motion);
+    rows.text("part", "PART", motion.part, "Keeps only a part, such as upper-body, left-arm or a joint's name");
+    rows.text("over", "CLIP", motion.over,
+              "Lays its upper body, or its part, over an earlier clip or a built-in motion");
+    rows.flag("additive", motion.additive, "Writes only how the clip differs from its first pose");
+    const auto event = [&motion](const std::string& text) {
+        const auto [name, time] = sides_at(text, text.rfind('='), "blow=0.4");
+        motion.events.push_back({name, static_cast<float>(number_in(time, 0, 1e6))});
+    };
+    rows.texts("event", "NAME=SECONDS", event, "Marks a moment of the new clip, in place of any others of that name");
+}
+
 std::vector<Option> run_rows(OptionRows rows, Plan& plan) {
     reading_rows(rows, plan);
     rigging_rows(rows, plan);
     motion_rows(rows, plan);
+    directing_rows(rows, plan.motion);
     finishing_rows(rows, plan);
     clip_rows(rows, plan);
     file_rows(rows, plan);

@@ -30,6 +30,10 @@ nlohmann::json quality_json(const Quality& quality) {
         entry["body_penetration"] = short_number(clip.body_penetration);
         entry["speed"] = short_number(clip.speed);
         entry["loops"] = clip.loops;
+        entry["events"] = nlohmann::json::array();
+        for (const ClipEvent& event : clip.events) {
+            entry["events"].push_back({{"name", event.name}, {"time", short_number(event.time)}, {"part", event.part}});
+        }
     }
     return out;
 }

@@ -1,3 +1,4 @@
+#include "motion/directing.h"
 #include "motion/editing/springs.h"
 #include "motion/retargeting/capture_faults.h"
 #include "motion/retargeting/copying.h"
@@ -326,6 +327,7 @@ RetargetedClips retarget_each(const Scene& motion, std::span<const Index> clips,
     };
     for (const Index clip : clips) {
         Clip result = retargeter(motion.clips[clip], of_clip);
+        append(warnings, direct(by_map ? *by_map : character, options, result));
         report(of_clip, "writing keys", 1);
         results.push_back(std::move(result));
     }

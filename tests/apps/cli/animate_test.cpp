@@ -2,6 +2,8 @@
 
 #include <sinew/formats.h>
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 
@@ -57,6 +59,21 @@ TEST_F(AnimateCommand, OneMotionTakesOptionsOfItsOwn) {
     EXPECT_NEAR(travel(scene.clips[1]), 0, 1e-3F);
     EXPECT_GT(travel(scene.clips[2]), 1);
     EXPECT_FLOAT_EQ(duration(scene.clips[3]), 1);
+}
+
+TEST_F(AnimateCommand, AMotionIsLimitedLaidOverAnotherOrAdditiveAndHasItsEvents) {
+    const CommandResult result = run_sinew({"animate", hero, "wave+part=right-arm", "hit+additive",
+                                            "punch+over=run+in-place+event=blow=0.25", "--json", "-o", out});
+    ASSERT_EQ(result.status, 0) << result.errors;
+    EXPECT_TRUE(contains(result.output, R"({"name":"blow","part":"","time":0.25})"));
+    const Scene scene = load(out);
+    EXPECT_EQ(scene.clips[1].layering, Layering::partial);
+    EXPECT_EQ(scene.clips[2].layering, Layering::additive);
+    const Clip& punch = scene.clips[3];
+    EXPECT_EQ(std::ranges::count(punch.events, "blow", &ClipEvent::name), 1);
+    EXPECT_GE(std::ranges::count(punch.events, "footfall", &ClipEvent::name), 2);
+    EXPECT_NEAR(Moment(scene, punch, 9).at("Hips").z, Moment(scene, punch, 0).at("Hips").z, 1e-3F);
+    EXPECT_TRUE(contains(run_sinew({"animate", hero, "punch+over=jog", "-o", out}).errors, "no clip \"jog\""));
 }
 
 TEST_F(AnimateCommand, FailsWithTheCauseAndWritesNothing) {

@@ -16,9 +16,10 @@ bool has_keys(const Scene& scene, const Clip& clip, std::string_view joint) {
 TEST(Layers, APartKeepsOnlyItsOwnKeysAndEvents) {
     const Scene body = biped();
     const Clip walk = make_motion("walk", body);
-    for (const auto& [part, keyed, left_out, events] :
-         {std::tuple("upper-body", "Spine1", "Hips", 0U), {"lower-body", "Hips", "LeftArm", 2U},
-          {"left-arm,head", "Head", "RightArm", 0U}, {"RightUpLeg", "RightFoot", "LeftFoot", 1U}}) {
+    for (const auto& [part, keyed, left_out, events] : {std::tuple("upper-body", "Spine1", "Hips", 0U),
+                                                        {"lower-body", "Hips", "LeftArm", 2U},
+                                                        {"left-arm,head", "Head", "RightArm", 0U},
+                                                        {"RightUpLeg", "RightFoot", "LeftFoot", 1U}}) {
         Clip clip = walk;
         limit_to_part(body, part, clip);
         EXPECT_TRUE(has_keys(body, clip, keyed)) << part;
@@ -78,10 +79,12 @@ TEST(Layers, AGestureOverAWalkKeepsTheLegsAndTheTravelAndEndsInTheWalksPose) {
     const float lap = duration(walk);
     ASSERT_FLOAT_EQ(duration(clip), 2 * lap);
     const glm::vec3 stride = Moment(body, walk, lap).at("Hips") - Moment(body, walk, 0).at("Hips");
-    EXPECT_LT(glm::distance(Moment(body, clip, lap + 0.3F).at("LeftFoot"), Moment(body, walk, 0.3F).at("LeftFoot") + stride),
-              2e-3F);
+    EXPECT_LT(
+        glm::distance(Moment(body, clip, lap + 0.3F).at("LeftFoot"), Moment(body, walk, 0.3F).at("LeftFoot") + stride),
+        2e-3F);
     EXPECT_GT(Moment(body, clip, lap).bone("RightArm", "RightHand").y, 0.45F);
-    EXPECT_LT(glm::distance(Moment(body, clip, 2 * lap).at("RightHand"), Moment(body, walk, 0).at("RightHand") + 2.0F * stride),
+    EXPECT_LT(glm::distance(Moment(body, clip, 2 * lap).at("RightHand"),
+                            Moment(body, walk, 0).at("RightHand") + 2.0F * stride),
               2e-3F);
     EXPECT_EQ(std::ranges::count(clip.events, "footfall", &ClipEvent::name), 4);
     EXPECT_EQ(std::ranges::count(clip.events, "cheer", &ClipEvent::name), 1);
@@ -89,7 +92,8 @@ TEST(Layers, AGestureOverAWalkKeepsTheLegsAndTheTravelAndEndsInTheWalksPose) {
 
 TEST(Layers, TheChestFacesAsInTheLayerThoughTheHipsAreTheBases) {
     const Scene body = biped();
-    const Clip clip = lay_over(body, holding(body, "Hips", 40, y_axis).clips[0], holding(body, "Hips", -10, y_axis).clips[0]);
+    const Clip clip =
+        lay_over(body, holding(body, "Hips", 40, y_axis).clips[0], holding(body, "Hips", -10, y_axis).clips[0]);
     const Moment moment(body, clip, 0.5F);
     EXPECT_LT(degrees_between(moment.turn("Hips"), turn_about(y_axis, -10)), 0.1F);
     EXPECT_LT(degrees_between(moment.turn("Spine3"), turn_about(y_axis, 40)), 1);
