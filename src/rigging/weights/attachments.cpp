@@ -33,7 +33,7 @@ struct Contact {
 /// One pass, in which the pieces that touch weighted ones get their own weights.
 class Round {
 public:
-    Round(const Character& character, const Groups& piece_triangles, Field& field)
+    Round(const BindInputs& character, const Groups& piece_triangles, Field& field)
         : character_(character), sections_(character.body), surface_(character.surface),
           piece_triangles_(piece_triangles), field_(field), settled_(surface_, settled_triangles()),
           supports_(find_supports(surface_, settled_, field)), anchors_(field.size()) {}
@@ -191,7 +191,7 @@ private:
         return found;
     }
 
-    const Character& character_;
+    const BindInputs& character_;
     Sections sections_;
     const Surface& surface_;
     const Groups& piece_triangles_;
@@ -203,7 +203,7 @@ private:
     Mixture mixture_;
 };
 
-bool is_rigid(const Character& character, std::uint32_t piece, std::span<const Contact> contacts) {
+bool is_rigid(const BindInputs& character, std::uint32_t piece, std::span<const Contact> contacts) {
     const Surface& surface = character.surface;
     if (character.stuffs[piece] >= Stuff::hard) {
         return true;
@@ -222,7 +222,7 @@ bool is_rigid(const Character& character, std::uint32_t piece, std::span<const C
 
 } // namespace
 
-void attach_pieces(const Character& character, Field& field, std::vector<std::uint32_t>& rigid) {
+void attach_pieces(const BindInputs& character, Field& field, std::vector<std::uint32_t>& rigid) {
     const Surface& surface = character.surface;
     std::vector<std::uint32_t> owners(surface.triangles.size());
     for (std::size_t triangle = 0; triangle < owners.size(); ++triangle) {

@@ -16,7 +16,7 @@ constexpr std::uint32_t off_axis = no_index - 2; ///< Any piece that holds neith
 
 /// For each joint, whether it only carries the character, as a root on the floor does: its bone runs through the open,
 /// or from there up to the hips, and only roots are above it, yet some bone below it is in the body.
-std::vector<bool> find_roots(const Character& character) {
+std::vector<bool> find_roots(const BindInputs& character) {
     const Skeleton& skeleton = character.body.skeleton;
     std::vector<Index> bone_of(skeleton.joints.size(), none);
     std::vector<bool> leads_inside(bone_of.size());
@@ -44,7 +44,7 @@ std::vector<bool> find_roots(const Character& character) {
 }
 
 /// For each piece, whether it holds a link of a chain up to that kind.
-std::vector<bool> pieces_holding(const Character& character, ChainKind last_kind) {
+std::vector<bool> pieces_holding(const BindInputs& character, ChainKind last_kind) {
     std::vector<bool> holding(character.surface.pieces.count);
     for (std::size_t i = 0; i < character.bones.size(); ++i) {
         const Segment& bone = character.bones[i];
@@ -58,7 +58,7 @@ std::vector<bool> pieces_holding(const Character& character, ChainKind last_kind
 /// For each segment, the one piece that it may move, or else `no_index` for any, `off_axis` or `no_piece`. A lone bone
 /// with a piece of its own must leave the body alone: an eye's, which starts in that piece, or a hat's, which ends
 /// there.
-std::vector<std::uint32_t> find_sole_pieces(const Character& character, const Sections& sections,
+std::vector<std::uint32_t> find_sole_pieces(const BindInputs& character, const Sections& sections,
                                             const std::vector<bool>& axial) {
     const std::vector<float>& sizes = character.surface.piece_sizes;
     const auto is_small = [&](std::uint32_t piece) { return sizes[piece] < tuning::claims::largest_eye; };
@@ -86,7 +86,7 @@ std::vector<std::uint32_t> find_sole_pieces(const Character& character, const Se
 }
 
 /// A loose chain belongs to the piece that most of it lies nearest to.
-std::vector<std::uint32_t> find_cloths(const Character& character) {
+std::vector<std::uint32_t> find_cloths(const BindInputs& character) {
     std::vector<std::map<std::uint32_t, int>> votes(character.body.chains.size());
     for (const Segment& bone : character.bones) {
         for (std::size_t i = 1; bone.kind == ChainKind::loose && !character.tree.empty() && i <= Enclosure::stations;
@@ -107,7 +107,7 @@ std::vector<std::uint32_t> find_cloths(const Character& character) {
 }
 
 /// A loose chain is flesh where it lies mostly inside its piece, though one of its bones may cut a corner.
-std::vector<bool> find_sheets(const Character& character, std::span<const std::uint32_t> cloths) {
+std::vector<bool> find_sheets(const BindInputs& character, std::span<const std::uint32_t> cloths) {
     const auto chain_of = [&](std::size_t i) { return std::max(character.body.chain_of[character.bones[i].joint], 0); };
     std::vector<int> outside(character.body.chains.size(), 0);
     for (std::size_t i = 0; i < cloths.size(); ++i) {
@@ -122,7 +122,7 @@ std::vector<bool> find_sheets(const Character& character, std::span<const std::u
 
 class Claimant {
 public:
-    Claimant(const Character& character, const Sections& sections, const std::vector<bool>& axial, Claims& claims)
+    Claimant(const BindInputs& character, const Sections& sections, const std::vector<bool>& axial, Claims& claims)
         : character_(character), sections_(sections), axial_(axial), claims_(claims),
           sole_pieces_(find_sole_pieces(character, sections, axial)),
           fleshy_(pieces_holding(character, ChainKind::finger)), girths_(sections.size()) {
@@ -201,7 +201,7 @@ private:
         return factor / std::clamp((1 + cosine) / 2, tuning::claims::least_facing, 1.0F);
     }
 
-    const Character& character_;
+    const BindInputs& character_;
     const Sections& sections_;
     const std::vector<bool>& axial_;
     Claims& claims_;
@@ -212,7 +212,7 @@ private:
 
 } // namespace
 
-Claims find_claims(const Character& character) {
+Claims find_claims(const BindInputs& character) {
     const Surface& surface = character.surface;
     const Body& body = character.body;
     Claims claims{.cloths = find_cloths(character)};

@@ -24,6 +24,6 @@ struct Claims {
     std::vector<std::array<std::uint32_t, 2>> cuts;
 };
 
-[[nodiscard]] Claims find_claims(const Character& character);
+[[nodiscard]] Claims find_claims(const BindInputs& character);
 
 } // namespace sinew::rigging::weights

@@ -33,7 +33,7 @@ std::vector<float> trial_angles(const Body& body) {
 
 class Mender {
 public:
-    Mender(const Character& character, Field& field, std::vector<std::uint32_t>& rigid)
+    Mender(const BindInputs& character, Field& field, std::vector<std::uint32_t>& rigid)
         : character_(character), surface_(character.surface), field_(field), rigid_(rigid),
           angles_(trial_angles(character.body)), shares_(angles_.size()), fleshy_(surface_.pieces.count) {
         for (std::size_t i = 0; i < character.bones.size(); ++i) {
@@ -252,7 +252,7 @@ private:
         std::erase(rigid_, piece_of(touch.vertex));
     }
 
-    const Character& character_;
+    const BindInputs& character_;
     const Surface& surface_;
     Field& field_;
     std::vector<std::uint32_t>& rigid_;
@@ -266,7 +266,7 @@ private:
 
 } // namespace
 
-Index keep_together(const Character& character, Field& field, std::vector<std::uint32_t>& rigid) {
+Index keep_together(const BindInputs& character, Field& field, std::vector<std::uint32_t>& rigid) {
     if (character.surface.pieces.count < 2) {
         return none;
     }

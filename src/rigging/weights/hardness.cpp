@@ -60,7 +60,7 @@ std::vector<Objects::Run> runs_of_pieces(const Surface& surface, std::span<const
 }
 
 /// The share of the elbows and knees at which one piece ends and another begins.
-float jointed_share(const Character& character) {
+float jointed_share(const BindInputs& character) {
     if (std::ranges::count(character.body.skeleton.joints, JointUse::twist, &Joint::use) > 0) {
         return 0; // Whoever made this skeleton meant its limbs to bend.
     }
@@ -87,7 +87,7 @@ float jointed_share(const Character& character) {
 /// For each joint, the piece that has most of the surface where it leads, or `no_index`. Such a piece must bend,
 /// however small that part of it is: a head at its jaw, or a ball at its tiny legs. A `robot` need not use all of its
 /// spine.
-std::vector<std::uint32_t> find_homes(const Character& character, const Field& field, bool robot) {
+std::vector<std::uint32_t> find_homes(const BindInputs& character, const Field& field, bool robot) {
     const Surface& surface = character.surface;
     std::map<std::pair<Index, std::uint32_t>, float> areas;
     for (std::size_t vertex = 0; vertex < field.size(); ++vertex) {
@@ -108,7 +108,7 @@ std::vector<std::uint32_t> find_homes(const Character& character, const Field& f
 }
 
 /// Whether a piece runs on past an elbow or a knee, far along the bones on both sides.
-bool spans_hinge(const Character& character, const Field& field, std::uint32_t piece) {
+bool spans_hinge(const BindInputs& character, const Field& field, std::uint32_t piece) {
     const Skeleton& skeleton = character.body.skeleton;
     const auto reaches = [&](Index owner, Index hinge, Index far_end) {
         const Segment bone{skeleton.at(hinge), skeleton.at(far_end)};
@@ -150,7 +150,7 @@ std::vector<Stuff> sort_stuff(Surface& surface, std::span<const Objects::Run> ru
     return stuffs;
 }
 
-std::vector<std::uint32_t> harden(const Character& character, const std::vector<bool>& covers, Field& field) {
+std::vector<std::uint32_t> harden(const BindInputs& character, const std::vector<bool>& covers, Field& field) {
     const Surface& surface = character.surface;
     const float jointed = ramp(tuning::hard::fewest_parted, 1, jointed_share(character));
     const std::vector<std::uint32_t> homes = find_homes(character, field, jointed == 1);

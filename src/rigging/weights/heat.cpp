@@ -38,7 +38,7 @@ SeenAreas seen_areas(const Surface& surface, std::size_t piece, std::span<const 
 
 /// A piece that no bone runs through is left for later, unless it has nothing to follow but bare bones. One that mostly
 /// covers others is a garment. The rest are parts of the body, which follow their own bones and not their neighbours'.
-void sort_pieces(const Character& character, std::span<Sight> sights) {
+void sort_pieces(const BindInputs& character, std::span<Sight> sights) {
     const Surface& surface = character.surface;
     for (std::size_t piece = 0; piece < surface.pieces.count; ++piece) {
         const std::span<const std::uint32_t> vertices = surface.piece_vertices[piece];
@@ -111,7 +111,7 @@ bool follow_layers(const Surface& surface, std::span<const Sight> sights, const 
 
 } // namespace
 
-Field bone_heat(const Character& character, std::vector<bool>& covers) {
+Field bone_heat(const BindInputs& character, std::vector<bool>& covers) {
     const Surface& surface = character.surface;
     const Claims claims = find_claims(character);
     std::vector<Sight> sights = find_sights(character, claims);

@@ -8,7 +8,7 @@
 namespace sinew::rigging::weights {
 
 /// What the steps of a bind read.
-struct Character {
+struct BindInputs {
     const Body& body;
     const Surface& surface;
     const TriangleTree& tree;
@@ -36,22 +36,22 @@ struct Character {
                                                               std::span<const perception::Vote> votes);
 
 /// Fixes each piece that clearly is one part, yet follows another, to that part's nearest bone, and adds it to `rigid`.
-void follow_labels(const Character& character, std::span<const perception::Vote> votes, Field& field,
+void follow_labels(const BindInputs& character, std::span<const perception::Vote> votes, Field& field,
                    std::vector<std::uint32_t>& rigid);
 
 /// Weights for the pieces that have bones of their own. The other pieces' entries are left unknown. Sets `covers` for
 /// each piece that follows another beneath it.
-[[nodiscard]] Field bone_heat(const Character& character, std::vector<bool>& covers);
+[[nodiscard]] Field bone_heat(const BindInputs& character, std::vector<bool>& covers);
 
 /// Gives each hard piece that has weights to one joint. Returns those pieces.
-std::vector<std::uint32_t> harden(const Character& character, const std::vector<bool>& covers, Field& field);
+std::vector<std::uint32_t> harden(const BindInputs& character, const std::vector<bool>& covers, Field& field);
 
 /// Gives weights to the pieces that have none, from those that they lie on, of which there must be one with triangles.
 /// Adds to `rigid` the pieces that it makes so.
-void attach_pieces(const Character& character, Field& field, std::vector<std::uint32_t>& rigid);
+void attach_pieces(const BindInputs& character, Field& field, std::vector<std::uint32_t>& rigid);
 
 /// Mends the pieces that touch the body at rest and would leave it as it moves. Every vertex has weights. Returns the
 /// joint that most moves what could not be mended, or `none`.
-[[nodiscard]] Index keep_together(const Character& character, Field& field, std::vector<std::uint32_t>& rigid);
+[[nodiscard]] Index keep_together(const BindInputs& character, Field& field, std::vector<std::uint32_t>& rigid);
 
 } // namespace sinew::rigging::weights

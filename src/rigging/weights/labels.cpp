@@ -29,7 +29,7 @@ std::vector<perception::Regions> vertex_regions(const Surface& surface, std::spa
     return regions;
 }
 
-void follow_labels(const Character& character, std::span<const perception::Vote> votes, Field& field,
+void follow_labels(const BindInputs& character, std::span<const perception::Vote> votes, Field& field,
                    std::vector<std::uint32_t>& rigid) {
     const Surface& surface = character.surface;
     struct Count {

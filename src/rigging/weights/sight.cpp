@@ -10,7 +10,7 @@ namespace {
 /// Each thread has its own, for the sake of the buffers.
 class Onlooker {
 public:
-    Onlooker(const Character& character, const Claims& claims)
+    Onlooker(const BindInputs& character, const Claims& claims)
         : character_(character), surface_(character.surface), claims_(claims),
           skull_(std::ranges::find_if(character.bones,
                                       [](const Segment& bone) { return bone.kind == ChainKind::head && bone.link; }) -
@@ -105,7 +105,7 @@ private:
         return found;
     }
 
-    const Character& character_;
+    const BindInputs& character_;
     const Surface& surface_;
     const Claims& claims_;
     std::size_t skull_; ///< The head's segment, or past the last.
@@ -115,7 +115,7 @@ private:
 
 } // namespace
 
-std::vector<Sight> find_sights(const Character& character, const Claims& claims) {
+std::vector<Sight> find_sights(const BindInputs& character, const Claims& claims) {
     std::vector<Sight> sights(character.surface.points.size());
     parallel_for(sights.size(), 1024, [&](std::size_t begin, std::size_t end) {
         Onlooker onlooker(character, claims);

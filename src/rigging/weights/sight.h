@@ -13,6 +13,6 @@ struct Sight {
     bool swings = false;  ///< The bone is of a loose chain that belongs to this piece.
 };
 
-[[nodiscard]] std::vector<Sight> find_sights(const Character& character, const Claims& claims);
+[[nodiscard]] std::vector<Sight> find_sights(const BindInputs& character, const Claims& claims);
 
 } // namespace sinew::rigging::weights

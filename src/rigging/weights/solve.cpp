@@ -163,7 +163,7 @@ Solution solve(Task task, const BindOptions& options) {
     if (options.method == BindMethod::heat) {
         const Enclosure enclosure = find_enclosure(surface, tree, bones);
         const std::vector<perception::Regions> regions = vertex_regions(surface, task.votes);
-        const Character character{task.body, surface, tree, bones, enclosure, stuffs, regions};
+        const BindInputs character{task.body, surface, tree, bones, enclosure, stuffs, regions};
         std::vector<bool> covers;
         Field field = bone_heat(character, covers);
         std::vector<std::uint32_t> rigid = harden(character, covers, field);
