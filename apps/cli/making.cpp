@@ -5,6 +5,8 @@
 
 #include <sinew/files.h>
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace sinew::cli {
@@ -68,6 +70,25 @@ void add_task(Arguments& program, Task task, const std::string& help, const Argu
     arguments.on_run([call] { run_task(*call); });
 }
 
+/// The options that only a motion, a prop or a garment takes.
+std::string item_options_help() {
+    std::string text;
+    for (const auto& [use, owner] :
+         {std::pair(on_motion, "a motion"), std::pair(on_prop, "a prop"), std::pair(on_garment, "a garment")}) {
+        std::string lines;
+        for (const Option& option : all_options()) {
+            if ((option.uses & use) != 0 && (option.uses & in_animate) == 0) {
+                const std::string value = option.type == OptionType::choice
+                                              ? fmt::format("{}", fmt::join(option.choices, "|"))
+                                              : option.value;
+                lines += fmt::format("  +{:31}{}\n", option.name + (value.empty() ? "" : "=" + value), option.help);
+            }
+        }
+        text += lines.empty() ? "" : fmt::format("Only after {}:\n{}", owner, lines);
+    }
+    return text;
+}
+
 OptionValues plugin_options(const Recipe& recipe) {
     OptionValues values = recipe.options;
     std::erase_if(values, [](const auto& given) { return given.first != "plugins" && given.first != "set"; });
@@ -97,8 +118,8 @@ void make_files(Batch& batch) {
 void add_making(Arguments& program) {
     add_task(program, Task::animate, "Plays motions on a character, and rigs it first if it has no skeleton",
              {"FILE", "", "The character, then its motions: files, or names that `sinew motions` lists", true},
-             "One motion may have options of its own: walk+in-place, dance.fbx+trim=1:3+loop+mirror+speed=2\n"
-             "Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");
+             "One motion may have options of its own, as in walk+in-place or dance.fbx+trim=1:3+loop+speed=2.\n" +
+                 item_options_help() + "Example: sinew animate hero.obj walk dance.fbx -o hero.glb --preview hero.gif");
     add_task(program, Task::rig, "Fits a skeleton to a mesh, and gives the mesh skin weights",
              {"MESH", "", "The character", true}, "Example: sinew rig hero.obj --height 1.8 --centre -o hero.glb");
     add_task(program, Task::bind, "Gives a mesh skin weights for a skeleton of yours",
