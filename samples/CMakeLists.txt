@@ -6,7 +6,7 @@ endif()
 add_executable(sinew_samples)
 sinew_configure(sinew_samples)
 sinew_sources(sinew_samples
-    body.cpp chest.cpp clothes.cpp creatures.cpp face.cpp figure.cpp hero.cpp main.cpp painting.cpp shapes.cpp
+    body.cpp chest.cpp clothes.cpp creatures.cpp face.cpp figure.cpp hero.cpp main.cpp outfit.cpp painting.cpp shapes.cpp
     solids.cpp surface_nets.cpp textures.cpp)
 target_link_libraries(sinew_samples PRIVATE Sinew::core meshoptimizer::meshoptimizer)
 set_target_properties(sinew_samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -15,11 +15,11 @@ if(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
-add_custom_command(OUTPUT hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj
+add_custom_command(OUTPUT hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj sword.glb skirt.glb cape.glb
     COMMAND sinew_samples ${CMAKE_CURRENT_BINARY_DIR}
     DEPENDS sinew_samples
     COMMENT "Generating the samples")
-add_custom_target(samples ALL DEPENDS hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj)
+add_custom_target(samples ALL DEPENDS hero.glb hero.obj prop.obj fox.obj dragon.obj ant.obj sword.glb skirt.glb cape.glb)
 
 add_executable(sinew_lineup lineup.cpp)
 sinew_configure(sinew_lineup)

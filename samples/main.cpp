@@ -3,6 +3,7 @@
 #include "creatures.h"
 #include "figure.h"
 #include "hero.h"
+#include "outfit.h"
 
 #include <sinew/bind.h>
 #include <sinew/formats.h>
@@ -32,6 +33,9 @@ void write_samples(const std::filesystem::path& folder) {
     save(fox(), folder / "fox.obj");
     save(dragon(), folder / "dragon.obj");
     save(ant(), folder / "ant.obj");
+    save(sword(), folder / "sword.glb");
+    save(skirt(), folder / "skirt.glb");
+    save(cape(), folder / "cape.glb");
     Scene hero = bare_hero();
     save(hero, folder / "hero.obj");
     sinew::bind(hero, figure::skeleton());

@@ -244,6 +244,10 @@ void transform_mesh(Mesh& mesh, const glm::mat4& change) {
     move_mesh(mesh, [&](const Primitive&, std::size_t) { return change; });
 }
 
+void transform_vertices(Mesh& mesh, const std::function<glm::mat4(const Primitive&, std::size_t vertex)>& change_of) {
+    move_mesh(mesh, change_of);
+}
+
 void rebind(Scene& scene, const Pose& pose, const std::vector<bool>& layers) {
     const std::vector<WeighedPose> poses = poses_to_keep(scene, with_hidden_shown(scene, pose));
     const std::vector<Index> skins = skins_of_meshes(scene);

@@ -14,6 +14,9 @@ void rebind(Scene& scene, const Pose& pose, const std::vector<bool>& layers = {}
 
 void transform_mesh(Mesh& mesh, const glm::mat4& change);
 
+/// The same with a matrix for each vertex.
+void transform_vertices(Mesh& mesh, const std::function<glm::mat4(const Primitive&, std::size_t vertex)>& change_of);
+
 /// Stores each skinned mesh as the bind pose shows it, in the scene's space, where engines look for it.
 void settle_skins(Scene& scene);
 

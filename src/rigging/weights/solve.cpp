@@ -224,6 +224,7 @@ Solution transfer(Task task, Soup skinned, const Field& skinned_field, const Bin
 
     Solution solution{refine(mesh.welded.soup, mesh.proxy.vertex_of, surface, field)};
     solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, space);
+    doubt_garment(surface, mesh.proxy.soup.points.size(), task.body, bones, solution.report.warnings);
     solution.vertex_of = std::move(mesh.welded.vertex_of);
     prune(solution.field, options.influences, tuning::solving::faintest_copy);
     return solution;

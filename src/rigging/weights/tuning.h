@@ -15,6 +15,21 @@ inline constexpr float furthest_flesh = 0.15F;   ///< From the nearest bone, for
 inline constexpr float box_margin = 0.05F;       ///< A bone this far outside the mesh's box was only placed loosely.
 } // namespace placement
 
+/// Whether a garment sits on the body. Shares are of its area.
+namespace fit {
+inline constexpr int samples = 400;
+inline constexpr float resting_gap = 0.02F;     ///< Even a hoop skirt comes so near to the skin,
+inline constexpr float resting_share = 0.02F;   ///< with this much of it.
+inline constexpr float deep = 0.008F;           ///< Under the skin, or under the feet.
+inline constexpr float sunk_share = 0.3F;       ///< Less may be a lining, or a hem that is tucked in.
+inline constexpr float cap = 0.7F;              ///< The cosine with the bone, from which a face only closes an opening.
+inline constexpr float buried_share = 0.25F;    ///< Under the floor. A sole or a train has less.
+inline constexpr float narrowest_tube = 0.015F; ///< A sleeve or a trouser leg is wider than cloth with a lining,
+inline constexpr float widest_tube = 0.1F;      ///< and narrower than a skirt.
+inline constexpr float tube_gap = 1.2F;         ///< In its widths: one that lies further from the body is empty.
+inline constexpr float empty_share = 0.04F;     ///< The cuffs alone are about as much.
+} // namespace fit
+
 /// Where bones run.
 namespace bones {
 inline constexpr float shortest = 1e-3F; ///< A child that is nearer shows no direction.
