@@ -1,5 +1,4 @@
 #include "body/reading.h"
-#include "body/springs.h"
 #include "dressing/appending.h"
 #include "dressing/cloth_chains.h"
 #include "dressing/covered_skin.h"
@@ -7,6 +6,7 @@
 #include "finishing/hierarchy.h"
 #include "finishing/rebinding.h"
 #include "finishing/skins.h"
+#include "motion/editing/springs.h"
 #include "platform/fail.h"
 #include "rigging/weights/assembly.h"
 #include "scene/influences.h"
