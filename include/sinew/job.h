@@ -29,6 +29,9 @@ public:
     /// Loads a further file, such as a motion, to which "up" and "scale" do not apply.
     [[nodiscard]] Scene load(const std::filesystem::path& path);
 
+    /// Loads a further file that is in the input's space, such as a garment.
+    [[nodiscard]] Scene load_like_input(const std::filesystem::path& path);
+
     /// The bytes of a small further file, such as a marker file.
     [[nodiscard]] std::vector<std::uint8_t> read(const std::filesystem::path& path);
 

@@ -1,6 +1,7 @@
 // Running a recipe: load, rig, dress, animate, finish, measure and write.
 #pragma once
 
+#include <sinew/dressing.h>
 #include <sinew/formats.h>
 #include <sinew/quality.h>
 #include <sinew/recipe.h>
@@ -53,6 +54,8 @@ struct Assembly {
     std::vector<std::string> loops{}; ///< The clips that were made to loop.
     std::vector<std::string> results{};
     Warnings warnings{};
+    std::vector<PropReport> props{}; ///< In the recipe's order, as are the garments.
+    std::vector<GarmentReport> garments{};
 };
 
 /// The steps of `make` up to finishing, for a program that shows the character. It writes nothing.

@@ -1,5 +1,6 @@
 #include "body/flesh.h"
 
+#include "body/dress.h"
 #include "body/tuning.h"
 
 #include <glm/matrix.hpp>
@@ -165,7 +166,7 @@ void visit_surface(const Scene& scene, const Skeleton& skeleton, std::span<const
                    const std::function<void(const Primitive&, const Hull&)>& visit) {
     Hull points;
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
-        if (scene.nodes[node].mesh == none) {
+        if (scene.nodes[node].mesh == none || (scene.nodes[node].skin == none && hangs_from_socket(scene, node))) {
             continue;
         }
         const MeshBinding binding(scene, skeleton, model, node);

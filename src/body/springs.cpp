@@ -1,6 +1,7 @@
 #include "body/springs.h"
 
 #include "body/course.h"
+#include "body/dress.h"
 #include "body/reading.h"
 #include "scene/keys.h"
 
@@ -84,7 +85,8 @@ public:
                 if (joint.node != none && joint.radius > 0) {
                     const bool ball = chain.kind == ChainKind::head || end == none;
                     flesh_.push_back({chain.joints[i], ball ? joint.centre : joint.position,
-                                      ball ? joint.centre : skeleton_.at(end), joint.radius});
+                                      ball ? joint.centre : skeleton_.at(end), joint.radius,
+                                      ball ? joint.radius : skirted_radius(body, chain.joints[i], end)});
                 }
             }
         }
@@ -112,7 +114,7 @@ public:
                                       .hanging = true,
                                       .damping = 2 * kind.damping * std::sqrt(pull / bone),
                                       .radius = radius,
-                                      .colliders = colliders_for(tip, radius)});
+                                      .colliders = colliders_for(chain, tip, radius)});
         }
     }
 
@@ -122,6 +124,7 @@ private:
         glm::vec3 start;
         glm::vec3 end;
         float radius;
+        float skirted; ///< The radius for what hangs over a skirt, as a cape does.
     };
 
     [[nodiscard]] Suppleness suppleness(const Chain& chain, const glm::vec3& middle) const {
@@ -151,9 +154,11 @@ private:
     }
 
     /// Each is shrunk until the tip is clear of it at rest, so that no hair stands on end.
-    [[nodiscard]] std::vector<SpringCollider> colliders_for(const glm::vec3& tip, float tip_radius) const {
+    [[nodiscard]] std::vector<SpringCollider> colliders_for(const Chain& chain, const glm::vec3& tip,
+                                                            float tip_radius) const {
         std::vector<SpringCollider> colliders;
-        for (const auto& [joint, start, end, radius] : flesh_) {
+        for (const auto& [joint, start, end, bare, skirted] : flesh_) {
+            const float radius = chain.kind == ChainKind::loose && !hangs_from_leg(body_, chain) ? skirted : bare;
             const glm::vec3 along = unit(end - start);
             const glm::vec3 core =
                 start + along * std::clamp(glm::dot(tip - start, along), 0.0F, glm::distance(start, end));

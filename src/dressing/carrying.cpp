@@ -2,6 +2,7 @@
 // obstacles: smoothed in time and drawn back towards nothing, and pushed out of contact, in turn.
 #include "dressing/carrying.h"
 
+#include "body/dress.h"
 #include "dressing/grip.h"
 #include "finishing/hierarchy.h"
 #include "scene/keys.h"
@@ -19,7 +20,7 @@ constexpr struct {
     float flesh_margin = 0.008F; // Capsules have the mean radius, and the skin lies further out in places.
     float floor_margin = 0.005F;
     float skull = 1.2F;             // A head is deeper and higher than it is wide.
-    float most_wrist = 65 * degree; //
+    float most_wrist = 80 * degree; //
     float most_shoulder = 40 * degree;
     float shoulder_share = 0.1F; // How readily the shoulder gives, against the wrist.
     float longest_step = 10 * degree;
@@ -28,7 +29,8 @@ constexpr struct {
     float touching = 1e-4F;   //
     float same_pose = 0.005F; // Between the ends of a loop.
     int rounds = 24;
-    int last_pushes = 12;
+    int last_pushes = 8;   // With no smoothing between them,
+    int final_pushes = 16; // and then for the head and the floor alone, where a fallen body leaves no way out of all.
 } carry_rules;
 
 struct Obstacle {
@@ -53,8 +55,9 @@ std::vector<Obstacle> obstacles_of(const Figure& figure) {
         const Joints joints = with_tip(chain);
         for (std::size_t i = 0; solid && i < chain.joints.size(); ++i) {
             if (skeleton[joints[i]].radius > 0) {
-                obstacles.push_back({joints[i], skeleton.at(joints[i]), skeleton.at(joints[i + 1]),
-                                     skeleton[joints[i]].radius + carry_rules.flesh_margin * body.size});
+                obstacles.push_back(
+                    {joints[i], skeleton.at(joints[i]), skeleton.at(joints[i + 1]),
+                     skirted_radius(body, joints[i], joints[i + 1]) + carry_rules.flesh_margin * body.size});
             }
         }
     }
@@ -109,7 +112,9 @@ public:
             return false;
         }
         const bool loops = is_loop();
-        for (int round = 0; round < carry_rules.rounds + carry_rules.last_pushes; ++round) {
+        const int with_flesh = carry_rules.rounds + carry_rules.last_pushes;
+        for (int round = 0; round < with_flesh + carry_rules.final_pushes; ++round) {
+            heeds_flesh_ = round < with_flesh;
             for (int pass = 0; round < carry_rules.rounds && pass < 2; ++pass) {
                 smooth(loops);
             }
@@ -136,12 +141,11 @@ public:
 
     /// Without the margins.
     [[nodiscard]] float deepest_in_head_or_floor() const {
-        const bool has_head = body_.find(ChainKind::head) != nullptr;
         float deepest = 0;
         for (std::size_t i = 0; i < instants_.size(); ++i) {
             for (const glm::vec3& point : turned(instants_[i], turns_[i])) {
                 deepest = std::max(deepest, body_.stage.translation.y - point.y);
-                if (has_head) {
+                if (heads_ > 0) {
                     const Obstacle& head = instants_[i].obstacles[0];
                     deepest = std::max(deepest, head.radius - carry_rules.head_margin * body_.size -
                                                     glm::length(away_from(head, point)));
@@ -210,12 +214,14 @@ private:
         const float floor = body_.stage.translation.y + carry_rules.floor_margin * body_.size;
         const glm::vec3 ahead = horizontal(instant.chest * forward) * (carry_rules.bias / 2);
         const glm::vec3 aside = instant.chest * outward_ * carry_rules.bias;
+        const std::span<const Obstacle> obstacles(instant.obstacles.data(),
+                                                  heeds_flesh_ ? instant.obstacles.size() : heads_);
         Touch touch;
         for (const glm::vec3& point : points) {
             if (floor - point.y > touch.depth) {
                 touch = {floor - point.y, point, upward + ahead};
             }
-            for (const Obstacle& obstacle : instant.obstacles) {
+            for (const Obstacle& obstacle : obstacles) {
                 const glm::vec3 away = away_from(obstacle, point);
                 if (const float depth = obstacle.radius - glm::length(away); depth > touch.depth) {
                     touch = {depth, point, unit(away) + aside * std::clamp(2 * depth / obstacle.radius, 0.0F, 1.0F)};
@@ -268,6 +274,8 @@ private:
     std::array<Index, 2> nodes_;
     glm::vec3 outward_;
     float fade_; ///< What each smoothing leaves of a turn.
+    std::size_t heads_ = body_.find(ChainKind::head) != nullptr ? 1 : 0;
+    bool heeds_flesh_ = true;
     std::array<float, 2> limits_{};
     float reach_ = 0; ///< The furthest that a radian moves the prop.
     std::vector<Instant> instants_;

@@ -6,7 +6,7 @@
 #include "geometry/polyline.h"
 #include "geometry/weld.h"
 #include "platform/fail.h"
-#include "scene/influences.h"
+#include "rigging/weights/field.h"
 
 #include <fmt/format.h>
 #include <glm/matrix.hpp>
@@ -31,6 +31,8 @@ constexpr struct {
     float handover = 0.9F;   // Of the first bone, over which the body's weights give way.
     float reach = 3;         // Of the rays.
     float opening = 105;     // Degrees between two chains, past which no cloth joins them.
+    float calf = 0.7F;       // Of the weight, behind the calves: a heel that kicks up is too quick for the chains.
+    glm::vec2 calf_zone{-0.15F, 0.25F}; // Under the knee, over which that share is reached.
 } cloth_rules;
 
 struct Strand {
@@ -42,7 +44,7 @@ struct Strand {
 
 /// Cloth that hangs round one vertical axis.
 struct Curtain {
-    std::string label{};
+    bool is_cape = false;
     glm::vec3 top{0.0F};
     std::vector<bool> pieces{};    ///< Which of the garment's belong to it.
     std::vector<Strand> strands{}; ///< By bearing.
@@ -85,7 +87,7 @@ public:
 
     [[nodiscard]] Curtain cape() const {
         const glm::vec3 shoulders = middle(body_, rest_frame(body_), ChainKind::arm) / body_.size;
-        Curtain curtain{"Cape", shoulders - upward * cloth_rules.shoulder * thigh_};
+        Curtain curtain{true, shoulders - upward * cloth_rules.shoulder * thigh_};
         const glm::vec3 waist = glm::mix(hips(), curtain.top, 0.45F);
         for (std::size_t piece = 0; piece < boxes_.size(); ++piece) {
             const bool spans = boxes_[piece].max.y > curtain.top.y && boxes_[piece].min.y < waist.y;
@@ -100,7 +102,7 @@ public:
 
     /// A chain hangs from its side's thigh, as those that `rig` makes do, so the leg cannot come through.
     [[nodiscard]] Curtain skirt(const Curtain& cape) const {
-        Curtain curtain{"Skirt", hips()};
+        Curtain curtain{false, hips()};
         for (std::size_t piece = 0; piece < boxes_.size(); ++piece) {
             curtain.pieces.push_back(!cape.pieces[piece] && boxes_[piece].min.y < curtain.top.y && !wraps_a_leg(piece));
         }
@@ -113,7 +115,7 @@ public:
         if (!curtain.pieces[piece_of_[point]]) {
             return 0;
         }
-        return curtain.label == "Cape" ? 1.0F : ramp(0.3F, 0.7F, freedom_[point]);
+        return curtain.is_cape ? 1.0F : ramp(0.3F, 0.7F, freedom_[point]);
     }
 
 private:
@@ -260,8 +262,35 @@ void hand_over(const Curtain& curtain, const glm::vec3& point, float freedom, Pr
         for (const JointWeight& pull : vertex_weights(primitive, vertex)) {
             weights.push_back({pull.joint, pull.weight * (1 - taken)});
         }
-        set_influences(primitive, vertex, weights, 4);
+        set_influences(primitive, vertex, weights);
     }
+}
+
+/// Lets the back of a long skirt rise with the shins. `joints` are the nodes that the influences name.
+void follow_calves(const Body& body, std::span<const Index> joints, const glm::vec3& point, float freedom,
+                   Primitive& primitive, std::size_t vertex) {
+    const Skeleton& skeleton = body.skeleton;
+    const Limb& left = body.find(ChainKind::leg, BodySide::left)->limb;
+    const Limb& right = body.find(ChainKind::leg, BodySide::right)->limb;
+    const glm::vec3 offset = point * body.size - (skeleton.at(left.lower) + skeleton.at(right.lower)) / 2.0F;
+    const float share =
+        freedom * cloth_rules.calf * ramp(0, 1, -unit(horizontal(offset)).z) *
+        ramp(cloth_rules.calf_zone.x, cloth_rules.calf_zone.y, -offset.y / skeleton.distance(left.upper, left.lower));
+    if (!(share > 0)) {
+        return;
+    }
+    const float lefts =
+        ramp(-0.5F, 0.5F, offset.x / std::max(skeleton.distance(left.lower, right.lower), 1e-6F * body.size));
+    std::vector<JointWeight> weights;
+    for (const JointWeight& pull : vertex_weights(primitive, vertex)) {
+        weights.push_back({pull.joint, pull.weight * (1 - share)});
+    }
+    for (const auto& [knee, part] : {std::pair{left.lower, lefts}, {right.lower, 1 - lefts}}) {
+        if (const auto slot = std::ranges::find(joints, skeleton[knee].node); slot != joints.end()) {
+            weights.push_back({static_cast<std::uint16_t>(slot - joints.begin()), share * part});
+        }
+    }
+    set_influences(primitive, vertex, weights);
 }
 
 /// The chain gets Sinew's own names, such as "LeftSkirt2_1", and its anchor's axes.
@@ -314,16 +343,24 @@ std::size_t add_cloth_chains(const DressForm& form, const MeshSoup& cloth, std::
         spare -= needed;
         chains += curtain.strands.size();
         for (Strand& strand : curtain.strands) {
-            add_strand_nodes(form, curtain.label, strand, joints, character);
+            add_strand_nodes(form, curtain.is_cape ? "Cape" : "Skirt", strand, joints, character);
         }
         for (std::size_t point = 0; point < cloth.points.size(); ++point) {
             const MeshSoup::Source& source = cloth.sources[point];
+            Primitive& primitive = garment.meshes[source.mesh].primitives[source.primitive];
             if (const float freedom = survey.freedom(curtain, point); freedom > 0) {
-                hand_over(curtain, cloth.points[point], freedom,
-                          garment.meshes[source.mesh].primitives[source.primitive], source.vertex);
+                hand_over(curtain, cloth.points[point], freedom, primitive, source.vertex);
+                follow_calves(form.body, joints, cloth.points[point], curtain.is_cape ? 0 : freedom, primitive,
+                              source.vertex);
             }
         }
     }
+    for (const MeshSoup::Source& source : cloth.sources) {
+        Primitive& primitive = garment.meshes[source.mesh].primitives[source.primitive];
+        VertexWeights weights = rigging::weights::pruned(vertex_weights(primitive, source.vertex), 4, 0);
+        set_influences(primitive, source.vertex, {weights.begin(), weights.end()});
+    }
+    limit_influences(garment, 4);
     return chains;
 }
 

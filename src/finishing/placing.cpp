@@ -1,4 +1,5 @@
 // A character's size, place and heading.
+#include "body/dress.h"
 #include "body/frames.h"
 #include "finishing/hierarchy.h"
 #include "finishing/human_bones.h"
@@ -48,7 +49,16 @@ void gather_bind_pose(Scene& scene, float size) {
 
 /// A character is measured by its body alone, and anything else whole.
 Bounds measured(const Scene& scene) {
-    return scene.skins.empty() ? bounds(scene, default_pose(scene)) : rigging::fitting::creature_bounds(scene);
+    if (scene.skins.empty()) {
+        return bounds(scene, default_pose(scene));
+    }
+    std::optional<Scene> bare;
+    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+        if (scene.nodes[node].mesh != none && scene.nodes[node].skin == none && hangs_from_socket(scene, node)) {
+            (bare ? *bare : bare.emplace(scene)).nodes[node].mesh = none;
+        }
+    }
+    return rigging::fitting::creature_bounds(bare ? *bare : scene);
 }
 
 /// What stands up a body whose file has another axis for up. A default pose that only leans, or that lies while the

@@ -82,6 +82,7 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
         options = options_over(engine, recipe.options, scene, !recipe.motions.empty());
         if (options != FinishOptions()) {
             options.loops = loops;
+            options.height = is_dressed(recipe) ? std::nullopt : options.height; // The bare body has been given it.
             report = finish(scene, options);
         }
     });

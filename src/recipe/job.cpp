@@ -54,6 +54,12 @@ Scene Job::load(const std::filesystem::path& path) {
     return scene;
 }
 
+Scene Job::load_like_input(const std::filesystem::path& path) {
+    Scene scene = load(path, load_options(recipe.options));
+    append(outcome.warnings, scene.warnings);
+    return scene;
+}
+
 const std::vector<std::uint8_t>& Job::given(const std::filesystem::path& path) const {
     const std::vector<std::uint8_t>* bytes = find_in_memory(*files_, path);
     if (bytes == nullptr) {

@@ -49,13 +49,19 @@ void check_outputs(const Recipe& recipe, const Plan& plan) {
 Assembly assemble(Job& job, const Plan& plan) {
     const RigOptions edits = load_edits(job, plan);
     std::vector<MotionSource> motions = load_motions(job, plan); // First, so that a slip in a name costs no rigging.
+    Wardrobe wardrobe = load_wardrobe(job, plan);
     Assembly assembly{job.load()};
     rig_step(job, plan, edits, assembly);
     job.outcome.fit = assembly.fit;
-    if (plan.finish.height && !motions.empty()) { // Gaits and springs depend on the size.
+    float factor = 1;
+    if (plan.finish.height && is_dressed(job.recipe)) {
+        factor = size_bare_body(job, plan, assembly.scene);
+    } else if (plan.finish.height && !motions.empty()) { // Gaits and springs depend on the size.
         Job::naming(job.recipe.input, [&] { finish(assembly.scene, {.height = plan.finish.height}); });
     }
+    put_on_garments(job, std::move(wardrobe.garments), factor, assembly);
     add_motions(job, plan, std::move(motions), assembly);
+    hand_out_props(job, plan, wardrobe.props, assembly);
     return assembly;
 }
 
@@ -141,6 +147,7 @@ void run_recipe(Job& job) {
     if (!measures && (assembly.fit || has_motions)) {
         static_cast<void>(try_measuring(job, assembly.scene, has_motions ? assembly.first_new_clip : 0));
     }
+    const std::vector<GarmentFile> garments = garment_files(job, plan, assembly);
     const Scene filmed = plan.preview.empty() ? Scene() : assembly.scene;
     Scene finished = finishing_step(job, plan, std::move(assembly.scene), assembly.loops);
     if (measures) {
@@ -152,6 +159,7 @@ void run_recipe(Job& job) {
     if (plan.strict) {
         refuse_doubts(job.outcome);
     }
+    write_garments(job, plan, finished, garments);
     writing_step(job, plan, std::move(finished));
     if (!plan.preview.empty()) {
         const Index clip = assembly.first_new_clip < std::ssize(filmed.clips) ? assembly.first_new_clip : none;

@@ -49,6 +49,32 @@ void rigging_rows(OptionRows& rows, Plan& plan) {
     rows.texts("attach", "PIECE=JOINT", attach, "Fixes a named object or material to one joint");
 }
 
+void dressing_rows(OptionRows& rows, Plan& plan) {
+    const auto three_numbers = [](glm::vec3& target, double most) {
+        return [&target, most](const std::string& text) {
+            const std::vector<float> numbers = numbers_in(text, -most, most);
+            if (numbers.size() != 3) {
+                fail(ErrorKind::bad_argument, "\"{}\" is not three numbers, X,Y,Z", text);
+            }
+            target = {numbers[0], numbers[1], numbers[2]};
+        };
+    };
+    rows.section("Props and garments", on_prop);
+    rows.text("socket", "NAME", plan.prop.socket,
+              "right-hand, left-hand, head, back, left-hip, right-hip, mouth, saddle, or a joint");
+    rows.text("offset", "X,Y,Z", three_numbers(plan.prop.offset, 1e6), "Moves the prop in its socket, in metres");
+    rows.text("turn", "X,Y,Z", three_numbers(plan.prop.turn, 360),
+              "Turns the prop about its socket's axes, in degrees");
+    rows.number("size", "FACTOR", plan.prop.size, 1e-6, 1e6, "Multiplies the prop's lengths");
+
+    rows.section("Props and garments", in_finishers | on_garment);
+    rows.flag("hide-skin", plan.hide_skin, "Removes the skin that a garment covers");
+
+    rows.section("Props and garments", in_finishers);
+    rows.flag("split-garments", plan.split_garments, "Also writes each garment to a file of its own, OUT_GARMENT");
+    rows.flag("sockets", plan.sockets, "Adds a named node for each place where a prop can go");
+}
+
 void read_trim(const std::string& text, RetargetOptions& options) {
     const auto [start, end] = sides_at(text, text.find(':'), "START:END in seconds, such as 0.5:2");
     options.trim_start = start.empty() ? 0 : static_cast<float>(number_in(start, 0, any_time));
@@ -83,6 +109,7 @@ void motion_rows(OptionRows& rows, Plan& plan) {
                  motion.arm_space = glm::radians(static_cast<float>(number_in(text, -45, 45)));
              });
     rows.flag("springs", motion.springs, "Swings tails, ears, hair and cloth");
+    rows.options.back().uses |= on_garment;
     rows.input("map", "FILE", plan.map, "A joint map, which overrides the automatic match");
 
     rows.section("Motions", on_motion);
@@ -159,6 +186,7 @@ void checking_rows(OptionRows& rows, Plan& plan) {
 std::vector<Option> run_rows(OptionRows rows, Plan& plan) {
     reading_rows(rows, plan);
     rigging_rows(rows, plan);
+    dressing_rows(rows, plan);
     motion_rows(rows, plan);
     finishing_rows(rows, plan);
     clip_rows(rows, plan);

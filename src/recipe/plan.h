@@ -1,6 +1,7 @@
 // A recipe's options as the steps take them.
 #pragma once
 
+#include <sinew/dressing.h>
 #include <sinew/finishing.h>
 #include <sinew/recipe.h>
 
@@ -20,6 +21,11 @@ struct Plan {
     std::filesystem::path skeleton_template{}; ///< A file, or a built-in template's name.
     std::filesystem::path markers{};
     std::filesystem::path save_markers{};
+
+    PropOptions prop{};
+    bool sockets = false;
+    bool hide_skin = false;
+    bool split_garments = false;
 
     RetargetOptions motion{};
     std::vector<std::string> clips{};

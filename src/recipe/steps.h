@@ -31,6 +31,33 @@ struct MotionSource {
 /// Gives the character its skeleton and skin, as the recipe's task says.
 void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& assembly);
 
+/// The recipe's props and garments, loaded.
+struct Wardrobe {
+    std::vector<Scene> props{};
+    std::vector<Garment> garments{};
+};
+
+[[nodiscard]] Wardrobe load_wardrobe(Job& job, const Plan& plan);
+
+[[nodiscard]] bool is_dressed(const Recipe& recipe);
+
+/// Gives a character its height before it is dressed, so that the skeleton is the same whatever it wears and a prop
+/// keeps its metres. Returns the factor.
+float size_bare_body(Job& job, const Plan& plan, Scene& scene);
+
+/// The character has been rigged, and then scaled by `factor`.
+void put_on_garments(Job& job, std::vector<Garment> garments, float factor, Assembly& assembly);
+
+void hand_out_props(Job& job, const Plan& plan, std::span<const Scene> props, Assembly& assembly);
+
+/// A garment that gets a file of its own.
+struct GarmentFile {
+    std::string name{};
+    std::vector<std::string> nodes{};
+};
+
+[[nodiscard]] std::vector<GarmentFile> garment_files(Job& job, const Plan& plan, const Assembly& assembly);
+
 void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly);
 
 /// Whether a moment of a clip becomes the default pose, as it does for a format that holds no clips.
@@ -44,6 +71,8 @@ void check_finishing(const Recipe& recipe, const Plan& plan);
 
 /// Saves a finished scene, with the files of its clips and its levels of detail.
 void writing_step(Job& job, const Plan& plan, Scene scene);
+
+void write_garments(Job& job, const Plan& plan, const Scene& finished, std::span<const GarmentFile> garments);
 
 /// Every file that the recipe names besides its input, and reads.
 [[nodiscard]] std::vector<std::filesystem::path> files_read(const Recipe& recipe);

@@ -74,6 +74,18 @@ void save_model(Job& job, const Plan& plan, const Scene& scene, const std::files
 
 } // namespace
 
+void write_garments(Job& job, const Plan& plan, const Scene& finished, std::span<const GarmentFile> garments) {
+    for (const GarmentFile& garment : garments) {
+        const std::filesystem::path file = with_suffix(job.recipe.output, "_" + garment.name);
+        const Scene alone = garment_alone(finished, garment.nodes);
+        if (alone.meshes.empty() || extension_of(file) == ".vrm") {
+            fail(ErrorKind::bad_argument, "--split-garments goes with neither --merge nor a .vrm output");
+        }
+        job.will_write(file, "a file of --split-garments");
+        save_model(job, plan, alone, file, plan.compress.value_or(is_gltf_file(file) && plan.engine == Engine::web));
+    }
+}
+
 std::string extension_of(const std::filesystem::path& file) {
     return lower_case(to_utf8(file.extension()));
 }
