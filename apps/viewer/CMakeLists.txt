@@ -5,7 +5,7 @@ sinew_configure(sinew_viewer)
 target_include_directories(sinew_viewer PUBLIC . ..)
 target_link_libraries(sinew_viewer
     PUBLIC Sinew::render Sinew::plugins
-    PRIVATE sinew_imgui fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE sinew_imgui fmt::fmt Threads::Threads)
 sinew_sources(sinew_viewer viewer.cpp)
 
 add_subdirectory(state)

@@ -19,6 +19,7 @@ using Clock = std::chrono::steady_clock;
 constexpr double poll_seconds = 0.4;                 // How often an idle viewer looks for changed files.
 constexpr double shortest_frame_seconds = 1.0 / 144; // For a driver that does not wait for the screen.
 constexpr double progress_frame_seconds = 0.1;       // Leaves the processor to the job.
+constexpr double flipbook_frame_seconds = 1.0 / 30;  // While only thumbnails move.
 constexpr int settling_frames = 4;                   // Dear ImGui lays a new window out over a few frames.
 constexpr int most_device_failures = 3;              // In a row.
 
@@ -92,10 +93,12 @@ public:
     }
 
 private:
+    [[nodiscard]] bool flipping() const { return ui_.flipping && !ui_.dialog && window_.size() != glm::ivec2(0); }
+
     void wait() {
         const bool drawing = frames_wanted_ > 0 && window_.size() != glm::ivec2(0);
-        const double pause =
-            session_.worker.busy() || was_measuring_ || pacing_.coarse() ? progress_frame_seconds : poll_seconds;
+        const bool waiting = session_.worker.busy() || was_measuring_ || pacing_.coarse();
+        const double pause = waiting ? progress_frame_seconds : (flipping() ? flipbook_frame_seconds : poll_seconds);
         if (window_.wait(drawing ? shortest_frame_seconds - seconds_since(last_frame_) : pause)) {
             frames_wanted_ = settling_frames;
         }
@@ -126,7 +129,7 @@ private:
         if (was_busy && !ui_.grip.edits() && finish_job(session_)) {
             frames_wanted_ = settling_frames;
         }
-        frames_wanted_ = std::max(frames_wanted_, was_busy || pacing_.coarse() ? 1 : 0);
+        frames_wanted_ = std::max(frames_wanted_, was_busy || pacing_.coarse() || flipping() ? 1 : 0);
     }
 
     void draw_or_recover() {
@@ -206,7 +209,7 @@ private:
         const Document& document = session_.document;
         window_.set_title(document.path().empty()
                               ? "Sinew"
-                              : file_name(document.path()) + (document.unsaved() ? "*" : "") + " - Sinew");
+                              : file_name(opened_file(session_)) + (document.unsaved() ? "*" : "") + " - Sinew");
         ui_.frame_seconds = glm::mix(ui_.frame_seconds, static_cast<float>(seconds_since(last_frame_)), 0.25F);
         if (moving_ || ui_.fonts.stale()) {
             frames_wanted_ = std::max(frames_wanted_, 2);

@@ -129,4 +129,14 @@ private:
     std::unique_ptr<Table> table_;
 };
 
+/// As `parse_variable` reads it.
+[[nodiscard]] std::string to_string(const PluginValue& value);
+
+/// An action with the values that its plugin's variables have now, as a recipe holds it:
+/// "mesh-tools.simplify+ratio=0.25". A plus within a value is doubled.
+[[nodiscard]] std::string action_words(const PluginHost& host, std::string_view action);
+
+/// Runs the action with those values, and then gives the variables their old ones.
+Warnings run_action_words(PluginHost& host, std::string_view words, Scene& scene, const Progress& progress = {});
+
 } // namespace sinew

@@ -17,7 +17,7 @@ void draw_welcome(Session& session, Interface& ui) {
     ui.fonts.push_title();
     ImGui::TextUnformatted("Drop a model here");
     ImGui::PopFont();
-    ImGui::TextDisabled("OBJ, glTF, FBX, PLY, STL, or a BVH motion");
+    ImGui::TextDisabled("OBJ, glTF, FBX, PLY, STL, a BVH motion or a recipe");
     ImGui::Dummy({0, em(0.3F)});
     if (button("Open a file…", true)) {
         ask_to_open(session, ui);

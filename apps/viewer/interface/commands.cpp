@@ -2,6 +2,7 @@
 
 #include "steps.h"
 
+#include "state/dress_actions.h"
 #include "state/edit_actions.h"
 #include "state/file_actions.h"
 #include "state/fit_actions.h"
@@ -16,6 +17,7 @@ namespace sinew::viewer {
 namespace {
 
 constexpr bool with_control = true;
+constexpr bool with_shift = true;
 
 Command toggle(const char* label, bool& value, int key = 0) {
     return {label, [&value] { value = !value; }, {key}, true, value};
@@ -38,7 +40,7 @@ void ask_for_screenshot(Session& session, Interface& ui) {
 
 std::vector<Command> file_menu(Session& session, Interface& ui) {
     const bool idle = !session.worker.busy();
-    const bool several = idle && session.files.size() > 1;
+    const bool several = idle && (session.files.size() > 1 || session.cast.recipes.size() > 1);
     std::vector<Command> recent;
     for (const std::string& path : session.settings.recent_files) {
         recent.push_back({.label = file_name(to_path(path)),
@@ -52,6 +54,10 @@ std::vector<Command> file_menu(Session& session, Interface& ui) {
             {"Reload", [&] { reload(session); }, {GLFW_KEY_F5}, can_edit(session)},
             {},
             {"Export…", [&] { ask_to_export(session, ui); }, {'E', with_control}, can_edit(session)},
+            {"Save the recipe…",
+             [&] { ask_to_save_recipe(session, ui); },
+             {'S', with_control, with_shift},
+             can_edit(session)},
             {"Open markers…", [&] { ask_for_markers(session, ui); }, {}, can_edit(session)},
             {"Save markers…",
              [&] { ask_to_save_markers(session, ui); },
@@ -104,7 +110,7 @@ std::vector<Command> view_menu(Session& session) {
             toggle("Wireframe", stage.look.overlays.wireframe, 'W'),
             toggle("Normals", stage.look.overlays.normals, 'N'),
             toggle("Floor and shadows", settings.floor, 'G'),
-            toggle("PendingEdit while moving", settings.draft),
+            toggle("Draft while moving", settings.draft),
             {.label = "Skinning", .entries = skinning},
             {},
             toggle("Sidebar", settings.sidebar, GLFW_KEY_F9),
@@ -148,6 +154,8 @@ std::vector<Command> character_menu(Session& session, Interface& ui) {
          [&] { ask_to_read(session, ui, "Add a motion", add_motion_file); },
          {'M', with_control},
          ready},
+        {"Add a prop…", [&] { ask_to_read(session, ui, "Add a prop", add_prop); }, {}, ready},
+        {"Try on a garment…", [&] { ask_to_read(session, ui, "Try on a garment", add_garment); }, {}, ready},
         {}};
     for (std::size_t i = 0; i < step_names.size(); ++i) {
         const auto step = static_cast<Step>(i);
@@ -193,7 +201,7 @@ std::vector<Command> menus(Session& session, Interface& ui) {
 }
 
 std::string shortcut_name(const Shortcut& shortcut) {
-    const std::string prefix = shortcut.control ? "Ctrl+" : "";
+    const std::string prefix = std::string(shortcut.control ? "Ctrl+" : "") + (shortcut.shift ? "Shift+" : "");
     switch (shortcut.key) {
     case 0: return "";
     case GLFW_KEY_SPACE: return "Space";
@@ -235,13 +243,27 @@ void ask_to_save_markers(Session& session, Interface& ui) {
         }});
 }
 
+void ask_to_save_recipe(Session& session, Interface& ui, const std::function<void()>& then) {
+    const std::filesystem::path file = recipe_path(session);
+    const auto chosen = [&session, then](const std::filesystem::path& path) {
+        save_recipe(session, path);
+        if (then) {
+            then();
+        }
+    };
+    ui.dialog.emplace(
+        FileRequest{"Save the recipe", "Save", true, {".json"}, file.parent_path(), file_name(file), chosen});
+}
+
 void ask_to_open(Session& session, Interface& ui) {
-    ask_to_read(session, ui, "Open a model",
-                [](Session& s, const std::filesystem::path& path) { open_files(s, {path}); });
+    FileRequest request{"Open a model or a recipe", "Open", false, extensions(session, false), last_folder(session)};
+    request.extensions.emplace_back(".json");
+    request.chosen = [&session](const std::filesystem::path& path) { open_files(session, {path}); };
+    ui.dialog.emplace(std::move(request));
 }
 
 void ask_for_skeleton(Session& session, Interface& ui) {
-    ask_to_read(session, ui, "Bind to a skeleton", bind_to_file);
+    ask_to_read(session, ui, "Bind to a skeleton", bind_model);
 }
 
 void ask_to_export(Session& session, Interface& ui, std::function<void()> then) {

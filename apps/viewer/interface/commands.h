@@ -8,6 +8,7 @@ namespace sinew::viewer {
 struct Shortcut {
     int key = 0; ///< GLFW's number, or 0.
     bool control = false;
+    bool shift = false;
 };
 
 /// Without `run` or `entries` it is a caption, or where it has no label either a dividing line.
@@ -34,6 +35,7 @@ void ask_to_read(Session& session, Interface& ui, const char* title,
                  void (*read)(Session&, const std::filesystem::path&));
 void ask_for_markers(Session& session, Interface& ui);
 void ask_to_save_markers(Session& session, Interface& ui);
+void ask_to_save_recipe(Session& session, Interface& ui, const std::function<void()>& then = {});
 void ask_to_open(Session& session, Interface& ui);
 void ask_to_export(Session& session, Interface& ui, std::function<void()> then = {});
 void ask_for_skeleton(Session& session, Interface& ui);

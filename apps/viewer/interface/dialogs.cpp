@@ -20,14 +20,15 @@ void draw_question(Session& session, Interface& ui, const Question& question) {
     }
     ui.fonts.need(question.what);
     dialog_title(ui, "Unsaved changes");
-    paragraph(question.what + ", and lose the changes to " + file_name(session.document.path()) + "?");
+    paragraph(question.what + ", and lose the changes to " + file_name(opened_file(session)) + "?");
     ImGui::Dummy({0, em(0.4F)});
     const bool discard = button("Discard them");
     ImGui::SameLine(right_edge() - em(14) - ImGui::GetStyle().ItemSpacing.x);
     const bool cancel = button("Cancel", false, true, em(6)) || key_pressed(GLFW_KEY_ESCAPE);
     ImGui::SameLine();
-    const bool save =
-        button("Export first…", true, can_edit(session), em(8)) || (can_edit(session) && key_pressed(GLFW_KEY_ENTER));
+    const bool has_recipe = !session.cast.file.empty();
+    const bool save = button(has_recipe ? "Save first…" : "Export first…", true, can_edit(session), em(8)) ||
+                      (can_edit(session) && key_pressed(GLFW_KEY_ENTER));
     if (discard || cancel || save) {
         ImGui::CloseCurrentPopup();
         const std::function<void()> proceed = question.proceed;
@@ -35,7 +36,7 @@ void draw_question(Session& session, Interface& ui, const Question& question) {
         if (discard) {
             attempt(session, proceed);
         } else if (save) {
-            ask_to_export(session, ui, proceed);
+            has_recipe ? ask_to_save_recipe(session, ui, proceed) : ask_to_export(session, ui, proceed);
         }
     }
     ImGui::EndPopup();

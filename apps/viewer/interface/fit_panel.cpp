@@ -3,8 +3,11 @@
 #include "steps.h"
 
 #include "state/edit_actions.h"
+#include "state/edit_job.h"
 #include "state/file_actions.h"
 #include "state/fit_actions.h"
+
+#include <sinew/files.h>
 
 #include <algorithm>
 #include <utility>
@@ -14,16 +17,17 @@ namespace {
 
 void draw_template(Session& session, Interface& ui) {
     const Revision& current = session.document.current();
-    const std::string& chosen = current.recipe.template_name;
+    const std::string chosen = value_of(current.recipe.options, "template", current.edits.template_name);
     std::vector<std::string> names = rig_templates();
     names.insert(names.begin(), "best fit");
     names.emplace_back("from a file…");
     const std::string best = current.fitting ? current.fitting->template_name + " (best fit)" : "best fit";
-    const std::string shown = current.skeleton ? file_name(current.skeleton_file) : (chosen.empty() ? best : chosen);
+    const std::string shown = chosen.empty() ? best : file_name(to_path(chosen));
     ui.fonts.need(shown);
     if (const std::optional<std::size_t> picked = choice("Template", shown, names)) {
         if (*picked + 1 == names.size()) {
-            ask_to_read(session, ui, "Fit a file's skeleton", fit_template_file);
+            ask_to_read(session, ui, "Fit a file's skeleton",
+                        [](Session& of, const std::filesystem::path& file) { choose_template(of, to_utf8(file)); });
         } else {
             choose_template(session, *picked == 0 ? "" : names[*picked]);
         }
@@ -42,22 +46,17 @@ void draw_chain_list(Session& session, Interface& ui, Index picked) {
     const float rows = std::min(static_cast<float>(joints.chains().size()), 7.5F);
     begin_list("chains", rows * ImGui::GetTextLineHeightWithSpacing() + em(0.3F));
     const bool reveal = std::exchange(ui.reveal_picked, false);
-    for (const bool doubted : {true, false}) {
-        ImGui::PushStyleColor(ImGuiCol_Text, doubted ? colour::error : ImGui::GetColorU32(ImGuiCol_Text));
-        for (Index i = 0; i < std::ssize(joints.chains()); ++i) {
-            const HandleChain& chain = joints.chains()[i];
-            if (chain.doubted != doubted || chain.handles.empty()) {
-                continue;
-            }
-            if (list_row(i, chain.name + (doubted ? " (unsure)" : ""), i == picked)) {
-                session.tools.stop();
-                session.tools.joint = joints.handles()[chain.handles[0]].name;
-            }
-            if (reveal && i == picked) {
-                ImGui::SetScrollHereY();
-            }
+    for (const Index i : joints.listed_chains()) {
+        const HandleChain& chain = joints.chains()[i];
+        ImGui::PushStyleColor(ImGuiCol_Text, chain.doubted ? colour::error : ImGui::GetColorU32(ImGuiCol_Text));
+        if (list_row(i, chain.name + (chain.doubted ? " (unsure)" : ""), i == picked)) {
+            session.tools.stop();
+            session.tools.joint = joints.handles()[chain.handles[0]].name;
         }
         ImGui::PopStyleColor();
+        if (reveal && i == picked) {
+            ImGui::SetScrollHereY();
+        }
     }
     end_list();
 }
@@ -100,7 +99,7 @@ void draw_picked_chain(Session& session, Index index) {
     if (!current.fitting) {
         return;
     }
-    const bool may_go = !chain.backbone && !current.skeleton && can_edit(session);
+    const bool may_go = !chain.backbone && template_file(current).empty() && can_edit(session);
     const auto is_pinned = [&](Index handle) { return session.joints.handles()[handle].pinned; };
     if (button("Unpin", false, std::ranges::any_of(chain.handles, is_pinned), row_share(2))) {
         unpin_chain(session, index);
@@ -121,7 +120,7 @@ void draw_picked_chain(Session& session, Index index) {
 void draw_fitted(Session& session, Interface& ui) {
     Tools& tools = session.tools;
     draw_template(session, ui);
-    ImGui::BeginDisabled(session.document.current().skeleton != nullptr);
+    ImGui::BeginDisabled(!template_file(session.document.current()).empty());
     if (const auto kind = kind_choice("Draw a chain", tools.drawing ? std::string(to_string(*tools.drawing)) : "")) {
         go_to(session, Step::fit);
         tools.stop();
@@ -134,7 +133,7 @@ void draw_own(Session& session, Interface& ui) {
     offer_rigging(session);
     if (session.document.scene().skins.empty()) {
         draw_template(session, ui);
-    } else if (session.document.current().stale_weights) {
+    } else if (session.document.current().stale_weights()) {
         if (button("Bind again", true, can_edit(session), -1)) {
             bind_model(session);
         }

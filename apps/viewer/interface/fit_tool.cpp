@@ -145,7 +145,7 @@ void handle_fit(Session& session, Interface& ui, const Projection& project) {
         return;
     }
     static_cast<void>(session.stage.survey()); // It is ready by the first click.
-    const bool clicking = !session.tools.placing.empty() || session.tools.drawing;
+    const bool clicking = session.tools.awaits_clicks();
     Pixels places;
     Index nearest = none;
     const float reach = ImGui::IsItemHovered() && !clicking ? em(0.8F) : 0;

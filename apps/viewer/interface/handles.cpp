@@ -103,8 +103,7 @@ Index joint_at_pointer(const Stage& stage, const Projection& project, float reac
     return nearest;
 }
 
-void handle_rings(Stage& stage, const Projection& project, Grip& grip) {
-    const Index joint = stage.look.overlays.joint;
+void handle_rings(Stage& stage, Index joint, const Projection& project, Grip& grip) {
     const std::array<std::optional<Ring>, 3> rings = gimbal(stage, joint, project);
     const Grip near_pointer = ImGui::IsItemHovered() ? ring_at_pointer(rings) : Grip();
     if (ImGui::IsItemClicked()) {

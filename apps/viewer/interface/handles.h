@@ -31,8 +31,9 @@ private:
 [[nodiscard]] Index joint_at_pointer(const Stage& stage, const Projection& project, float reach);
 
 /// Each draws its handles and, for the picture as the last item, lets the pointer grip and drag them.
-void handle_rings(Stage& stage, const Projection& project, Grip& grip);
+void handle_rings(Stage& stage, Index joint, const Projection& project, Grip& grip);
 void handle_fit(Session& session, Interface& ui, const Projection& project);
+void handle_props(Session& session, Interface& ui, const Projection& project);
 void handle_surface(Session& session, Interface& ui, const Projection& project);
 
 /// For the picture as the last item: whether the left button has just come up without a drag.

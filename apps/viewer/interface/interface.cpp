@@ -2,6 +2,8 @@
 
 #include "steps.h"
 
+#include <utility>
+
 namespace sinew::viewer {
 namespace {
 
@@ -53,6 +55,7 @@ void draw_interface(Session& session, Interface& ui) {
     ui.picture = {{0, top}, glm::max(window - glm::vec2(sidebar, top + timeline), 1.0F)};
     session.stage.orbit.set_aspect(ui.picture.size.x / ui.picture.size.y);
 
+    ui.flipping = false;
     draw_viewport(session, ui);
     draw_step_bar(session, ui, {{0, menu}, {window.x, top - menu}});
     if (sidebar > 0) {
@@ -63,6 +66,9 @@ void draw_interface(Session& session, Interface& ui) {
     }
     draw_cards(session, ui);
     draw_dialogs(session, ui);
+    if (!ImGui::IsAnyItemActive() && !session.worker.busy() && std::exchange(ui.held.idle, true)) {
+        ui.held = {};
+    }
 }
 
 } // namespace sinew::viewer

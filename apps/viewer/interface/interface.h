@@ -4,6 +4,7 @@
 #include "file_dialog.h"
 #include "widgets.h"
 
+#include "state/flipbook.h"
 #include "state/session.h"
 
 namespace sinew::viewer {
@@ -15,19 +16,21 @@ struct Grip {
     int ring = -1;             ///< The axis of the picked joint that is being turned.
     glm::vec2 tangent{0.0F};   ///< Pixels for each radian along that ring.
     Index marker = none;       ///< The handle that is being moved.
-    glm::vec2 last{0.0F};      ///< Where the pointer last moved that, or added to the stroke.
+    Index prop = none;         ///< The prop that is being moved or turned.
+    glm::vec2 last{0.0F};      ///< Where the pointer last moved either, or added to the stroke.
     std::vector<Hit> stroke{}; ///< Of the brush.
     bool dragged = false;
 
     /// Whether it holds something of the current revision, which must then stay.
-    [[nodiscard]] bool edits() const { return marker != none || !stroke.empty(); }
+    [[nodiscard]] bool edits() const { return marker != none || prop != none || !stroke.empty(); }
 };
 
-/// A clip's settings, while they are being changed.
-struct ClipForm {
-    Index clip = none;
-    Take take{};
-    bool was_active = false;
+/// What a field or a slider shows from the user's first change until the recipe has it.
+struct Held {
+    ImGuiID control = 0;
+    std::string text{};
+    float number = 0;
+    bool idle = false; ///< A control may learn only a frame later that it was let go.
 };
 
 struct Thumbnail {
@@ -46,7 +49,9 @@ struct Interface {
     std::string joint_filter;
     std::string motion_filter;
     std::optional<std::vector<std::filesystem::path>> user_motions;
-    ClipForm clip_form;
+    Flipbooks flipbooks;
+    bool flipping = false; ///< Whether this frame shows any.
+    Held held;
     std::map<Index, Thumbnail> thumbnails; ///< By image.
 
     std::filesystem::path screenshot; ///< Where the next frame's picture is to be saved.

@@ -14,6 +14,9 @@ bool is_pressed(const Shortcut& shortcut) {
     if (io.KeyCtrl && io.KeyShift && key_pressed('Z')) {
         return shortcut.control && shortcut.key == 'Y'; // The other usual key for Redo.
     }
+    if (io.KeyCtrl && shortcut.key == 'S' && io.KeyShift != shortcut.shift) {
+        return false; // Shift counts only here, since some keyboards need it for a digit.
+    }
     return shortcut.key != 0 && io.KeyCtrl == shortcut.control && !io.KeyAlt && key_pressed(shortcut.key, repeats);
 }
 

@@ -1,4 +1,5 @@
 // How the model stands, and which of its pieces are the creature.
+#include "option_row.h"
 #include "steps.h"
 
 #include "state/fit_actions.h"
@@ -6,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace sinew::viewer {
 namespace {
@@ -35,23 +37,18 @@ void draw_turns(Session& session) {
     }
 }
 
-void draw_height(Session& session) {
+void draw_height(Session& session, Interface& ui) {
     constexpr float usual_height = 1.8F;
     float height = session.stage.default_bounds().size().y;
-    height = session.document.current().recipe.height.value_or(height);
-    label("Height, m");
-    const bool entered = ImGui::InputFloat("##height", &height, 0, 0, "%.3g", ImGuiInputTextFlags_AutoSelectAll);
-    float& typed = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("typed"));
-    typed = entered ? height : typed;
-    name_control("Height");
-    if (ImGui::IsItemDeactivatedAfterEdit()) {
-        set_height(session, typed);
+    height = session.document.current().edits.height.value_or(height);
+    if (const std::optional<std::string> typed = text_row(ui, "Height, m", fmt::format("{:.3g}", height))) {
+        set_height(session, std::strtof(typed->c_str(), nullptr));
     }
     if (button("1.8 m", false, true, row_share(2))) {
         set_height(session, usual_height);
     }
     ImGui::SameLine();
-    if (button("As in the file", false, session.document.current().recipe.height.has_value(), -1)) {
+    if (button("As in the file", false, session.document.current().edits.height.has_value(), -1)) {
         set_height(session, std::nullopt);
     }
 }
@@ -98,7 +95,7 @@ void draw_use_buttons(Session& session) {
 
 } // namespace
 
-void draw_orient_panel(Session& session, Interface& /*ui*/) {
+void draw_orient_panel(Session& session, Interface& ui) {
     const std::shared_ptr<const RigReport> fitting = session.document.current().fitting;
     heading("Up and front");
     if (!fitting) {
@@ -107,7 +104,7 @@ void draw_orient_panel(Session& session, Interface& /*ui*/) {
     }
     draw_turns(session);
     heading("Size");
-    draw_height(session);
+    draw_height(session, ui);
     heading("Pieces");
     if (const Survey* survey = session.stage.survey();
         survey != nullptr && survey->point_of.size() == fitting->uses.size()) {

@@ -41,12 +41,13 @@ void draw_step_bar(Session& session, Interface& ui, const Area& area) {
     ImGui::PopStyleVar(2);
     for (std::size_t i = 0; i < step_names.size(); ++i) {
         const auto step = static_cast<Step>(i);
-        const std::string text = i == 0 ? step_names[i] : fmt::format("{} {}", i, step_names[i]);
+        const bool numbered = step != Step::inspect && step != Step::dress;
+        const std::string text = numbered ? fmt::format("{} {}", i, step_names[i]) : step_names[i];
         if (button(text.c_str(), session.step == step, !session.document.path().empty())) {
             go_to(session, step);
             session.settings.sidebar = true;
         }
-        ImGui::SameLine(0, em(i == 0 ? 1.2F : 0.25F));
+        ImGui::SameLine(0, em(step == Step::inspect || step == Step::finish ? 1.2F : 0.25F));
     }
     if (session.worker.busy()) {
         draw_progress(session, ui);
@@ -58,8 +59,8 @@ void draw_step_bar(Session& session, Interface& ui, const Area& area) {
 }
 
 void draw_step_panel(Session& session, Interface& ui) {
-    constexpr std::array panels{draw_orient_panel, draw_fit_panel, draw_weights_panel, draw_motions_panel,
-                                draw_export_panel};
+    constexpr std::array panels{draw_orient_panel,  draw_fit_panel,    draw_weights_panel,
+                                draw_motions_panel, draw_export_panel, draw_dress_panel};
     ImGui::BeginChild(step_names.at(static_cast<std::size_t>(session.step)));
     if (session.step <= Step::weights && session.document.scene().meshes.empty()) {
         remark("This file has no mesh to rig.");
@@ -81,8 +82,15 @@ void offer_rigging(Session& session) {
 
 void draw_notes(const Session& session) {
     const Warnings& notes = session.document.current().notes;
-    if (!notes.empty()) {
+    std::vector<std::string> results = session.document.current().results;
+    std::erase_if(results, [&](const std::string& line) {
+        return session.step != Step::weights || line.starts_with("added clip");
+    });
+    if (!notes.empty() || !results.empty()) {
         heading("Report");
+    }
+    for (const std::string& line : results) {
+        remark(line);
     }
     for (const Warning& note : notes) {
         note.kind == WarningKind::unsure ? paragraph(note.text, colour::warning) : paragraph(note.text);

@@ -5,7 +5,7 @@
 
 namespace sinew::viewer {
 
-inline constexpr std::array step_names{"Inspect", "Orient", "Fit", "Weights", "Motions", "Export"};
+inline constexpr std::array step_names{"Inspect", "Orient", "Fit", "Weights", "Motions", "Export", "Dress"};
 
 inline constexpr std::array use_names{"Body", "Prop", "Base", "Speck"};
 
@@ -20,6 +20,7 @@ void draw_fit_panel(Session& session, Interface& ui);
 void draw_weights_panel(Session& session, Interface& ui);
 void draw_motions_panel(Session& session, Interface& ui);
 void draw_export_panel(Session& session, Interface& ui);
+void draw_dress_panel(Session& session, Interface& ui);
 
 /// The button that fits a skeleton to a model that has none from this run.
 void offer_rigging(Session& session);

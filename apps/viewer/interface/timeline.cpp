@@ -58,6 +58,7 @@ void draw_scrubber(Playback& playback, float width) {
     if (ImGui::IsItemActive()) {
         playback.playing = false;
         playback.seek(playback.length() * (ImGui::GetIO().MousePos.x - left) / span);
+        playback.step(0);
     }
     const float head = left + (playback.length() > 0 ? span * playback.time() / playback.length() : 0);
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -104,13 +105,15 @@ void draw_timeline(Session& session, const Area& area) {
     ImGui::SameLine();
 
     const bool roomy = area.size.x > em(56);
-    const float readout = em(roomy ? 13.5F : 7.5F);
+    const float readout = em(roomy ? 15.0F : 8.0F);
     draw_scrubber(playback, std::max(ImGui::GetContentRegionAvail().x - readout - em(10), em(2)));
     const float after_readout = ImGui::GetCursorPosX() + readout;
-    ImGui::Text("%.2f / %.2f s", playback.time(), playback.length());
+    ImGui::Text("frame %.0f / %.0f", playback.frame_at(playback.time()), playback.frame_at(playback.length()));
+    const std::string seconds = fmt::format("{:.2f} s, {:.4g} fps", playback.time(), playback.frame_rate());
+    tooltip(seconds);
     if (roomy) {
-        ImGui::SameLine(after_readout - em(5.8F));
-        ImGui::TextDisabled("frame %.0f", playback.time() * playback.frame_rate());
+        ImGui::SameLine(after_readout - em(7));
+        ImGui::TextDisabled("%s", seconds.c_str());
     }
     ImGui::SameLine(after_readout);
     draw_speed(playback);

@@ -118,8 +118,10 @@ void draw_viewport(Session& session, Interface& ui) {
         ui.grip = {};
     }
     const Projection project(stage, ui.picture);
+    // A click that slips while it places a joint is still a click, and does not turn the view.
+    const float slip = em(session.tools.awaits_clicks() ? 1.5F : 0.2F);
     for (const ImGuiMouseButton held : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
-        ui.grip.dragged = ui.grip.dragged || (ImGui::IsItemActive() && ImGui::IsMouseDragging(held, em(0.2F)));
+        ui.grip.dragged = ui.grip.dragged || (ImGui::IsItemActive() && ImGui::IsMouseDragging(held, slip));
     }
     name_place("picture from", ui.picture.origin);
     name_place("picture to", ui.picture.origin + ui.picture.size);
@@ -127,9 +129,11 @@ void draw_viewport(Session& session, Interface& ui) {
         handle_fit(session, ui, project);
     } else if (session.step == Step::orient || session.step == Step::weights) {
         handle_surface(session, ui, project);
+    } else if (session.step == Step::dress) {
+        handle_props(session, ui, project);
     } else if (session.step == Step::inspect) {
         if (stage.look.overlays.joint != none) {
-            handle_rings(stage, project, ui.grip);
+            handle_rings(stage, stage.look.overlays.joint, project, ui.grip);
         }
         pick_joint(stage, ui, project);
     }

@@ -130,7 +130,7 @@ void draw_binding(Session& session, Interface& ui) {
     }
     label("Influences");
     ImGui::SliderInt("##influences", &options.influences, 1, 4, "%d", ImGuiSliderFlags_AlwaysClamp);
-    if (button("Bind again", session.document.current().stale_weights, !session.document.scene().skins.empty(),
+    if (button("Bind again", session.document.current().stale_weights(), !session.document.scene().skins.empty(),
                row_share(2))) {
         bind_model(session);
     }

@@ -32,18 +32,10 @@ std::size_t scene_bytes(const Scene& scene) {
 
 } // namespace
 
-bool same_recipe(const RigOptions& a, const RigOptions& b) {
-    return a.markers == b.markers && a.template_name == b.template_name && a.height == b.height &&
-           a.corrections == b.corrections;
-}
-
-void Document::open(std::filesystem::path path, std::shared_ptr<const Scene> scene,
-                    std::shared_ptr<const Measures> measures) {
-    path_ = std::move(path);
-    sources_ = scene->sources;
-    history_ = {Revision{.scene = std::move(scene), .measures = std::move(measures)}};
+void Document::open(Revision revision, bool saved) {
+    history_ = {std::move(revision)};
     position_ = 0;
-    mark_saved();
+    saved_ = saved ? current().scene : nullptr;
 }
 
 void Document::commit(Revision revision) {

@@ -2,75 +2,63 @@
 
 #include "edit_job.h"
 
-#include <algorithm>
+#include <sinew/files.h>
 
 namespace sinew::viewer {
 namespace {
 
-void note_joints(PendingEdit& draft, const std::string& heading, const std::vector<Index>& joints) {
-    std::string names;
-    for (const Index joint : joints) {
-        names += (names.empty() ? "" : ", ") + name_or(draft.scene.nodes[joint].name, "Joint", joint);
-    }
-    if (!names.empty()) {
-        draft.revision.notes.push_back({.text = heading + ": " + names});
-    }
-}
-
-Warnings correct(PendingEdit& draft, std::span<const WeightCorrection> corrections) {
-    const std::shared_ptr<const RigReport>& fitting = draft.revision.fitting;
-    return correct_weights(draft.scene, corrections, fitting ? fitting->placement : Transform());
-}
-
+/// The weights that are shown change at once. The clips, which heed them a little, follow with the next build.
 void start_correcting(Session& session, const std::string& label, std::vector<WeightCorrection> corrections) {
-    start_edit(session, label, [corrections = std::move(corrections)](PendingEdit& draft, const Progress&) {
-        std::vector<WeightCorrection>& kept = draft.revision.recipe.corrections.weights;
-        Warnings faults;
+    const auto change = [corrections = std::move(corrections)](Revision& revision) {
+        std::vector<WeightCorrection>& kept = own_edits(revision).corrections.weights;
         const std::size_t before = kept.size();
+        Scene scene = *revision.scene;
+        Warnings faults;
         for (const WeightCorrection& correction : corrections) {
-            faults = correct(draft, {&correction, 1});
-            kept.insert(kept.end(), faults.empty() ? 1 : 0, correction);
+            faults = correct_weights(scene, {&correction, 1}, revision.placement);
+            if (faults.empty()) {
+                kept.push_back(correction);
+            }
         }
         if (kept.size() == before) {
             throw Error(ErrorKind::failed, faults.at(0).text);
         }
-        if (!draft.revision.fitting) {
-            draft.revision.changed_rig = "correcting the file's own weights";
+        const Recipe& recipe = revision.recipe;
+        if (recipe.garments.empty() && recipe.props.empty() && !recipe.options.contains("run-last")) {
+            revision.scene = std::make_shared<const Scene>(std::move(scene));
+            revision.edits = own_edits(revision);
         }
-    });
+    };
+    start_edit(session, {label, change});
 }
 
 } // namespace
 
-void bind_model(Session& session, std::shared_ptr<const Scene> skeleton) {
-    const auto change = [skeleton = std::move(skeleton), chosen = session.bind_options](PendingEdit& draft,
-                                                                                        const Progress& progress) {
-        const bool as_rig_does = chosen.method == BindOptions().method && chosen.influences == BindOptions().influences;
-        if (!skeleton && draft.revision.fitting && as_rig_does) {
-            refit(draft, progress);
-            return;
+void bind_model(Session& session, const std::filesystem::path& skeleton) {
+    const auto change = [skeleton, chosen = session.bind_options](Revision& revision) {
+        OptionValues& options = revision.recipe.options;
+        if (!skeleton.empty() || !revision.fitting) {
+            set_task(revision.recipe, Task::bind);
         }
-        BindOptions options = chosen;
-        options.progress = progress;
-        const BindReport report =
-            skeleton ? sinew::bind(draft.scene, *skeleton, options) : sinew::bind(draft.scene, options);
-        if (skeleton) {
-            start_afresh(draft, "binding to another skeleton");
-        } else if (draft.scene.clips.size() != draft.revision.takes.size()) { // Some moved only what is now skinned.
-            draft.revision.takes = own_takes(std::make_shared<const Scene>(draft.scene));
+        if (!skeleton.empty()) {
+            own_edits(revision) = {};
+            options.erase("from");
+            set_option(options, find_option("skeleton", in_bind), to_utf8(skeleton));
         }
-        draft.warnings = correct(draft, draft.revision.recipe.corrections.weights);
-        draft.warnings.insert(draft.warnings.begin(), report.warnings.begin(), report.warnings.end());
-        draft.revision.notes = draft.warnings;
-        draft.revision.changed_rig = "binding again";
-        draft.revision.stale_weights = false;
-        note_joints(draft, "Joints that move nothing", report.idle_joints);
-        note_joints(draft, "Joints outside the mesh", report.outside_joints);
+        options.erase("method");
+        const std::string influences = std::to_string(chosen.influences);
+        if (std::min(value_of(options, "influences", "4"), std::string("4")) != influences) {
+            set_option(options, find_option("influences", in_bind), influences);
+        }
+        if (chosen.method != BindOptions().method || chosen.influences != BindOptions().influences) {
+            options.emplace("method", chosen.method == BindMethod::heat ? "heat" : "distance");
+        }
     };
-    start_edit(session, "Bind", change, [&session] {
+    const auto tell = [&session] {
         session.notices.post(LogLevel::info,
                              "Bound to " + std::to_string(session.stage.tree().joints.size()) + " joints");
-    });
+    };
+    start_edit(session, {.label = "Bind", .change = change, .then = tell, .refits = true});
 }
 
 void change_pieces(Session& session, WeightChange change, const std::string& joint) {
@@ -87,8 +75,7 @@ void paint(Session& session, std::span<const glm::vec3> places) {
     }
     WeightCorrection stroke{.change = tools.brush,
                             .joint = node == none ? "" : current.scene->nodes[node].name,
-                            .radius =
-                                brush_radius(session) / (current.fitting ? current.fitting->placement.scale.x : 1),
+                            .radius = brush_radius(session) / current.placement.scale.x,
                             .strength = tools.strength};
     WeightCorrection image = stroke;
     const Index handle = session.joints.find(stroke.joint);
@@ -106,11 +93,34 @@ void paint(Session& session, std::span<const glm::vec3> places) {
 }
 
 void run_plugin_action(Session& session, const PluginAction& action) {
-    start_edit(session, action.label,
-               [&plugins = *session.plugins, action](PendingEdit& draft, const Progress& progress) {
-                   draft.warnings = plugins.run(action.name, draft.scene, progress);
-                   start_afresh(draft, "the plugin action " + action.label);
-               });
+    const auto change = [words = action_words(*session.plugins, action.name)](Revision& revision) {
+        Recipe& recipe = revision.recipe;
+        const bool untouched = recipe.task == Task::convert && recipe.motions.empty() && recipe.props.empty() &&
+                               recipe.garments.empty() && !recipe.edits && !recipe.options.contains("run-last");
+        recipe.options.emplace(untouched ? "run-first" : "run-last", words);
+    };
+    start_edit(session, {action.label, change});
+}
+
+bool is_remembered(const Option& option) {
+    constexpr unsigned everywhere = in_convert | in_rig | in_animate;
+    return (option.uses & everywhere) == everywhere && option.section != "Reading" && option.section != "Checking" &&
+           option.type <= OptionType::choice && !option.repeats && option.name != "height";
+}
+
+void set_job_option(Session& session, const Option& option, std::vector<std::string> values) {
+    const auto remember = [&session, &option, values] {
+        if (is_remembered(option)) {
+            session.settings.finishing.erase(option.name);
+            for (const std::string& value : values) {
+                session.settings.finishing[option.name] = value;
+            }
+        }
+    };
+    const auto change = [&option, values = std::move(values)](Revision& revision) {
+        set_values(revision.recipe.options, option, values);
+    };
+    start_edit(session, {"Set " + option.name, change, remember});
 }
 
 } // namespace sinew::viewer

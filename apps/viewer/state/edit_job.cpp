@@ -1,7 +1,6 @@
 #include "edit_job.h"
 
-#include <sinew/clips.h>
-#include <sinew/motions.h>
+#include <sinew/files.h>
 
 #include <algorithm>
 #include <utility>
@@ -9,130 +8,163 @@
 namespace sinew::viewer {
 namespace {
 
-RigReport rig_or_guess(PendingEdit& draft, const Progress& progress) {
-    RigOptions options = draft.revision.recipe;
-    options.template_skeleton = draft.revision.skeleton.get();
-    options.upright = draft.upright;
-    options.progress = progress;
+/// Mends a recipe that does not build, as far as the edit allows. The cache spares each try the steps before.
+Warnings mend(Recipe& recipe, const Revision& before, const MakeOptions& options, bool refits) {
+    Warnings warnings;
+    Recipe bare = recipe;
+    bare.motions = bare.props = bare.garments = {};
+    bare.options.erase("run-last");
     try {
-        return rig(draft.scene, options);
+        static_cast<void>(assemble(bare, options));
     } catch (const Error& error) {
-        if (error.kind() != ErrorKind::failed || options.corrections.accept) {
+        if (error.kind() != ErrorKind::failed || (recipe.task != Task::rig && recipe.task != Task::animate)) {
             throw;
         }
+        recipe.edits = recipe.edits.value_or(before.edits);
+        recipe.edits->corrections.accept = true;
+        bare.edits = recipe.edits;
+        warnings.push_back({WarningKind::unsure,
+                            "unsure that the mesh is one creature; this is the best guess, to correct under Fit"});
     }
-    options.corrections.accept = draft.revision.recipe.corrections.accept = true;
-    RigReport report = rig(draft.scene, options);
-    draft.warnings.push_back(
-        {WarningKind::unsure, "unsure that the mesh is one creature; this is the best guess, to correct under Fit"});
-    return report;
-}
-
-void make_takes_again(PendingEdit& draft, const Progress& progress) {
-    for (Take& take : std::exchange(draft.revision.takes, {})) {
-        Clip clip{.name = take.name};
+    for (RecipeItem& motion : refits ? std::exchange(recipe.motions, {}) : std::vector<RecipeItem>()) {
         try {
-            clip = perform(take, draft, progress);
+            bare.motions = {motion};
+            static_cast<void>(assemble(bare, options));
+            recipe.motions.push_back(std::move(motion));
         } catch (const Error& error) {
             if (error.kind() == ErrorKind::cancelled) {
                 throw;
             }
-            draft.warnings.push_back(
-                {WarningKind::left_out, "clip \"" + take.name + "\" does not fit the new skeleton: " + error.what()});
-        }
-        if (!clip.tracks.empty()) {
-            draft.scene.clips.push_back(std::move(clip));
-            draft.revision.takes.push_back(std::move(take));
+            warnings.push_back({WarningKind::left_out, std::string("a motion was dropped: ") + error.what()});
         }
     }
+    return warnings;
+}
+
+Revision edited(Revision revision, const Edit& edit, const MakeOptions& options, Warnings& warnings) {
+    const std::shared_ptr<const Scene> before = revision.scene;
+    edit.change(revision);
+    if (revision.scene != before) {
+        return revision;
+    }
+    try {
+        return built_revision(revision.recipe, options);
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::cancelled) {
+            throw;
+        }
+    }
+    warnings = mend(revision.recipe, revision, options, edit.refits);
+    return built_revision(revision.recipe, options);
 }
 
 } // namespace
 
-void start_edit(Session& session, const std::string& label, Change change, std::function<void()> then, bool trial) {
+void start_edit(Session& session, const Edit& edit) {
     if (session.worker.busy()) {
-        session.waiting.emplace_back([=, &session] { start_edit(session, label, change, then, trial); });
+        session.waiting.emplace_back([edit, &session] { start_edit(session, edit); });
         return;
     }
-    PendingEdit begun{.revision = session.document.current(), .upright = session.load_options.up.has_value()};
-    session.worker.start(
-        label, [=, &session, change = std::move(change), then = std::move(then)](const Progress& progress) {
-            PendingEdit draft = begun;
-            Revision& revision = draft.revision;
-            draft.scene = *revision.scene;
-            if (!revision.source) {
-                revision.source = revision.scene;
-                revision.takes = own_takes(revision.scene);
-            }
-            change(draft, progress);
-            revision.label = label;
-            revision.scene = std::make_shared<const Scene>(std::move(draft.scene));
-            revision.measures = measure(*revision.scene);
-            return [&session, then, trial, made = std::move(revision), warnings = std::move(draft.warnings)] {
-                trial ? show_trial(session, made) : commit(session, made);
-                if (then) {
-                    then();
-                }
-                for (const Warning& line : warnings) { // Orient and Fit show the notes themselves.
-                    if (!session.stage.bound || std::ranges::count(made.notes, line) == 0) {
-                        session.notices.post(LogLevel::warning, line.text);
-                    }
-                }
-            };
-        });
+    const auto show = [&session, edit](const Revision& made, const Warnings& mended) {
+        const Warnings known = session.document.current().notes;
+        edit.trial ? show_trial(session, made) : commit(session, made);
+        if (edit.then) {
+            edit.then();
+        }
+        session.notices.warn(mended);
+        if (!session.stage.bound) { // Orient and Fit show the notes themselves.
+            session.notices.warn(without(made.notes, known));
+        }
+    };
+    session.worker.start(edit.label, [edit, show, before = session.document.current(),
+                                      options = make_options(session)](const Progress& progress) mutable {
+        options.progress = progress;
+        Warnings mended;
+        Revision made = edited(before, edit, options, mended);
+        made.label = edit.label;
+        return [show, made, mended] { show(made, mended); };
+    });
 }
 
-void refit(PendingEdit& draft, const Progress& progress) {
-    Revision& revision = draft.revision;
-    draft.scene = *revision.source;
-    draft.scene.clips.clear();
-    RigReport report = rig_or_guess(draft, progress);
-    if (!revision.source->skins.empty()) { // What is left out is the old skeleton, as was asked.
-        std::erase_if(report.warnings, [](const Warning& line) { return line.kind == WarningKind::left_out; });
-    }
-    for (const Warning& line : report.warnings) {
-        draft.warnings.insert(draft.warnings.end(), std::ranges::count(revision.notes, line) == 0 ? 1 : 0, line);
-    }
-    revision.notes = report.warnings;
-    revision.fitting = std::make_shared<const RigReport>(std::move(report));
-    revision.changed_rig.clear();
-    revision.stale_weights = false;
-    make_takes_again(draft, progress);
+MakeOptions make_options(Session& session) {
+    const auto formats = std::make_shared<const std::vector<Format>>(session.plugins->formats());
+    MakeOptions options;
+    options.extra_formats = *formats;
+    options.cache = session.cache;
+    options.draw = [](const Scene& scene, Index clip, const std::filesystem::path& film, const Progress& progress) {
+        return render_to_file(scene, film, {.clip = clip, .progress = progress});
+    };
+    // It also keeps the formats alive.
+    options.run_action = [formats, &host = *session.plugins](std::string_view action, Scene& scene,
+                                                             const Progress& progress) {
+        return run_action_words(host, action, scene, progress);
+    };
+    return options;
 }
 
-Clip perform(const Take& take, PendingEdit& draft, const Progress& progress) {
-    RetargetOptions options = take.options;
-    options.clip = take.clip;
-    options.progress = progress;
-    options.warnings = &draft.warnings;
-    Clip clip;
-    if (take.motion && take.motion == draft.revision.source) {
-        clip = std::move(move_clips(*take.motion, {&take.clip, 1}, draft.scene, options).front());
-    } else {
-        clip = take.motion ? retarget(*take.motion, draft.scene, options)
-                           : retarget(motion_for(take.word, draft.scene), draft.scene, options);
+Warnings notes_of(const Revision& revision, const Warnings& warnings) {
+    Warnings notes = without(warnings, revision.scene->warnings);
+    const std::string lead = to_utf8(revision.recipe.input) + ": ";
+    for (Warning& note : notes) {
+        note.text.erase(0, note.text.starts_with(lead) ? lead.size() : 0);
     }
-    clip.name = take.name;
-    return clip;
+    return notes;
 }
 
-void start_afresh(PendingEdit& draft, const std::string& change) {
-    draft.revision = {.changed_source = change};
+Revision built_revision(const Recipe& recipe, const MakeOptions& options, bool opening) {
+    Assembly built = assemble(recipe, options);
+    Revision revision{.scene = std::make_shared<const Scene>(std::move(built.scene)),
+                      .recipe = recipe,
+                      .edits = std::move(built.edits),
+                      .clips = std::move(built.clips),
+                      .props = std::move(built.props),
+                      .results = std::move(built.results)};
+    revision.notes = notes_of(revision, built.warnings);
+    revision.placement = built.fit ? built.fit->placement : Transform();
+    revision.placement.scale *= built.scale;
+    revision.placement.translation *= built.scale;
+    if (built.fit) {
+        built.fit->mirror_x *= built.scale;
+    }
+    revision.fitting = built.fit ? std::make_shared<const RigReport>(std::move(*built.fit)) : nullptr;
+    revision.measures = measure(*revision.scene, opening);
+    return revision;
 }
 
-std::vector<Take> own_takes(const std::shared_ptr<const Scene>& scene) {
-    std::vector<Take> takes;
-    for (const Clip& clip : scene->clips) {
-        takes.push_back({.name = clip.name,
-                         .motion = scene,
-                         .clip = static_cast<Index>(takes.size()),
-                         .length = duration(clip) - start_time(clip)});
+void set_task(Recipe& recipe, Task task) {
+    recipe.task = task;
+    for (const Option& option : all_options()) {
+        if (option.section == "Rigging" && (option.uses & use_of(task)) == 0) {
+            recipe.options.erase(option.name);
+        }
     }
-    return takes;
+}
+
+void need_skeleton(Revision& revision) {
+    if (revision.recipe.task == Task::convert && is_bare(*revision.scene)) {
+        set_task(revision.recipe, Task::animate);
+    }
+}
+
+RigOptions& own_edits(Revision& revision) {
+    revision.recipe.options.erase("markers");
+    return revision.recipe.edits ? *revision.recipe.edits : revision.recipe.edits.emplace(revision.edits);
+}
+
+std::string value_of(const OptionValues& values, std::string_view name, std::string fallback) {
+    const auto [first, last] = values.equal_range(name);
+    return first == last ? std::move(fallback) : std::prev(last)->second;
+}
+
+void set_values(OptionValues& values, const Option& option, std::span<const std::string> given) {
+    values.erase(option.name);
+    for (const std::string& value : given) {
+        set_option(values, option, value);
+    }
 }
 
 glm::vec3 to_marker_space(const Revision& revision, const glm::vec3& place) {
-    const Transform placement = revision.fitting ? revision.fitting->placement : Transform();
+    const Transform& placement = revision.placement;
     return glm::conjugate(placement.rotation) * ((place - placement.translation) / placement.scale);
 }
 

@@ -2,55 +2,89 @@
 
 #include "edit_actions.h"
 #include "edit_job.h"
-#include "finishing_choices.h"
 #include "fit_actions.h"
 #include "letter_case.h"
 #include "motion_actions.h"
 
 #include <sinew/files.h>
+#include <sinew/json.h>
 #include <sinew/output_plan.h>
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 namespace sinew::viewer {
 namespace {
 
 struct Opened {
-    std::shared_ptr<const Scene> scene;
-    std::shared_ptr<const Measures> measures{}; ///< These two only where it is `to_show`.
-    std::shared_ptr<const DecodedImages> images{};
+    Revision revision;
+    std::shared_ptr<StepCache> cache = std::make_shared<StepCache>();
+    std::shared_ptr<const DecodedImages> images{}; ///< Only where it is `to_show`.
 };
 
-using Loaded = std::function<void(const Opened&)>;
-
-void start_loading(Session& session, const std::filesystem::path& path, LoadOptions options, Loaded loaded,
-                   bool to_show = false) {
+void start_opening(Session& session, const Recipe& recipe, bool to_show, std::function<void(const Opened&)> then) {
+    const std::string name = file_name(recipe.input);
     if (session.worker.busy()) {
-        session.notices.post(LogLevel::warning, "Cannot open " + file_name(path) + " until the running job ends");
+        session.notices.post(LogLevel::warning, "Cannot open " + name + " until the running job ends");
         return;
     }
-    session.worker.start("Opening " + file_name(path),
-                         [path, to_show, options = std::move(options), loaded = std::move(loaded),
-                          formats = session.plugins->formats()](const Progress& progress) {
-                             LoadOptions all = options;
-                             all.extra_formats = formats;
-                             all.progress = progress;
-                             Opened opened{std::make_shared<const Scene>(load(path, all))};
-                             if (to_show) {
-                                 opened.measures = measure(*opened.scene, true);
-                                 opened.images = std::make_shared<const DecodedImages>(*opened.scene);
-                             }
-                             return [loaded, opened] { loaded(opened); };
-                         });
+    session.worker.start("Opening " + name, [recipe, to_show, then = std::move(then),
+                                             options = make_options(session)](const Progress& progress) mutable {
+        Opened opened;
+        options.progress = progress;
+        options.cache = to_show ? opened.cache : nullptr;
+        opened.revision = built_revision(recipe, options, to_show);
+        opened.images = to_show ? std::make_shared<const DecodedImages>(*opened.revision.scene) : nullptr;
+        return [then, opened] { then(opened); };
+    });
 }
 
-/// For a motion or a skeleton, to which the model's --up and --scale do not apply.
-LoadOptions companion_options(const Session& session) {
-    return {.allow_outside_buffers = session.load_options.allow_outside_buffers};
+/// For a motion, to which the model's --up and --scale do not apply.
+void start_loading(Session& session, const std::filesystem::path& path,
+                   const std::function<void(const std::shared_ptr<const Scene>&)>& then) {
+    Recipe recipe{.input = path, .options = session.load_options, .task = Task::convert};
+    recipe.options.erase("up");
+    recipe.options.erase("scale");
+    start_opening(session, recipe, false, [then](const Opened& opened) { then(opened.revision.scene); });
+}
+
+/// The model as it is, with the choices that were last made under Export.
+Recipe recipe_for_model(const Session& session, const std::filesystem::path& path) {
+    Recipe recipe{.input = path, .options = session.load_options, .task = Task::convert};
+    for (const auto& [name, value] : session.settings.finishing) {
+        try {
+            if (const Option& option = find_option(name, in_convert); is_remembered(option)) {
+                set_option(recipe.options, option, value == "yes" ? "true" : (value == "no" ? "false" : value));
+            }
+        } catch (const Error&) { // It is a later release's.
+        }
+    }
+    return recipe;
+}
+
+/// The document's recipe for that output, less the options that its format has no use for.
+Recipe recipe_for_output(const Session& session, const std::filesystem::path& output) {
+    Recipe recipe = session.document.current().recipe;
+    recipe.output = output;
+    const std::string extension = extension_of(output);
+    if ((extension != ".glb" && extension != ".gltf") || value_of(recipe.options, "for") == "godot") {
+        recipe.options.erase("compress");
+    }
+    if (extension == ".vrm") {
+        recipe.options.erase("for");
+        recipe.options.erase("rest");
+    }
+    return recipe;
 }
 
 bool is_marker_file(const std::filesystem::path& path) {
-    return extension_of(path) == ".json";
+    try {
+        constexpr StoredFormat any_version{"marker file", "sinew-markers", std::numeric_limits<std::size_t>::max()};
+        return extension_of(path) == ".json" && open_stored(path, any_version);
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 bool is_motion_for(const Scene& motion, const Scene& character) {
@@ -74,7 +108,7 @@ void mention_warnings(Session& session, const Scene& scene) {
 
 /// Plays the files that come after the open one for as long as they are motions or markers.
 void take_following_motions(Session& session) {
-    const auto open = std::find(session.files.begin(), session.files.end(), session.document.path());
+    const auto open = std::find(session.files.begin(), session.files.end(), opened_file(session));
     if (open == session.files.end() || open + 1 == session.files.end()) {
         return;
     }
@@ -85,50 +119,94 @@ void take_following_motions(Session& session) {
         session.waiting.emplace_back([&session] { take_following_motions(session); });
         return;
     }
-    start_loading(session, next, companion_options(session), [&session, next](const Opened& opened) {
-        if (is_motion_for(*opened.scene, session.document.scene())) {
-            std::erase(session.files, next);
-            offer_motion(session, next, opened.scene, [&session] { take_following_motions(session); });
-        }
-    });
+    if (extension_of(next) != ".json") {
+        start_loading(session, next, [&session, next](const std::shared_ptr<const Scene>& motion) {
+            if (is_motion_for(*motion, session.document.scene())) {
+                std::erase(session.files, next);
+                offer_motion(session, next, motion, [&session] { take_following_motions(session); });
+            }
+        });
+    }
 }
 
-void show_model(Session& session, const std::filesystem::path& path, const Opened& opened) {
+void take_document(Session& session, const Opened& opened, bool saved) {
     session.waiting.clear();
     session.trial.reset();
-    session.markers_file = session.export_file = std::filesystem::path();
-    session.saved_recipe = {};
-    session.recovery.clear();
-    session.remains = session.recovery.remains_of(path);
-    go_to(session, Step::inspect);
-    session.document.open(path, opened.scene, opened.measures);
-    session.stage.open(opened.scene, opened.measures);
+    session.tools.stop();
+    session.tools.pieces.clear();
+    session.document.open(opened.revision, saved);
+    session.cache = opened.cache;
     session.images = opened.images;
-    session.joints = JointEditor(session.document.current());
+    session.joints = JointEditor(opened.revision);
     session.notices.dismiss_all();
-    mention_warnings(session, *opened.scene);
-    remember(session.settings, path);
+    mention_warnings(session, *opened.revision.scene);
 }
 
-void open_one_of(Session& session, std::vector<std::filesystem::path> files, std::size_t index) {
+void show_model(Session& session, const Opened& opened) {
+    session.markers_file = session.export_file = std::filesystem::path();
+    session.recovery.clear();
+    session.remains = session.recovery.remains_of(opened.revision.recipe.input);
+    go_to(session, Step::inspect);
+    take_document(session, opened, true);
+    session.stage.open(opened.revision.scene, opened.revision.measures);
+}
+
+void show_again(Session& session, const Opened& opened, bool saved) {
+    take_document(session, opened, saved);
+    show_current_revision(session);
+    session.notices.post(LogLevel::info, "Reloaded " + file_name(opened_file(session)));
+}
+
+Cast load_cast(const std::filesystem::path& file, std::size_t member, Warnings& warnings) {
+    const FileWatch watch(file);
+    RecipeFile stored = load_recipes(file);
+    if (stored.recipes.empty()) {
+        throw Error(ErrorKind::bad_input, to_utf8(file) + ": it lists no character");
+    }
+    for (Recipe& recipe : stored.recipes) {
+        recipe.input = absolute_path(recipe.input);
+    }
+    warnings = stored.warnings;
+    member %= stored.recipes.size();
+    return {file, std::move(stored.recipes), member, member, watch};
+}
+
+void open_one_of(Session& session, std::vector<std::filesystem::path> files, std::size_t index,
+                 std::size_t member = 0) {
     const std::filesystem::path path = files[index];
-    const FileWatch watch(path); // From before the read, so that a save during it is not missed.
-    const auto loaded = [=, &session](const Opened& opened) mutable {
-        if (is_motion_for(*opened.scene, session.document.scene())) {
+    Warnings warnings;
+    const Cast cast = extension_of(path) == ".json" ? load_cast(path, member, warnings) : Cast();
+    const Recipe recipe = cast.file.empty() ? recipe_for_model(session, path) : cast.recipes[cast.member];
+    for (auto [set, end] = recipe.options.equal_range("set"); !cast.file.empty() && set != end; ++set) {
+        const std::size_t equals = set->second.find('=');
+        session.plugins->parse_variable(set->second.substr(0, equals), set->second.substr(equals + 1));
+    }
+    const FileWatch watch(recipe.input); // From before the read, so that a save during it is not missed.
+    start_opening(session, recipe, true, [=, &session](const Opened& opened) mutable {
+        if (cast.file.empty() && is_motion_for(*opened.revision.scene, session.document.scene())) {
             files.erase(files.begin() + static_cast<std::ptrdiff_t>(index));
-            offer_motion(session, path, opened.scene, [&session, files] { open_files(session, files); });
+            offer_motion(session, path, opened.revision.scene, [&session, files] { open_files(session, files); });
             return;
         }
         unless_unsaved(session, "Open " + file_name(path), [=, &session] {
             session.files = files;
             session.watch = watch;
-            show_model(session, path, opened);
+            session.cast = cast;
+            show_model(session, opened);
+            session.notices.warn(warnings);
+            remember(session.settings, path);
             if (index == 0 && !session.remains) {
                 take_following_motions(session);
             }
         });
-    };
-    start_loading(session, path, session.load_options, loaded, true);
+    });
+}
+
+/// Throws where a further file would replace one of the model's.
+void check_output(const Session& session, const std::filesystem::path& path, const std::string& role) {
+    OutputPlan plan;
+    plan.add_input(session.document.path(), session.document.scene().sources);
+    plan.add_output(path, role);
 }
 
 } // namespace
@@ -137,11 +215,18 @@ std::string file_name(const std::filesystem::path& path) {
     return to_utf8(path.filename());
 }
 
+const std::filesystem::path& opened_file(const Session& session) {
+    return session.cast.file.empty() ? session.document.path() : session.cast.file;
+}
+
 void open_files(Session& session, std::vector<std::filesystem::path> files) {
     for (std::filesystem::path& file : files) {
         file = absolute_path(file);
     }
-    if (files.size() == 1 && is_marker_file(files[0]) && !session.document.path().empty()) {
+    if (!files.empty() && is_marker_file(files[0])) {
+        if (session.document.path().empty()) {
+            throw Error(ErrorKind::bad_argument, file_name(files[0]) + " is a marker file; open its model first");
+        }
         open_markers(session, files[0]);
     } else if (!files.empty()) {
         open_one_of(session, std::move(files), 0);
@@ -151,8 +236,12 @@ void open_files(Session& session, std::vector<std::filesystem::path> files) {
 void open_neighbour(Session& session, int step) {
     const std::vector<std::filesystem::path>& files = session.files;
     const auto count = static_cast<std::ptrdiff_t>(files.size());
-    const std::ptrdiff_t open = std::find(files.begin(), files.end(), session.document.path()) - files.begin();
-    if (count > 1) {
+    const std::ptrdiff_t open = std::find(files.begin(), files.end(), opened_file(session)) - files.begin();
+    if (const std::size_t members = session.cast.recipes.size(); members > 1) {
+        // A member that fails to open is passed over next time.
+        session.cast.tried = (session.cast.tried + members + step) % members;
+        open_one_of(session, {session.cast.file}, 0, session.cast.tried);
+    } else if (count > 1) {
         const auto index = static_cast<std::size_t>((open + count + step) % count);
         const std::filesystem::path path = files[index];
         open_one_of(session, files, index);
@@ -161,56 +250,74 @@ void open_neighbour(Session& session, int step) {
 }
 
 void reload(Session& session) {
-    const std::filesystem::path path = session.document.path();
-    const auto loaded = [&session, path](const Opened& opened) {
-        unless_unsaved(session, "Reload " + file_name(path) + " from disk", [&session, path, opened] {
-            session.waiting.clear();
-            session.tools.stop();
-            session.tools.pieces.clear();
-            session.document.open(path, opened.scene, opened.measures);
-            session.images = opened.images;
-            show_current_revision(session);
-            session.notices.dismiss_all();
-            session.notices.post(LogLevel::info, "Reloaded " + file_name(path));
-            mention_warnings(session, *opened.scene);
+    if (session.cast.file.empty()) {
+        build_again(session);
+        return;
+    }
+    Warnings warnings;
+    const Cast cast = load_cast(session.cast.file, session.cast.member, warnings);
+    start_opening(session, cast.recipes[cast.member], true, [=, &session](const Opened& opened) {
+        unless_unsaved(session, "Reload " + file_name(cast.file) + " from disk", [=, &session] {
+            session.cast = cast;
+            session.export_file.clear();
+            session.watch = FileWatch(opened.revision.recipe.input);
+            show_again(session, opened, true);
+            session.notices.warn(warnings);
         });
-    };
-    start_loading(session, path, session.load_options, loaded, true);
-}
-
-void add_motion_file(Session& session, const std::filesystem::path& path) {
-    start_loading(session, path, companion_options(session),
-                  [&session, path](const Opened& motion) { offer_motion(session, path, motion.scene); });
-}
-
-void try_motion_file(Session& session, const std::filesystem::path& path) {
-    start_loading(session, path, companion_options(session), [&session, path](const Opened& motion) {
-        session.shelf = takes_of(path, motion.scene);
-        try_take(session, session.shelf[0]);
     });
 }
 
-void fit_template_file(Session& session, const std::filesystem::path& path) {
-    start_loading(session, path, companion_options(session),
-                  [&session, path](const Opened& skeleton) { choose_template(session, path, skeleton.scene); });
+void build_again(Session& session) {
+    start_opening(session, session.document.current().recipe, true, [&session](const Opened& opened) {
+        auto waiting = std::move(session.waiting);
+        show_again(session, opened, !session.document.unsaved());
+        session.waiting = std::move(waiting);
+    });
+}
+
+void add_motion_file(Session& session, const std::filesystem::path& path) {
+    start_loading(session, path, [&session, path](const auto& motion) { offer_motion(session, path, motion); });
+}
+
+void try_motion_file(Session& session, const std::filesystem::path& path) {
+    start_loading(session, path, [&session, path](const auto& motion) {
+        session.shelf = shelf_of(path, motion);
+        try_motion(session, session.shelf.motions[0]);
+    });
 }
 
 void open_markers(Session& session, const std::filesystem::path& path) {
     const MarkerFile file = load_marker_file(path);
-    session.saved_recipe = file;
     session.markers_file = path;
     session.notices.warn(file.warnings);
-    use_recipe(session, session.saved_recipe);
+    use_markers(session, static_cast<const RigOptions&>(file));
 }
 
 void save_markers(Session& session, const std::filesystem::path& path) {
-    OutputPlan plan;
-    plan.add_input(session.document.path(), session.document.sources());
-    plan.add_output(path, "the marker file");
-    save_marker_file(session.document.current().recipe, path);
-    session.saved_recipe = session.document.current().recipe;
+    check_output(session, path, "the marker file");
+    save_marker_file(session.document.current().edits, path);
     session.markers_file = path;
     session.notices.post(LogLevel::info, "Saved " + to_utf8(path));
+}
+
+void save_recipe(Session& session, const std::filesystem::path& path) {
+    check_output(session, path, "the recipe");
+    Cast cast = session.cast;
+    cast.recipes.resize(std::max(cast.recipes.size(), std::size_t{1}));
+    cast.recipes[cast.member] = recipe_for_output(session, export_path(session));
+    save_recipes(cast.recipes, path);
+    std::ranges::replace(session.files, std::filesystem::path(opened_file(session)), path);
+    cast.file = path;
+    cast.watch = FileWatch(path);
+    session.cast = std::move(cast);
+    session.document.mark_saved();
+    remember(session.settings, path);
+    session.notices.post(LogLevel::info, "Saved " + to_utf8(path));
+}
+
+std::filesystem::path recipe_path(const Session& session) {
+    std::filesystem::path beside = session.document.path();
+    return session.cast.file.empty() ? beside.replace_extension(".recipe.json") : session.cast.file;
 }
 
 std::filesystem::path markers_path(const Session& session) {
@@ -221,30 +328,19 @@ std::filesystem::path markers_path(const Session& session) {
 std::filesystem::path export_path(const Session& session) {
     const std::filesystem::path& model = session.document.path();
     std::filesystem::path beside = model.parent_path() / model.stem();
-    return session.export_file.empty() ? beside += (extension_of(model) == ".glb" ? "_out.glb" : ".glb")
-                                       : session.export_file;
+    beside += extension_of(model) == ".glb" ? "_out.glb" : ".glb";
+    const std::filesystem::path& named = session.document.current().recipe.output;
+    return !session.export_file.empty() ? session.export_file : (named.empty() ? beside : named);
 }
 
 void restore_remains(Session& session) {
-    const auto change = [remains = session.remains.value_or(Remains()),
-                         formats = session.plugins->formats()](PendingEdit& draft, const Progress& progress) {
-        const auto left = std::make_shared<const Scene>(load(remains.scene));
-        if (remains.markers.empty()) {
-            draft.scene = *left;
-            start_afresh(draft, "what was restored");
-            return;
-        }
-        Revision& revision = draft.revision;
-        revision.recipe = load_marker_file(remains.markers);
-        revision.skeleton_file = remains.skeleton;
-        if (!remains.skeleton.empty()) {
-            revision.skeleton = std::make_shared<const Scene>(load(remains.skeleton, {.extra_formats = formats}));
-        }
-        revision.takes = own_takes(left);
-        refit(draft, progress);
-    };
-    session.remains.reset();
-    start_edit(session, "Restore", change);
+    if (const std::optional<Recipe> left = std::exchange(session.remains, std::nullopt)) {
+        start_edit(session, {"Restore", [recipe = *left](Revision& revision) {
+                                 const std::filesystem::path model = revision.recipe.input;
+                                 revision.recipe = recipe;
+                                 revision.recipe.input = model;
+                             }});
+    }
 }
 
 void discard_remains(Session& session) {
@@ -252,51 +348,45 @@ void discard_remains(Session& session) {
     session.recovery.discard(session.document.path());
 }
 
-void bind_to_file(Session& session, const std::filesystem::path& path) {
-    start_loading(session, path, companion_options(session),
-                  [&session](const Opened& skeleton) { bind_model(session, skeleton.scene); });
-}
-
 void export_scene(Session& session, const std::filesystem::path& path, std::function<void()> then) {
     const auto finish = [&session, path, then = std::move(then)](const Warnings& warnings) {
-        const Scene& scene = session.document.scene();
+        const Revision& current = session.document.current();
+        const Scene& scene = *current.scene;
         const std::string extension = extension_of(path);
         const bool holds_rig =
             extension == ".glb" || extension == ".gltf" || (scene.skins.empty() && scene.clips.empty());
-        if (holds_rig) {
+        session.export_file = path;
+        session.notices.warn(without(notes_of(current, warnings), current.notes));
+        session.notices.post(LogLevel::info, "Exported " + to_utf8(path));
+        if (real_path(path) == real_path(session.document.path())) {
+            // The edits are now in the model, and must not be made on it a second time.
+            Revision baked = current;
+            baked.recipe = recipe_for_model(session, path);
+            baked.recipe.options.erase("up");
+            baked.recipe.options.erase("scale");
+            session.document.open(std::move(baked));
+            session.cast = {};
+            session.watch = FileWatch(path);
+            if (!then) {
+                build_again(session);
+            }
+        } else if (holds_rig && session.cast.file.empty()) {
             session.document.mark_saved();
         }
-        if (path.parent_path() / path.stem() ==
-            session.document.path().parent_path() / session.document.path().stem()) {
-            session.watch = FileWatch(session.document.path());
-        }
-        session.export_file = path;
-        session.notices.warn(warnings);
-        session.notices.post(LogLevel::info, "Exported " + to_utf8(path));
         if (then) {
-            holds_rig ? then() : unless_unsaved(session, "Go on", then);
+            unless_unsaved(session, "Go on", then);
         }
     };
-    std::vector<std::string> loops;
-    for (const Take& take : session.document.current().takes) {
-        loops.insert(loops.end(), take.options.loop ? 1 : 0, take.name);
-    }
-    const auto write = [path, finish, loops, chosen = session.settings.finishing,
-                        scene = session.document.current().scene, opened = session.document.path(),
-                        sources = session.document.sources(), formats = session.plugins->formats()](const Progress&) {
-        OutputPlan plan;
-        plan.add_input(opened, sources);
-        plan.add_output(path, "the export", opened);
-        return [finish, warnings = save_finished(*scene, chosen, loops, path,
-                                                 {.extra_formats = formats, .plan = &plan})] { finish(warnings); };
+    const auto write = [finish, recipe = recipe_for_output(session, path),
+                        options = make_options(session)](const Progress& progress) mutable {
+        options.progress = progress;
+        return [finish, warnings = make(recipe, options).warnings] { finish(warnings); };
     };
     session.worker.start("Exporting " + file_name(path), write, false);
 }
 
 void save_screenshot(Session& session, const std::filesystem::path& path, const Picture& picture) {
-    OutputPlan plan;
-    plan.add_input(session.document.path(), session.document.sources());
-    plan.add_output(path, "the screenshot");
+    check_output(session, path, "the screenshot");
     write_file(path, encode_png(picture));
     session.notices.post(LogLevel::info, "Saved " + to_utf8(path));
 }

@@ -1,7 +1,8 @@
 #include "fit_actions.h"
 
-#include "bind_pose.h"
 #include "edit_job.h"
+
+#include <sinew/files.h>
 
 #include <fmt/format.h>
 
@@ -16,24 +17,30 @@ constexpr float off_midline = 0.03F; // Of the size. A chain that ends nearer to
 
 void start_refit(Session& session, const std::string& label, std::function<void(Revision&)> change,
                  std::function<void()> then = {}) {
-    const auto job = [change = std::move(change)](PendingEdit& draft, const Progress& progress) {
-        if (!draft.revision.fitting) { // Its corrections were for the joints that came with the file.
-            draft.revision.recipe = {};
+    const auto job = [change = std::move(change)](Revision& revision) {
+        if (!revision.fitting) { // Its corrections were for joints that came from a file.
+            own_edits(revision) = {};
+            set_task(revision.recipe, Task::rig);
         }
-        change(draft.revision);
-        refit(draft, progress);
+        change(revision);
     };
-    start_edit(session, label, job, std::move(then));
+    start_edit(session, {.label = label, .change = job, .then = std::move(then), .refits = true});
 }
 
-void forget_joints(RigOptions& recipe) {
-    recipe.markers.clear();
-    recipe.corrections.removed_chains.clear();
+/// A direction of the rigged scene, in the space of the markers.
+glm::vec3 marker_direction(const Revision& revision, const glm::vec3& way) {
+    const glm::quat back = glm::conjugate(revision.placement.rotation);
+    return glm::round(back * way * 1000.0F) / 1000.0F;
 }
 
-void pin(RigOptions& recipe, const Marker& marker) {
-    std::erase_if(recipe.markers, [&](const Marker& old) { return old.joint == marker.joint; });
-    recipe.markers.push_back(marker);
+void forget_joints(RigOptions& edits) {
+    edits.markers.clear();
+    edits.corrections.removed_chains.clear();
+}
+
+void pin(RigOptions& edits, const Marker& marker) {
+    std::erase_if(edits.markers, [&](const Marker& old) { return old.joint == marker.joint; });
+    edits.markers.push_back(marker);
 }
 
 /// What one edit does to chains.
@@ -43,14 +50,17 @@ struct ChainEdit {
     std::vector<Marker> added{};
 
     void operator()(Revision& revision) const {
-        RigOptions& recipe = revision.recipe;
-        std::erase_if(recipe.markers, [&](const Marker& old) { return std::ranges::count(unpinned, old.joint) > 0; });
-        std::vector<std::string>& gone = recipe.corrections.removed_chains;
+        RigOptions& edits = own_edits(revision);
+        // The joints were placed for the way that it stands now. A new marker must not make it read another way.
+        edits.corrections.up = edits.corrections.up.value_or(marker_direction(revision, {0, 1, 0}));
+        edits.corrections.front = edits.corrections.front.value_or(marker_direction(revision, {0, 0, 1}));
+        std::erase_if(edits.markers, [&](const Marker& old) { return std::ranges::count(unpinned, old.joint) > 0; });
+        std::vector<std::string>& gone = edits.corrections.removed_chains;
         for (const std::string& joint : removed) {
             gone.insert(gone.end(), std::ranges::count(gone, joint) == 0 ? 1 : 0, joint);
         }
         for (const Marker& marker : added) {
-            pin(recipe, marker);
+            pin(edits, marker);
         }
     }
 };
@@ -153,45 +163,48 @@ void rig_model(Session& session) {
 
 void choose_template(Session& session, const std::string& name) {
     start_refit(session, "Choose a template", [name](Revision& revision) {
-        forget_joints(revision.recipe);
-        revision.recipe.template_name = name;
-        revision.skeleton = nullptr;
+        const bool is_file = to_path(name).has_extension();
+        forget_joints(own_edits(revision));
+        own_edits(revision).template_name = is_file ? "" : name;
+        revision.recipe.options.erase("template");
+        if (is_file) {
+            revision.recipe.options.emplace("template", name);
+        }
     });
 }
 
-void choose_template(Session& session, const std::filesystem::path& file, std::shared_ptr<const Scene> skeleton) {
-    start_refit(session, "Choose a template", [file, skeleton = std::move(skeleton)](Revision& revision) {
-        forget_joints(revision.recipe);
-        revision.recipe.template_name.clear();
-        revision.skeleton = skeleton;
-        revision.skeleton_file = file;
-    });
+std::filesystem::path template_file(const Revision& revision) {
+    const std::filesystem::path file = to_path(value_of(revision.recipe.options, "template"));
+    return file.has_extension() ? file : std::filesystem::path();
 }
 
 void turn_model(Session& session, const glm::vec3& up, const glm::vec3& front) {
     const Revision& current = session.document.current();
-    const glm::quat back = glm::conjugate((current.fitting ? current.fitting->placement : Transform()).rotation);
-    const auto tidy = [&](const glm::vec3& way) { return glm::round(back * way * 1000.0F) / 1000.0F; };
-    start_refit(session, "Turn", [up = tidy(up), front = tidy(front)](Revision& revision) {
-        forget_joints(revision.recipe);
-        revision.recipe.corrections.up = up;
-        revision.recipe.corrections.front = front;
-    });
+    start_refit(session, "Turn",
+                [up = marker_direction(current, up), front = marker_direction(current, front)](Revision& revision) {
+                    RigOptions& edits = own_edits(revision);
+                    forget_joints(edits);
+                    edits.corrections.up = up;
+                    edits.corrections.front = front;
+                });
 }
 
-void use_recipe(Session& session, RigOptions recipe) {
+void use_markers(Session& session, RigOptions markers) {
     start_refit(
-        session, "Open markers", [recipe = std::move(recipe)](Revision& revision) { revision.recipe = recipe; },
+        session, "Open markers", [markers = std::move(markers)](Revision& revision) { own_edits(revision) = markers; },
         [&session] { go_to(session, Step::fit); });
 }
 
 void set_height(Session& session, std::optional<float> metres) {
-    start_refit(session, "Set the height", [metres](Revision& revision) { revision.recipe.height = metres; });
+    start_refit(session, "Set the height", [metres](Revision& revision) {
+        own_edits(revision).height = metres;
+        revision.recipe.options.erase("height");
+    });
 }
 
 void use_pieces_as(Session& session, PieceUse use) {
     start_refit(session, "Sort pieces", [use, places = picked_places(session)](Revision& revision) {
-        std::vector<PieceCorrection>& pieces = revision.recipe.corrections.pieces;
+        std::vector<PieceCorrection>& pieces = own_edits(revision).corrections.pieces;
         for (const glm::vec3& place : places) {
             std::erase_if(pieces, [&](const PieceCorrection& old) { return old.place == place; });
             pieces.push_back({place, use});
@@ -205,27 +218,22 @@ void keep_moved_joints(Session& session) {
         return;
     }
     const std::string label = "Move " + moved[0].name;
-    if (const Revision& current = session.document.current(); current.fitting) {
-        ChainEdit edit;
-        for (const Handle& handle : moved) {
-            edit.added.push_back({handle.name, to_marker_space(current, handle.position)});
-        }
+    const Revision& current = session.document.current();
+    ChainEdit edit;
+    for (const Handle& handle : moved) {
+        const bool named = std::ranges::count(current.scene->nodes, handle.name, &Node::name) == 1;
+        edit.added.push_back({named || current.fitting ? handle.name : fmt::format("#{}", handle.node),
+                              to_marker_space(current, handle.position)});
+    }
+    if (current.fitting) {
         start_refit(session, label, edit);
         return;
     }
-    start_edit(session, label, [moved = std::move(moved)](PendingEdit& draft, const Progress&) {
-        const std::vector<Node>& nodes = draft.scene.nodes;
-        std::map<Index, glm::vec3> places;
-        for (const Handle& handle : moved) { // An edit that came between may have renumbered the nodes.
-            const bool same = handle.node < std::ssize(nodes) &&
-                              name_or(nodes[handle.node].name, "Joint", handle.node) == handle.name;
-            places[same ? handle.node : find_node(draft.scene, handle.name)] = handle.position;
-        }
-        places.erase(none);
-        move_in_bind_pose(draft.scene, places);
-        draft.revision.changed_rig = "moving the file's own joints";
-        draft.revision.stale_weights = true;
-    });
+    start_edit(session, {label, [edit](Revision& revision) {
+                             for (const Marker& marker : edit.added) {
+                                 pin(own_edits(revision), marker);
+                             }
+                         }});
 }
 
 void drop_joint(Session& session, Index handle, const glm::vec3& view, bool branch) {

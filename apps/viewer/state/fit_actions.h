@@ -11,21 +11,23 @@ namespace sinew::viewer {
 void rig_model(Session& session);
 
 /// Each of these forgets the markers and the deleted chains, which were for another reading of the body. An empty name
-/// takes the template that fits best.
+/// takes the template that fits best, and one with an extension is a file.
 void choose_template(Session& session, const std::string& name);
-void choose_template(Session& session, const std::filesystem::path& file, std::shared_ptr<const Scene> skeleton);
 void turn_model(Session& session, const glm::vec3& up, const glm::vec3& front);
 
-/// Takes what a marker file holds in place of the recipe.
-void use_recipe(Session& session, RigOptions recipe);
+/// The file whose skeleton is fitted, or empty.
+[[nodiscard]] std::filesystem::path template_file(const Revision& revision);
+
+/// Takes what a marker file holds in place of the edits so far.
+void use_markers(Session& session, RigOptions markers);
 
 void set_height(Session& session, std::optional<float> metres);
 
 /// Says what the picked pieces are.
 void use_pieces_as(Session& session, PieceUse use);
 
-/// Makes an edit of what has moved in `Session::joints`: markers where the skeleton was fitted here, and otherwise a
-/// new bind pose with the old weights.
+/// Makes an edit of what has moved in `Session::joints`: each joint gets a marker. A skeleton that came with the
+/// file keeps its weights.
 void keep_moved_joints(Session& session);
 
 /// Ends a drag that was seen along `view`. A joint that has left the body in depth goes back to its middle.

@@ -3,6 +3,7 @@
 #include <sinew/animation.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace sinew::viewer {
@@ -45,7 +46,7 @@ void JointEditor::add_handles(const Revision& revision, std::vector<Index>& hand
                                 .node = index,
                                 .position = translation(model[index]),
                                 .parent = above,
-                                .pinned = std::ranges::count(revision.recipe.markers, node.name, &Marker::joint) > 0});
+                                .pinned = std::ranges::count(revision.edits.markers, node.name, &Marker::joint) > 0});
         }
     }
 }
@@ -93,6 +94,27 @@ void JointEditor::read_anatomy(std::span<const JointChain> chains, std::span<con
         left_ = glm::normalize(across);
         midline_ = glm::dot(glm::vec3(middle) / middle.w, left_);
     }
+}
+
+std::vector<Index> JointEditor::listed_chains() const {
+    const auto rank = [&](Index index) {
+        int depth = 0;
+        for (Index chain = index; chain != none && !chains_[chain].backbone; ++depth) {
+            const Index above = handles_[chains_[chain].handles[0]].parent;
+            chain = above == none ? none : handles_[above].chain;
+        }
+        const std::string_view name = chains_[index].name;
+        const std::size_t side = name.starts_with("left ") || name.starts_with("right ") ? name.find(' ') + 1 : 0;
+        return std::tuple(depth, depth == 0 ? "" : name.substr(side), depth == 0 ? "" : name);
+    };
+    std::vector<Index> listed;
+    for (Index i = 0; i < std::ssize(chains_); ++i) {
+        if (!chains_[i].handles.empty()) {
+            listed.push_back(i);
+        }
+    }
+    std::ranges::stable_sort(listed, {}, rank);
+    return listed;
 }
 
 Index JointEditor::find(std::string_view name) const {

@@ -32,6 +32,10 @@ public:
     [[nodiscard]] const std::vector<Handle>& handles() const { return handles_; }
     [[nodiscard]] const std::vector<HandleChain>& chains() const { return chains_; }
 
+    /// The chains that have joints: the backbone, what hangs from it, and what hangs from that, each by name. Neither a
+    /// doubt nor a new fit changes the order.
+    [[nodiscard]] std::vector<Index> listed_chains() const;
+
     /// The handle of that name, or `none`.
     [[nodiscard]] Index find(std::string_view name) const;
 

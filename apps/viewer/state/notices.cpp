@@ -6,6 +6,11 @@
 
 namespace sinew::viewer {
 
+Warnings without(Warnings warnings, const Warnings& known) {
+    std::erase_if(warnings, [&](const Warning& warning) { return std::ranges::count(known, warning) > 0; });
+    return warnings;
+}
+
 void Notices::post(LogLevel level, std::string_view text) {
     constexpr std::size_t most_shown = 4;
     if (listener_) {

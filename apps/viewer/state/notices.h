@@ -8,6 +8,9 @@
 
 namespace sinew::viewer {
 
+/// The warnings that are not yet `known`.
+[[nodiscard]] Warnings without(Warnings warnings, const Warnings& known);
+
 struct Notice {
     LogLevel level;
     std::string text;

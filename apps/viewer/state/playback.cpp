@@ -3,21 +3,46 @@
 #include <sinew/clips.h>
 
 #include <algorithm>
+#include <array>
 
 namespace sinew::viewer {
 namespace {
 
 constexpr float fade_seconds = 0.3F;
 
+/// The coarsest grid on which all the keys lie. Where keys have been dropped, it is finer than their shortest gap.
 float key_rate(const Clip& clip) {
-    float rate = 0;
+    constexpr float least_rate = 10; // Keys that are further apart are poses, not frames.
+    constexpr float most_rate = 241;
+    constexpr float slack = 0.05F; // Frames.
+    std::vector<float> times;
     for (const Track& track : clip.tracks) {
-        if (track.times.size() > 2) {
-            const auto intervals = static_cast<float>(track.times.size() - 1);
-            rate = std::max(rate, intervals / (track.times.back() - track.times.front()));
+        times.insert(times.end(), track.times.begin(), track.times.end());
+    }
+    std::ranges::sort(times);
+    const float length = times.empty() ? 0 : times.back() - times.front();
+    const auto same_frame = [](float a, float b) { return b - a < 0.5F / most_rate; };
+    times.erase(std::unique(times.begin(), times.end(), same_frame), times.end());
+    const auto fits = [&](float rate) {
+        return std::ranges::all_of(
+            times, [&](float time) { return std::abs(std::remainder((time - times[0]) * rate, 1.0F)) < slack; });
+    };
+    float gap = length;
+    for (std::size_t i = 1; i < times.size(); ++i) {
+        gap = std::min(gap, times[i] - times[i - 1]);
+    }
+    const int most_parts = gap * least_rate < 1.01F ? static_cast<int>(gap * most_rate) : 0;
+    for (int count = 1; count <= most_parts; ++count) {
+        const auto parts = static_cast<float>(count);
+        for (const float rate : {std::round(parts / gap), std::round(parts * length / gap) / length}) {
+            if (fits(rate)) {
+                return rate;
+            }
         }
     }
-    return rate < 23 ? 30 : std::min(std::round(rate), 240.0F);
+    constexpr std::array usual{30.0F, 24.0F, 25.0F, 60.0F, 50.0F};
+    const auto* const found = std::ranges::find_if(usual, fits);
+    return found == usual.end() ? usual[0] : *found;
 }
 
 } // namespace

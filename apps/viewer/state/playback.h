@@ -16,8 +16,11 @@ public:
     [[nodiscard]] float time() const { return time_; }
     [[nodiscard]] float length() const { return length_; }
 
-    /// The clip's own keys a second, or 30 where they are too sparse to tell.
+    /// The frames a second on which the clip was keyed, or 30 where its keys are too sparse to tell.
     [[nodiscard]] float frame_rate() const { return frame_rate_; }
+
+    /// The number that the clip's author saw at that time: a first key on frame 1 counts as 1.
+    [[nodiscard]] float frame_at(float time) const { return std::round((start_ + time) * frame_rate_); }
 
     /// Whether `advance` would change the pose.
     [[nodiscard]] bool moving() const { return (playing && length_ > 0) || fade_ > 0; }

@@ -32,6 +32,9 @@ void apply_posing(const Posing& posing, std::span<const glm::vec3> bends, Pose& 
             pose.locals[node].rotation *= glm::angleAxis(share * posing.test_angle, bends[node] / share);
         }
     }
+    for (const auto& [node, shift] : posing.shifts) {
+        pose.locals[node].translation += shift;
+    }
     for (const auto& [node, angles] : posing.turns) {
         pose.locals[node].rotation *= glm::quat(angles);
     }

@@ -9,7 +9,8 @@
 namespace sinew::viewer {
 
 struct Posing {
-    std::map<Index, glm::vec3> turns{}; ///< By node: radians about its own X, then Y, then Z.
+    std::map<Index, glm::vec3> turns{};  ///< By node: radians about its own X, then Y, then Z.
+    std::map<Index, glm::vec3> shifts{}; ///< By node: a step in its parent's space.
     std::map<std::pair<Index, std::size_t>, float>
         morphs{}; ///< By node and target: a weight that overrides the clip's.
     bool test_pose = false;

@@ -211,8 +211,13 @@ void poll_files(Session& session) {
         }
     }
     session.recovery.update(session.document);
-    if (can_edit(session) && !session.question && !session.remains && session.watch.changed()) {
+    if (!can_edit(session) || session.question || session.remains) {
+        return;
+    }
+    if (session.cast.watch.changed()) {
         reload(session);
+    } else if (session.watch.changed()) {
+        build_again(session);
     }
 }
 

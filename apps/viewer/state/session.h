@@ -24,13 +24,28 @@ struct Question {
     std::function<void()> proceed;
 };
 
+/// A file's clips, to choose from.
+struct Shelf {
+    std::shared_ptr<const Scene> scene{};
+    std::vector<RecipeItem> motions{}; ///< One for each clip.
+};
+
+/// The recipe file that the document was read from, or last saved to.
+struct Cast {
+    std::filesystem::path file{};
+    std::vector<Recipe> recipes{};
+    std::size_t member = 0; ///< The one that is open.
+    std::size_t tried = 0;  ///< The one that was last stepped to.
+    FileWatch watch{};
+};
+
 struct Session {
     /// Starts the plugins, but for those that the settings disable. It opens none of the files.
     Session(const ViewerOptions& options, Settings remembered, const NativeWindow& window,
             std::filesystem::path recovery_folder = {});
 
     Settings settings;
-    LoadOptions load_options;
+    OptionValues load_options; ///< For each model that is opened.
     BindOptions bind_options;
 
     Notices notices;
@@ -40,14 +55,15 @@ struct Session {
     std::shared_ptr<const DecodedImages> images; ///< Of a model that has just been opened, until it is drawn.
     Step step = Step::inspect;
     Tools tools;
-    JointEditor joints;                 ///< Of the current revision.
-    std::optional<Revision> trial;      ///< Shown in place of that, and in no history.
-    std::vector<Take> shelf;            ///< A file's clips, to choose from.
-    std::filesystem::path markers_file; ///< The last that was opened or saved,
-    RigOptions saved_recipe;            ///< and what it holds.
+    JointEditor joints;            ///< Of the current revision.
+    std::optional<Revision> trial; ///< Shown in place of that, and in no history.
+    Shelf shelf;
+    Cast cast;
+    std::shared_ptr<StepCache> cache;   ///< Only the worker's job uses it.
+    std::filesystem::path markers_file; ///< The last that was opened or saved.
     std::filesystem::path export_file;  ///< The last that was written.
     Recovery recovery;
-    std::optional<Remains> remains;            ///< Of earlier work on the open model, while they are offered.
+    std::optional<Recipe> remains;             ///< Of earlier work on the open model, while they are offered.
     std::deque<std::function<void()>> waiting; ///< Edits that were made while a job ran.
     FileWatch watch;
     std::vector<std::filesystem::path> files; ///< Those that were given together, to step through.

@@ -1,15 +1,20 @@
 #include "settings.h"
 
 #include <sinew/files.h>
+#include <sinew/json.h>
 
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <fstream>
+#include <sstream>
 
 namespace sinew::viewer {
 namespace {
 
 constexpr int settings_version = 1;
+constexpr std::size_t widest_window = 65536; // Pixels.
 
 /// The keys are part of the file's format: add to them, but never rename one or change its meaning.
 template <typename AnySettings, typename Visit>
@@ -28,14 +33,58 @@ void each_setting(AnySettings& settings, const Visit& visit) {
     visit("finishing", settings.finishing);
 }
 
-/// An empty object where there is no file, and no object where it is damaged.
-nlohmann::json read_settings_json(const std::filesystem::path& path) {
+/// An empty object where there is no file, and null where it is damaged.
+std::unique_ptr<JsonDocument> read_settings_json(const std::filesystem::path& path) {
     std::error_code missing;
-    if (!std::filesystem::is_regular_file(path, missing)) {
-        return nlohmann::json::object();
+    std::ostringstream text;
+    if (std::filesystem::is_regular_file(path, missing)) {
+        text << std::ifstream(path, std::ios::binary).rdbuf();
+    } else {
+        text << "{}";
     }
-    std::ifstream file(path, std::ios::binary);
-    return nlohmann::json::parse(file, nullptr, false);
+    try {
+        auto document = std::make_unique<JsonDocument>(text.str(), to_utf8(path));
+        return document->root().is_object() ? std::move(document) : nullptr;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+template <typename Value>
+Value setting_from(const Json& json) {
+    Value value{};
+    if constexpr (std::is_same_v<Value, bool>) {
+        value = json.boolean(false);
+    } else if constexpr (std::is_same_v<Value, int>) {
+        value = static_cast<int>(std::min(json.count(), widest_window));
+    } else if constexpr (std::is_same_v<Value, float>) {
+        value = json.number(0);
+    } else if constexpr (std::is_same_v<Value, std::vector<std::string>>) {
+        for (const Json& item : json.items()) {
+            value.emplace_back(item.text());
+        }
+    } else {
+        for (const std::string& key : json.keys()) {
+            value[key] = json[key.c_str()].text();
+        }
+    }
+    return value;
+}
+
+template <typename Value>
+std::string setting_text(const Value& value) {
+    if constexpr (std::is_arithmetic_v<Value>) {
+        return fmt::format("{}", value);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+        return json_string(value);
+    } else if constexpr (requires { value.first; }) {
+        return json_string(value.first) + ": " + json_string(value.second);
+    } else {
+        std::vector<std::string> items(value.size());
+        std::ranges::transform(value, items.begin(), setting_text<typename Value::value_type>);
+        const std::string list = fmt::format("{}", fmt::join(items, ", "));
+        return std::is_same_v<Value, std::vector<std::string>> ? "[" + list + "]" : "{" + list + "}";
+    }
 }
 
 } // namespace
@@ -57,15 +106,17 @@ std::filesystem::path settings_path() {
 
 Settings load_settings(const std::filesystem::path& path, Warnings& warnings) {
     Settings settings;
-    const nlohmann::json stored = read_settings_json(path);
-    if (!stored.is_object()) {
+    const std::unique_ptr<JsonDocument> stored = read_settings_json(path);
+    if (!stored) {
         warnings.push_back({WarningKind::repaired, to_utf8(path) + ": not a JSON object; using the default settings"});
         return settings;
     }
     each_setting(settings, [&]<typename Value>(const char* key, Value& value) {
         try {
-            value = stored.value(key, value);
-        } catch (const nlohmann::json::exception&) {
+            if (const Json json = stored->root()[key]) {
+                value = setting_from<Value>(json);
+            }
+        } catch (const Error&) {
             warnings.push_back(
                 {WarningKind::repaired, to_utf8(path) + ": \"" + key + "\" has the wrong type; using its default"});
         }
@@ -77,16 +128,22 @@ Settings load_settings(const std::filesystem::path& path, Warnings& warnings) {
 void save_settings(const Settings& settings, const std::filesystem::path& path) {
     std::error_code shows_in_the_write;
     std::filesystem::create_directories(path.parent_path(), shows_in_the_write);
-    nlohmann::json stored = read_settings_json(path);
-    if (!stored.is_object()) {
+    std::map<std::string, std::string> members{{"version", std::to_string(settings_version)}};
+    if (const std::unique_ptr<JsonDocument> stored = read_settings_json(path)) {
+        for (const auto& [key, value] : stored->root().members()) {
+            if (key != "version" || (value.is_number() && value.number(0) > settings_version)) {
+                members[std::string(key)] = value.raw();
+            }
+        }
+    } else {
         std::filesystem::rename(path, std::filesystem::path(path) += ".bak", shows_in_the_write);
-        stored = nlohmann::json::object();
     }
-    if (!stored["version"].is_number_integer() || stored["version"] < settings_version) {
-        stored["version"] = settings_version;
+    each_setting(settings, [&](const char* key, const auto& value) { members[key] = setting_text(value); });
+    std::string text;
+    for (const auto& [key, value] : members) {
+        text += fmt::format("{}\n  {}: {}", text.empty() ? "{" : ",", json_string(key), value);
     }
-    each_setting(settings, [&](const char* key, const auto& value) { stored[key] = value; });
-    write_file(path, stored.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+    write_file(path, text + "\n}\n");
 }
 
 } // namespace sinew::viewer

@@ -1,4 +1,4 @@
-// What the viewer remembers between runs. docs/viewer.md gives the file's format.
+// What the viewer remembers between runs. docs/reference/viewer.md gives the file's format.
 #pragma once
 
 #include <sinew/error.h>
@@ -20,7 +20,7 @@ struct Settings {
     std::vector<std::string> recent_files{};        ///< The latest first.
     std::vector<std::string> disabled_plugins{};    ///< Paths.
     bool draft = true;                              ///< Whether a slow device draws coarsely while things move.
-    std::map<std::string, std::string> finishing{}; ///< See finishing_choices.h.
+    std::map<std::string, std::string> finishing{}; ///< The options under Export, for the next model.
 
     bool operator==(const Settings&) const = default;
 };

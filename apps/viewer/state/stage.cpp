@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <sinew/dressing.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -48,6 +50,16 @@ const Survey* Stage::survey(bool wait) {
         scene_, [scene = scene_, measures = measures_] { return survey_of(*scene, measures->bends); }, wait);
 }
 
+const std::vector<std::string>* Stage::sockets() {
+    return sockets_.get(scene_, [scene = scene_] {
+        std::vector<std::string> names;
+        for (const Socket& socket : find_sockets(*scene)) {
+            names.push_back(socket.name);
+        }
+        return names;
+    });
+}
+
 bool Stage::in_bind_pose() const {
     return bound && playback.clip() == none && !posing.test_pose && posing.turns.empty();
 }
@@ -81,6 +93,7 @@ void Stage::revise(std::shared_ptr<const Scene> scene, std::shared_ptr<const Mea
         }
     }
     posing.morphs.clear();
+    posing.shifts.clear();
     update_pose();
 
     // A model that was turned upright or rescaled would be lost from view.
@@ -144,7 +157,7 @@ glm::vec3 Stage::joint_centre() const {
 }
 
 void Stage::follow() {
-    if (posing.turns.empty() && !posing.test_pose) {
+    if (!bound && posing.turns.empty() && !posing.test_pose) {
         orbit.follow(joint_centre() - framed_centre_);
     }
 }

@@ -42,8 +42,11 @@ public:
     [[nodiscard]] const Survey* survey(bool wait = false);
     [[nodiscard]] const Survey& await_survey() { return *survey(true); }
 
-    /// Whether a survey or a clip's bounds are on their way.
-    [[nodiscard]] bool measuring() const { return surveys_.busy() || clips_.busy(); }
+    /// The names of the body's sockets, in the same way.
+    [[nodiscard]] const std::vector<std::string>* sockets();
+
+    /// Whether one of those, or a clip's bounds, is on its way.
+    [[nodiscard]] bool measuring() const { return surveys_.busy() || sockets_.busy() || clips_.busy(); }
 
     /// Whether the pose is the bind pose.
     [[nodiscard]] bool in_bind_pose() const;
@@ -63,6 +66,7 @@ private:
     std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
     std::shared_ptr<const Measures> measures_ = std::make_shared<Measures>();
     Background<std::shared_ptr<const Scene>, Survey> surveys_;
+    Background<std::shared_ptr<const Scene>, std::vector<std::string>> sockets_;
     Background<std::pair<std::shared_ptr<const Scene>, Index>, Bounds> clips_;
     std::optional<SpringSolver> springs_;
     float posed_time_ = 0; ///< Of the clip, in `pose_`.

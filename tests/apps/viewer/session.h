@@ -1,6 +1,7 @@
 // A session without a window or plugins, for tests.
 #pragma once
 
+#include "state/edit_actions.h"
 #include "state/file_actions.h"
 
 #include "support/scratch.h"
@@ -30,7 +31,18 @@ protected:
         finish_jobs();
     }
 
-    void edit() { commit(session, {std::make_shared<const Scene>(session.document.scene()), "Edit"}); }
+    void edit() {
+        set_job_option(session, find_option("height", in_convert), {"5"});
+        finish_jobs();
+    }
+
+    /// As another program would.
+    void rewrite(std::string_view name, std::string_view text) {
+        scratch.write(name, text);
+        poll_files(session);
+        poll_files(session);
+        finish_jobs();
+    }
 
     [[nodiscard]] std::size_t triangles() const {
         return session.document.scene().meshes.at(0).primitives.at(0).indices.size() / 3;

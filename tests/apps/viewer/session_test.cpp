@@ -44,22 +44,55 @@ TEST_F(ViewerSession, ACancelledJobChangesNothing) {
     EXPECT_EQ(last_notice(), "Cancelled");
 }
 
-TEST_F(ViewerSession, AChangedFileReloadsButAsksFirstWhereThatLosesEdits) {
-    const auto save_and_poll = [this](std::string_view text) {
-        scratch.write("a.obj", text);
-        poll_files(session);
-        poll_files(session);
-        finish_jobs();
-    };
+TEST_F(ViewerSession, AChangedModelIsReadAgainAndKeepsItsEdits) {
     open({scratch.write("a.obj", one_triangle)});
-    save_and_poll(two_triangles);
-    EXPECT_EQ(triangles(), 2U);
     edit();
-    save_and_poll(one_triangle);
+    rewrite("a.obj", two_triangles);
     EXPECT_EQ(triangles(), 2U);
+    EXPECT_TRUE(session.document.unsaved());
+    export_scene(session, scratch / "a.glb");
+    finish_jobs();
+    const Scene exported = load(scratch / "a.glb");
+    EXPECT_NEAR(bounds(exported, default_pose(exported)).size().y, 5, 1e-4F);
+}
+
+TEST_F(ViewerSession, AChangedRecipeReloadsButAsksFirstWhereThatLosesEdits) {
+    scratch.write("two.obj", two_triangles);
+    open({scratch.write("a.obj", one_triangle)});
+    save_recipe(session, scratch / "a.json");
+    edit();
+    const Recipe other{.input = scratch / "two.obj", .task = Task::convert};
+    rewrite("a.json", recipes_to_json({&other, 1}, scratch / "a.json"));
+    EXPECT_EQ(triangles(), 1U);
     ASSERT_TRUE(session.question);
     session.question.value_or(Question{}).proceed();
-    EXPECT_EQ(triangles(), 1U);
+    EXPECT_EQ(triangles(), 2U);
+}
+
+TEST_F(ViewerSession, SavingOneOfACastKeepsTheOthers) {
+    const std::vector<Recipe> cast{
+        {.input = scratch.write("a.obj", one_triangle), .output = scratch / "a.glb", .task = Task::convert},
+        {.input = scratch.write("b.obj", two_triangles), .output = scratch / "b.glb", .task = Task::convert}};
+    save_recipes(cast, scratch / "cast.json");
+    open({scratch / "cast.json"});
+    open_neighbour(session, 1);
+    finish_jobs();
+    EXPECT_EQ(triangles(), 2U);
+    edit();
+    save_recipe(session, recipe_path(session));
+    EXPECT_FALSE(session.document.unsaved());
+    const std::vector<Recipe> saved = load_recipes(scratch / "cast.json").recipes;
+    ASSERT_EQ(saved.size(), 2U);
+    EXPECT_TRUE(saved[0].options.empty());
+    EXPECT_TRUE(saved[1].options.contains("height"));
+    EXPECT_EQ(file_name(saved[1].output), "b.glb");
+}
+
+TEST_F(ViewerSession, TheChoicesOfAnEarlierReleaseApplyToTheNextModel) {
+    session.settings.finishing = {{"for", "godot"}, {"root", "no"}, {"fps", "24"}, {"unheard-of", "1"}};
+    open({scratch.write("a.obj", one_triangle)});
+    EXPECT_EQ(session.document.current().recipe.options,
+              (OptionValues{{"for", "godot"}, {"fps", "24"}, {"root", "false"}}));
 }
 
 TEST_F(ViewerSession, SteppingThroughFilesPassesOverABrokenOne) {
@@ -122,6 +155,7 @@ TEST_F(ViewerSession, OnlyAnExportThatHoldsTheRigCountsAsSaving) {
     poll_files(session);
     poll_files(session);
     EXPECT_FALSE(session.worker.busy()) << "its own export is no reason to reload";
+    EXPECT_TRUE(session.document.current().recipe.options.empty()) << "the model now has the edit";
 }
 
 TEST_F(ViewerSession, NeitherAnExportNorAScreenshotReplacesTheModelsFiles) {

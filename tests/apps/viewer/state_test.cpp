@@ -1,6 +1,7 @@
 // The parts of the viewer's state, each on its own.
 #include "state/document.h"
 #include "state/file_watch.h"
+#include "state/flipbook.h"
 #include "state/pacing.h"
 #include "state/settings.h"
 #include "state/stage.h"
@@ -12,8 +13,9 @@
 namespace sinew::viewer {
 namespace {
 
-std::shared_ptr<const Scene> scene_of_bytes(std::size_t bytes) {
-    return std::make_shared<const Scene>(Scene{.images = {{.bytes = std::vector<std::uint8_t>(bytes)}}});
+Revision revision_of_bytes(std::size_t bytes) {
+    return {.scene = std::make_shared<const Scene>(Scene{.images = {{.bytes = std::vector<std::uint8_t>(bytes)}}}),
+            .recipe = {.input = "a.glb"}};
 }
 
 /// One node, which the first clip slides from X = 0 to 2 in two seconds, and the second holds at X = 10.
@@ -36,9 +38,9 @@ glm::vec2 in_picture(const Orbit& orbit, const glm::vec3& point) {
 
 TEST(Document, IsUnsavedOnlyAwayFromTheSavedRevision) {
     Document document;
-    document.open("a.glb", scene_of_bytes(1));
+    document.open(revision_of_bytes(1));
     EXPECT_FALSE(document.unsaved());
-    document.commit({scene_of_bytes(2), "Edit"});
+    document.commit(revision_of_bytes(2));
     EXPECT_TRUE(document.unsaved());
     document.undo();
     EXPECT_FALSE(document.unsaved());
@@ -51,10 +53,10 @@ TEST(Document, IsUnsavedOnlyAwayFromTheSavedRevision) {
 
 TEST(Document, ANewEditDropsWhatCouldBeRedone) {
     Document document;
-    document.open("a.glb", scene_of_bytes(1));
-    document.commit({scene_of_bytes(2), "First"});
+    document.open(revision_of_bytes(1));
+    document.commit(revision_of_bytes(2));
     document.undo();
-    document.commit({scene_of_bytes(3), "Second"});
+    document.commit(revision_of_bytes(3));
     EXPECT_EQ(document.redoable(), nullptr);
     document.undo();
     EXPECT_EQ(document.scene().images[0].bytes.size(), 1U);
@@ -63,9 +65,9 @@ TEST(Document, ANewEditDropsWhatCouldBeRedone) {
 
 TEST(Document, ForgetsTheOldestPastItsMemoryButKeepsOneUndo) {
     Document document(100);
-    document.open("a.glb", scene_of_bytes(500));
-    document.commit({scene_of_bytes(600), "First"});
-    document.commit({scene_of_bytes(700), "Second"});
+    document.open(revision_of_bytes(500));
+    document.commit(revision_of_bytes(600));
+    document.commit(revision_of_bytes(700));
     document.undo();
     EXPECT_EQ(document.scene().images[0].bytes.size(), 600U);
     EXPECT_EQ(document.undoable(), nullptr);
@@ -96,6 +98,44 @@ TEST(Playback, StepsByWholeFramesAndWraps) {
     EXPECT_FLOAT_EQ(playback.time(), 4 / 30.0F);
     playback.step(-5);
     EXPECT_FLOAT_EQ(playback.time(), 2);
+}
+
+TEST(Playback, CountsTheFramesOnWhichTheClipWasKeyed) {
+    const auto keyed = [](float rate, std::vector<float> frames) {
+        Scene scene{.nodes = {{}}, .clips = {{"", {{.node = 0, .values = std::vector<float>(3 * frames.size())}}}}};
+        for (float& frame : frames) {
+            frame /= rate;
+        }
+        scene.clips[0].tracks[0].times = frames;
+        Playback playback;
+        playback.cut_to(scene, 0);
+        return std::array{playback.frame_rate(), playback.frame_at(0), playback.frame_at(playback.length())};
+    };
+    using Counts = std::array<float, 3>;
+    EXPECT_EQ(keyed(12, {0, 1, 2, 3, 4}), (Counts{12, 0, 4}));
+    EXPECT_EQ(keyed(24, {1, 2, 3, 30, 48}), (Counts{24, 1, 48}));
+    EXPECT_EQ(keyed(60, {0, 2, 5, 90}), (Counts{60, 0, 90}));
+    EXPECT_EQ(keyed(25, {0, 12, 37}), (Counts{25, 0, 37}));
+    EXPECT_EQ(keyed(29.97F, {0, 1, 2, 3000})[2], 3000);
+}
+
+TEST(Flipbook, AWalkStaysInItsSquareAndItsLimbsSwing) {
+    const Scene bare{.nodes = {{.mesh = 0}}, .meshes = {{}}};
+    const Flipbook walk = flipbook_on(bare, "walk");
+    ASSERT_GT(walk.pages.size(), 12U);
+    Bounds sweep;
+    Bounds lowest_left;
+    for (const std::vector<Stroke>& page : walk.pages) {
+        glm::vec2 foot(0, 1);
+        for (const Stroke& stroke : page) {
+            sweep.add({stroke.to, 0});
+            foot = stroke.side == BodySide::left && stroke.to.y < foot.y ? stroke.to : foot;
+        }
+        lowest_left.add({foot, 0});
+    }
+    EXPECT_NEAR(sweep.size().y, 1.7F, 0.2F);
+    EXPECT_LT(sweep.size().x, 1.2F);
+    EXPECT_GT(lowest_left.size().x, 0.3F);
 }
 
 TEST(Playback, FadesFromThePoseThatWasShown) {

@@ -1,14 +1,15 @@
 // Correcting a rig in the viewer's five steps, without its window.
 #include "session.h"
 
-#include "state/command_line.h"
-#include "state/edit_actions.h"
+#include "state/dress_actions.h"
 #include "state/fit_actions.h"
 #include "state/motion_actions.h"
 
 #include "../../rigging/fitting/figures.h"
 
 #include <sinew/files.h>
+
+#include <cstdlib>
 
 namespace sinew::viewer {
 namespace {
@@ -52,13 +53,44 @@ protected:
     }
 
     [[nodiscard]] const Scene& scene() const { return session.document.scene(); }
+
+    /// Opens a file that has a skeleton and the clips "wave" and "walk".
+    void open_finished() {
+        rig_figure(test::person());
+        add_motions(session, {{"wave"}, {"walk"}});
+        finish_jobs();
+        export_scene(session, scratch / "out.glb");
+        finish_jobs();
+        open({scratch / "out.glb"});
+    }
+
+    /// Exports to made.glb, saves made.json, and returns the export's bytes.
+    std::string export_and_save() {
+        finish_jobs();
+        export_scene(session, scratch / "made.glb");
+        finish_jobs();
+        save_recipe(session, scratch / "made.json");
+        return taken("made.glb");
+    }
+
+    [[nodiscard]] std::string made_by_the_command() const {
+        const test::CommandResult result = test::run_sinew({"make", scratch / "made.json"});
+        EXPECT_EQ(result.status, 0) << result.errors << scratch.read("made.json");
+        return taken("made.glb");
+    }
+
+    [[nodiscard]] std::string taken(std::string_view name) const {
+        std::string bytes = scratch.read(name);
+        EXPECT_TRUE(std::filesystem::remove(scratch / name)) << last_notice();
+        return bytes;
+    }
 };
 
 TEST_F(Workbench, ARefusedMeshGetsTheBestGuess) {
     rig_figure(test::teapot());
     EXPECT_EQ(session.step, Step::fit);
     EXPECT_FALSE(session.joints.handles().empty());
-    EXPECT_TRUE(session.document.current().recipe.corrections.accept);
+    EXPECT_TRUE(session.document.current().edits.corrections.accept);
     EXPECT_TRUE(test::contains(session.document.current().notes, "unsure"));
 }
 
@@ -154,13 +186,13 @@ TEST_F(Workbench, TheBrushPaintsBothSides) {
 
 TEST_F(Workbench, AMotionIsTriedKeptAdjustedRenamedAndDeleted) {
     rig_figure(test::person());
-    try_take(session, named_take("walk"));
+    try_motion(session, {"walk"});
     finish_jobs();
     EXPECT_EQ(session.stage.scene()->clips.size(), 1U);
     EXPECT_TRUE(scene().clips.empty());
     keep_trial(session);
     const float length = duration(scene().clips.at(0));
-    adjust_clip(session, 0, {.speed = 2});
+    adjust_clip(session, 0, "speed", {"2"});
     name_clip(session, 0, "Hurry");
     finish_jobs();
     EXPECT_NEAR(duration(scene().clips.at(0)), length / 2, 0.04F);
@@ -178,46 +210,132 @@ TEST_F(Workbench, AFileOfSeveralClipsIsOfferedToChooseFrom) {
     rig_figure(test::person());
     open({scratch / "library.glb"});
     EXPECT_TRUE(scene().clips.empty());
-    add_takes(session, {session.shelf.at(1)});
+    add_motions(session, {session.shelf.motions.at(1)});
     finish_jobs();
     EXPECT_EQ(scene().clips.at(0).name, "other");
+
+    add_motions(session, {{to_utf8(scratch / "library.glb")}});
+    finish_jobs();
+    adjust_clip(session, 2, "speed", {"2"});
+    finish_jobs();
+    ASSERT_EQ(scene().clips.size(), 3U);
+    EXPECT_NEAR(duration(scene().clips[2]), duration(scene().clips[1]) / 2, 0.04F) << "only that clip of the two";
 }
 
-TEST_F(Workbench, TheCommandThatItShowsWritesTheSameFile) {
+TEST_F(Workbench, TheViewerTheCommandAndPythonWriteTheSameBytes) {
     rig_holder();
     change_pieces(session, WeightChange::keep_off, "LeftArm");
     finish_jobs();
     place_joint(session, session.joints.find("LeftLeg"), from_front({0.095F, 0.45F, 0}));
-    add_takes(session, {named_take("wave")});
+    add_motions(session, {{"wave"}});
     finish_jobs();
-    adjust_clip(session, 0, {.mirror = true});
+    adjust_clip(session, 0, "mirror", {"true"});
     name_clip(session, 0, "Hello");
+    set_job_option(session, find_option("for", in_rig), {"godot"});
     finish_jobs();
-    session.settings.finishing = {{"for", "godot"}};
-    EXPECT_TRUE(command_line(session).needs_markers);
-    save_markers(session, markers_path(session));
-    export_scene(session, export_path(session));
-    finish_jobs();
-    const std::string exported = scratch.read("figure.glb");
-    std::filesystem::remove(scratch / "figure.glb");
+    change_pieces(session, WeightChange::fix, "Head");
+    const std::string exported = export_and_save();
+    EXPECT_TRUE(test::contains(exported, "Hello"));
+    EXPECT_TRUE(made_by_the_command() == exported);
 
-    const CommandLine command = command_line(session);
-    EXPECT_TRUE(command.gaps.empty() && !command.needs_markers);
-    const std::filesystem::path before = std::filesystem::current_path();
-    std::filesystem::current_path(scratch.folder());
-    const test::CommandResult result = test::run_sinew({command.words.begin(), command.words.end()});
-    std::filesystem::current_path(before);
-    ASSERT_EQ(result.status, 0) << to_text(command) << result.errors;
-    EXPECT_TRUE(scratch.read("figure.glb") == exported) << to_text(command);
+    open({scratch / "made.json"});
+    EXPECT_TRUE(handle("LeftLeg").pinned);
+    EXPECT_TRUE(export_and_save() == exported);
+#ifdef SINEW_PYTHON
+    const std::string python = SINEW_PYTHON " -B -c 'import sinew, sys; sinew.make(sys.argv[1])' ";
+    ASSERT_EQ(std::system((python + "'" + to_utf8(scratch / "made.json") + "'").c_str()), 0);
+    EXPECT_TRUE(taken("made.glb") == exported);
+#endif
+}
+
+TEST_F(Workbench, EditsOfAFilesOwnJointsWeightsAndClipsAreInItsRecipe) {
+    open_finished();
+    const float length = duration(scene().clips.at(1));
+    const float elbow = handle("LeftForeArm").position.x;
+    session.joints.move(session.joints.find("LeftForeArm"), {0.05F, 0, 0}, false, true);
+    keep_moved_joints(session);
+    adjust_clip(session, 1, "speed", {"2"});
+    name_clip(session, 1, "Hurry");
+    delete_clip(session, 0);
+    finish_jobs();
+    const std::size_t head = vertex_seen(from_front(handle("Head").position + glm::vec3(0, 0.1F, 0)));
+    session.tools.pieces = {head};
+    change_pieces(session, WeightChange::fix, "Hips");
+    const std::string exported = export_and_save();
+    EXPECT_TRUE(made_by_the_command() == exported);
+
+    open({scratch.write("again.glb", exported)});
+    EXPECT_NEAR(handle("LeftForeArm").position.x, elbow + 0.05F, 1e-3F);
+    EXPECT_EQ(weight(head, "Hips"), 1);
+    ASSERT_EQ(scene().clips.size(), 1U);
+    EXPECT_EQ(scene().clips[0].name, "Hurry");
+    EXPECT_NEAR(duration(scene().clips[0]), length / 2, 0.04F);
+}
+
+TEST_F(Workbench, AMotionThatANewSkeletonCannotDoIsDropped) {
+    rig_figure(test::person());
+    add_motions(session, {{"wave"}, {"idle"}});
+    choose_template(session, "quadruped");
+    finish_jobs();
+    EXPECT_EQ(session.document.current().recipe.motions, std::vector<RecipeItem>{{"idle"}});
+    EXPECT_EQ(scene().clips.size(), 1U);
+}
+
+TEST_F(Workbench, PlacingJointsNeitherTurnsTheModelNorReordersItsChains) {
+    rig_figure(test::dog());
+    const auto listed = [&] {
+        std::vector<std::string> names;
+        for (const Index chain : session.joints.listed_chains()) {
+            names.push_back(session.joints.chains()[chain].name);
+        }
+        return names;
+    };
+    const std::vector<std::string> before = listed();
+    const glm::quat turn = session.document.current().fitting->placement.rotation;
+    place_joint(session, session.joints.find("Head"), from_left({0, 0.455F, -0.7F})); // At the tail's end.
+    finish_jobs();
+    EXPECT_TRUE(handle("Head").pinned) << last_notice();
+    EXPECT_GT(std::abs(glm::dot(session.document.current().fitting->placement.rotation, turn)), 0.9999F);
+
+    undo(session);
+    delete_chain(session, handle("Tail").chain);
+    finish_jobs();
+    draw_chain(session, ChainKind::tail, inside(from_left({0, 0.52F, -0.45F})), inside(from_left({0, 0.455F, -0.7F})));
+    finish_jobs();
+    EXPECT_EQ(listed(), before);
+}
+
+TEST_F(Workbench, APropStaysWhereItIsDraggedAndAGarmentIsTriedOn) {
+    test::Figure stick;
+    stick.add_capsule({0, -0.1F, 0}, {0, 0.5F, 0}, 0.015F, 0.015F);
+    save(stick.scene(), scratch / "stick.ply");
+    test::Figure skirt;
+    skirt.add_skirt(1.0F, 0.6F, 0.2F, 0.3F);
+    save(skirt.scene(), scratch / "skirt.ply");
+    rig_figure(test::person());
+    add_garment(session, scratch / "skirt.ply");
+    add_prop(session, scratch / "stick.ply");
+    finish_jobs();
+    ASSERT_EQ(scene().meshes.size(), 3U) << last_notice();
+
+    const Index node = session.document.current().props.at(0).node;
+    session.stage.posing.shifts[node] = {0.01F, 0.2F, 0};
+    session.stage.posing.turns[node] = {0.3F, -0.5F, 1};
+    session.stage.update_pose();
+    const glm::vec3 tip = transform_point(session.stage.model()[node], {0, 0.5F, 0});
+    keep_dragged_prop(session, 0);
+    const std::string exported = export_and_save();
+    EXPECT_TRUE(made_by_the_command() == exported);
+    EXPECT_LT(glm::distance(transform_point(local_to_model(scene(), default_pose(scene()))[node], {0, 0.5F, 0}), tip),
+              0.002F);
+
+    take_off(session, {on_garment, 0});
+    finish_jobs();
+    EXPECT_EQ(scene().meshes.size(), 2U);
 }
 
 TEST_F(Workbench, AnExportedJointMovesAndBindsAgainWithItsClipsKept) {
-    rig_figure(test::person());
-    add_takes(session, {named_take("wave")});
-    finish_jobs();
-    export_scene(session, scratch / "out.glb");
-    finish_jobs();
-    open({scratch / "out.glb"});
+    open_finished();
     const glm::vec3 wrist = handle("LeftHand").position;
     const glm::vec3 elbow = handle("LeftForeArm").position;
     const std::size_t vertex = vertex_seen(from_front(elbow + glm::vec3(0.02F, 0, 0)));
@@ -231,16 +349,15 @@ TEST_F(Workbench, AnExportedJointMovesAndBindsAgainWithItsClipsKept) {
     EXPECT_LT(weight(vertex, "LeftForeArm"), pull / 2);
     EXPECT_NEAR(handle("LeftForeArm").position.x, elbow.x + 0.15F, 1e-3F);
     EXPECT_LT(glm::distance(handle("LeftHand").position, wrist), 1e-3F);
-    EXPECT_EQ(scene().clips.size(), 1U);
+    EXPECT_EQ(scene().clips.size(), 2U);
 }
 
 TEST_F(Workbench, UnsavedWorkIsOfferedBackToTheNextRun) {
     rig_holder();
     change_pieces(session, WeightChange::fix, "Head");
-    add_takes(session, {named_take("idle")});
+    add_motions(session, {{"idle"}});
     finish_jobs();
     poll_files(session);
-    session.recovery.finish();
 
     Session next({.start_plugins = no_plugins}, {}, {}, scratch / "unsaved");
     open_files(next, {scratch / "figure.ply"});
@@ -248,7 +365,7 @@ TEST_F(Workbench, UnsavedWorkIsOfferedBackToTheNextRun) {
     ASSERT_TRUE(next.remains);
     restore_remains(next);
     finish_jobs(next);
-    EXPECT_TRUE(same_recipe(next.document.current().recipe, session.document.current().recipe));
+    EXPECT_EQ(next.document.current().edits.corrections, session.document.current().edits.corrections);
     EXPECT_EQ(next.document.scene().clips.size(), 1U);
 
     export_scene(session, scratch / "out.glb");
