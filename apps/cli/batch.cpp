@@ -85,6 +85,7 @@ BatchOptions Batch::options() {
     options.make.extra_formats = loader().formats;
     options.make.measure = json_ || !report_.empty();
     options.make.draw = render_preview;
+    options.make.run_action = std::bind_front(run_action_words, std::ref(*loader().plugins));
     if (!report_.empty()) {
         if (extension_of(report_) != ".html" && extension_of(report_) != ".htm") {
             throw UsageError("--report writes an .html page");

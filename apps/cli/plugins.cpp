@@ -14,19 +14,7 @@ namespace {
 
 /// As --set takes it.
 std::string spelled_value(const PluginValue& value) {
-    if (const auto* flag = std::get_if<bool>(&value)) {
-        return *flag ? "true" : "false";
-    }
-    if (const auto* whole = std::get_if<int>(&value)) {
-        return std::to_string(*whole);
-    }
-    if (const auto* number = std::get_if<float>(&value)) {
-        return fmt::format("{}", *number);
-    }
-    if (const auto* vector = std::get_if<glm::vec3>(&value)) {
-        return fmt::format("{},{},{}", vector->x, vector->y, vector->z);
-    }
-    return '"' + std::get<std::string>(value) + '"';
+    return std::holds_alternative<std::string>(value) ? '"' + to_string(value) + '"' : to_string(value);
 }
 
 void print_plugin_row(std::string_view heading, const std::string& text, const std::string& help = "") {

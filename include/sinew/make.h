@@ -1,9 +1,13 @@
 // Running a recipe: load, rig, dress, animate, finish, measure and write.
 #pragma once
 
+#include <sinew/dressing.h>
 #include <sinew/formats.h>
 #include <sinew/quality.h>
 #include <sinew/recipe.h>
+
+#include <any>
+#include <memory>
 
 namespace sinew {
 
@@ -27,6 +31,17 @@ struct Outcome {
     Files files{};                       ///< What a job in memory wrote.
 };
 
+/// What the slow steps of the last few jobs gave, so that a program that edits a recipe does not load, rig and retarget
+/// again what has not changed. It notices a change to a file that the recipe names, but not to a texture or a buffer.
+/// One job uses it at a time, and only `make` reads its members.
+struct StepCache {
+    struct Entry {
+        std::any result{};
+        int age = 0;
+    };
+    std::map<std::string, Entry> entries{};
+};
+
 /// What the front end brings. Nothing here changes what is written.
 struct MakeOptions {
     Progress progress{};
@@ -37,6 +52,9 @@ struct MakeOptions {
     std::function<Warnings(const Scene&, Index clip, const std::filesystem::path&, const Progress&)> draw{};
     /// Is shown the finished character before it is written.
     std::function<void(const Scene&, Outcome&)> inspect{};
+    /// Runs the plugin actions of "run-first" and "run-last", as `run_action_words` does. Without it, they are errors.
+    std::function<Warnings(std::string_view action, Scene&, const Progress&)> run_action{};
+    std::shared_ptr<StepCache> cache{};
 };
 
 /// Writes all the recipe's outputs together, or throws and writes none.
@@ -44,6 +62,16 @@ Outcome make(const Recipe& recipe, const MakeOptions& options = {});
 
 /// The same from and to memory, with the built-in formats. It touches no disk.
 Outcome make(const Recipe& recipe, const Files& files, const MakeOptions& options = {});
+
+/// The source of a motion that changes the input's own clips where they stand, and adds none.
+inline constexpr std::string_view own_clips = "@own";
+
+/// Where a clip comes from.
+struct ClipSource {
+    Index motion = none; ///< Of the recipe's. With `none`, it is the input's own and unchanged.
+    Index clip = 0;      ///< Of that motion's clips, or of the input's.
+    float seconds = 0;   ///< Its length there.
+};
 
 /// A character that is rigged, dressed and animated, but not yet finished.
 struct Assembly {
@@ -53,6 +81,10 @@ struct Assembly {
     std::vector<std::string> loops{}; ///< The clips that were made to loop.
     std::vector<std::string> results{};
     Warnings warnings{};
+    RigOptions edits{};              ///< Those that were made: the recipe's own, or its marker file's.
+    float scale = 1;                 ///< By which the "height" option has scaled it since it was rigged.
+    std::vector<ClipSource> clips{}; ///< One for each of the scene's.
+    std::vector<PropReport> props{}; ///< One for each of the recipe's.
 };
 
 /// The steps of `make` up to finishing, for a program that shows the character. It writes nothing.

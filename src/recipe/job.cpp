@@ -3,6 +3,7 @@
 #include "platform/limits.h"
 #include "platform/unicode.h"
 #include "recipe/plan.h"
+#include "recipe/step_cache.h"
 
 #include <sinew/files.h>
 #include <sinew/job.h>
@@ -72,7 +73,12 @@ Scene Job::load(const std::filesystem::path& path, LoadOptions load_options) {
         return sinew::load(given(path), path, side_file, load_options);
     }
     load_options.extra_formats = options.extra_formats;
-    Scene scene = sinew::load(path, load_options);
+    const auto key = [&] {
+        return fmt::format("{} {} {} {}", load_options.up ? static_cast<int>(*load_options.up) : -1,
+                           load_options.scale.value_or(0), load_options.allow_outside_buffers,
+                           recipe::cache_key({.input = path}));
+    };
+    Scene scene = recipe::cached(*this, "load", key, [&] { return sinew::load(path, load_options); });
     plan_->add_input(path, scene.sources);
     outputs_->record().misses_source |=
         std::ranges::count(scene.warnings, WarningKind::missing_file, &Warning::kind) > 0;

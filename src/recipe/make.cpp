@@ -1,6 +1,8 @@
 #include "platform/fail.h"
+#include "recipe/step_cache.h"
 #include "recipe/steps.h"
 
+#include <sinew/animation.h>
 #include <sinew/files.h>
 
 #include <algorithm>
@@ -46,16 +48,39 @@ void check_outputs(const Recipe& recipe, const Plan& plan) {
     }
 }
 
+Warnings run_actions(const Job& job, const std::vector<std::string>& actions, Scene& scene) {
+    Warnings warnings;
+    for (const std::string& action : actions) {
+        if (!job.options.run_action) {
+            fail(ErrorKind::unsupported, "{}: the plugin action \"{}\" cannot run here", to_utf8(job.recipe.input),
+                 action);
+        }
+        Job::naming(job.recipe.input,
+                    [&] { append(warnings, job.options.run_action(action, scene, job.options.progress)); });
+    }
+    return warnings;
+}
+
 Assembly assemble(Job& job, const Plan& plan) {
+    age_cache(job);
     const RigOptions edits = load_edits(job, plan);
     std::vector<MotionSource> motions = load_motions(job, plan); // First, so that a slip in a name costs no rigging.
     Assembly assembly{job.load()};
+    if (!plan.first_actions.empty()) {
+        job.warn(cached_change(
+            job, "actions", [&] { return rigging_key(job.recipe); }, assembly.scene,
+            [&] { return run_actions(job, plan.first_actions, assembly.scene); }));
+    }
     rig_step(job, plan, edits, assembly);
     job.outcome.fit = assembly.fit;
     if (plan.finish.height && !motions.empty()) { // Gaits and springs depend on the size.
+        const float before = bounds(assembly.scene, default_pose(assembly.scene)).size().y;
         Job::naming(job.recipe.input, [&] { finish(assembly.scene, {.height = plan.finish.height}); });
+        assembly.scale = *plan.finish.height / before;
     }
     add_motions(job, plan, std::move(motions), assembly);
+    job.warn(run_actions(job, plan.last_actions, assembly.scene));
+    assembly.clips.resize(assembly.scene.clips.size());
     return assembly;
 }
 

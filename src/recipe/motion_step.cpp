@@ -1,5 +1,6 @@
 #include "motion/retargeting/joint_map_file.h"
 #include "platform/fail.h"
+#include "recipe/step_cache.h"
 #include "recipe/steps.h"
 
 #include <sinew/clips.h>
@@ -14,7 +15,7 @@ namespace {
 /// Everything about the motion but its options and its scene.
 MotionSource find_motion(const RecipeItem& item, bool on_disk) {
     MotionSource motion{.path = to_path(item.source)};
-    if (names_file(motion.path)) {
+    if (names_file(motion.path) || item.source == own_clips) {
         return motion;
     }
     const std::optional<UserMotion> users = on_disk ? find_user_motion(item.source) : std::nullopt;
@@ -40,7 +41,10 @@ JointMap stored_map(Job& job, const Plan& plan, const std::filesystem::path& fil
 /// `plan` has the recipe's own joint map already.
 MotionSource load_motion(Job& job, const Plan& plan, const RecipeItem& item) {
     MotionSource motion = find_motion(item, !job.in_memory());
-    motion.plan = read_plan(item.options, plan);
+    motion.plan = read_plan(item.options, item.source == own_clips ? Plan() : plan);
+    if (item.source == own_clips) {
+        return motion;
+    }
     if (!item.map.empty()) {
         motion.plan.motion.map = item.map;
     } else if (motion.plan.map != plan.map) {
@@ -80,6 +84,9 @@ void pick_clip(const std::vector<MotionSource*>& motions, const std::string& nam
 void pick_clips(Job& job, const Plan& plan, std::vector<MotionSource>& motions) {
     std::vector<MotionSource*> without_own;
     for (std::size_t i = 0; i < motions.size(); ++i) {
+        if (motions[i].path == own_clips) {
+            continue;
+        }
         if (!job.recipe.motions[i].options.contains("clip")) {
             without_own.push_back(&motions[i]);
             continue;
@@ -97,7 +104,7 @@ void pick_clips(Job& job, const Plan& plan, std::vector<MotionSource>& motions) 
         for (Index i = 0; all && i < count; ++i) {
             motion.clips.push_back(i);
         }
-        if (motion.clips.empty()) {
+        if (motion.clips.empty() && motion.path != own_clips) {
             job.warn({WarningKind::unused,
                       fmt::format("--clip picks none of the {} clips of {}", count, to_utf8(motion.path))});
         }
@@ -120,35 +127,115 @@ std::string new_clip_name(const Scene& character, const MotionSource& motion, co
     return name;
 }
 
-void add_motion(Job& job, MotionSource& motion, Assembly& assembly) {
-    Scene& character = assembly.scene;
-    Warnings warnings;
+/// What one motion gives.
+struct Performance {
+    std::vector<Clip> clips{};
+    std::vector<float> seconds{}; ///< Of each in its source.
+    Warnings warnings{};
+};
+
+float length_of(const Clip& clip) {
+    return duration(clip) - start_time(clip);
+}
+
+Performance perform(const Job& job, MotionSource& motion, const Scene& character) {
+    Performance made;
     RetargetOptions options = motion.plan.motion;
     options.progress = job.options.progress;
-    options.warnings = &warnings;
-    std::vector<Clip> clips;
+    options.warnings = &made.warnings;
     Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.recipe.input)), [&] {
         if (motion.built_in) {
             motion.scene = motion_for(to_utf8(motion.path), character, options.springs);
         }
-        clips = retarget_clips(motion.scene, motion.clips, character, options);
+        const Scene& source = motion.path == own_clips ? character : motion.scene;
+        made.clips = retarget_clips(source, motion.clips, character, options);
+        for (const Index clip : motion.clips) {
+            made.seconds.push_back(length_of(source.clips[clip]));
+        }
     });
-    for (Clip& clip : clips) {
-        clip.name = new_clip_name(character, motion, clip.name);
-        job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, duration(clip) - start_time(clip)));
-        if (options.loop) {
+    return made;
+}
+
+Performance cached_performance(Job& job, MotionSource& motion, Index number, const Scene& character) {
+    const auto work = [&] { return perform(job, motion, character); };
+    const auto key = [&] { return motion_key(job.recipe, number); };
+    // A joint map is made from the motion's scene, which only `perform` leaves.
+    Performance made = motion.plan.save_map.empty() ? cached(job, "motion", key, work) : work();
+    job.warn_of_others(made.warnings);
+    return made;
+}
+
+void add_motion(Job& job, MotionSource& motion, Index number, Assembly& assembly) {
+    Performance made = cached_performance(job, motion, number, assembly.scene);
+    for (std::size_t i = 0; i < made.clips.size(); ++i) {
+        Clip& clip = made.clips[i];
+        clip.name = new_clip_name(assembly.scene, motion, clip.name);
+        job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, length_of(clip)));
+        if (motion.plan.motion.loop) {
             assembly.loops.push_back(clip.name);
         }
-        character.clips.push_back(std::move(clip));
+        assembly.scene.clips.push_back(std::move(clip));
+        assembly.clips.push_back({number, motion.clips[i], made.seconds[i]});
     }
-    job.warn_of_others(warnings);
+}
+
+/// Gives the input's clips as a motion with the source `own_clips` leaves them. Without a "clip", it takes them all.
+std::vector<Clip> edited_own_clips(Job& job, MotionSource& motion, Index number, const Scene& character) {
+    for (const std::string& name : motion.plan.clips) {
+        Job::naming(job.recipe.input, [&] { motion.clips.push_back(find_clip(character, name)); });
+    }
+    for (Index clip = 0; motion.plan.clips.empty() && clip < std::ssize(character.clips); ++clip) {
+        motion.clips.push_back(clip);
+    }
+    const auto changes_keys = [](const auto& given) {
+        return given.first != "clip" && given.first != "name" && given.first != "drop";
+    };
+    if (std::ranges::any_of(job.recipe.motions[number].options, changes_keys)) {
+        return cached_performance(job, motion, number, character).clips;
+    }
+    std::vector<Clip> clips;
+    for (const Index clip : motion.clips) {
+        clips.push_back(character.clips[clip]);
+    }
+    return clips;
+}
+
+/// Each such motion starts from the clips as they came, and of several for one clip the last counts.
+void edit_own_clips(Job& job, std::vector<MotionSource>& motions, Assembly& assembly) {
+    std::vector<Clip>& clips = assembly.scene.clips;
+    for (Index clip = 0; clip < std::ssize(clips); ++clip) {
+        assembly.clips.push_back({none, clip, length_of(clips[clip])});
+    }
+    std::map<Index, Clip> edited;
+    for (Index number = 0; number < std::ssize(motions); ++number) {
+        if (MotionSource& motion = motions[number]; motion.path == own_clips) {
+            std::vector<Clip> made = edited_own_clips(job, motion, number, assembly.scene);
+            for (std::size_t i = 0; i < made.size(); ++i) {
+                edited[motion.clips[i]] = std::move(made[i]);
+                assembly.clips[motion.clips[i]].motion = number;
+            }
+        }
+    }
+    for (auto each = edited.rbegin(); each != edited.rend(); ++each) {
+        auto& [index, clip] = *each;
+        const Plan& plan = motions[assembly.clips[index].motion].plan;
+        clip.name = plan.clip_name.empty() ? clip.name : plan.clip_name;
+        if (plan.motion.loop) {
+            assembly.loops.push_back(clip.name);
+        }
+        clips[index] = std::move(clip);
+        if (plan.drop_clip) {
+            clips.erase(clips.begin() + index);
+            assembly.clips.erase(assembly.clips.begin() + index);
+        }
+    }
 }
 
 } // namespace
 
 std::filesystem::path motion_file(const RecipeItem& motion) {
     const MotionSource found = find_motion(motion, true);
-    return found.built_in ? std::filesystem::path() : found.path;
+    return found.built_in || found.path == own_clips ? std::filesystem::path() : found.path;
 }
 
 std::vector<MotionSource> load_motions(Job& job, const Plan& plan) {
@@ -165,9 +252,12 @@ std::vector<MotionSource> load_motions(Job& job, const Plan& plan) {
 }
 
 void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly) {
+    edit_own_clips(job, motions, assembly);
     assembly.first_new_clip = std::ssize(assembly.scene.clips);
-    for (MotionSource& motion : motions) {
-        add_motion(job, motion, assembly);
+    for (Index number = 0; number < std::ssize(motions); ++number) {
+        if (motions[number].path != own_clips && !motions[number].plan.drop_clip) {
+            add_motion(job, motions[number], number, assembly);
+        }
     }
     if (!plan.save_map.empty() && !motions.empty()) {
         const MotionSource& first = motions.front();

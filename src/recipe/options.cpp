@@ -22,6 +22,9 @@ void reading_rows(OptionRows& rows, Plan& plan) {
               "Lets a glTF file read buffers from outside its folder");
     rows.flag("plugins", plan.plugins, "Loads the plugins");
     rows.texts("set", "NAME=VALUE", plan.plugin_variables, "Sets a plugin's variable");
+    rows.texts("run-first", "ACTION", plan.first_actions,
+               "Runs a plugin's action on the input, such as simplify+ratio=0.5");
+    rows.texts("run-last", "ACTION", plan.last_actions, "Runs a plugin's action once the character has its clips");
 }
 
 void rigging_rows(OptionRows& rows, Plan& plan) {
@@ -87,6 +90,7 @@ void motion_rows(OptionRows& rows, Plan& plan) {
 
     rows.section("Motions", on_motion);
     rows.text("name", "NAME", plan.clip_name, "Names the new clip");
+    rows.flag("drop", plan.drop_clip, "Leaves the clip out; the motion @own stands for the clips of the input");
 
     rows.section("Motions", in_animate);
     rows.output("save-map", "FILE", plan.save_map, "Writes the joint map of the first motion");

@@ -11,6 +11,8 @@ struct Plan {
     LoadOptions load{};
     bool plugins = true;
     std::vector<std::string> plugin_variables{};
+    std::vector<std::string> first_actions{};
+    std::vector<std::string> last_actions{};
 
     std::filesystem::path skeleton{};
     std::filesystem::path body{};
@@ -24,6 +26,7 @@ struct Plan {
     RetargetOptions motion{};
     std::vector<std::string> clips{};
     std::string clip_name{};
+    bool drop_clip = false;
     std::filesystem::path map{};
     std::filesystem::path save_map{};
 

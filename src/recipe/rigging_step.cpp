@@ -1,4 +1,5 @@
 #include "platform/fail.h"
+#include "recipe/step_cache.h"
 #include "recipe/steps.h"
 #include "rigging/corrections/marker_file.h"
 
@@ -23,6 +24,7 @@ std::string fitted_line(const Plan& plan, const RigReport& report, const Scene& 
 
 void fit_skeleton(Job& job, const Plan& plan, RigOptions stored, Assembly& assembly) {
     RigOptions options = stored;
+    options.corrections.weights.clear(); // They are made afterwards, so that a new stroke needs no new fit.
     options.upright = plan.rig.upright;
     options.attach = plan.rig.attach;
     options.keep_fused = plan.rig.keep_fused;
@@ -40,7 +42,9 @@ void fit_skeleton(Job& job, const Plan& plan, RigOptions stored, Assembly& assem
     };
     Job::naming(job.recipe.input, [&] {
         try {
-            assembly.fit = rig(assembly.scene, options);
+            assembly.fit = cached_change(
+                job, "rig", [&] { return rigging_key(job.recipe); }, assembly.scene,
+                [&] { return rig(assembly.scene, options); });
         } catch (const Error& error) { // The best guess is what a person needs in order to mend it.
             if (error.kind() == ErrorKind::failed && !plan.save_markers.empty()) {
                 save_markers(guess_markers(assembly.scene, options));
@@ -98,7 +102,7 @@ void print_bind_report(Job& job, const Scene& scene, const BindReport& report) {
     print_findings(job, "piece is bound rigidly", "pieces are bound rigidly", pieces);
 }
 
-void bind_skin(Job& job, const Plan& plan, Scene& scene) {
+void bind_skin(Job& job, const Plan& plan, std::span<const Marker> moved, Scene& scene) {
     const int most = BindOptions().influences;
     const BindOptions options{plan.method.value_or(BindMethod::heat),
                               std::min(plan.finish.influences.value_or(most), most), job.options.progress,
@@ -109,14 +113,20 @@ void bind_skin(Job& job, const Plan& plan, Scene& scene) {
              "{} has no skeleton of its own: give --skeleton FILE or --from BODY, or use \"sinew rig\"",
              to_utf8(job.recipe.input));
     }
-    const Scene rigged = rig_file.empty() ? Scene{} : job.load(rig_file);
+    Scene rigged = rig_file.empty() ? Scene{} : job.load(rig_file);
     if (!rig_file.empty() && joint_nodes(rigged).empty()) {
         fail(ErrorKind::bad_input, "{}: has no skeleton", to_utf8(rig_file));
     }
     BindReport report;
     Job::naming(job.recipe.input, [&] {
-        report = plan.body.empty() ? sinew::bind(scene, rig_file.empty() ? scene : rigged, options)
-                                   : transfer_weights(scene, rigged, options);
+        const auto key = [&] {
+            return fmt::format("{} {} {}", to_string(job.recipe.task), options.influences, rigging_key(job.recipe));
+        };
+        report = cached_change(job, "bind", key, scene, [&] {
+            move_joints(rig_file.empty() ? scene : rigged, moved);
+            return plan.body.empty() ? sinew::bind(scene, rig_file.empty() ? scene : rigged, options)
+                                     : transfer_weights(scene, rigged, options);
+        });
     });
     job.warn(report.warnings);
     print_bind_report(job, scene, report);
@@ -138,12 +148,18 @@ RigOptions load_edits(Job& job, const Plan& plan) {
 
 void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& assembly) {
     const Task task = job.recipe.task;
+    const bool fits = task == Task::rig || (task == Task::animate && is_bare(assembly.scene));
+    assembly.edits = fits ? edits : (task == Task::animate ? RigOptions() : job.recipe.edits.value_or(RigOptions()));
     if (task == Task::bind) {
-        bind_skin(job, plan, assembly.scene);
-    } else if (task == Task::rig || (task == Task::animate && is_bare(assembly.scene))) {
+        bind_skin(job, plan, assembly.edits.markers, assembly.scene);
+    } else if (fits) {
         fit_skeleton(job, plan, edits, assembly);
+        if (plan.method) {
+            bind_skin(job, plan, {}, assembly.scene);
+        }
     } else {
-        if (job.recipe.edits) {
+        Job::naming(job.recipe.input, [&] { move_joints(assembly.scene, assembly.edits.markers); });
+        if (job.recipe.edits && task == Task::animate) {
             job.warn({WarningKind::unused, "it keeps its own rig, so the recipe's markers are not used"});
         }
         for (const Option& option : all_options()) {
@@ -151,6 +167,11 @@ void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& ass
                 job.warn({WarningKind::unused, fmt::format("it keeps its own rig, so --{} is not used", option.name)});
             }
         }
+    }
+    if (const std::vector<WeightCorrection>& strokes = assembly.edits.corrections.weights; !strokes.empty()) {
+        Job::naming(job.recipe.input, [&] {
+            job.warn(correct_weights(assembly.scene, strokes, assembly.fit ? assembly.fit->placement : Transform()));
+        });
     }
 }
 

@@ -28,6 +28,10 @@ struct MotionSource {
 /// What a person has corrected, in the recipe or in its marker file.
 [[nodiscard]] RigOptions load_edits(Job& job, const Plan& plan);
 
+/// Gives the joints that the markers name, or number as "#7", new places in the bind pose. No other node moves, nor
+/// does the surface. Joints keep their axes, and clips their turns.
+void move_joints(Scene& scene, std::span<const Marker> markers);
+
 /// Gives the character its skeleton and skin, as the recipe's task says.
 void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& assembly);
 

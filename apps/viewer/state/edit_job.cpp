@@ -91,9 +91,7 @@ MakeOptions make_options(Session& session) {
     MakeOptions options;
     options.extra_formats = *formats;
     options.cache = session.cache;
-    options.draw = [](const Scene& scene, Index clip, const std::filesystem::path& film, const Progress& progress) {
-        return render_to_file(scene, film, {.clip = clip, .progress = progress});
-    };
+    options.draw = render_preview;
     // It also keeps the formats alive.
     options.run_action = [formats, &host = *session.plugins](std::string_view action, Scene& scene,
                                                              const Progress& progress) {
@@ -147,6 +145,10 @@ void need_skeleton(Revision& revision) {
 }
 
 RigOptions& own_edits(Revision& revision) {
+    if (revision.recipe.task == Task::animate && !revision.fitting) { // That task leaves a file's own rig alone.
+        set_task(revision.recipe, Task::convert);
+        revision.recipe.edits.reset();
+    }
     revision.recipe.options.erase("markers");
     return revision.recipe.edits ? *revision.recipe.edits : revision.recipe.edits.emplace(revision.edits);
 }
