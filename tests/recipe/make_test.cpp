@@ -38,6 +38,30 @@ TEST(Make, InMemoryItWritesTheBytesThatItWritesOnDisk) {
     }
 }
 
+TEST(Make, ACacheSparesUnchangedStepsAndNoticesAChangedFile) {
+    const Scratch folder;
+    save(dog().scene(), folder / "dog.glb");
+    bool fitted = false;
+    MakeOptions options{.cache = std::make_shared<StepCache>()};
+    options.progress = [&fitted](std::string_view stage, float /*done*/) {
+        fitted = fitted || stage == "finding the limbs";
+        return true;
+    };
+    Recipe recipe{folder / "dog.glb", {{"walk"}}};
+    const auto fits = [&] {
+        fitted = false;
+        return !assemble(recipe, options).scene.clips.empty() && fitted;
+    };
+    EXPECT_TRUE(fits());
+    recipe.motions = {{"walk", {{"speed", "2"}}}};
+    recipe.options = {{"for", "godot"}};
+    EXPECT_FALSE(fits());
+    const Assembly quick = assemble(recipe, options);
+    EXPECT_NEAR(duration(quick.scene.clips.at(0)), quick.clips.at(0).seconds / 2, 0.04F);
+    save(dog(false).scene(), folder / "dog.glb");
+    EXPECT_TRUE(fits());
+}
+
 TEST(Make, InMemoryItReadsNoDisk) {
     const Scratch folder;
     save(bending_tube(3, 2), folder / "tube.glb");
