@@ -37,6 +37,17 @@ TEST_F(ShippedPlugin, TheExampleScalesTheModel) {
     EXPECT_NEAR(bounds(scene, default_pose(scene)).max.y, 6, 1e-5);
 }
 
+TEST_F(ShippedPlugin, AnActionsWordsHoldItsVariables) {
+    host.parse_variable("factor", "3");
+    const std::string words = action_words(host, "grow");
+    host.parse_variable("factor", "2");
+    run_action_words(host, words, scene);
+    EXPECT_NEAR(bounds(scene, default_pose(scene)).max.y, 6, 1e-5);
+    run_action_words(host, "grow", scene);
+    EXPECT_NEAR(bounds(scene, default_pose(scene)).max.y, 12, 1e-5);
+    EXPECT_TRUE(contains(error_of([&] { run_action_words(host, "grow+factor", scene); }), "VARIABLE=VALUE"));
+}
+
 TEST_F(ShippedPlugin, SimplifyKeepsWeightsMorphsAndTheLoopsAtAJoint) {
     const std::size_t before = surface().indices.size();
     host.set_variable("ratio", 0.25F);
