@@ -81,10 +81,11 @@ struct Assembly {
     std::vector<std::string> loops{}; ///< The clips that were made to loop.
     std::vector<std::string> results{};
     Warnings warnings{};
+    std::vector<PropReport> props{}; ///< In the recipe's order, as are the garments.
+    std::vector<GarmentReport> garments{};
     RigOptions edits{};              ///< Those that were made: the recipe's own, or its marker file's.
     float scale = 1;                 ///< By which the "height" option has scaled it since it was rigged.
     std::vector<ClipSource> clips{}; ///< One for each of the scene's.
-    std::vector<PropReport> props{}; ///< One for each of the recipe's.
 };
 
 /// The steps of `make` up to finishing, for a program that shows the character. It writes nothing.

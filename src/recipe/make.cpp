@@ -65,6 +65,7 @@ Assembly assemble(Job& job, const Plan& plan) {
     age_cache(job);
     const RigOptions edits = load_edits(job, plan);
     std::vector<MotionSource> motions = load_motions(job, plan); // First, so that a slip in a name costs no rigging.
+    Wardrobe wardrobe = load_wardrobe(job, plan);
     Assembly assembly{job.load()};
     if (!plan.first_actions.empty()) {
         job.warn(cached_change(
@@ -73,12 +74,16 @@ Assembly assemble(Job& job, const Plan& plan) {
     }
     rig_step(job, plan, edits, assembly);
     job.outcome.fit = assembly.fit;
-    if (plan.finish.height && !motions.empty()) { // Gaits and springs depend on the size.
+    if (plan.finish.height && is_dressed(job.recipe)) {
+        assembly.scale = size_bare_body(job, plan, assembly.scene);
+    } else if (plan.finish.height && !motions.empty()) { // Gaits and springs depend on the size.
         const float before = bounds(assembly.scene, default_pose(assembly.scene)).size().y;
         Job::naming(job.recipe.input, [&] { finish(assembly.scene, {.height = plan.finish.height}); });
         assembly.scale = *plan.finish.height / before;
     }
+    put_on_garments(job, std::move(wardrobe.garments), assembly.scale, assembly);
     add_motions(job, plan, std::move(motions), assembly);
+    hand_out_props(job, plan, wardrobe.props, assembly);
     job.warn(run_actions(job, plan.last_actions, assembly.scene));
     assembly.clips.resize(assembly.scene.clips.size());
     return assembly;
@@ -166,6 +171,7 @@ void run_recipe(Job& job) {
     if (!measures && (assembly.fit || has_motions)) {
         static_cast<void>(try_measuring(job, assembly.scene, has_motions ? assembly.first_new_clip : 0));
     }
+    const std::vector<GarmentFile> garments = garment_files(job, plan, assembly);
     const Scene filmed = plan.preview.empty() ? Scene() : assembly.scene;
     Scene finished = finishing_step(job, plan, std::move(assembly.scene), assembly.loops);
     if (measures) {
@@ -177,6 +183,7 @@ void run_recipe(Job& job) {
     if (plan.strict) {
         refuse_doubts(job.outcome);
     }
+    write_garments(job, plan, finished, garments);
     writing_step(job, plan, std::move(finished));
     if (!plan.preview.empty()) {
         const Index clip = assembly.first_new_clip < std::ssize(filmed.clips) ? assembly.first_new_clip : none;

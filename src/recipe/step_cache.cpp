@@ -41,13 +41,16 @@ std::string motion_key(const Recipe& recipe, std::size_t motion) {
                option->name != "name" && option->name != "clip";
     };
     Recipe alone = recipe;
-    alone.output.clear();
-    alone.props.clear();
-    std::erase_if(alone.options, [](const auto& given) {
-        const Option& option = find_option(given.first, in_any_task);
-        return (option.section == "Finishing" || option.section == "Sizes and files" || option.section == "Clips") &&
-               (option.uses & on_motion) == 0 && option.name != "height" && option.name != "influences";
-    });
+    if (!recipe.options.contains("height")) { // A dressed body's size depends on how it will be finished.
+        alone.output.clear();
+        alone.props.clear();
+        std::erase_if(alone.options, [](const auto& given) {
+            const Option& option = find_option(given.first, in_any_task);
+            return (option.section == "Finishing" || option.section == "Sizes and files" ||
+                    option.section == "Clips") &&
+                   (option.uses & on_motion) == 0 && option.name != "influences";
+        });
+    }
     alone.motions.resize(motion + 1);
     if (std::ranges::none_of(alone.motions.back().options, may_name_a_clip) &&
         std::ranges::none_of(alone.options, may_name_a_clip)) {
