@@ -8,6 +8,8 @@
 
 namespace sinew::recipe {
 
+constexpr int oldest_entry = 3; // Jobs. Each may leave a copy of the character.
+
 std::string cache_key(const Recipe& recipe) {
     std::string key = recipes_to_json({&recipe, 1});
     std::vector<std::filesystem::path> files = files_read(recipe);
@@ -60,12 +62,11 @@ std::string motion_key(const Recipe& recipe, std::size_t motion) {
 }
 
 void age_cache(const Job& job) {
-    constexpr int oldest = 3; // Jobs. Each may leave a copy of the character.
     if (job.options.cache) {
         for (auto& [key, entry] : job.options.cache->entries) {
             ++entry.age;
         }
-        std::erase_if(job.options.cache->entries, [](const auto& kept) { return kept.second.age > oldest; });
+        std::erase_if(job.options.cache->entries, [](const auto& kept) { return kept.second.age > oldest_entry; });
     }
 }
 
