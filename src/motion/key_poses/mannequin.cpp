@@ -10,6 +10,7 @@ namespace sinew::motions {
 namespace {
 
 constexpr int keys_a_frame = 2;
+constexpr const char* skin_name = "Mannequin";
 
 // The mannequin's measures, in metres.
 constexpr float thigh_length = 0.43F;
@@ -86,7 +87,7 @@ Scene make_mannequin() {
     }
     add_mannequin_side(scene, 0);
     add_mannequin_side(scene, 1);
-    Skin skin{.name = "Mannequin"};
+    Skin skin{.name = skin_name};
     for (const Affine& model : local_to_model(scene, default_pose(scene))) {
         skin.joints.push_back(std::ssize(skin.joints));
         skin.inverse_binds.push_back(to_matrix(Transform{.translation = -translation(model)}));
@@ -122,7 +123,7 @@ public:
 
     /// Returns how far a planted foot falls short.
     float leg(std::vector<glm::quat>& out) const {
-        const float pitch = is_[Dial::foot_pitch];
+        const float pitch = std::remainder(is_[Dial::foot_pitch], 2 * pi); // A roll takes it all the way round.
         const glm::quat heading = glm::angleAxis(is_[Dial::foot_turn], upward);
         const glm::quat sole =
             heading * glm::angleAxis(-is_[Dial::foot_tilt], forward) * glm::angleAxis(-pitch, leftward);
@@ -255,6 +256,10 @@ Scene perform(const KeyPoses& motion, std::string_view name, std::string_view fi
     }
     scene.clips.push_back(std::move(clip));
     return scene;
+}
+
+bool is_mannequin(const Scene& scene) {
+    return scene.skins.size() == 1 && scene.skins[0].name == skin_name;
 }
 
 } // namespace sinew::motions

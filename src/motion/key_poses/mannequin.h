@@ -11,4 +11,7 @@ namespace sinew::motions {
 /// among the scene's warnings, which start with `file`.
 [[nodiscard]] Scene perform(const KeyPoses& motion, std::string_view name, std::string_view file);
 
+/// Whether the scene is one that `perform` made. Unlike a capture's, its floor and its heading are as they were keyed.
+[[nodiscard]] bool is_mannequin(const Scene& scene);
+
 } // namespace sinew::motions

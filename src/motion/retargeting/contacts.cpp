@@ -95,7 +95,7 @@ float floor_level(const AlignedBody& performer, const Performance& performance, 
 
 /// The height of the soles on the body's own floor, where its clip keeps to that. An animal's does, though it may never
 /// touch it. A person's feet show the floor better, unless they stay clear of it throughout.
-std::optional<float> own_floor(const AlignedBody& performer, float level) {
+std::optional<float> own_floor(const AlignedBody& performer, float level, bool authored) {
     const Body& body = performer.body;
     if (!body.stands_in_scene || !body.upright) {
         return body.stands_in_scene ? std::optional(0.0F) : std::nullopt;
@@ -105,7 +105,7 @@ std::optional<float> own_floor(const AlignedBody& performer, float level) {
     for (const Chain* leg : body.all(ChainKind::leg)) {
         own = std::min(own, trace_sole(performer, leg->limb, {&rest, 1}).height(0));
     }
-    const float highest = body.skeleton.has_flesh ? contact::highest_hover : contact::highest_bare_hover;
+    const float highest = authored ? contact::highest_hover : contact::highest_bare_hover;
     return level > own + contact::least_hover && level < own + highest ? std::optional(own) : std::nullopt;
 }
 
@@ -175,7 +175,7 @@ Contacts find_contacts(const AlignedBody& performer, const Performance& performa
         }
     }
     const float seen = floor_level(performer, performance, soles);
-    const std::optional<float> own = own_floor(performer, seen);
+    const std::optional<float> own = own_floor(performer, seen, performance.authored);
     const float level = own.value_or(seen);
     Speedometer meter{performance.rate};
     meter.glide = ground_glide(soles, level, meter);

@@ -1,6 +1,7 @@
 #include "motion/retargeting/performance.h"
 
 #include "body/course.h"
+#include "motion/key_poses/mannequin.h"
 #include "motion/retargeting/tuning.h"
 #include "platform/fail.h"
 
@@ -74,7 +75,7 @@ void set_out(const Body& body, Performance& performance) {
     const glm::vec3 way = horizontal(centre(body, clip.back())) - origin;
     // A clip that was authored on a character keeps its stance, though it stands side-on or a little off its mark.
     if (body.stands_in_scene && glm::length(origin) < stride_unit(body) &&
-        angle_between(ahead, forward) < (body.skeleton.has_flesh ? outset::stance : outset::snap)) {
+        angle_between(ahead, forward) < (performance.authored ? outset::stance : outset::snap)) {
         return;
     }
     const bool straight =
@@ -144,7 +145,8 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
         performance.frames.push_back(
             frame_at_time(timing.at(static_cast<double>(i) - static_cast<double>(performance.first))));
     }
-    const bool on_stage = body.stands_in_scene && body.skeleton.has_flesh;
+    performance.authored = body.skeleton.has_flesh || motions::is_mannequin(scene);
+    const bool on_stage = body.stands_in_scene && performance.authored;
     const glm::vec3 up = on_stage ? upward : up_axis(body, performance.frames);
     if (body.stands_in_scene && up == upward) {
         move_frames(performance.frames, body.stage.translation, glm::conjugate(body.stage.rotation));

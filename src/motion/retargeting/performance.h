@@ -13,6 +13,8 @@ struct Performance {
     float rate = 30; ///< Frames a second of the source.
     bool loops = false;
     bool curves = false; ///< Whether each turn of the loop sets out in a new direction.
+    /// Whether it was keyed on a body that shows where its floor and its front are, as no capture is.
+    bool authored = false;
 
     /// The clip's own among `all`, which has an item for each frame.
     template <typename Frames>

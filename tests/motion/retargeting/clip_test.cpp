@@ -7,8 +7,9 @@ namespace {
 
 constexpr Build stubby{.leg = 0.35F, .half_hips = 0.18F};
 
-/// Adds `offset` of each key's time to the path of a built-in motion's hips.
+/// A built-in motion as if it were a capture, with `offset` of each key's time added to the path of its hips.
 Scene with_path(Scene motion, const std::function<glm::vec3(float)>& offset) {
+    motion.skins[0].name = "Capture";
     Track& hips = motion.clips[0].tracks[0];
     for (std::size_t i = 0; i < hips.values.size(); ++i) {
         hips.values[i] += offset(hips.times[i / 3])[static_cast<int>(i % 3)];
