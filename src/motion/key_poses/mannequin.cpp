@@ -128,7 +128,7 @@ public:
         const glm::quat sole =
             heading * glm::angleAxis(-is_[Dial::foot_tilt], forward) * glm::angleAxis(-pitch, leftward);
         // With its toes up, a foot rocks back on its heel, which stays where it would be if the foot were flat.
-        const float rocking = std::clamp(pitch, 0.0F, pi / 2);
+        const float rocking = std::max(0.0F, std::min(pitch, pi - pitch));
         const float on_heel = heel_to_toes * std::sin(rocking);
         const glm::vec3 ball =
             glm::vec3(is_[Dial::foot_out], std::max(is_[Dial::foot_up], on_heel), is_[Dial::foot_forward]) -
