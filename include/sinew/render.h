@@ -171,9 +171,13 @@ struct RenderOptions {
     std::optional<glm::ivec2> sheet{};
 };
 
-/// A still that frames the whole posed model, or a sheet. What was left out is added to `warnings`, where that is
-/// given.
-[[nodiscard]] Picture render(const Scene& scene, const RenderOptions& options = {}, Warnings* warnings = nullptr);
+/// A picture, with what was left out of it.
+struct Still : Picture {
+    Warnings warnings{};
+};
+
+/// A still that frames the whole posed model, or a sheet.
+[[nodiscard]] Still render(const Scene& scene, const RenderOptions& options = {});
 
 using TakeFrame = std::function<void(Picture picture, int frame, int count)>;
 
@@ -184,5 +188,11 @@ Warnings render_frames(const Scene& scene, const RenderOptions& options, const T
 /// Writes a still or a sheet to a `.png`, or a film to a `.gif`, `.webp` or `.mp4`, and returns what it left out. MP4
 /// needs the program `ffmpeg`, and throws `unsupported` without it. A failure leaves the old file as it was.
 Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, const RenderOptions& options = {});
+
+/// The film of a recipe's "preview" option, for `MakeOptions::draw`.
+inline Warnings render_preview(const Scene& scene, Index clip, const std::filesystem::path& path,
+                               const Progress& progress) {
+    return render_to_file(scene, path, {.clip = clip, .progress = progress});
+}
 
 } // namespace sinew

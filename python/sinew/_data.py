@@ -211,11 +211,20 @@ class Track:
     values: Floats = _empty(3)
 
 
+@dataclass(slots=True)
+class ClipEvent:
+    name: str = ""
+    time: float = 0.0
+    part: str = ""
+
+
 @dataclass(slots=True, eq=False)
 class Clip:
     name: str = ""
     tracks: list[Track] = field(default_factory=list, repr=False)
     kept: Kept | None = field(default=None, repr=False)
+    events: list[ClipEvent] = field(default_factory=list, repr=False)
+    layering: Literal["whole", "partial", "additive"] = "whole"
 
     @property
     def duration(self) -> float:
@@ -292,6 +301,7 @@ class ClipQuality:
     body_penetration: float
     speed: float
     loops: bool
+    events: list[ClipEvent]
 
 
 @dataclass(frozen=True)
@@ -301,3 +311,16 @@ class Quality:
     stray_joints: float
     clips: list[ClipQuality]
     doubts: list[str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one job of `make`."""
+
+    input: str
+    output: str
+    status: Literal["written", "skipped", "failed"]
+    results: list[str]
+    warnings: list[str]
+    quality: Quality | None
+    files: dict[str, bytes]

@@ -1,10 +1,10 @@
 // The public view of a body.
-#include "body/reading.h"
+#include "body/body.h"
 
 namespace sinew {
 
-std::vector<JointChain> anatomy(const Scene& scene) {
-    const Body body = read_body(scene);
+std::vector<JointChain> anatomy(const Character& character) {
+    const Body& body = character.body();
     std::vector<JointChain> chains;
     for (const Chain& chain : body.chains) {
         chains.push_back({chain.kind,
@@ -21,7 +21,7 @@ std::vector<JointChain> anatomy(const Scene& scene) {
 }
 
 std::string_view to_string(ChainKind kind) {
-    constexpr std::array<std::string_view, 12> names{"trunk", "neck", "head", "jaw", "ear",    "tail",
+    constexpr std::array<std::string_view, 13> names{"trunk", "neck", "head", "jaw", "eye",    "ear",  "tail",
                                                      "leg",   "arm",  "wing", "fin", "finger", "loose"};
     return names.at(static_cast<std::size_t>(kind));
 }

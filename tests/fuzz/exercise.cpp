@@ -8,6 +8,8 @@
 #include <sinew/files.h>
 #include <sinew/formats.h>
 #include <sinew/image.h>
+#include <sinew/motions.h>
+#include <sinew/recipe.h>
 #include <sinew/retarget.h>
 #include <sinew/rig.h>
 
@@ -133,12 +135,24 @@ void exercise_joint_map(const fs::path& input) {
     if (load_joint_map(copy).map != options.map) {
         throw std::logic_error("the joint map changed on its way through a file");
     }
-    static const Scene walk = builtin_motion("walk");
-    static const Scene idle = builtin_motion("idle");
+    static const Scene walk = motion_from_text(named_motion("walk").text, "walk");
+    static const Scene idle = motion_from_text(named_motion("idle").text, "idle");
     Scene character = idle;
     if (accepted([&] { character.clips = {retarget(walk, character, options)}; })) {
         validate(character);
         pose_and_write(character, input);
+    }
+}
+
+/// It is only read and written again, as making it would write wherever it says.
+void exercise_recipe(const fs::path& input) {
+    std::string text;
+    if (!accepted([&] { text = recipes_to_json(load_recipes(input).recipes, input); })) {
+        return;
+    }
+    RecipeFile again;
+    if (accepted([&] { again = recipes_from_json(text, input); }) && !again.warnings.empty()) {
+        throw std::logic_error("a saved recipe has members that mean nothing");
     }
 }
 
@@ -151,6 +165,8 @@ void exercise(const fs::path& input) {
         exercise_markers(input);
     } else if (input.extension() == ".map") {
         exercise_joint_map(input);
+    } else if (input.extension() == ".recipe") {
+        exercise_recipe(input);
     } else if (input.extension() == ".image") {
         exercise_image(input);
     } else {

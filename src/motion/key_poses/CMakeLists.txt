@@ -5,8 +5,9 @@ foreach(name poses idle walk run sprint walk_back strafe_left strafe_right
         walk_start walk_stop run_start run_stop crouch sneak turn_left turn_right
         jump jump_start jump_loop jump_land fall fall_land roll dodge_left dodge_right dodge_back
         attack punch kick sword_swing hit death get_up
-        guard guard_enter guard_exit block sword_1 sword_1_end sword_2 sword_2_end sword_3 aim aim_up aim_down fire
-        climb swim swim_idle carry carry_idle pick_up sit sit_idle stand_up wave cheer dance)
+        guard guard_enter guard_exit block sword_combo_1 sword_combo_2 sword_combo_3 sword_combo_1_exit
+        sword_combo_2_exit aim aim_up aim_down fire climb swim swim_idle carry carry_idle
+        pick_up sit sit_idle stand_up wave cheer dance)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS set/${name}.motion)
     file(READ set/${name}.motion text)
     string(APPEND literals "{\"${name}\", R\"text(${text})text\"},\n")

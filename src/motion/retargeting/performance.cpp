@@ -2,6 +2,7 @@
 
 #include "body/course.h"
 #include "motion/key_poses/mannequin.h"
+#include "motion/retargeting/capture_faults.h"
 #include "motion/retargeting/tuning.h"
 #include "platform/fail.h"
 
@@ -75,7 +76,8 @@ void set_out(const Body& body, Performance& performance) {
     const glm::vec3 way = horizontal(centre(body, clip.back())) - origin;
     // A clip that was authored on a character keeps its stance, though it stands side-on or a little off its mark.
     if (body.stands_in_scene && glm::length(origin) < stride_unit(body) &&
-        angle_between(ahead, forward) < (performance.authored ? outset::stance : outset::snap)) {
+        angle_between(ahead, forward) <
+            (body.skeleton.has_flesh || performance.keyed ? outset::stance : outset::snap)) {
         return;
     }
     const bool straight =
@@ -86,21 +88,39 @@ void set_out(const Body& body, Performance& performance) {
     move_frames(performance.frames, origin, glm::conjugate(heading_of(ahead)));
 }
 
-bool ends_as_it_starts(const Body& body, const Frame& first, const Frame& last) {
-    const glm::vec3 way = centre(body, last) - centre(body, first);
-    const float tolerance = tuned::looping::closed * stride_unit(body);
+/// The up of a capture is not known yet.
+bool is_cycle(const Body& body, const Frame& first, const Frame& last) {
     const glm::vec3 up = body.stands_in_scene ? upward : snap_to_axis(body_up(body, first), pi);
-    return std::abs(glm::dot(way, up)) < tolerance &&
-           std::ranges::all_of(branch(body.skeleton, body.root), [&](Index joint) {
-               return glm::distance(first[joint].position + way, last[joint].position) < tolerance;
-           });
+    return ends_as_it_starts(body, first, last, {across(centre(body, last) - centre(body, first), up)});
+}
+
+/// Spreads the gap between a cycle's ends as the editor will, so that feet are planted for the loop that it becomes.
+/// Returns the move from its first frame to its last.
+Transform spread_gap(const Body& body, std::span<Frame> frames, float rate, bool curves) {
+    Frame first = frames.front();
+    const Frame last = frames.back();
+    Transform lap = lap_between(body, first, last, curves ? 0 : 2 * pi);
+    if (!curves && glm::length(lap.translation) < tuned::sampling::least_lap * stride_unit(body)) {
+        lap = {};
+    }
+    displace(first, lap);
+    for (std::size_t i = 1; i < frames.size(); ++i) {
+        const float share = closed_share(static_cast<float>(i) / rate, static_cast<float>(frames.size() - 1) / rate);
+        for (std::size_t joint = 0; share > 0 && joint < first.size(); ++joint) {
+            Placement& placement = frames[i][joint];
+            const glm::quat gap = glm::conjugate(last[joint].turn) * first[joint].turn;
+            placement.turn = glm::normalize(placement.turn * glm::slerp(unturned, gap, share));
+            placement.position += share * (first[joint].position - last[joint].position);
+        }
+    }
+    return lap;
 }
 
 /// Keeps the clip's own frames, and surrounds them with more turns of the loop.
 void repeat_loop(const Body& body, Performance& performance) {
     const std::span<const Frame> own = performance.kept(performance.frames);
     std::vector<Frame> cycle(own.begin(), own.end());
-    const Transform lap = close_loop(body, cycle, performance.rate, performance.curves);
+    const Transform lap = spread_gap(body, cycle, performance.rate, performance.curves);
     const std::ptrdiff_t period = std::ssize(cycle) - 1;
     const auto context = static_cast<std::ptrdiff_t>(tuned::sampling::context * performance.rate);
     performance.frames.clear();
@@ -132,7 +152,7 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
         return frame;
     };
     Performance performance{.rate = static_cast<float>(1 / timing.step)};
-    performance.loops = loop || ends_as_it_starts(body, frame_at_time(timing.start), frame_at_time(timing.end));
+    performance.loops = loop || is_cycle(body, frame_at_time(timing.start), frame_at_time(timing.end));
     const auto context = [&, step = timing.step](float seconds) {
         return performance.loops ? 0 : static_cast<std::size_t>(std::min(seconds, tuned::sampling::context) / step);
     };
@@ -145,8 +165,8 @@ Performance perform(const Scene& scene, const Clip& clip, const Body& body, Timi
         performance.frames.push_back(
             frame_at_time(timing.at(static_cast<double>(i) - static_cast<double>(performance.first))));
     }
-    performance.authored = body.skeleton.has_flesh || motions::is_mannequin(scene);
-    const bool on_stage = body.stands_in_scene && performance.authored;
+    performance.keyed = body.stands_in_scene && motions::is_mannequin(scene);
+    const bool on_stage = performance.keyed || (body.stands_in_scene && body.skeleton.has_flesh);
     const glm::vec3 up = on_stage ? upward : up_axis(body, performance.frames);
     if (body.stands_in_scene && up == upward) {
         move_frames(performance.frames, body.stage.translation, glm::conjugate(body.stage.rotation));
@@ -174,28 +194,6 @@ void mirror(Body& body, Performance& performance) {
         }
     }
     std::ranges::for_each(performance.frames, flip);
-}
-
-Transform close_loop(const Body& body, std::span<Frame> frames, float rate, bool curves) {
-    Frame first = frames.front();
-    const Frame last = frames.back();
-    glm::vec3 way = horizontal(centre(body, last) - centre(body, first));
-    way *= !curves && glm::length(way) < tuned::looping::least_travel * stride_unit(body) ? 0.0F : 1.0F;
-    const Signal angles = curves ? headings(body, frames) : Signal{0};
-    const Transform lap = step_from(centre(body, first), way, angles.back() - angles.front());
-    displace(first, lap);
-    const auto final_index = static_cast<float>(frames.size() - 1);
-    for (std::size_t i = 1; i < frames.size(); ++i) {
-        const float share =
-            ramp(std::max(0.0F, final_index - tuned::looping::easing * rate), final_index, static_cast<float>(i));
-        for (std::size_t joint = 0; share > 0 && joint < first.size(); ++joint) {
-            Placement& placement = frames[i][joint];
-            const glm::quat gap = glm::conjugate(last[joint].turn) * first[joint].turn;
-            placement.turn = glm::normalize(placement.turn * glm::slerp(unturned, gap, share));
-            placement.position += share * (first[joint].position - last[joint].position);
-        }
-    }
-    return lap;
 }
 
 } // namespace sinew::retargeting
