@@ -1,1 +1,2 @@
 sinew_test(motions_test baked_springs_test.cpp humanoid_set_test.cpp key_poses_test.cpp)
+target_link_libraries(motions_test PRIVATE sinew_test_bodies)

@@ -1,4 +1,5 @@
 #include "geometry/rotations.h"
+#include "motion/retargeting/bodies.h"
 #include "performance.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
@@ -35,7 +36,7 @@ float sole_height(const Performance& motion, const std::string& side, int half) 
 }
 
 TEST(HumanoidSet, IsValidWithinReachAndInWholeFrames) {
-    EXPECT_GE(humanoid_set().size(), 28U);
+    EXPECT_GE(humanoid_set().size(), 64U);
     for (const auto& [name, motion] : humanoid_set()) {
         validate(motion.scene());
         EXPECT_EQ(motion.scene().warnings, Warnings{});
@@ -88,21 +89,72 @@ TEST(HumanoidSet, PlantedFeetStayAndNothingSinksOrLocks) {
     }
 }
 
+/// Checks that each motion starts within `tolerance` metres of where the one before it ends.
+template <typename Play>
+void expect_joins(const std::vector<std::string>& chain, float tolerance, const Play& play) {
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        const Performance& before = play(chain[i - 1]);
+        EXPECT_LT(before.apart(before.last(), play(chain[i]), 0), tolerance) << chain[i - 1] << " to " << chain[i];
+    }
+}
+
 TEST(HumanoidSet, ClipsJoinWithoutABlend) {
-    const auto joins = [](const char* first, const char* second) {
-        const Performance& before = humanoid_set().at(first);
-        EXPECT_LT(before.apart(before.last(), humanoid_set().at(second), 0), 1e-4F) << first << " to " << second;
-    };
-    for (const char* name : {"jump", "attack", "punch", "kick", "sword_swing", "hit", "pick_up", "wave", "cheer"}) {
-        joins("idle", name);
-        joins(name, "idle");
+    const auto play = [](const std::string& name) -> const Performance& { return humanoid_set().at(name); };
+    for (const char* name : {"jump", "roll", "dodge_left", "dodge_right", "dodge_back", "attack", "punch", "kick",
+                             "sword_swing", "hit", "pick_up", "wave", "cheer"}) {
+        expect_joins({"idle", name, "idle"}, 1e-4F, play);
     }
-    for (const auto& chain : {std::array{"idle", "jump_start", "jump_loop", "jump_land", "idle"},
-                              std::array{"idle", "sit", "sit_idle", "stand_up", "idle"}}) {
-        for (std::size_t i = 1; i < chain.size(); ++i) {
-            joins(chain[i - 1], chain[i]);
+    for (const auto& chain : std::vector<std::vector<std::string>>{
+             {"idle", "jump_start", "jump_loop", "jump_land", "idle", "sit", "sit_idle", "stand_up", "idle"},
+             {"fall", "fall_land", "idle", "death", "get_up", "idle", "guard_enter", "guard", "guard_exit", "idle"},
+             {"guard", "block", "guard", "sword_combo_1", "sword_combo_2", "sword_combo_3", "guard"},
+             {"sword_combo_1", "sword_combo_1_exit", "guard"},
+             {"sword_combo_2", "sword_combo_2_exit", "guard"},
+             {"aim", "fire", "aim"}}) {
+        expect_joins(chain, 1e-4F, play);
+    }
+    // A gait's first frame lies between its keys, and the pose that repeats it is rounded.
+    expect_joins({"idle", "walk_start", "walk", "walk_stop", "idle", "run_start", "run", "run_stop", "idle"}, 2e-3F,
+                 play);
+}
+
+/// Plays the set on a body whose short legs and belly make the retargeting move its feet and arms.
+class HumanoidSetOnACharacter : public testing::Test {
+protected:
+    const Performance& play(const std::string& name) {
+        if (!played_.contains(name)) {
+            Scene scene = body_;
+            scene.clips = {make_motion(name, character_)};
+            played_.emplace(name, std::move(scene));
         }
+        return played_.at(name);
     }
+
+    void expect_joins_here(const std::vector<std::string>& chain, float tolerance) {
+        expect_joins(chain, tolerance, [this](const std::string& name) -> const Performance& { return play(name); });
+    }
+
+private:
+    const Scene body_ = biped({.leg = 0.5F, .half_hips = 0.16F, .belly = 0.24F});
+    const Character character_{body_};
+    std::map<std::string, Performance> played_;
+};
+
+TEST_F(HumanoidSetOnACharacter, TheComboJoinsWithoutABlend) {
+    expect_joins_here({"guard", "sword_combo_1", "sword_combo_2", "sword_combo_3", "guard"}, 1e-3F);
+}
+
+TEST_F(HumanoidSetOnACharacter, ClipsThatLeaveTheFloorJoinWithoutABlend) {
+    expect_joins_here({"hit", "jump_start", "jump_loop", "jump_land", "death", "get_up", "roll", "hit"}, 1e-3F);
+}
+
+TEST_F(HumanoidSetOnACharacter, ASidewaysRunKeepsItsHeadingAndASwimmerStaysAfloat) {
+    const Performance& run = play("run_left");
+    EXPECT_LT(angle_between(run.at("Hips", run.last()) - run.at("Hips", 0), leftward), degree);
+    EXPECT_GT(play("swim").at("Hips", 0).y, 0.55F);
+}
+
+TEST(HumanoidSet, TurnsEndInIdleAQuarterTurnOn) {
     for (const auto& [name, angle] : {std::pair{"turn_left", pi / 2}, {"turn_right", -pi / 2}}) {
         const Performance& turn = humanoid_set().at(name);
         for (const char* joint : {"Head_End", "LeftHand", "RightHand", "LeftToe_End", "RightToe_End"}) {
@@ -113,7 +165,12 @@ TEST(HumanoidSet, ClipsJoinWithoutABlend) {
 
 TEST(HumanoidSet, TravelsAsItsNamesSay) {
     for (const auto& [name, travel] : std::map<std::string, glm::vec3>{{"walk", {0, 0, 1.34F}},
-                                                                       {"run", {0, 0, 2.52F}},
+                                                                       {"run", {0, 0, 2.88F}},
+                                                                       {"run_back", {0, 0, -2.16F}},
+                                                                       {"run_left", {2.88F, 0, 0}},
+                                                                       {"run_forward_right", {-2.036F, 0, 2.036F}},
+                                                                       {"run_back_left", {1.527F, 0, -1.527F}},
+                                                                       {"dodge_right", {-1.3F, 0, 0}},
                                                                        {"walk_back", {0, 0, -1}},
                                                                        {"strafe_left", {0.54F, 0, 0}},
                                                                        {"strafe_right", {-0.54F, 0, 0}},
@@ -132,6 +189,34 @@ TEST(HumanoidSet, WalksKeepAFootDownAndRunsFly) {
                 std::max(highest, std::min(sole_height(motion, "Left", half), sole_height(motion, "Right", half)));
         }
         EXPECT_TRUE(name == "run" || name == "sprint" ? highest > 0.08F : highest < 1e-3F) << name << highest;
+    }
+}
+
+TEST(HumanoidSet, RunsInEveryDirectionAreInStep) {
+    for (const char* name : {"run", "run_back", "run_left", "run_right", "run_forward_left", "run_forward_right",
+                             "run_back_left", "run_back_right"}) {
+        const Performance& run = humanoid_set().at(name);
+        ASSERT_EQ(run.last(), 48) << name;
+        for (int half = 0; half < 24; ++half) {
+            const bool down = half <= 12;
+            EXPECT_EQ(sole_height(run, "Left", half) < 1e-3F, down) << name << half;
+            EXPECT_EQ(sole_height(run, "Right", half + 24) < 1e-3F, down) << name << half;
+        }
+    }
+}
+
+TEST(HumanoidSet, TheBladePointsAheadAsEachBlowLands) {
+    for (const auto& [name, frame] : std::map<std::string, int>{{"attack", 17},
+                                                                {"sword_swing", 18},
+                                                                {"sword_combo_1", 10},
+                                                                {"sword_combo_2", 11},
+                                                                {"sword_combo_3", 18}}) {
+        const Performance& blow = humanoid_set().at(name);
+        const glm::vec3 hand = blow.at("RightHand", 2 * frame);
+        const glm::vec3 blade =
+            transform_point(blow.place("RightHand", 2 * frame), forward) - hand; // The thumb's side.
+        EXPECT_LT(angle_between(blade, forward), 50 * degree) << name;
+        EXPECT_GT(hand.z - blow.at("Hips", 2 * frame).z, 0.55F) << name;
     }
 }
 
