@@ -3,6 +3,13 @@
 #include "motion/retargeting/tuning.h"
 
 namespace sinew::retargeting {
+namespace {
+
+Hull forearm_hull(const Skeleton& skeleton, const std::vector<Hull>& hulls, const Limb& arm) {
+    return chain_hull(hulls, {.joints = branch(skeleton, arm.lower != none ? arm.lower : arm.upper)});
+}
+
+} // namespace
 
 Resting::Resting(const Body& body, const std::vector<Hull>& hulls, const Match& match, const Contacts& contacts,
                  float rate)
@@ -33,7 +40,8 @@ Resting::Resting(const Body& body, const std::vector<Hull>& hulls, const Match& 
         } else if (chain.kind == ChainKind::arm && match.partners[i] != none &&
                    !contacts.wrist_heights[match.partners[i]].empty()) {
             hands_.push_back({limb.end, &contacts.wrist_heights[match.partners[i]], hand_hull(body, hulls, limb),
-                              LimbSolver(body, chain)});
+                              LimbSolver(body, chain), forearm_hull(skeleton, hulls, limb),
+                              skeleton.distance(limb.upper, limb.end)});
         }
     }
 }
@@ -112,11 +120,14 @@ void Resting::settle_hands(std::vector<Frame>& frames) const {
     const float most = tuned::rest::hand_move * body_.leg_length;
     for (const Hand& hand : hands_) {
         Signal lifts(frames.size(), 0.0F);
-        for (std::size_t i = 0; i < frames.size() && !hand.hull.empty(); ++i) {
-            if (const float low = tuned::rest::hand_down.below((*hand.heights)[i]); low > 0) {
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            const float low = tuned::rest::hand_down.below((*hand.heights)[i]);
+            if (low > 0 && !hand.hull.empty()) {
                 const float depth = std::clamp(-lowest_point(body_, hand.hull, frames[i]), -most, most);
                 lifts[i] = depth * (depth > 0 ? low : tuned::rest::hand_on_floor.below((*hand.heights)[i]));
             }
+            lifts[i] += (1 - low) * std::clamp(-lowest_point(body_, hand.forearm, frames[i]), 0.0F,
+                                               tuned::rest::arm_lift * hand.arm_length);
         }
         lifts = upper_envelope(lifts, tuned::rest::hand_easing * rate_);
         for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -17,7 +17,8 @@ public:
     /// neck bends to let it.
     void settle_body(std::vector<Frame>& frames) const;
 
-    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it.
+    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it. Elsewhere, it
+    /// lifts an arm that would drag through the floor, as a long one or one with a weapon does.
     void settle_hands(std::vector<Frame>& frames) const;
 
 private:
@@ -26,6 +27,8 @@ private:
         const Signal* heights = nullptr; ///< Of the performer's wrist.
         Hull hull;
         LimbSolver solver;
+        Hull forearm; ///< With the hand, and all that it holds.
+        float arm_length = 0;
     };
 
     [[nodiscard]] float standing(std::size_t i) const;

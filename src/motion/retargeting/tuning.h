@@ -198,6 +198,7 @@ namespace rest {
 inline constexpr Band hand_down{0.25F, 0.4F};     ///< The height of a wrist whose hand must not go through the floor,
 inline constexpr Band hand_on_floor{0.1F, 0.16F}; ///< and of one whose hand lies on it.
 inline constexpr float hand_move = 0.3F;          ///< The most that a hand is moved for that.
+inline constexpr float arm_lift = 0.6F;           ///< Of an arm's length: the most that it is lifted so as not to drag.
 inline constexpr float hand_easing = 0.015F;      ///< Seconds.
 inline constexpr Band lying{0.16F, 0.25F};        ///< The hips' height.
 inline constexpr float hem = 0.3F;                ///< Below the hips: a skirt or a cape there would give way.

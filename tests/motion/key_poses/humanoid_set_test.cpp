@@ -154,6 +154,14 @@ TEST_F(HumanoidSetOnACharacter, ASidewaysRunKeepsItsHeadingAndASwimmerStaysAfloa
     EXPECT_GT(play("swim").at("Hips", 0).y, 0.55F);
 }
 
+TEST(HumanoidSet, LongArmsDoNotDragThroughTheFloor) {
+    const Scene body = biped({.leg = 0.16F});
+    const Clip walk = make_motion("walk", body);
+    for (int frame = 0; frame < 33; frame += 3) {
+        EXPECT_GT(Moment(body, walk, static_cast<float>(frame) / 30).lowest(), -0.01F) << frame;
+    }
+}
+
 TEST(HumanoidSet, TurnsEndInIdleAQuarterTurnOn) {
     for (const auto& [name, angle] : {std::pair{"turn_left", pi / 2}, {"turn_right", -pi / 2}}) {
         const Performance& turn = humanoid_set().at(name);
