@@ -155,7 +155,8 @@ TEST_F(HumanoidSetOnACharacter, ASidewaysRunKeepsItsHeadingAndASwimmerStaysAfloa
 }
 
 TEST(HumanoidSet, LongArmsDoNotDragThroughTheFloor) {
-    const Scene body = biped({.leg = 0.16F});
+    Scene body = biped({.leg = 0.3F}); // Its shoulders are 0.88 m up, and its right arm is made 1.13 m long.
+    body.nodes[find_node(body, "RightHand")].local.scale = glm::vec3(3.5F);
     const Clip walk = make_motion("walk", body);
     for (int frame = 0; frame < 33; frame += 3) {
         EXPECT_GT(Moment(body, walk, static_cast<float>(frame) / 30).lowest(), -0.01F) << frame;
