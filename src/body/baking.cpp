@@ -65,13 +65,30 @@ Transform add_keys(Channel& channel, Transform local, const glm::mat4& parent, c
     return local;
 }
 
+constexpr float least_foot_turn = 35 * degree; ///< Feet that turn less only pivot within a stance.
+
+/// Whether a person's feet go round at all. One who only twists above them, as for a blow, does not turn.
+bool feet_turn(const Body& body, std::span<const Frame> frames) {
+    const std::vector<const Chain*> legs = body.all(ChainKind::leg);
+    const auto across_feet = [&](const Frame& frame) {
+        glm::vec3 sum(0);
+        for (const Chain* leg : legs) {
+            sum += frame[leg->limb.end].turn * leftward;
+        }
+        return horizontal(sum);
+    };
+    return !body.upright || legs.empty() || std::ranges::any_of(frames, [&](const Frame& frame) {
+        return angle_between(across_feet(frame), across_feet(frames.front())) > least_foot_turn;
+    });
+}
+
 } // namespace
 
 std::vector<Transform> ground_path(const Body& body, std::span<const Frame> frames, float rate) {
     const Signal angles = blurred(headings(body, frames), body_tuning::path::turn_sway * rate);
     const auto [least, most] = std::ranges::minmax(angles);
-    const bool turns =
-        most - least > body_tuning::path::least_turn || std::abs(curve_of(body, frames, rate)) > least_curve;
+    const bool turns = (most - least > body_tuning::path::least_turn && feet_turn(body, frames)) ||
+                       std::abs(curve_of(body, frames, rate)) > least_curve;
     const std::vector<glm::vec3> places = travel(body, frames, rate);
     std::vector<Transform> path;
     if (turns || std::ranges::any_of(places, [](const glm::vec3& place) { return place != glm::vec3(0); })) {

@@ -154,6 +154,17 @@ TEST_F(HumanoidSetOnACharacter, ASidewaysRunKeepsItsHeadingAndASwimmerStaysAfloa
     EXPECT_GT(play("swim").at("Hips", 0).y, 0.55F);
 }
 
+TEST(HumanoidSet, TheRootTurnsWithTheFeetAndNotWithABlow) {
+    const Scene body = biped();
+    const auto root_degrees = [&](const char* name) {
+        const Clip clip = make_motion(name, body);
+        return degrees_between(Moment(body, clip, duration(clip)).turn("Root"), Moment(body, clip, 0).turn("Root"));
+    };
+    EXPECT_NEAR(root_degrees("sword_combo_1"), 0, 0.5F);
+    EXPECT_NEAR(root_degrees("sword_combo_2"), 0, 0.5F);
+    EXPECT_NEAR(root_degrees("turn_right"), 90, 1);
+}
+
 TEST(HumanoidSet, LongArmsDoNotDragThroughTheFloor) {
     Scene body = biped({.leg = 0.3F}); // Its shoulders are 0.88 m up, and its right arm is made 1.13 m long.
     body.nodes[find_node(body, "RightHand")].local.scale = glm::vec3(3.5F);

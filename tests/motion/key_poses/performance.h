@@ -29,7 +29,7 @@ public:
     [[nodiscard]] float apart(int half, const Performance& other, int other_half) const {
         const glm::vec3 shift = (other.at("Hips", other_half) - at("Hips", half)) * glm::vec3(1, 0, 1);
         float furthest = 0;
-        for (std::size_t node = 0; node < scene_.nodes.size(); ++node) {
+        for (const Index node : scene_.skins[0].joints) {
             furthest = std::max(furthest, glm::distance(translation(models_[half][node]) + shift,
                                                         translation(other.models_[other_half][node])));
         }
