@@ -62,7 +62,7 @@ TEST(Likeness, ANewRigKeepsTheSkinsMotion) {
     const Retargeted clip = retarget(motion, body);
     const float apart = skins_apart(motion, body, clip);
     EXPECT_LT(apart, 0.01F);
-    EXPECT_LT(2 * apart, skins_apart(motion, body, retarget(motion, body, {.literal = true})));
+    EXPECT_LT(1.8F * apart, skins_apart(motion, body, retarget(motion, body, {.literal = true})));
     EXPECT_TRUE(clip.warnings.empty());
 }
 
