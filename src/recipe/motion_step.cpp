@@ -4,6 +4,7 @@
 #include "recipe/steps.h"
 
 #include <sinew/clips.h>
+#include <sinew/directing.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 
@@ -138,17 +139,23 @@ float length_of(const Clip& clip) {
     return duration(clip) - start_time(clip);
 }
 
-Performance perform(const Job& job, MotionSource& motion, const Scene& character) {
+Performance perform(const Job& job, const MotionSource& motion, const Character& character) {
     Performance made;
     RetargetOptions options = motion.plan.motion;
     options.progress = job.options.progress;
-    options.warnings = &made.warnings;
-    Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.recipe.input)), [&] {
+    const std::string name = to_utf8(motion.path);
+    Job::naming(to_path(name + " on " + to_utf8(job.recipe.input)), [&] {
         if (motion.built_in) {
-            motion.scene = motion_for(to_utf8(motion.path), character, options.springs);
+            Retargeted clip = make_motion(name, character, options);
+            const bool trimmed = options.trim_start > 0 || options.trim_end;
+            made.seconds = {trimmed ? length_of(make_motion(name, character)) : length_of(clip) * options.speed};
+            made.warnings = std::move(clip.warnings);
+            made.clips.push_back(std::move(clip));
+            return;
         }
-        const Scene& source = motion.path == own_clips ? character : motion.scene;
-        made.clips = retarget_clips(source, motion.clips, character, options);
+        const Scene& source = motion.path == own_clips ? character.scene() : motion.scene;
+        RetargetedClips moved = retarget_clips(source, motion.clips, character, options);
+        made = {.clips = std::move(moved.clips), .warnings = std::move(moved.warnings)};
         for (const Index clip : motion.clips) {
             made.seconds.push_back(length_of(source.clips[clip]));
         }
@@ -156,20 +163,21 @@ Performance perform(const Job& job, MotionSource& motion, const Scene& character
     return made;
 }
 
-Performance cached_performance(Job& job, MotionSource& motion, Index number, const Scene& character) {
-    const auto work = [&] { return perform(job, motion, character); };
+Performance cached_performance(Job& job, const MotionSource& motion, Index number, const Character& character) {
     const auto key = [&] { return motion_key(job.recipe, number); };
-    // A joint map is made from the motion's scene, which only `perform` leaves.
-    Performance made = motion.plan.save_map.empty() ? cached(job, "motion", key, work) : work();
+    Performance made = cached(job, "motion", key, [&] { return perform(job, motion, character); });
     job.warn_of_others(made.warnings);
     return made;
 }
 
-void add_motion(Job& job, MotionSource& motion, Index number, Assembly& assembly) {
-    Performance made = cached_performance(job, motion, number, assembly.scene);
+void add_motion(Job& job, const MotionSource& motion, Index number, const Character& character, Assembly& assembly) {
+    Performance made = cached_performance(job, motion, number, character);
     for (std::size_t i = 0; i < made.clips.size(); ++i) {
         Clip& clip = made.clips[i];
-        clip.name = new_clip_name(assembly.scene, motion, clip.name);
+        if (const std::string name = new_clip_name(assembly.scene, motion, clip.name); name != clip.name) {
+            clip.name = name;
+            add_events(character, clip); // Only now may its name tell of a blow.
+        }
         job.print(fmt::format("added clip \"{}\", {:.2f} s", clip.name, length_of(clip)));
         if (motion.plan.motion.loop) {
             assembly.loops.push_back(clip.name);
@@ -254,14 +262,18 @@ std::vector<MotionSource> load_motions(Job& job, const Plan& plan) {
 void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly) {
     edit_own_clips(job, motions, assembly);
     assembly.first_new_clip = std::ssize(assembly.scene.clips);
+    const Character character(assembly.scene);
     for (Index number = 0; number < std::ssize(motions); ++number) {
         if (motions[number].path != own_clips && !motions[number].plan.drop_clip) {
-            add_motion(job, motions[number], number, assembly);
+            add_motion(job, motions[number], number, character, assembly);
         }
     }
     if (!plan.save_map.empty() && !motions.empty()) {
-        const MotionSource& first = motions.front();
-        job.write(plan.save_map, joint_map_text(match_joints(first.scene, assembly.scene, first.plan.motion.map)));
+        MotionSource& first = motions.front();
+        if (first.built_in) {
+            first.scene = motion_for(to_utf8(first.path), character);
+        }
+        job.write(plan.save_map, joint_map_text(match_joints(first.scene, character, first.plan.motion.map)));
     }
 }
 

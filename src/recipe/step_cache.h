@@ -11,6 +11,9 @@ namespace sinew::recipe {
 /// The same for all that comes before the rig's corrections to the weights.
 [[nodiscard]] std::string rigging_key(const Recipe& recipe);
 
+/// The same for all that comes before the motions.
+[[nodiscard]] std::string garments_key(const Recipe& recipe);
+
 /// The same for all that the clips of one of its motions can depend on.
 [[nodiscard]] std::string motion_key(const Recipe& recipe, std::size_t motion);
 

@@ -124,7 +124,7 @@ void draw_library(Session& session, Interface& ui) {
     name_control("Search");
     ui.fonts.need(ui.motion_filter);
     const float below = em(session.document.scene().clips.empty() ? 7.0F : 23.0F);
-    begin_list("motions", std::max(ImGui::GetContentRegionAvail().y - below, em(9)));
+    begin_list("motions", std::max(ImGui::GetContentRegionAvail().y - below, em(15)));
     draw_motion_tiles(session, ui);
     end_list();
     const std::size_t shelved = session.shelf.motions.size();

@@ -116,7 +116,7 @@ TEST(Playback, CountsTheFramesOnWhichTheClipWasKeyed) {
     EXPECT_EQ(keyed(24, {1, 2, 3, 30, 48}), (Counts{24, 1, 48}));
     EXPECT_EQ(keyed(60, {0, 2, 5, 90}), (Counts{60, 0, 90}));
     EXPECT_EQ(keyed(25, {0, 12, 37}), (Counts{25, 0, 37}));
-    EXPECT_EQ(keyed(29.97F, {0, 1, 2, 3000})[2], 3000);
+    EXPECT_EQ(keyed(29.97F, {0, 1, 2, 2500})[2], 2500);
 }
 
 TEST(Flipbook, AWalkStaysInItsSquareAndItsLimbsSwing) {
