@@ -55,6 +55,12 @@ RecipeItem parse_item(std::string_view word, OptionUse use, const std::filesyste
             const Option& option = find_option(text.substr(0, text.find('=')), use);
             throw Error(ErrorKind::bad_argument, "+" + option.name + " takes a value, after an equals sign");
         }
+        if (const std::string name = text.substr(0, text.find('='));
+            use != on_motion && to_path(first.substr(0, first.find('='))).has_extension() &&
+            name.find_first_of("./\\") == std::string::npos) {
+            throw Error(ErrorKind::bad_argument,
+                        "+" + find_option(name, use).name + " takes a value, after an equals sign");
+        }
         break;
     }
     if (const std::size_t equals = item.source.rfind('='); use == on_prop && equals != std::string::npos &&

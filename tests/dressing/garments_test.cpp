@@ -4,6 +4,8 @@
 #include <sinew/bind.h>
 #include <sinew/make.h>
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 
@@ -112,6 +114,25 @@ TEST(Wear, AMeshThatDoesNotSitOnTheBodyIsDoubted) {
     EXPECT_TRUE(contains(doubts(cone("Helmet", 0.1F * y_axis, -0.2F * y_axis, {0.1F, 0.15F})), "under the feet"));
     EXPECT_TRUE(contains(doubts(cone("Helmet", {0, 1.2F, 0.4F}, {0, 1, 0.4F}, {0.1F, 0.1F})), "rests on no part"));
     EXPECT_TRUE(contains(doubts(cone("Vest", 1.4F * y_axis, y_axis, {0.05F, 0.05F})), "inside the body"));
+}
+
+TEST(Wear, WhereTheBodyHasNoSkinAGarmentIsBoundToTheBones) {
+    Scene scene = holding(biped(), "LeftLeg", 90, x_axis);
+    Primitive& skin = scene.meshes[0].primitives[0];
+    const auto is_leg = [&](std::uint32_t vertex) {
+        return scene.nodes[skin.influences[vertex].joints[0]].name.ends_with("Leg");
+    };
+    std::erase_if(skin.indices, is_leg);
+    const GarmentReport report = put_on(scene, {cone("Leg", {0.1F, 0.95F, 0}, {0.1F, 0.1F, 0}, {0.05F, 0.05F})});
+    EXPECT_TRUE(contains(report.warnings, "bound to the bones"));
+    const std::vector<glm::vec3> bent = vertices_of(scene, "Leg", 0);
+    EXPECT_NEAR(bent.at(bent.size() * 13 / 18).y, 0.505F, 0.06F); // The ring at the middle of the shin.
+}
+
+TEST(DressingRecipe, AnUnknownOptionOfAPropListsThoseThatThereAre) {
+    EXPECT_TRUE(contains(error_of([] { static_cast<void>(parse_item("sword.glb=back+sise=2", on_prop)); }),
+                         "socket, offset, turn, size"));
+    EXPECT_EQ(parse_item("v1.2+axe.glb=back", on_prop).source, "v1.2+axe.glb");
 }
 
 TEST(Wear, AnErrorNamesTheGarmentAndChangesNothing) {

@@ -46,16 +46,14 @@ std::vector<ClothSample> sample_cloth(const Surface& surface, std::span<const st
 
 /// Whether the cloth there is the wall of a tube as wide as a limb, which lies well away from the body.
 bool is_empty_tube(const TriangleTree& cloth, const ClothSample& sample, float gap) {
-    std::vector<Crossing> found;
-    for (const float side : {-1.0F, 1.0F}) {
-        const glm::vec3 way = sample.normal * side;
-        cloth.crossings(sample.point + way * tuning::fit::narrowest_tube,
-                        sample.point + way * std::min(tuning::fit::widest_tube, gap / tuning::fit::tube_gap), found);
-        if (!found.empty() && gap > tuning::fit::tube_gap * tuning::fit::narrowest_tube) {
-            return true;
-        }
+    if (gap < tuning::fit::tube_gap * tuning::fit::narrowest_tube) {
+        return false;
     }
-    return false;
+    std::vector<Crossing> found;
+    cloth.crossings(sample.point - sample.normal * tuning::fit::narrowest_tube,
+                    sample.point - sample.normal * std::min(tuning::fit::widest_tube, gap / tuning::fit::tube_gap),
+                    found);
+    return !found.empty();
 }
 
 /// Whether one piece spans both feet and all ends below the knees, as a helmet that was left at the origin does.
@@ -85,7 +83,7 @@ bool ties_feet(const Body& body, const TriangleTree& cloth, std::span<const Clot
 
 } // namespace
 
-void doubt_garment(const Surface& surface, std::size_t garment_vertices, const Body& body,
+bool judge_garment(const Surface& surface, std::size_t garment_vertices, const Body& body,
                    std::span<const Segment> bones, Warnings& warnings) {
     namespace fit = tuning::fit;
     const std::vector<std::uint32_t> triangles = triangles_of_side(surface, garment_vertices, true);
@@ -93,13 +91,19 @@ void doubt_garment(const Surface& surface, std::size_t garment_vertices, const B
     const TriangleTree skin(surface, triangles_of_side(surface, garment_vertices, false));
     const std::vector<ClothSample> samples = sample_cloth(surface, triangles);
     if (samples.empty() || skin.empty()) {
-        return;
+        return false;
     }
     float floor = std::numeric_limits<float>::infinity();
     for (std::size_t vertex = garment_vertices; vertex < surface.points.size(); ++vertex) {
         floor = std::min(floor, surface.points[vertex].y);
     }
+    for (const Segment& bone : bones) { // The feet may have no skin but the shoes.
+        floor = bone.kind == ChainKind::leg && bone.link
+                    ? std::min(floor, (bone.open_ended ? bone.head : bone.tail).y - fit::deep)
+                    : floor;
+    }
     struct {
+        float on_bone = 0;
         float resting = 0;
         float sunk = 0;
         float buried = 0;
@@ -113,10 +117,14 @@ void doubt_garment(const Surface& surface, std::size_t garment_vertices, const B
         const bool is_cap = std::abs(glm::dot(sample.normal, unit(bone.tail - bone.head))) > fit::cap;
         const bool by_limbs = bone.kind == ChainKind::trunk || bone.kind == ChainKind::arm ||
                               bone.kind == ChainKind::finger || bone.kind == ChainKind::leg;
-        shares.resting += gap < fit::resting_gap ? each : 0;
-        shares.sunk += inside && !is_cap ? each : 0;
-        shares.buried += sample.point.y < floor - fit::deep ? each : 0;
-        shares.empty += !inside && by_limbs && is_empty_tube(cloth, sample, gap) ? each : 0;
+        const float to_bone = glm::distance(sample.point, closest_point(bone, sample.point));
+        const bool on_bone = by_limbs && bone.link && to_bone < std::min(gap - fit::deep, fit::widest_tube);
+        const auto count = [each](float& share, bool holds) { share += holds ? each : 0; };
+        count(shares.on_bone, on_bone && !inside);
+        count(shares.resting, gap < fit::resting_gap || on_bone);
+        count(shares.sunk, inside && !is_cap);
+        count(shares.buried, sample.point.y < floor - fit::deep);
+        count(shares.empty, !inside && by_limbs && is_empty_tube(cloth, sample, std::min(gap, to_bone)));
     }
     for (const auto& [holds, sign] :
          {std::pair{shares.buried > fit::buried_share, "much of it lies under the feet"},
@@ -128,9 +136,10 @@ void doubt_garment(const Surface& surface, std::size_t garment_vertices, const B
             warn(warnings, WarningKind::unsure,
                  "unsure that the mesh sits on the body: {}; model it in place on this body, or hold it as a prop",
                  sign);
-            return;
+            break;
         }
     }
+    return shares.on_bone > fit::bare_share;
 }
 
 } // namespace sinew::rigging::weights

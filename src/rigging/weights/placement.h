@@ -24,8 +24,9 @@ void check_skeleton(const Soup& soup, std::span<const Segment> bones, const Unit
 void check_garment(const Soup& garment, const TriangleTree& body, const UnitSpace& space);
 
 /// Warns where a garment does not sit on the body, or is in another pose. The first `garment_vertices` of the surface
-/// are the garment's, and the rest the body's.
-void doubt_garment(const Surface& surface, std::size_t garment_vertices, const Body& body,
-                   std::span<const Segment> bones, Warnings& warnings);
+/// are the garment's, and the rest the body's. Returns whether it sits on bones that have no skin of their own, as
+/// where a modeller has deleted what it hides.
+[[nodiscard]] bool judge_garment(const Surface& surface, std::size_t garment_vertices, const Body& body,
+                                 std::span<const Segment> bones, Warnings& warnings);
 
 } // namespace sinew::rigging::weights

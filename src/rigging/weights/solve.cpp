@@ -199,6 +199,7 @@ Solution solve(Task task, const BindOptions& options) {
 }
 
 Solution transfer(Task task, Soup skinned, const Field& skinned_field, const BindOptions& options) {
+    Task alone = task;
     const UnitSpace space = unit_space(skinned.points);
     const std::vector<Segment> bones = enter_space(space, task);
     space.enter(skinned.points);
@@ -211,6 +212,15 @@ Solution transfer(Task task, Soup skinned, const Field& skinned_field, const Bin
     const std::vector<Stuff> stuffs = sort_stuff(surface, task.objects.runs, mesh.proxy_vertices());
     const TriangleTree tree(surface);
     check_garment(task.objects.soup, TriangleTree(welded_body.soup), space);
+    Warnings doubts;
+    if (judge_garment(surface, mesh.proxy.soup.points.size(), task.body, bones, doubts)) {
+        Solution own = solve(std::move(alone), {.influences = options.influences, .progress = options.progress});
+        own.report.outside_joints.clear();
+        own.report.warnings = std::move(doubts);
+        warn(own.report.warnings, WarningKind::guessed,
+             "the body has no skin under much of the mesh, so it is bound to the bones instead");
+        return own;
+    }
     report(options.progress, "binding", 0.4F);
 
     Field field(surface.points.size());
@@ -224,7 +234,7 @@ Solution transfer(Task task, Soup skinned, const Field& skinned_field, const Bin
 
     Solution solution{refine(mesh.welded.soup, mesh.proxy.vertex_of, surface, field)};
     solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, space);
-    doubt_garment(surface, mesh.proxy.soup.points.size(), task.body, bones, solution.report.warnings);
+    solution.report.warnings = std::move(doubts);
     solution.vertex_of = std::move(mesh.welded.vertex_of);
     prune(solution.field, options.influences, tuning::solving::faintest_copy);
     return solution;

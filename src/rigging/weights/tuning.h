@@ -28,6 +28,7 @@ inline constexpr float narrowest_tube = 0.015F; ///< A sleeve or a trouser leg i
 inline constexpr float widest_tube = 0.1F;      ///< and narrower than a skirt.
 inline constexpr float tube_gap = 1.2F;         ///< In its widths: one that lies further from the body is empty.
 inline constexpr float empty_share = 0.04F;     ///< The cuffs alone are about as much.
+inline constexpr float bare_share = 0.15F;      ///< Nearer to a bone than to skin: the body has none under it.
 } // namespace fit
 
 /// Where bones run.
