@@ -131,6 +131,7 @@ struct Record<ClipQuality> {
         visit("body_penetration", value.body_penetration);
         visit("speed", value.speed);
         visit("loops", value.loops);
+        visit("events", value.events);
     }
 };
 
@@ -142,7 +143,7 @@ struct Record<Quality> {
         visit("stretch", value.stretch);
         visit("stray_joints", value.stray_joints);
         visit("clips", value.clips);
-        visit("doubts", value.doubts);
+        visit("doubts", value.warnings);
     }
 };
 
