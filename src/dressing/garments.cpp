@@ -185,8 +185,9 @@ private:
     void swing_new_chains() {
         const Body body = read_body(dressed_);
         for (Clip& clip : dressed_.clips) {
-            if (std::ranges::all_of(clip.tracks,
-                                    [](const Track& track) { return track.property == Property::morph_weights; })) {
+            if (clip.layering != Layering::whole || std::ranges::all_of(clip.tracks, [](const Track& track) {
+                    return track.property == Property::morph_weights;
+                })) {
                 continue;
             }
             Clip swung = clip;

@@ -114,14 +114,18 @@ void doubt_prop(const Scene& flat, const PropOptions& options, float body_size, 
     }
 }
 
-/// Whether a clip moves more than the head and the face. One that does not is played over another.
-bool moves_body(const Body& body, const Clip& clip) {
+/// Whether the clip decides how that arm stands. One that is added to another does not, nor one for other parts alone.
+bool poses_arm(const Body& body, const Chain& arm, const Clip& clip) {
     const Chain* neck = body.find(ChainKind::neck) != nullptr ? body.find(ChainKind::neck) : body.find(ChainKind::head);
-    return std::ranges::any_of(clip.tracks, [&](const Track& track) {
+    const auto counts = [&](const Track& track) {
         const Index joint = body.skeleton.joint_of_node[track.node];
-        return track.property != Property::morph_weights && joint != none &&
-               (neck == nullptr || !within(body.skeleton, joint, neck->joints[0]));
-    });
+        if (track.property == Property::morph_weights || joint == none) {
+            return false;
+        }
+        return clip.layering == Layering::partial ? within(body.skeleton, joint, arm.joints[0])
+                                                  : neck == nullptr || !within(body.skeleton, joint, neck->joints[0]);
+    };
+    return clip.layering != Layering::additive && std::ranges::any_of(clip.tracks, counts);
 }
 
 /// The arm whose hand carries that node, or null.
@@ -151,7 +155,7 @@ std::vector<Clip> clips_holding(const Scene& scene, const Figure& figure, const 
     const float rate = finishing::keyed_rate(scene);
     std::vector<Clip> clips = scene.clips;
     for (Clip& clip : clips) {
-        if (!moves_body(body, clip)) {
+        if (!poses_arm(body, arm, clip)) {
             continue;
         }
         const std::array ends{start_time(clip), duration(clip)};

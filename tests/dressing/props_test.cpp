@@ -110,6 +110,18 @@ TEST(Hold, AnArmThatHitsNothingKeepsItsKeys) {
     EXPECT_EQ(scene.clips[0].tracks[0].values, before.values);
 }
 
+TEST(Hold, OnlyALayerThatPosesTheArmGetsTheGrip) {
+    const auto grips = [](std::string_view joint, Layering layering) {
+        Scene scene = holding(biped(), joint, 20, z_axis);
+        scene.clips[0].layering = layering;
+        hold(scene, staff());
+        return scene.clips[0].tracks.size() > 1;
+    };
+    EXPECT_TRUE(grips("RightArm", Layering::partial));
+    EXPECT_FALSE(grips("LeftArm", Layering::partial));
+    EXPECT_FALSE(grips("RightArm", Layering::additive));
+}
+
 TEST(Hold, APropCountsForNeitherTheHeightNorTheFloor) {
     Scene scene = biped({.belly = 0.1F});
     Scene bare = scene;
