@@ -13,6 +13,18 @@ struct NamedMotion {
     std::string text{}; ///< A humanoid's key poses, as a `.motion` file holds them. Empty where there are none.
 };
 
+/// How a motion from key poses is played. Feet stay planted at any of these. One that is out of its range, or a speed
+/// that the motion cannot have, throws `bad_argument`.
+struct MotionSettings {
+    /// Metres a second, from 0.01 to 100, for a loop that travels. Stride and cadence change together.
+    std::optional<float> ground_speed{};
+    float energy = 1; ///< From 0.25 to 2: how many times as far the trunk, the head, arms, wings and a tail swing.
+    float stance = 1; ///< From 0.5 to 2.5: about how many times as far apart the feet are.
+    float crouch = 0; ///< From 0 to 0.4: the share of its legs' length by which the body is lowered.
+
+    bool operator==(const MotionSettings&) const = default;
+};
+
 /// Sinew's own motions.
 [[nodiscard]] std::span<const NamedMotion> named_motions();
 
@@ -23,7 +35,8 @@ struct NamedMotion {
 /// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, `failed` where
 /// there is no skeleton, and `unsupported`, naming what is missing, where the motion does not suit the body. `springs`
 /// is as in `RetargetOptions`.
-[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character, bool springs = true);
+[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character, bool springs = true,
+                               const MotionSettings& settings = {});
 
 /// The mannequin with one clip through the key poses in `text`, named after `file`, which is not opened. Throws
 /// `bad_input` or `limit` at FILE:LINE. `load` reads a `.motion` file with this.

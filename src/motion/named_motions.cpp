@@ -14,18 +14,31 @@ namespace {
 
 using namespace motions;
 
+/// The bodies that can make a creature's motion.
+std::string suited_by(const KeyPoses& gait) {
+    std::string text = "any body";
+    for (const creature::Trait trait : gait.needs) {
+        text += fmt::format("{}{}", text == "any body" ? " with " : " and ",
+                            creature::trait_names[static_cast<std::size_t>(trait)].needed);
+    }
+    return text;
+}
+
 std::vector<NamedMotion> list_named_motions() {
     std::vector<NamedMotion> motions;
     for (const auto& [name, text] : key_pose_set()) {
         const KeyPoses poses = read_key_poses(text, name);
-        const Gait* gait = find_gait(name);
-        motions.push_back({std::string(name), poses.about, std::string(gait != nullptr ? gait->suits : "humanoid"),
-                           poses.loops, std::string(text)});
+        const KeyPoses* gait = find_gait(name);
+        const std::string others = gait != nullptr ? suited_by(*gait) : "";
+        const bool includes_people = gait != nullptr && std::ranges::count(gait->needs, creature::Trait::legs) == std::ssize(gait->needs);
+        motions.push_back({std::string(name), poses.about,
+                           includes_people ? others : "humanoid" + (others.empty() ? "" : ", or " + others), poses.loops,
+                           std::string(text)});
     }
-    for (const Gait& gait : gaits()) {
-        if (std::ranges::count(motions, gait.name, &NamedMotion::name) == 0) {
-            motions.push_back(
-                {std::string(gait.name), "Made from the body's own limbs", std::string(gait.suits), gait.loops});
+    for (const KeyPoseText& file : creature_set()) {
+        const KeyPoses* gait = find_gait(file.name);
+        if (gait != nullptr && std::ranges::count(motions, file.name, &NamedMotion::name) == 0) {
+            motions.push_back({std::string(file.name), gait->about, suited_by(*gait), always_loops(*gait)});
         }
     }
     return motions;
@@ -41,11 +54,6 @@ bool moves_as_a_person(const Body& body) {
         fail(ErrorKind::failed, "the character has no skeleton to play \"{}\" on; rig it first", motion.name);
     }
     std::string others;
-    for (const Gait& gait : gaits()) {
-        if (lacks(body, gait).empty()) {
-            others += fmt::format("{}{}", others.empty() ? "; it can do " : ", ", gait.name);
-        }
-    }
     fail(ErrorKind::unsupported, "the motion \"{}\" needs an upright body on two legs, which this character lacks{}",
          motion.name, others);
 }
@@ -68,10 +76,10 @@ const NamedMotion& named_motion(std::string_view name) {
     fail(ErrorKind::bad_argument, "no built-in motion \"{}\": there are {}", name, names);
 }
 
-Scene motion_for(std::string_view name, const Scene& character, bool springs) {
+Scene motion_for(std::string_view name, const Scene& character, bool springs, const MotionSettings& settings) {
     const NamedMotion& motion = named_motion(name);
     const Body body = read_body(character);
-    const Gait* gait = find_gait(name);
+    const KeyPoses* gait = find_gait(name);
     const bool biped = !body.chains.empty() && is_biped(body);
     // Where there is no gait to prefer, a penguin or a body without arms does as much of a person's motion as it can.
     if (biped && !motion.text.empty() && (gait == nullptr || moves_as_a_person(body))) {
@@ -83,7 +91,7 @@ Scene motion_for(std::string_view name, const Scene& character, bool springs) {
     Scene scene = character;
     scene.warnings.clear();
     scene.clips.clear();
-    scene.clips.push_back(make_gait(character, body, *gait));
+    scene.clips.push_back(make_gait(character, creature::make_creature(character, body), *gait, settings));
     if (springs) {
         bake_springs(character, body, scene.clips[0]);
     }

@@ -1,1 +1,2 @@
-sinew_sources(sinew_core actions.cpp creature.cpp footing.cpp gaits.cpp legs.cpp posture.cpp strides.cpp waves.cpp)
+sinew_sources(sinew_core creature.cpp footing.cpp footwork.cpp gaits.cpp legs.cpp posture.cpp score.cpp stand_in.cpp
+    standing.cpp tail_swing.cpp traits.cpp)

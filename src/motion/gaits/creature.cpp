@@ -15,7 +15,15 @@ constexpr struct {
     float coil = 100 * degree;        // A sharper turn between two bones is no coil, but a tail curled over or under.
     float short_legs = 0.18F;         // Of the height: the least stature, or a penguin would hardly move.
     float legless = 0.22F;            // Of the size: the stature of a body without legs.
-    float gravity = 9.81F;            // Metres a second squared.
+    float least_altitude = 0.2F;      // Of the size.
+    float wing_room = 1.1F;           // Of a wing's length: how high its root flies.
+    float shut_wing = 0.6F;           // Of the body's length: the longest that a shut wing is,
+    float most_overlap = 0.55F;       // as far as this share of its own can be hidden.
+    float limp_tail = 72 * degree;    // How far below the level a thin tail hangs,
+    float firm_tail = 14 * degree;    // and a thick one.
+    glm::vec2 tail_girth{0.3F, 0.9F}; // Of the trunk's: the radii of those two.
+    glm::vec2 held_tail = glm::vec2(15, 30) * degree; // A tail that rises by more is carried high on purpose.
+    float lips = 0.7F;                // Of a jaw's length: flesh this far from its hinge shows how wide it gapes.
     float shortest = 0.04F;           // Metres. A smaller pendulum is too quick for 30 frames a second,
     float longest = 3.0F;             // and a larger one looks like slow motion.
     float largest = 60.0F;            // Metres. A larger body is not in metres,
@@ -71,6 +79,10 @@ Appendage make_appendage(const Creature& creature, const Chain& chain, ChainUse 
     points.push_back(tip_of(skeleton, chain));
     const auto [stations, total] = stations_along(points);
     part.stations = stations;
+    part.length = total;
+    for (std::size_t i = 1; i < points.size(); ++i) {
+        part.bones.push_back(points[i] - points[i - 1]);
+    }
     part.line = points.back() - points.front();
     part.side = chain.side == BodySide::right ? -1.0F : 1.0F;
     const glm::vec3 out = part.side * leftward;
@@ -102,13 +114,43 @@ std::optional<ChainUse> role_of(const Body& body, const Chain& chain) {
         return chain.side == BodySide::middle || continues ? std::nullopt : std::optional(ChainUse::fin);
     case ChainKind::arm:
     case ChainKind::leg: return ChainUse::arm;
+    case ChainKind::ear: return ChainUse::ear;
+    case ChainKind::loose: return ChainUse::loose;
     default: return std::nullopt;
     }
 }
 
-void find_flesh(const Scene& scene, Creature& creature) {
+/// The chains that can beat as wings: those so called, or else limbs that stand far out to the sides.
+std::vector<const Chain*> wings(const Body& body) {
+    const std::vector<const Chain*> legs = bearers(body);
+    const auto gather = [&](const auto& suits) {
+        std::vector<const Chain*> found;
+        for (const Chain& chain : body.chains) {
+            // What hangs from a wing is one of its spars.
+            const auto holds = [&](const Chain* wing) { return within(body.skeleton, chain.anchor, wing->joints[0]); };
+            if (chain.side != BodySide::middle && !chain.joints.empty() && suits(chain) &&
+                std::ranges::count(legs, &chain) == 0 && std::ranges::none_of(found, holds)) {
+                found.push_back(&chain);
+            }
+        }
+        return found;
+    };
+    std::vector<const Chain*> found = gather([](const Chain& chain) { return chain.kind == ChainKind::wing; });
+    if (found.empty()) {
+        found = gather([&](const Chain& chain) {
+            const glm::vec3 line = tip_of(body.skeleton, chain) - body.skeleton.at(chain.joints[0]);
+            const bool person = body.upright && legs.size() == 2;
+            return chain.kind != ChainKind::finger && (!person || body.all(ChainKind::finger).empty()) &&
+                   (!person || chain.kind != ChainKind::leg) &&
+                   (chain.kind != ChainKind::leg || std::abs(line.x) > -2 * line.y) &&
+                   std::abs(line.x) > (person ? build.upright_wing_reach * body.height : build.wing_reach * body.size);
+        });
+    }
+    return found;
+}
+
+void find_flesh(Creature& creature) {
     const Body& body = creature.body;
-    creature.flesh = joint_hulls(scene, body);
     const std::vector<const Chain*> legs = bearers(body);
     const std::vector<const Chain*> beating = wings(body);
     std::vector<Index> owner = body.chain_of;
@@ -193,59 +235,95 @@ void find_spine(Creature& creature) {
     }
 }
 
-} // namespace
-
-bool Creature::floats() const {
-    return legs.empty() && !erect && !body.all(ChainKind::fin).empty();
-}
-
-bool Creature::hovers() const {
-    return legs.empty() && has(ChainUse::wing) && !floats();
-}
-
-bool Creature::has(ChainUse role) const {
-    return std::ranges::count(appendages, role, &Appendage::role) > 0;
-}
-
-float Creature::reach_of(ChainUse role) const {
-    float farthest = 0;
-    for (const Appendage& part : appendages) {
-        farthest = std::max(farthest, part.role == role ? glm::length(part.line) : 0.0F);
+/// Only a beast on four legs lets its tail hang. On two it is a counterweight or a fan, and on more an abdomen.
+float tail_sag(const Creature& creature, const Appendage& tail) {
+    if (creature.legs.size() != 4 || tail.length <= 0) {
+        return 0;
     }
-    return farthest;
+    const Skeleton& skeleton = creature.body.skeleton;
+    const float girth = skeleton[tail.joints[std::min<std::size_t>(1, tail.joints.size() - 1)]].radius /
+                        std::max(thickness(creature.body, creature.body.trunk()), 1e-3F * creature.body.size);
+    const float by_weight =
+        glm::mix(build.limp_tail, build.firm_tail, ramp(build.tail_girth.x, build.tail_girth.y, girth));
+    const float to_floor = std::asin(std::clamp(skeleton.at(tail.joints.front()).y / tail.length, 0.0F, 1.0F));
+    return std::max(std::min(by_weight, to_floor) + tail.elevation(), 0.0F) *
+           (1 - ramp(build.held_tail.x, build.held_tail.y, tail.elevation()));
 }
 
-float Creature::beat(float pendulum) const {
-    const float metres = body.size > build.largest ? pendulum * build.usual / body.size : pendulum;
-    return std::sqrt(std::clamp(metres, build.shortest, build.longest) / build.gravity);
-}
-
-std::vector<const Chain*> wings(const Body& body) {
-    const std::vector<const Chain*> legs = bearers(body);
-    const auto gather = [&](const auto& suits) {
-        std::vector<const Chain*> found;
-        for (const Chain& chain : body.chains) {
-            // What hangs from a wing is one of its spars.
-            const auto holds = [&](const Chain* wing) { return within(body.skeleton, chain.anchor, wing->joints[0]); };
-            if (chain.side != BodySide::middle && !chain.joints.empty() && suits(chain) &&
-                std::ranges::count(legs, &chain) == 0 && std::ranges::none_of(found, holds)) {
-                found.push_back(&chain);
+/// The angle at the hinge between the lowest flesh of the upper lip and the highest of the lower.
+float jaw_gape(const Creature& creature, const Appendage& jaw) {
+    const Skeleton& skeleton = creature.body.skeleton;
+    const Index hinge = jaw.joints.front();
+    const auto angles = [&](Index joint) {
+        std::vector<float> found;
+        for (const HullPoint& point : creature.flesh[joint]) {
+            const glm::vec3 arm = point.position - skeleton.at(hinge);
+            if (arm.z > 0 && std::hypot(arm.y, arm.z) > build.lips * jaw.length) {
+                found.push_back(std::atan2(arm.y, arm.z));
             }
         }
         return found;
     };
-    std::vector<const Chain*> found = gather([](const Chain& chain) { return chain.kind == ChainKind::wing; });
-    if (found.empty()) {
-        found = gather([&](const Chain& chain) {
-            const glm::vec3 line = tip_of(body.skeleton, chain) - body.skeleton.at(chain.joints[0]);
-            const bool person = body.upright && legs.size() == 2;
-            return chain.kind != ChainKind::finger && (!person || body.all(ChainKind::finger).empty()) &&
-                   (!person || chain.kind != ChainKind::leg) &&
-                   (chain.kind != ChainKind::leg || std::abs(line.x) > -2 * line.y) &&
-                   std::abs(line.x) > (person ? build.upright_wing_reach * body.height : build.wing_reach * body.size);
-        });
+    const std::vector<float> upper = angles(skeleton[hinge].parent);
+    const std::vector<float> lower = angles(hinge);
+    return upper.empty() || lower.empty() ? 0.0F : std::max(std::ranges::min(upper) - std::ranges::max(lower), 0.0F);
+}
+
+/// A shut wing ends where the body does, and above the floor.
+float wing_overlap(const Creature& creature, const Appendage& wing) {
+    const glm::vec3 root = creature.body.skeleton.at(wing.joints.front());
+    float room = root.y;
+    if (!creature.erect) {
+        room = std::min(root.z - bounds(creature.body.skeleton, creature.body.root).min.z,
+                        build.shut_wing * creature.length);
+    }
+    return wing.length > 0 ? std::clamp(1 - room / wing.length, 0.0F, build.most_overlap) : 0.0F;
+}
+
+void measure_appendages(Creature& creature) {
+    creature.altitude = build.least_altitude * creature.body.size;
+    for (Appendage& part : creature.appendages) {
+        if (part.role == ChainUse::tail) {
+            part.sag = tail_sag(creature, part);
+        } else if (part.role == ChainUse::jaw) {
+            part.gape = jaw_gape(creature, part);
+        } else if (part.role == ChainUse::wing) {
+            part.overlap = wing_overlap(creature, part);
+            const float height = creature.body.skeleton.at(part.joints.front()).y;
+            creature.altitude = std::max(creature.altitude, build.wing_room * part.length - height);
+        }
+    }
+}
+
+} // namespace
+
+float Creature::meets(const Condition& condition) const {
+    float share = 1;
+    for (const TraitTest& test : condition) {
+        share *= test.wanted ? is(test.trait) : 1 - is(test.trait);
+    }
+    return share;
+}
+
+const Appendage* Creature::longest(ChainUse role) const {
+    const Appendage* found = nullptr;
+    for (const Appendage& part : appendages) {
+        found = part.role == role && (found == nullptr || part.length > found->length) ? &part : found;
     }
     return found;
+}
+
+float Creature::measured(Measure measure) const {
+    if (measure == Measure::length) {
+        return std::max(length, body.size / 2);
+    }
+    const Appendage* wing = longest(ChainUse::wing);
+    return measure == Measure::wings && wing != nullptr && wing->length > 0 ? wing->length : stature;
+}
+
+float Creature::slowness(float pendulum) const {
+    const float metres = body.size > build.largest ? pendulum * build.usual / body.size : pendulum;
+    return std::sqrt(std::clamp(metres, build.shortest, build.longest));
 }
 
 bool slithers(const Body& body) {
@@ -257,9 +335,12 @@ bool slithers(const Body& body) {
     return bearers(body).empty() && line.size() > 3 && total > build.long_body * body.height;
 }
 
-Creature make_creature(const Scene& scene, const Body& body) {
-    Creature creature{.body = body, .erect = is_erect(body)};
-    find_flesh(scene, creature);
+Creature make_creature(const Scene& scene, const Body& modelled) {
+    Creature creature{.body = modelled, .flesh = joint_hulls(scene, modelled)};
+    stand_up(creature.body, creature.flesh);
+    const Body& body = creature.body;
+    creature.erect = is_erect(body);
+    find_flesh(creature);
     creature.legs = find_legs(body, creature.flesh);
     const std::vector<const Chain*> legs = bearers(body);
     const std::vector<const Chain*> beating = wings(body);
@@ -274,9 +355,15 @@ Creature make_creature(const Scene& scene, const Body& body) {
     find_spine(creature);
     for (const Leg& leg : creature.legs) {
         creature.stature += leg.span * (1 - leg.sprawl / 3) / static_cast<float>(legs.size());
+        for (const Leg& other : creature.legs) {
+            const float gap = body.skeleton.between(other.joints.front(), leg.joints.front()).z;
+            creature.wheelbase = std::max(creature.wheelbase, leg.fore > other.fore ? gap : 0.0F);
+        }
     }
     creature.stature =
         legs.empty() ? build.legless * body.size : std::max(creature.stature, build.short_legs * body.height);
+    measure_appendages(creature);
+    find_traits(creature);
     return creature;
 }
 

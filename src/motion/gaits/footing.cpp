@@ -1,25 +1,23 @@
 // Stands each frame's posture on the floor: the body at a height that its legs allow, the feet on their footholds, and
 // all else above ground.
-#include "geometry/signals.h"
-#include "score.h"
+#include "body/course.h"
+#include "geometry/clip_envelope.h"
+#include "posture.h"
 
 namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
     float stretch = 0.99F;     // Of its reach, the most that a planted leg has: the last of it would snap the knee.
-    float settling = 0.07F;    // Of the motion: over about this, the body sinks to where its feet can reach.
+    float settling = 0.04F;    // Of the motion: over about this, the body sinks to where its feet can reach.
     float propping = 0.012F;   // The same, for a body that rolls over what lies under it.
     float give = 0.012F;       // Of the height: how far flesh may press into the floor.
-    float headroom = 0.05F;    // Statures, at least, under the lowest point of a flight or a swim.
     float droop = 50 * degree; // Of a limp appendage, over its length,
     float leg_droop = 0.3F;    // and how far a limp leg's foot sinks, in its spans.
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
 
     float lever = 0.3F;          // Flesh nearer to a joint than this share of the farthest is not lifted by turning it.
     float lifting = 60 * degree; // The most that one joint turns to get out of the floor.
-    float rearing = 75 * degree; // How far a reared leg swings up,
-    float reared_tuck = 0.3F;    // and how far it draws in, if it is under the body.
 } footing;
 
 struct Foothold {
@@ -30,64 +28,66 @@ struct Foothold {
     bool planted = false;
 };
 
-Foothold foothold(const Creature& creature, const Leg& leg, const Score& score, float time, const Frame& frame) {
-    using enum Channel;
-    const Attitude now = score.attitude(time);
-    const Step step = score.step(leg, time);
-    // The foot rolls over its toes, or back over its heel.
-    const glm::quat tipped = glm::angleAxis(leg.foot == none || leg.stiff ? 0.0F : step.pitch, leftward);
-    const glm::vec3 edge = std::copysign(leg.toe, step.pitch) * forward;
-    const glm::vec3 standing = leg.home + step.offset + now[travel] * creature.stature * forward + edge +
-                               tipped * (leg.level * (leg.end - leg.sole) - edge);
+/// One creature in one motion.
+struct Act {
+    const Creature& creature;
+    const Score& score;
+    const Footwork& footwork;
+};
 
-    const float reared = leg.fore == 1 ? now[rear] : 0.0F;
+Foothold foothold(const Act& act, const Leg& leg, float time, const Frame& frame) {
+    const auto now = [&](Channel channel) { return act.score(channel, time, leg); };
+    const Step step = act.footwork.step(leg, time);
+    // The foot rolls over its toes, or back over its heel.
+    const bool rolls = leg.foot != none && !leg.stiff;
+    const glm::quat tipped = glm::angleAxis(rolls ? step.pitch : 0.0F, leftward);
+    const glm::vec3 edge = std::copysign(leg.toe, step.pitch) * forward;
+    const glm::vec3 standing = step.place + edge + tipped * (leg.level * (leg.end - leg.sole) - edge);
     const Placement& hip = frame[leg.joints.front()];
-    const glm::quat swung =
-        hip.turn * glm::angleAxis(now[trail] * (1 - leg.sprawl / 2) - reared * footing.rearing, leftward);
-    const float drawn = now[tuck] + reared * footing.reared_tuck * (1 - leg.sprawl);
-    glm::vec3 line = leg.home + leg.end - leg.sole - creature.body.skeleton.at(leg.joints.front());
+    const glm::vec3 down = standing - hip.position;
+    const float slant = rolls ? step.dangle * std::atan2(-down.z, std::max(-down.y, leg.span / 4)) : 0.0F;
+
+    const glm::quat swung = hip.turn * glm::angleAxis(-now(Channel::foot_swing) * (1 - leg.sprawl / 2), leftward);
+    const float tuck = std::clamp(now(Channel::foot_tuck), -0.5F, 0.9F);
+    glm::vec3 line = leg.home + leg.end - leg.sole - act.creature.body.skeleton.at(leg.joints.front());
     line.z *= leg.sprawl;
-    line.y -= footing.curl * leg.sprawl * leg.span * now[tuck];
-    const glm::vec3 hanging = hip.position + swung * line * (1 - drawn) + hip.turn * step.offset -
-                              now[limp] * footing.leg_droop * leg.span * upward;
-    const float free = std::clamp(now[carried], reared, 1.0F);
-    const glm::quat dangling = swung * glm::angleAxis(drawn + step.pitch, leftward);
-    return {glm::mix(standing, hanging, free), glm::slerp(tipped, dangling, free) * leg.level, step.offset.y, free,
+    line.y -= footing.curl * leg.sprawl * leg.span * tuck;
+    const glm::vec3 aside(leg.side * now(Channel::foot_out), now(Channel::foot_up), now(Channel::foot_forward));
+    const glm::vec3 hanging = hip.position + swung * line * (1 - tuck) + hip.turn * aside -
+                              act.score(Channel::body_limp, time) * footing.leg_droop * leg.span * (1 - leg.sprawl) * upward;
+    const float free = std::clamp(now(Channel::foot_carried), 0.0F, 1.0F);
+    const glm::quat dangling = swung * glm::angleAxis(tuck + step.pitch, leftward);
+    return {glm::mix(standing, hanging, free),
+            glm::slerp(glm::angleAxis(slant, leftward) * tipped, dangling, free) * leg.level, step.place.y, free,
             step.planted && free == 0};
 }
 
-/// How far the body must come down for its planted feet to reach.
-float shortfall(const Creature& creature, const Score& score, float time, const Frame& frame) {
-    float most = 0;
-    for (const Leg& leg : creature.legs) {
-        if (const Foothold hold = foothold(creature, leg, score, time, frame); hold.planted) {
+/// How far each end of the trunk must come down for its planted feet to reach. On other than four legs, both come down
+/// together.
+Girdles shortfall(const Act& act, float time, const Frame& frame) {
+    Girdles most;
+    for (const Leg& leg : act.creature.legs) {
+        if (const Foothold hold = foothold(act, leg, time, frame); hold.planted) {
             const glm::vec3 line = frame[leg.joints.front()].position - hold.goal;
             const float longest = footing.stretch * leg.reach + leg.slide / 4;
             const float level = std::min(glm::length(horizontal(line)), longest);
-            most = std::max(most, line.y - std::sqrt(longest * longest - level * level));
+            float& end = leg.fore == 1 ? most.fore : most.hind;
+            end = std::max(end, line.y - std::sqrt(longest * longest - level * level));
         }
+    }
+    if (act.creature.legs.size() != 4 || act.creature.wheelbase < act.creature.stature / 2) {
+        most.hind = most.fore = std::max(most.hind, most.fore);
     }
     return most;
 }
 
-/// A smooth signal that is nowhere below `signal`. A loop's last value is its first.
-Signal envelope(const Signal& signal, float width, bool loops) {
-    const int last = static_cast<int>(signal.size()) - 1;
-    Signal padded;
-    for (int i = -last; i <= 2 * last; ++i) {
-        padded.push_back(signal[loops ? (i + last) % last : std::clamp(i, 0, last)]);
-    }
-    padded = upper_envelope(padded, width * static_cast<float>(last));
-    return {padded.begin() + last, padded.end() - last};
-}
-
-void put_down(const Body& body, const Leg& leg, Foothold hold, bool afloat, Frame& frame) {
+void put_down(const Body& body, const Leg& leg, Foothold hold, Frame& frame) {
     // Only the posed flesh says where the sole is, so the goal is corrected by it.
     constexpr int rounds = 3;
     const Frame unposed = frame;
     // The feet of a body on its back have nowhere higher to go.
     const float yields = ramp(-0.6F, 0, (frame[leg.joints.front()].turn * upward).y);
-    for (int round = 0; round < (afloat ? 1 : rounds); ++round) {
+    for (int round = 0; round < rounds; ++round) {
         frame = unposed;
         reach(body, leg, hold.goal, frame);
         if (leg.foot != none) {
@@ -97,6 +97,9 @@ void put_down(const Body& body, const Leg& leg, Foothold hold, bool afloat, Fram
             turn_branch(body, toe, hold.turn * glm::inverse(frame[toe].turn), frame);
         }
         const float lowest = lowest_point(body, leg.flesh, frame);
+        if (!hold.planted && lowest >= 0) {
+            return;
+        }
         hold.goal.y += hold.planted ? hold.height - lowest : yields * std::max(-lowest, 0.0F);
     }
 }
@@ -169,71 +172,91 @@ float lowest_flesh(const Creature& creature, const Frame& frame) {
     return lowest;
 }
 
-void stand(const Creature& creature, const Score& score, float time, Frame& frame) {
+/// The posture with its feet down, raised as far as its belly and its folded legs would be in the floor.
+Frame stand(const Act& act, float time, Girdles raised) {
+    const Creature& creature = act.creature;
     const Body& body = creature.body;
-    const Attitude now = score.attitude(time);
     const float give = footing.give * body.height;
-    if (!score.afloat) {
-        const float belly = lowest_point(body, creature.belly, frame);
-        const float least = std::min(creature.clearance - give, 0.0F);
-        shift(frame, std::max(least - belly, -now[Channel::grounded] * belly) * upward);
+    if (const float grounded = std::min(act.score(Channel::body_grounded, time), 1.0F); grounded > 0) {
+        const float drop = grounded * lowest_point(body, creature.belly, posture(creature, act.score, time, raised));
+        raised = {raised.hind - drop, raised.fore - drop};
     }
-    const auto put_all_down = [&](Frame posed) {
+    // The end that was let down is the one that the floor stops.
+    const float seated = act.score(Channel::hips_down, time) - act.score(Channel::chest_down, time);
+    constexpr int rounds = 3;
+    for (int round = 1;; ++round) {
+        Frame frame = posture(creature, act.score, time, raised);
+        float sunk = std::min(creature.clearance - give, 0.0F) - lowest_point(body, creature.belly, frame);
         for (const Leg& leg : creature.legs) {
-            put_down(body, leg, foothold(creature, leg, score, time, posed), score.afloat, posed);
+            const Foothold hold = foothold(act, leg, time, frame);
+            put_down(body, leg, hold, frame);
+            for (const Index joint : leg.joints) { // Folded flat, as a frog's are, they bear it as its belly would.
+                sunk = std::max(sunk, (-give - std::min(lowest_point(body, creature.flesh[joint], frame), 0.0F)) * (1 - hold.carried));
+            }
         }
-        return posed;
-    };
-    const Frame first = put_all_down(frame);
-    if (score.afloat) {
-        frame = first;
-        return;
-    }
-    // Legs that are folded flat, as a frog's are, bear the body as its belly would.
-    float sunk = 0;
-    for (const Leg& leg : creature.legs) {
-        for (const Index joint : leg.joints) {
-            sunk = std::max(sunk, -give - lowest_point(body, creature.flesh[joint], first));
+        if (sunk <= 0 || round == rounds) {
+            return frame;
         }
+        raised.hind += sunk * std::clamp(1 + seated, 0.0F, 1.0F);
+        raised.fore += sunk * std::clamp(1 - seated, 0.0F, 1.0F);
     }
-    shift(frame, sunk * std::max(1 - now[Channel::carried], 0.0F) * upward);
-    frame = sunk > 0 ? put_all_down(frame) : first;
-    for (const Appendage& part : creature.appendages) {
-        if (part.role != ChainUse::jaw) {
-            drape(creature, part, now[Channel::limp], frame);
+}
+
+/// Bends each appendage by its `swings`, and then out of the floor.
+void settle(const Act& act, float time, std::span<const glm::vec3> swings, Frame& frame) {
+    const Creature& creature = act.creature;
+    const float limp = std::clamp(act.score(Channel::body_limp, time), 0.0F, 1.0F);
+    for (std::size_t index = 0; index < creature.appendages.size(); ++index) {
+        const Appendage& part = creature.appendages[index];
+        for (std::size_t i = 0; i < part.joints.size() && swings[index] != glm::vec3(0); ++i) {
+            turn_branch(creature.body, part.joints[i], turn_by(swings[index] / static_cast<float>(part.joints.size())), frame);
+        }
+        if (part.role != ChainUse::jaw && part.role != ChainUse::ear && part.role != ChainUse::loose) {
+            drape(creature, part, limp, frame);
         }
     }
 }
 
+/// Whether some foot holds the body at its height.
+bool is_held(const Act& act, float time) {
+    return std::ranges::any_of(act.creature.legs,
+                               [&](const Leg& leg) { return act.score(Channel::foot_carried, time, leg) <= 0; });
+}
+
 } // namespace
 
-std::vector<Frame> perform(const Creature& creature, const Score& score, int steps) {
+std::vector<Frame> perform(const Creature& creature, const Score& score, const Footwork& footwork, int steps) {
+    const Act act{creature, score, footwork};
     const auto time = [steps](int i) { return static_cast<float>(i) / static_cast<float>(steps); };
-    std::vector<Frame> frames;
-    Signal drops;
+    Signal hind;
+    Signal fore;
     for (int i = 0; i <= steps; ++i) {
-        frames.push_back(posture(creature, score, time(i)));
-        drops.push_back(shortfall(creature, score, time(i), frames.back()));
+        const Girdles drops = shortfall(act, time(i), posture(creature, score, time(i), {footwork.raised(), footwork.raised()}));
+        hind.push_back(drops.hind);
+        fore.push_back(drops.fore);
     }
-    drops = envelope(drops, footing.settling, score.loops);
+    hind = clip_envelope(hind, footing.settling, score.loops);
+    fore = clip_envelope(fore, footing.settling, score.loops);
+    std::vector<Frame> frames;
+    for (int i = 0; i <= steps; ++i) {
+        frames.push_back(stand(act, time(i), {footwork.raised() - hind[i], footwork.raised() - fore[i]}));
+    }
+    const std::vector<std::vector<glm::vec3>> swings = tail_swing(creature, score, footwork, frames);
     // What still is in the floor, such as the shoulder that it lies on, props up a body that its feet do not hold.
-    const float floor = score.afloat ? footing.headroom * creature.stature : -footing.give * creature.body.height;
     Signal lifts;
     for (int i = 0; i <= steps; ++i) {
-        shift(frames[i], -drops[i] * upward);
-        stand(creature, score, time(i), frames[i]);
-        const bool held = !creature.legs.empty() && score.attitude(time(i))[Channel::carried] <= 0;
-        lifts.push_back(held ? 0.0F : std::max(floor - lowest_flesh(creature, frames[i]), 0.0F));
+        settle(act, time(i), swings[i], frames[i]);
+        const float sunk = -footing.give * creature.body.height - lowest_flesh(creature, frames[i]);
+        lifts.push_back(is_held(act, time(i)) ? 0.0F : std::max(sunk, 0.0F));
     }
-    lifts =
-        score.afloat ? Signal(lifts.size(), std::ranges::max(lifts)) : envelope(lifts, footing.propping, score.loops);
-    for (int i = 0; i <= steps; ++i) {
-        shift(frames[i], lifts[i] * upward);
-    }
+    lifts = clip_envelope(lifts, footing.propping, score.loops);
     if (score.loops) { // To the last bit, whatever the rounding.
         frames.back() = frames.front();
-        const float travel = score.attitude(1)[Channel::travel] - score.attitude(0)[Channel::travel];
-        shift(frames.back(), travel * creature.stature * forward);
+        lifts.back() = lifts.front();
+    }
+    for (int i = 0; i <= steps; ++i) {
+        shift(frames[i], lifts[i] * upward);
+        displace(frames[i], footwork.path(time(i)));
     }
     return frames;
 }

@@ -1,32 +1,32 @@
-// Motions that are made from a body's own chains, for a creature of any build. docs/gaits.md describes them.
+// Plays key poses for creatures on a body of any build, from its own chains. docs/methods/gaits.md says how.
 #pragma once
 
-#include "body/body.h"
+#include "motion/gaits/score.h"
 
-#include <span>
+#include <sinew/motions.h>
 
 namespace sinew::motions {
 
-struct Gait {
-    std::string_view name;
-    std::string_view suits; ///< The bodies that can make it, such as "any body with wings".
-    bool loops = false;
-};
+using creature::Creature;
 
-/// idle, walk, trot, run, fly, swim, jump, attack, hit and death.
-[[nodiscard]] std::span<const Gait> gaits();
+/// The creatures' motion of that name that `sinew motions` lists, or null. The set's other files only serve these.
+[[nodiscard]] const KeyPoses* find_gait(std::string_view name);
 
-/// The gait of that name, or null.
-[[nodiscard]] const Gait* find_gait(std::string_view name);
+/// Whether it is a loop on every body.
+[[nodiscard]] bool always_loops(const KeyPoses& gait);
 
-/// What `body` would need for `gait`, such as "wings"; empty where it can make it.
-[[nodiscard]] std::string_view lacks(const Body& body, const Gait& gait);
+/// What the creature would need for `gait`, such as "wings"; empty where it can make it.
+[[nodiscard]] std::string_view lacks(const Creature& creature, const KeyPoses& gait);
 
 /// Whether it stands on two legs that are too short for a person's motions, as a penguin does.
 [[nodiscard]] bool waddles(const Body& body);
 
-/// A clip for `scene`, from which `body` was read. It has the gait's name and a whole number of frames at 30 a second.
-/// Throws `unsupported`, naming what the body lacks.
-[[nodiscard]] Clip make_gait(const Scene& scene, const Body& body, const Gait& gait);
+/// A clip for `scene`, from which `creature` was made, with a whole number of frames at 30 a second. The creature
+/// leaves out what it has no part for. Throws `bad_argument` for a ground speed that it cannot have.
+[[nodiscard]] Clip make_gait(const Scene& scene, const Creature& creature, const KeyPoses& gait,
+                             const MotionSettings& settings = {});
+
+/// The skeleton that shows a creature's motion where no character is given: a beast with four legs, wings and a tail.
+[[nodiscard]] Scene stand_in();
 
 } // namespace sinew::motions

@@ -1,5 +1,5 @@
 // From a score's channels to the turns of a creature's joints.
-#include "score.h"
+#include "posture.h"
 
 #include <optional>
 
@@ -7,77 +7,108 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float neck_lag = 0.3F;       // Of the tail's lag: a neck has muscles to hold it,
-    float arm_lag = 0.25F;       // and so has an arm.
     float root_turn = 0.3F;      // Of the turn at a tail's tip, what its root has.
     float elbow = 0.35F;         // The station from which on an arm's bones are its forearm.
     float rearing = 55 * degree; // The steepest part of a snake that rears,
     float forepart = 0.36F;      // and the share of it that does.
-    float wing_whip = 0.7F;      // How much further than its root a wing's tip flaps.
-    /// A shut wing's sweep backwards at five even stations: the Z of upper arm, forearm and hand.
-    std::array<float, 5> shut{62 * degree, 42 * degree, 62 * degree, 90 * degree, 95 * degree};
+    float low_neck = 50 * degree; // How far below the level a lowered neck points,
+    float low_head = 65 * degree; // and a lowered head.
+    float fish_neck = 0.35F; // The share of a turn of the head that a fish makes.
+    float steepest = 0.9F;       // The sine of the most that its two ends pitch the trunk.
+    /// Each is at five even stations. A folding wing's sweep backwards: the Z of upper arm, forearm and hand.
+    std::array<float, 5> fold{20 * degree, -10 * degree, 30 * degree, 80 * degree, 95 * degree};
+    /// That of a shut one, whose root must first clear the flank.
+    std::array<float, 5> shut{55 * degree, 80 * degree, 90 * degree, 94 * degree, 96 * degree};
+    /// A hanging tail's share of its sag.
+    std::array<float, 5> hang{0.3F, 0.85F, 1.15F, 1.2F, 1.15F};
 } carriage;
 
 glm::quat turned(float pitch, float yaw, float roll) {
     return glm::angleAxis(yaw, upward) * glm::angleAxis(pitch, leftward) * glm::angleAxis(roll, forward);
 }
 
-float shut_sweep(float station) {
-    const float at = std::clamp(station, 0.0F, 0.999F) * (carriage.shut.size() - 1);
+float along(const std::array<float, 5>& profile, float station) {
+    const float at = std::clamp(station, 0.0F, 0.999F) * static_cast<float>(profile.size() - 1);
     const auto below = static_cast<std::size_t>(at);
-    return glm::mix(carriage.shut[below], carriage.shut[below + 1], glm::fract(at));
+    return glm::mix(profile[below], profile[below + 1], glm::fract(at));
 }
 
-glm::quat wing_turn(const Appendage& wing, float station, const Attitude& now) {
-    using enum Channel;
-    const bool beats = wing.role == ChainUse::wing;
-    const float opened = beats ? now[spread] : 0.0F;
-    const float sweep = beats ? now[fold] * glm::mix(wing.open, 1.0F, opened) * shut_sweep(station) : 0.0F;
-    return glm::angleAxis(now[flap] * (1 + carriage.wing_whip * (station - 0.5F)), wing.side * wing.chord) *
-           glm::angleAxis(sweep, wing.side * glm::cross(wing.chord, leftward)) *
-           glm::angleAxis(now[feather] * station, leftward) * glm::slerp(unturned, wing.ready, opened);
+/// The score at one moment, as one bone of an appendage reads it.
+struct Reading {
+    const Score& score;
+    float time = 0;
+    float side = 1;
+    float station = 1;
+
+    float operator[](Channel channel) const { return score(channel, time, side, station); }
+    [[nodiscard]] float share(Channel channel) const { return std::clamp((*this)[channel], 0.0F, 1.0F); }
+};
+
+/// Up about the chord, then back in the blade's own plane, then about its span.
+glm::quat blade_turn(const Appendage& blade, float flap, float sweep, float feather) {
+    return glm::angleAxis(flap, blade.side * blade.chord) *
+           glm::angleAxis(sweep, blade.side * glm::cross(blade.chord, leftward)) * glm::angleAxis(feather, leftward);
+}
+
+glm::quat wing_turn(const Appendage& wing, std::size_t bone, const Reading& now) {
+    const float station = now.station;
+    const float spread = now.share(Channel::wing_spread);
+    const float sweep = now[Channel::wing_sweep] +
+                        now[Channel::wing_fold] * glm::mix(wing.open, 1.0F, spread) * along(carriage.fold, station);
+    const glm::quat beating = blade_turn(wing, now[Channel::wing_flap] + now[Channel::wing_tip] * (2 * station - 1),
+                                         sweep, now[Channel::wing_feather] * station) *
+                              glm::slerp(unturned, wing.ready, spread);
+    // Shut, each bone is first laid straight out, whatever its bend in the body's pose.
+    const glm::quat shut = glm::angleAxis(now[Channel::wing_cock], leftward) *
+                           blade_turn(wing, -now[Channel::wing_roof], along(carriage.shut, station), 0) *
+                           swing(wing.bones[bone], wing.side * leftward);
+    return glm::slerp(beating, shut, wing.open * now.share(Channel::wing_shut));
 }
 
 /// A bone's turn against the joint from which its appendage hangs.
-glm::quat bone_turn(const Appendage& part, float station, const Score& score, float time) {
-    using enum Channel;
-    const auto late = [&](float lag) { return score.attitude(time - lag); };
-    const float grown = glm::mix(carriage.root_turn, 1.0F, station);
+glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score, float time) {
+    const bool whole = part.role == ChainUse::head || part.role == ChainUse::jaw;
+    const Reading now{score, time, part.side, whole ? 1.0F : part.stations[bone]};
+    const float grown = glm::mix(carriage.root_turn, 1.0F, now.station);
+    const glm::vec3 sideways = unit_or(glm::cross(part.line, leftward), upward);
     switch (part.role) {
-    case ChainUse::neck: {
-        const Attitude now = late(carriage.neck_lag * score.lag * station);
-        return turned(now[neck_pitch] * (1 + station) / 2, now[neck_yaw] * grown, 0);
-    }
-    case ChainUse::head: {
-        const Attitude now = late(carriage.neck_lag * score.lag);
-        return turned(now[head_pitch], now[head_yaw], 0);
-    }
-    case ChainUse::jaw: return turned(late(carriage.neck_lag * score.lag)[jaw], 0, 0);
-    case ChainUse::tail: {
-        const Attitude now = late(score.lag * station);
-        return turned(now[tail_pitch] * grown, 0, 0) *
-               glm::angleAxis(now[tail_sway] * grown, unit_or(glm::cross(part.line, leftward), upward));
-    }
+    case ChainUse::neck:
+        return turned((now[Channel::neck_lean] + now[Channel::neck_lowered] * (part.elevation() + carriage.low_neck)) *
+                          (0.7F + 0.6F * now.station),
+                      now[Channel::neck_turn] * grown, 0);
+    case ChainUse::head:
+        return turned(now[Channel::head_lean] + now[Channel::head_lowered] * (part.elevation() + carriage.low_head),
+                      now[Channel::head_turn], now[Channel::head_tilt]);
+    case ChainUse::jaw: return turned(now[Channel::jaw_open] - now[Channel::jaw_shut] * part.gape, 0, 0);
+    case ChainUse::tail:
+        return turned(now[Channel::tail_up] * grown - now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station),
+                      0, 0) *
+               glm::angleAxis(now[Channel::tail_sway] * grown, sideways);
+    case ChainUse::loose:
+        return turn_by(grown * (now[Channel::loose_up] * unit_or(glm::cross(part.line, upward), -leftward) +
+                                now[Channel::loose_sway] * sideways));
+    case ChainUse::ear: return turned(-now[Channel::ear_back], 0, 0);
     case ChainUse::arm: {
-        const Attitude now = late(carriage.arm_lag * score.lag * station);
-        const float elbow = station > carriage.elbow ? now[elbows] : 0.0F;
-        return turned(-now[arms] - part.side * now[arm_swing] - elbow, 0, 0) * part.ready;
+        const float elbow = now.station > carriage.elbow ? now[Channel::arm_elbow] : 0.0F;
+        return turned(-now[Channel::arm_forward] - elbow, 0, part.side * now[Channel::arm_out]) * part.ready;
     }
-    default: return wing_turn(part, station, late(score.wing_lag * station));
+    case ChainUse::fin:
+        return blade_turn(part, now[Channel::fin_flap] * (0.65F + 0.7F * now.station), now[Channel::fin_sweep],
+                          now[Channel::fin_feather] * now.station);
+    default: return wing_turn(part, bone, now);
     }
 }
 
 /// Each joint's turn but for the whole body's `bearing`, and for the wave.
-std::vector<glm::quat> joint_turns(const Creature& creature, const Score& score, float time, const glm::quat& bearing) {
-    using enum Channel;
+std::vector<glm::quat> joint_turns(const Creature& creature, const Reading& now, const glm::quat& bearing) {
     const Skeleton& skeleton = creature.body.skeleton;
     const Joints& trunk = creature.body.trunk().joints;
-    const Attitude now = score.attitude(time);
-    const glm::quat rolled = turned(0, 0, now[roll]);
+    const glm::quat rolled = turned(0, 0, now[Channel::body_tilt]);
+    const glm::vec3 curve(now[Channel::spine_arch], now[Channel::spine_bend], now[Channel::spine_twist]);
     std::vector<std::optional<glm::quat>> turns(skeleton.joints.size());
     for (std::size_t i = 0; i < trunk.size(); ++i) {
-        const float along = (static_cast<float>(i) + 0.5F) / static_cast<float>(trunk.size()) - 0.5F;
-        turns[trunk[i]] = rolled * turned(along * now[arch], along * now[bend], along * now[twist]);
+        const float place = trunk.size() > 1 ? static_cast<float>(i) / static_cast<float>(trunk.size() - 1) - 0.5F : 0.0F;
+        turns[trunk[i]] = rolled * turned(place * curve.x, place * curve.y, place * curve.z);
     }
     const auto turn_of = [&](Index joint) {
         while (joint != none && !turns[joint]) {
@@ -85,13 +116,16 @@ std::vector<glm::quat> joint_turns(const Creature& creature, const Score& score,
         }
         return joint == none ? rolled : turns[joint].value_or(rolled);
     };
+    const bool fish = creature.is(Trait::floats) > 0;
+    const float steady = now.share(Channel::head_steady);
     for (const Appendage& part : creature.appendages) {
         const bool looks = part.role == ChainUse::neck || part.role == ChainUse::head;
         const glm::quat anchor = turn_of(looks ? trunk.back() : skeleton[part.joints.front()].parent);
         for (std::size_t i = 0; i < part.joints.size(); ++i) {
-            const float held = looks ? now[steady] * (part.role == ChainUse::head ? 1.0F : part.stations[i]) : 0.0F;
-            turns[part.joints[i]] =
-                glm::slerp(anchor, glm::inverse(bearing), held) * bone_turn(part, part.stations[i], score, time);
+            const float held = looks ? steady * (part.role == ChainUse::head ? 1.0F : (1 + part.stations[i]) / 2) : 0.0F;
+            const glm::quat own = bone_turn(part, i, now.score, now.time);
+            turns[part.joints[i]] = glm::slerp(anchor, glm::inverse(bearing), held) *
+                                    (looks && fish ? glm::slerp(unturned, own, carriage.fish_neck) : own);
         }
     }
     std::vector<glm::quat> result;
@@ -117,39 +151,45 @@ glm::vec3 pivot(const Creature& creature, const Frame& frame) {
     return creature.spine.empty() ? frame[creature.body.pelvis()].position : sum;
 }
 
-float value_at(const Curve& curve, float time) {
-    const auto next = std::ranges::upper_bound(curve.keys, time, {}, &Curve::Key::time);
-    if (next == curve.keys.begin() || next == curve.keys.end()) {
-        return (next == curve.keys.end() ? curve.keys.back() : *next).value;
+/// Shortens each shut wing, as feathers that slide over each other do.
+void overlap_wings(const Creature& creature, const Score& score, float time, Frame& frame) {
+    for (const Appendage& wing : creature.appendages) {
+        for (std::size_t i = 1; wing.overlap > 0 && i < wing.joints.size(); ++i) {
+            const float shut = wing.open * Reading{score, time, wing.side, wing.stations[i]}.share(Channel::wing_shut);
+            const glm::vec3 slid = shut * wing.overlap * (frame[wing.joints[i - 1]].turn * wing.bones[i - 1]);
+            for (const Index joint : branch(creature.body.skeleton, wing.joints[i])) {
+                frame[joint].position -= slid;
+            }
+        }
     }
-    const Curve::Key& last = *(next - 1);
-    const float width = next->time - last.time;
-    const float u = (time - last.time) / width;
-    return glm::mix(last.value, next->value, ramp(0, 1, u)) +
-           width * u * (1 - u) * (last.slope * (1 - u) - next->slope * u);
 }
 
 } // namespace
 
-void add(Attitude& attitude, std::span<const Curve> curves, float time, float gain) {
-    for (const Curve& curve : curves) {
-        attitude[curve.channel] += gain * value_at(curve, time) * (curve.channel >= Channel::pitch ? degree : 1.0F);
-    }
-}
-
-Frame posture(const Creature& creature, const Score& score, float time) {
-    using enum Channel;
+Frame posture(const Creature& creature, const Score& score, float time, Girdles raised) {
     const Body& body = creature.body;
     const Skeleton& skeleton = body.skeleton;
-    const Attitude now = score.attitude(time);
-    const glm::quat bearing = turned(now[pitch], now[yaw], 0);
-    const std::vector<glm::quat> turns = joint_turns(creature, score, time, bearing);
+    const Reading now{score, time};
+    const float clearance = std::max(creature.clearance, 0.0F);
+    const float hind = raised.hind + now[Channel::hips_up] - now[Channel::hips_down] * clearance;
+    const float fore = creature.wheelbase > 0 ? raised.fore + now[Channel::chest_up] - now[Channel::chest_down] * clearance : hind;
+    // A spider's hips are all in one place, and its feet are what it pitches over.
+    const float lever = std::max(creature.wheelbase, creature.stature / 2);
+    const float slope = std::asin(std::clamp((hind - fore) / lever, -carriage.steepest, carriage.steepest));
+    const glm::quat bearing = turned(now[Channel::body_lean] + slope, now[Channel::body_turn], 0);
+    const std::vector<glm::quat> turns = joint_turns(creature, now, bearing);
 
     std::vector<const Vertebra*> vertebrae(turns.size());
     for (const Vertebra& vertebra : creature.spine) {
         vertebrae[vertebra.joint] = &vertebra;
     }
-    const float reared = creature.legs.empty() ? now[rear] : 0.0F;
+    const float reared = creature.legs.empty() ? now[Channel::spine_raised] : 0.0F;
+    const float straight = now.share(Channel::spine_straight);
+    const float waves = wave_count(creature, score);
+    const float wave = now[Channel::wave_angle];
+    const float nose = score(Channel::wave_nose, 0);
+    const float cycles = score(Channel::wave_beats, 0) * time + now[Channel::wave_shift];
+    const glm::vec3 axis = score(Channel::wave_vertical, 0) > 0.5F ? leftward : (creature.erect ? forward : upward);
     const std::vector<bool> inside = below(skeleton, body.root);
     Frame frame = rest_frame(body);
     const glm::vec3 home = pivot(creature, frame);
@@ -163,23 +203,24 @@ Frame posture(const Creature& creature, const Score& score, float time) {
         glm::quat turn = turns[joint];
         if (vertebra) {
             const float station = vertebra->station;
-            const float strength = glm::mix(score.wave.nose, 1.0F, station * station);
-            const float angle = now[wave] * strength * sine(score.wave.count * station - now[cycles]);
-
+            const float angle =
+                wave * glm::mix(nose, 1.0F, station * station) * std::sin(2 * pi * (waves * station - cycles));
             const float climb = carriage.rearing * reared * ramp(0, 0.3F, station / carriage.forepart) *
                                 (1 - ramp(0.6F, 1, station / carriage.forepart));
-            turn = turned(-climb, 0, 0) * glm::angleAxis(angle, score.wave.axis) * turn *
-                   glm::slerp(unturned, vertebra->straight, now[uncoil]);
+            turn = turned(-climb, 0, 0) * glm::angleAxis(angle, axis) * turn *
+                   glm::slerp(unturned, vertebra->straight, straight);
         }
         frame[joint].turn = glm::normalize(bearing * turn);
     }
     follow_parents(body, std::vector<bool>(frame.size(), true), frame);
+    overlap_wings(creature, score, time, frame);
     glm::vec3 back = home - pivot(creature, frame);
     if (reared > 0 && !creature.spine.empty()) { // The rest of it stays down.
         const Index middle = creature.spine[creature.spine.size() * 2 / 3].joint;
         back.y = glm::mix(back.y, skeleton.at(middle).y - frame[middle].position.y, ramp(0, 0.2F, reared));
     }
-    shift(frame, back + creature.stature * glm::vec3(now[aside], now[rise], now[ahead] + now[travel]));
+    const float up = now[Channel::body_up] + now[Channel::body_aloft] * creature.altitude + (hind + fore) / 2;
+    shift(frame, back + glm::vec3(now[Channel::body_left], up, now[Channel::body_forward]));
     return frame;
 }
 

@@ -1,115 +1,48 @@
-// A motion in terms that fit every creature, and the frames that one creature makes of it.
+// A key-pose file as one creature reads it: the layers that suit it, summed, in its own lengths and time.
 #pragma once
 
 #include "creature.h"
 
-#include <functional>
-
 namespace sinew::motions::creature {
 
-/// What a motion moves. A positive pitch lowers the nose and lifts the tail, a positive yaw turns to the left, and a
-/// positive roll lifts the left side. A creature ignores the channels of parts that it lacks.
-enum class Channel {
-    // Lengths, in statures.
-    travel, ///< Of the body and its footholds, forward.
-    ahead,  ///< Of the body over its feet, as are the next two.
-    aside,
-    rise,
-    // Shares, from 0 to 1.
-    carried,  ///< The feet leave their footholds, and go with the body.
-    tuck,     ///< Carried legs draw in.
-    rear,     ///< The foremost legs alone are carried, and reach up and forward. A snake raises its forepart.
-    grounded, ///< The body comes down until it lies on the floor.
-    limp,     ///< What hangs from the body droops.
-    steady,   ///< The head keeps its bearing, whatever the trunk does.
-    spread,   ///< Wings that the body's pose has shut are opened.
-    fold,     ///< Open wings are shut.
-    uncoil,   ///< The spine is straightened, seen from above.
-    cycles,   ///< How far the spine's wave has run.
-    // Angles.
-    pitch,
-    yaw,
-    roll,
-    arch, ///< The chest's pitch against the pelvis's; the next two are its yaw and its roll.
-    bend,
-    twist,
-    wave, ///< The most that the wave turns a bone.
-    neck_pitch,
-    neck_yaw,
-    head_pitch, ///< Against the chest, as is the next.
-    head_yaw,
-    jaw,
-    tail_pitch,
-    tail_sway,
-    flap,      ///< Of wings and fins, upwards.
-    feather,   ///< Their tips' pitch.
-    arms,      ///< Both forward.
-    arm_swing, ///< The left arm forward, and the right one back.
-    elbows,
-    trail, ///< Carried legs, backwards.
-    count,
-};
+/// The file of `creature_set` with that name.
+[[nodiscard]] const KeyPoses& creature_motion(std::string_view name);
 
-struct Attitude {
-    std::array<float, static_cast<std::size_t>(Channel::count)> values{};
+/// What the creature plays when it is asked for `motion`: that, or the first of its alternatives that suits.
+[[nodiscard]] const KeyPoses& choose(const Creature& creature, const KeyPoses& motion);
 
-    float& operator[](Channel channel) { return values[static_cast<std::size_t>(channel)]; }
-    float operator[](Channel channel) const { return values[static_cast<std::size_t>(channel)]; }
-};
+/// Time runs from 0 to 1, and a loop goes on past both ends. Lengths are in the body's units.
+class Score {
+public:
+    /// `energy` scales how far the joints swing.
+    Score(const Creature& creature, const KeyPoses& motion, float energy);
 
-/// Where a foot is, against its home.
-struct Step {
-    glm::vec3 offset{0.0F};
-    float pitch = 0;
-    bool planted = true;
-};
+    /// `station` runs along a chain from 0 to 1: its far bones do what its root did a moment ago, which gives every
+    /// motion its follow-through.
+    [[nodiscard]] float operator()(Channel channel, float time, float side = 1, float station = 1) const;
+    /// What all feet do, and what those of this leg's kind do on top.
+    [[nodiscard]] float operator()(Channel channel, float time, const Leg& leg) const;
+    [[nodiscard]] bool keys(Channel channel) const;
 
-/// The shape of the wave that runs down the spine.
-struct Wave {
-    glm::vec3 axis = upward;
-    float count = 1; ///< How many fit on the body.
-    float nose = 1;  ///< Its strength there, where the tail's is 1.
-};
-
-/// Time runs from 0 to 1. The functions are also asked about earlier times: a chain's far parts do what its root did
-/// a moment ago, which gives every motion its follow-through.
-struct Score {
-    float seconds = 1;
+    float seconds = 0;
+    float travel = 0; ///< Of a loop, as its files state it.
     bool loops = false;
-    std::function<Attitude(float time)> attitude{};
-    std::function<Step(const Leg& leg, float time)> step = [](const Leg&, float) { return Step{}; };
-    float lag = 0;      ///< Of a tail's tip. Necks and arms lag by a part of it.
-    float wing_lag = 0; ///< Of a wing's.
-    Wave wave{};
-    bool afloat = false; ///< In air or water: the whole motion is raised clear of the floor.
-};
 
-/// A cubic curve of one channel. Angles are in degrees here, since people write these.
-struct Curve {
-    struct Key {
-        float time = 0;
-        float value = 0;
-        float slope = 0;
+private:
+    /// One layer's curve of one channel.
+    struct Voice {
+        Curve curve;
+        float frames = 0; ///< That pass in the whole motion.
+        float weight = 0;
+        float energy = 1;
+        glm::vec2 middle{0.0F}; ///< The first and the last value about which `energy` scales it.
+        bool beneath = false;   ///< It is of the motion that this one is added to, and fades as the body goes limp.
     };
-    Channel channel = Channel::count;
-    std::vector<Key> keys{};
+
+    void add(const Creature& creature, const KeyPoses& motion, float repeats, float energy, bool beneath);
+    [[nodiscard]] float sum(std::size_t channel, float time, float station) const;
+
+    std::vector<std::vector<Voice>> voices_; ///< For each channel.
 };
-
-/// Adds `curves` at `time`, times `gain`. Before its first key and after its last, a curve holds still.
-void add(Attitude& attitude, std::span<const Curve> curves, float time, float gain = 1);
-
-/// Sine and cosine of whole turns.
-[[nodiscard]] inline float sine(float turns) {
-    return std::sin(2 * pi * turns);
-}
-[[nodiscard]] inline float cosine(float turns) {
-    return std::cos(2 * pi * turns);
-}
-
-/// The trunk and the appendages at `time`, with the legs as they hang from it and no regard for the floor.
-[[nodiscard]] Frame posture(const Creature& creature, const Score& score, float time);
-
-/// `steps` + 1 frames, with the feet on their footholds and nothing in the floor.
-[[nodiscard]] std::vector<Frame> perform(const Creature& creature, const Score& score, int steps);
 
 } // namespace sinew::motions::creature

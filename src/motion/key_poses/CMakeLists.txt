@@ -11,4 +11,5 @@ file(CONFIGURE OUTPUT key_pose_set.inc CONTENT "@literals@" @ONLY)
 set_source_files_properties(key_pose_text.cpp TARGET_DIRECTORY sinew_core
     PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
-sinew_sources(sinew_core inbetweens.cpp key_pose_text.cpp mannequin.cpp)
+sinew_sources(sinew_core inbetweens.cpp key_pose_text.cpp mannequin.cpp manner.cpp)
+add_subdirectory(creature_set)

@@ -8,14 +8,13 @@ namespace {
 /// A motion that does not loop catches up with its lag over its last frames, this many for each frame of lag.
 constexpr float catching_up = 4;
 
-struct Knot {
-    float frame = 0;
-    Key key{};
-    float slope = 0; ///< Of a smooth pass.
-};
+using Knot = Curve::Knot;
 
-/// How far a channel moves on with each loop. Only the feet are placed on the floor; all else goes with the body.
+/// How far a channel moves on with each loop. Only a humanoid's feet are placed on the floor; all else goes with the body.
 float drift_of(const KeyPoses& motion, std::size_t channel) {
+    if (motion.for_creatures) {
+        return 0;
+    }
     const std::size_t left = std::min(channel, twin_channel(channel));
     if (static_cast<Dial>(left) == Dial::foot_out) {
         return left == channel ? motion.travel.x : -motion.travel.x;
@@ -23,18 +22,19 @@ float drift_of(const KeyPoses& motion, std::size_t channel) {
     return static_cast<Dial>(left) == Dial::foot_forward ? motion.travel.z : 0;
 }
 
-std::vector<Knot> knots_of(const KeyPoses& motion, std::size_t channel) {
+std::vector<Knot> knots_of(const KeyPoses& motion, const Layer& layer, std::size_t channel) {
+    const Dials& dials = motion.dials();
     const auto length = static_cast<float>(motion.frames);
     const float drift = drift_of(motion, channel);
-    std::map<float, Key> keys = motion.keys[channel];
+    std::map<float, Key> keys = layer.keys[channel];
     if (motion.symmetric) {
-        for (const auto& [frame, key] : motion.keys[twin_channel(channel)]) {
+        for (const auto& [frame, key] : layer.keys[dials.twin(channel)]) {
             const float half = frame < length / 2 ? 0.5F : -0.5F;
-            keys.emplace(frame + half * length, Key{mirror_sign(channel) * key.value + half * drift, key.easing});
+            keys.emplace(frame + half * length, Key{dials.sign(channel) * key.value + half * drift, key.easing});
         }
     }
     if (keys.empty()) {
-        keys[0] = {motion.unkeyed.channels[channel]};
+        keys[0] = {motion.unkeyed[channel]};
     }
     std::vector<Knot> knots;
     const int further_loops = motion.loops ? 2 : 0; // Enough to give both ends of the loop their slopes.
@@ -86,26 +86,34 @@ float value_at(const std::vector<Knot>& knots, float frame) {
 
 } // namespace
 
+Curve::Curve(const KeyPoses& motion, const Layer& layer, std::size_t channel)
+    : knots_(knots_of(motion, layer, channel)), length_(static_cast<float>(motion.frames)), lag_(motion.lag[channel]),
+      drift_(drift_of(motion, channel)), loops_(motion.loops) {}
+
+float Curve::at(float frame, float lag_share) const {
+    const float lag = lag_share * lag_;
+    float loops = 0;
+    if (loops_) {
+        loops = std::floor((frame - lag) / length_);
+        frame -= lag + loops * length_;
+    } else if (lag != 0) { // It starts and ends on its keys, whether it trails or leads.
+        frame -= lag * ramp(0, catching_up * std::abs(lag), lag > 0 ? length_ - frame : frame);
+    }
+    return value_at(knots_, frame) + loops * drift_;
+}
+
 std::vector<Posture> inbetween(const KeyPoses& motion, int steps) {
     const auto length = static_cast<float>(motion.frames);
     std::vector<Posture> postures(steps + 1);
     for (std::size_t channel = 0; channel < channel_count; ++channel) {
-        const std::vector<Knot> knots = knots_of(motion, channel);
-        const float lag = motion.lag[channel];
+        const Curve curve(motion, motion.layers.front(), channel);
         for (int step = 0; step <= steps; ++step) {
-            float frame = length * static_cast<float>(step) / static_cast<float>(steps);
-            float loops = 0;
-            if (motion.loops) {
-                loops = std::floor((frame - lag) / length);
-                frame -= lag + loops * length;
-            } else if (lag != 0) { // It starts and ends on its keys, whether it trails or leads.
-                frame -= lag * ramp(0, catching_up * std::abs(lag), lag > 0 ? length - frame : frame);
-            }
-            postures[step].channels[channel] = value_at(knots, frame) + loops * drift_of(motion, channel);
+            postures[step].channels[channel] = curve.at(length * static_cast<float>(step) / static_cast<float>(steps));
         }
     }
+    apply_manner(motion, postures);
     for (int step = 0; step <= steps; ++step) {
-        const glm::vec3 gone = motion.travel * static_cast<float>(step) / static_cast<float>(steps);
+        const glm::vec3 gone = motion.manner.stride * motion.travel * static_cast<float>(step) / static_cast<float>(steps);
         Posture& posture = postures[step];
         posture[Dial::hips_left] += gone.x;
         posture[Dial::hips_forward] += gone.z;
