@@ -1,10 +1,10 @@
-"""Reads the surface and the joints of a skinned GLB, in its default pose."""
+"""Reads the surface and the joints of a skinned GLB, in its default pose, and plays its clips."""
 
 import json
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Skinned:
     parents: list[int]
     order: list[int]  # Parents first.
     places: Array
+    # By name: for each of some evenly spaced moments and each node, the matrix that takes it from its default place.
+    clips: dict[str, Array] = field(default_factory=dict)
 
 
 def local_matrix(node: dict[str, Any]) -> Array:
@@ -35,7 +37,27 @@ def local_matrix(node: dict[str, Any]) -> Array:
     return matrix
 
 
-def read_skinned(path: Path) -> Skinned:
+def posed_nodes(
+    nodes: list[dict[str, Any]], clip: dict[str, Any], accessor: Callable[[int], Array], count: int
+) -> list[list[dict[str, Any]]]:
+    """The nodes at `count` moments of a loop. Keys are joined by straight lines."""
+    moments = np.arange(count) / count * max(accessor(sampler["input"]).max() for sampler in clip["samplers"])
+    poses = [[dict(node) for node in nodes] for _ in moments]
+    for channel in clip["channels"]:
+        sampler, target = clip["samplers"][channel["sampler"]], channel["target"]
+        if target["path"] == "weights":
+            continue
+        times, keys = accessor(sampler["input"])[:, 0], accessor(sampler["output"]).astype(float)
+        keys = keys[1::3] if sampler.get("interpolation") == "CUBICSPLINE" else keys
+        if target["path"] == "rotation":
+            keys[1:] *= np.cumprod(np.where((keys[1:] * keys[:-1]).sum(1) < 0, -1, 1))[:, None]
+        for pose, value in zip(poses, np.stack([np.interp(moments, times, column) for column in keys.T], 1)):
+            pose[target["node"]][target["path"]] = value
+    return poses
+
+
+def read_skinned(path: Path, clips: tuple[str, ...] = (), moments: int = 0) -> Skinned:
+    """Plays those of `clips` that the file has."""
     data = path.read_bytes()
     size = struct.unpack_from("<I", data, 12)[0]
     file, buffer = json.loads(data[20 : 20 + size]), data[28 + size :]
@@ -74,6 +96,12 @@ def read_skinned(path: Path) -> Skinned:
             triangles = accessor(primitive["indices"]).reshape(-1, 3)
             corners.append(posed[triangles])
             weights.append(dense[triangles])
+    played = {}
+    for clip in (clip for clip in file.get("animations", []) if clip.get("name") in clips):
+        moved = np.array([[local_matrix(node) for node in pose] for pose in posed_nodes(nodes, clip, accessor, moments)])
+        for node in (node for node in order if parents[node] >= 0):
+            moved[:, node] = moved[:, parents[node]] @ moved[:, node]
+        played[clip["name"]] = moved @ np.linalg.pinv(world)
     return Skinned(
         np.concatenate(corners),
         np.concatenate(weights),
@@ -82,4 +110,5 @@ def read_skinned(path: Path) -> Skinned:
         parents,
         order,
         world[:, :3, 3],
+        played,
     )

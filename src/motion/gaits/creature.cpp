@@ -17,12 +17,14 @@ constexpr struct {
     float legless = 0.22F;            // Of the size: the stature of a body without legs.
     float least_altitude = 0.2F;      // Of the size.
     float wing_room = 1.1F;           // Of a wing's length: how high its root flies.
-    float shut_wing = 0.6F;           // Of the body's length: the longest that a shut wing is,
-    float most_overlap = 0.55F;       // as far as this share of its own can be hidden.
-    float limp_tail = 72 * degree;    // How far below the level a thin tail hangs,
-    float firm_tail = 14 * degree;    // and a thick one.
+    float shut_wing = 0.45F;           // Of the body's length: the longest that a shut wing is,
+    float most_overlap = 0.6F;       // as far as this share of its own can be hidden.
+    float limp_tail = 62 * degree;    // How far below the level a thin tail hangs,
+    float firm_tail = 12 * degree;    // and a thick one.
     glm::vec2 tail_girth{0.3F, 0.9F}; // Of the trunk's: the radii of those two.
-    glm::vec2 held_tail = glm::vec2(15, 30) * degree; // A tail that rises by more is carried high on purpose.
+    glm::vec2 held_tail = glm::vec2(12, 26) * degree; // A tail that rises or hangs by more was modelled so on purpose.
+    float fish_neck = 0.35F; // The share of a turn of the head that a fish makes,
+    float legless_tail = 0.2F; // and of the tail, where that is half of a snake or a fish.
     float lips = 0.7F;                // Of a jaw's length: flesh this far from its hinge shows how wide it gapes.
     float shortest = 0.04F;           // Metres. A smaller pendulum is too quick for 30 frames a second,
     float longest = 3.0F;             // and a larger one looks like slow motion.
@@ -247,7 +249,7 @@ float tail_sag(const Creature& creature, const Appendage& tail) {
         glm::mix(build.limp_tail, build.firm_tail, ramp(build.tail_girth.x, build.tail_girth.y, girth));
     const float to_floor = std::asin(std::clamp(skeleton.at(tail.joints.front()).y / tail.length, 0.0F, 1.0F));
     return std::max(std::min(by_weight, to_floor) + tail.elevation(), 0.0F) *
-           (1 - ramp(build.held_tail.x, build.held_tail.y, tail.elevation()));
+           (1 - ramp(build.held_tail.x, build.held_tail.y, std::abs(tail.elevation())));
 }
 
 /// The angle at the hinge between the lowest flesh of the upper lip and the highest of the lower.
@@ -285,6 +287,9 @@ void measure_appendages(Creature& creature) {
     for (Appendage& part : creature.appendages) {
         if (part.role == ChainUse::tail) {
             part.sag = tail_sag(creature, part);
+            part.agility = creature.is(Trait::snake) + creature.is(Trait::floats) > 0 ? build.legless_tail : 1.0F;
+        } else if (part.role == ChainUse::neck || part.role == ChainUse::head) {
+            part.agility = creature.is(Trait::floats) > 0 ? build.fish_neck : 1.0F;
         } else if (part.role == ChainUse::jaw) {
             part.gape = jaw_gape(creature, part);
         } else if (part.role == ChainUse::wing) {
@@ -362,8 +367,8 @@ Creature make_creature(const Scene& scene, const Body& modelled) {
     }
     creature.stature =
         legs.empty() ? build.legless * body.size : std::max(creature.stature, build.short_legs * body.height);
-    measure_appendages(creature);
     find_traits(creature);
+    measure_appendages(creature);
     return creature;
 }
 

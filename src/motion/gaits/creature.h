@@ -22,6 +22,7 @@ struct Appendage {
     float open = 0;                 ///< How far a wing is spread in the body's pose, from 0 to 1.
     float overlap = 0;              ///< The share of its length by which a shut wing's bones slide over each other.
     float sag = 0;                  ///< How far a tail bends down under its own weight.
+    float agility = 1; ///< The share of a keyed turn that it makes.
     float gape = 0;                 ///< How far a jaw is open in the body's pose.
 
     /// The angle of its line above the level.

@@ -190,6 +190,7 @@ Frame stand(const Act& act, float time, Girdles raised) {
         for (const Leg& leg : creature.legs) {
             const Foothold hold = foothold(act, leg, time, frame);
             put_down(body, leg, hold, frame);
+            sunk = std::max(sunk, (-give - lowest_point(body, leg.flesh, frame)) * (1 - hold.carried));
             for (const Index joint : leg.joints) { // Folded flat, as a frog's are, they bear it as its belly would.
                 sunk = std::max(sunk, (-give - std::min(lowest_point(body, creature.flesh[joint], frame), 0.0F)) * (1 - hold.carried));
             }

@@ -180,7 +180,7 @@ Step Footwork::stride(const Leg& leg, float time) const {
     const float curl = std::min(score_(Channel::foot_curl, time, leg), 2 * steepest);
     return {back.translation + back.rotation * along +
                 size * glm::vec3(0, std::max(lift + stepping.kick * (trail + reach), 0.0F), reach - trail),
-            toe_off * (1 - ramp(0, 0.6F, swung)) + size * curl * arc * (1 - ramp(0.45F, 0.9F, swung)),
+            toe_off * (1 - ramp(0, 0.6F, swung)) + size * curl * arc * (1 - ramp(0.5F, 0.95F, swung)),
             size * arc * arc * (1 - leg.sprawl), false};
 }
 

@@ -18,6 +18,7 @@ constexpr struct {
     float sideways_bend = 40 * degree; // A sharper one keeps its own plane, as a frog's knee does.
     float elbow = 0.42F;               // A foreleg's only joint is an elbow above this, and a wrist below.
     float tightest = 160 * degree;     // No joint folds further.
+    float fullest = 1.5F; // The fold of a leg that sits: past 1, the joints near its ends catch up.
     float straightest = 0.9F;          // Of its bend, what a joint gives up at full stretch. All of it would snap.
     float stiff = 0.35F;               // With no crease of this share, a leg is as good as one bone.
     float slide = 0.3F;                // How far such a leg slides.
@@ -108,10 +109,10 @@ glm::vec3 leg_bone(const Skeleton& skeleton, const Leg& leg, std::size_t i) {
 }
 
 float crease_turn(const Crease& crease, float fold) {
-    return fold < 0 ? fold * crease.bend : fold * crease.share * std::max(leg_shape.tightest - crease.bend, 0.0F);
+    return fold < 0 ? fold * crease.bend : std::min(fold * crease.share, 1.0F) * std::max(leg_shape.tightest - crease.bend, 0.0F);
 }
 
-/// From the hip to the end, at a `fold` from -1 for straight, through 0 for the body's pose, to 1 for shut.
+/// From the hip to the end, at a `fold` from -1 for straight, through 0 for the body's pose, to 1 and more for shut.
 glm::vec3 folded(const Skeleton& skeleton, const Leg& leg, float fold) {
     glm::vec3 end(0);
     for (std::size_t i = leg.joints.size(); i-- > 0;) {
@@ -247,13 +248,13 @@ void reach(const Body& body, const Leg& leg, const glm::vec3& goal, Frame& frame
     const glm::quat carried = frame[hip].turn;
     const glm::vec3 wanted = glm::inverse(carried) * (goal - frame[hip].position);
     // A leg of many joints curls up past its shortest, so the search comes from the straight side.
-    constexpr int strides = 8;
+    constexpr int strides = 11;
     constexpr int halvings = 14;
     const auto excess = [&](float fold) { return glm::length(folded(skeleton, leg, fold)) - glm::length(wanted); };
     float fold = -leg_shape.straightest;
-    float step = (1 - fold) / strides;
+    float step = (leg_shape.fullest - fold) / strides;
     for (int i = 0; i < strides + halvings; ++i) {
-        const float next = std::min(fold + step, 1.0F);
+        const float next = std::min(fold + step, leg_shape.fullest);
         if (excess(next) > 0) {
             fold = next;
         } else {

@@ -13,7 +13,6 @@ constexpr struct {
     float forepart = 0.36F;      // and the share of it that does.
     float low_neck = 50 * degree; // How far below the level a lowered neck points,
     float low_head = 65 * degree; // and a lowered head.
-    float fish_neck = 0.35F; // The share of a turn of the head that a fish makes.
     float steepest = 0.9F;       // The sine of the most that its two ends pitch the trunk.
     /// Each is at five even stations. A folding wing's sweep backwards: the Z of upper arm, forearm and hand.
     std::array<float, 5> fold{20 * degree, -10 * degree, 30 * degree, 80 * degree, 95 * degree};
@@ -116,7 +115,6 @@ std::vector<glm::quat> joint_turns(const Creature& creature, const Reading& now,
         }
         return joint == none ? rolled : turns[joint].value_or(rolled);
     };
-    const bool fish = creature.is(Trait::floats) > 0;
     const float steady = now.share(Channel::head_steady);
     for (const Appendage& part : creature.appendages) {
         const bool looks = part.role == ChainUse::neck || part.role == ChainUse::head;
@@ -125,7 +123,7 @@ std::vector<glm::quat> joint_turns(const Creature& creature, const Reading& now,
             const float held = looks ? steady * (part.role == ChainUse::head ? 1.0F : (1 + part.stations[i]) / 2) : 0.0F;
             const glm::quat own = bone_turn(part, i, now.score, now.time);
             turns[part.joints[i]] = glm::slerp(anchor, glm::inverse(bearing), held) *
-                                    (looks && fish ? glm::slerp(unturned, own, carriage.fish_neck) : own);
+                                    (part.agility < 1 ? glm::slerp(unturned, own, part.agility) : own);
         }
     }
     std::vector<glm::quat> result;

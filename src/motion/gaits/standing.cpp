@@ -5,8 +5,8 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float low_hips = 0.55F;     // Of the shoulders' height: lower hips sit,
-    float folded_hind = 1.5F;   // if their legs are this many times as long as they are high,
+    float low_hips = 0.7F;     // Of the shoulders' height: lower hips sit,
+    float folded_hind = 1.4F;   // if their legs are this many times as long as they are high,
     float straight_fore = 0.8F; // and the forelegs stand at this share of their reach. A frog's do not.
     float level_hips = 0.97F;   // Of the shoulders' height, once it stands.
     float stretch = 0.88F;      // Of its reach, what a hind leg has then at most.

@@ -6,11 +6,15 @@ namespace {
 
 /// Each pair is where a trait starts, and where it is whole. Lengths are in statures.
 constexpr struct {
-    glm::vec2 leggy{0.5F, 1.3F};     // Legs over the trunk's length. training/fit_gaits.py uses the same two.
+    glm::vec2 leggy{0.5F, 1.3F};     // Legs over the gap from hind to fore feet. training/measure_gaits.py uses the same two.
     glm::vec2 sprawled{0.4F, 0.8F};  // The legs' mean sprawl.
-    glm::vec2 heavy{0.14F, 0.18F};   // The radius of the lower legs.
-    glm::vec2 stout{0.3F, 0.42F};    // The radius of the trunk.
-    glm::vec2 long_neck{0.4F, 0.6F}; // How far the neck rises.
+    glm::vec2 hoofed{0.06F, 0.075F}; // The radius of the lower legs, below which they end in hooves,
+    glm::vec2 heavy{0.08F, 0.1F};    // and above which they are pillars,
+    glm::vec2 pillar{0.6F, 0.75F};   // if they are this long beside the trunk, as a piglet's are not.
+    float brush = 0.45F;             // Of the trunk's radius. No hoofed animal has a thicker tail that is long too.
+    float long_tail = 0.7F;
+    glm::vec2 stout{0.29F, 0.37F};    // The radius of the trunk.
+    glm::vec2 long_neck{0.45F, 0.6F}; // From the chest to the head.
     glm::vec2 long_body{3.5F, 9};    // From the nose to the tail's tip.
     glm::vec2 slender{4, 12};        // The length over the trunk's thickness.
     glm::vec2 strider{0.14F, 0.3F};  // The hips' share of the height. Lower ones waddle,
@@ -66,18 +70,29 @@ void find_leg_traits(Creature& creature) {
     set_if(creature, Trait::many_legs, rows > 2);
     float sprawl = 0;
     float girth = 0;
+    Bounds feet;
     bool springs = rows == 2;
     for (const Leg& leg : legs) {
         sprawl += leg.sprawl / static_cast<float>(legs.size());
         girth += creature.body.skeleton[leg.joints.back()].radius / static_cast<float>(legs.size());
+        feet.add(leg.home);
         springs = springs && (leg.row > 0 || leg.reach > traits.spring * leg.span);
     }
-    const float leggy = rows == 2 ? creature.stature / creature.wheelbase : traits.leggy.y;
+    const float leggy = rows == 2 ? creature.stature / feet.size().z : traits.leggy.y;
     set(creature, Trait::leggy, std::clamp((leggy - traits.leggy.x) / (traits.leggy.y - traits.leggy.x), 0.0F, 1.0F));
     set(creature, Trait::sprawled, within_range(traits.sprawled, sprawl));
-    set(creature, Trait::heavy, within_range(traits.heavy, girth / creature.stature));
-    set(creature, Trait::stout,
-        within_range(traits.stout, thickness(creature.body, creature.body.trunk()) / creature.stature));
+    const Appendage* tail = creature.longest(ChainUse::tail);
+    const bool long_tail = tail != nullptr && tail->length > traits.long_tail * creature.stature;
+    const float trunk = thickness(creature.body, creature.body.trunk());
+    const bool brush = long_tail && creature.body.skeleton[tail->joints[tail->joints.size() / 2]].radius > traits.brush * trunk;
+    const bool beast = rows == 2 && creature.longest(ChainUse::wing) == nullptr;
+    set_if(creature, Trait::long_tail, long_tail);
+    set(creature, Trait::hoofed, beast && !brush ? 1 - within_range(traits.hoofed, girth / creature.stature) : 0.0F);
+    set(creature, Trait::stout, within_range(traits.stout, trunk / creature.stature));
+    set(creature, Trait::heavy,
+        beast ? within_range(traits.heavy, girth / creature.stature) * within_range(traits.pillar, leggy) *
+                    creature.is(Trait::stout)
+              : 0.0F);
     set(creature, Trait::waddles, waddle(creature.body));
     set_if(creature, Trait::springy, springs);
 }
@@ -108,7 +123,6 @@ void find_traits(Creature& creature) {
     const bool insect = body.all(ChainKind::leg).size() + body.all(ChainKind::arm).size() >= 6;
     const bool snake = slithers(body) && !floats && !wings;
     const Appendage* arm = creature.longest(ChainUse::arm);
-    const Appendage* neck = creature.longest(ChainUse::neck);
     const Appendage* head = creature.longest(ChainUse::head);
     set_if(creature, Trait::wings, wings);
     set_if(creature, Trait::fins, fins);
@@ -129,7 +143,7 @@ void find_traits(Creature& creature) {
     set(creature, Trait::slender, within_range(traits.slender, creature.length / (2 * thickness(body, body.trunk()))));
     if (head != nullptr && !creature.erect) {
         const glm::vec3 rise = body.skeleton.between(body.chest(), head->joints.front());
-        set(creature, Trait::long_neck, neck != nullptr ? within_range(traits.long_neck, rise.y / creature.stature) : 0);
+        set(creature, Trait::long_neck, within_range(traits.long_neck, glm::length(rise) / creature.stature));
         set(creature, Trait::outstretched, 1 - within_range(traits.raised_neck, std::atan2(rise.y, rise.z)));
     }
 }

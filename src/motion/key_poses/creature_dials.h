@@ -88,7 +88,8 @@ inline constexpr auto all_dial_names = [] {
 enum class Trait {
     legs, two_legs, four_legs, six_legs, eight_legs, many_legs, wings, fins, tail, jaw, arms, stinger,
     upright, floats, hovers, snake, swims, insect,
-    leggy, sprawled, waddles, springy, heavy, stout, long_neck, long_body, outstretched, flat, flukes, slender, coiled,
+    leggy, sprawled, waddles, springy, heavy, stout, hoofed, long_neck, long_tail,
+    long_body, outstretched, flat, flukes, slender, coiled,
 };
 // clang-format on
 
@@ -106,7 +107,8 @@ inline constexpr auto trait_names = std::to_array<TraitName>({
     {"upright", "an upright trunk"}, {"floats", "fins and no legs"}, {"hovers", "wings and no legs"},
     {"snake", "a long body and no legs"}, {"swims", "fins or a tail"}, {"insect", "an insect's limbs"},
     {"leggy", "long legs"}, {"sprawled", "sprawled legs"}, {"waddles", "two short legs"},
-    {"springy", "folded hind legs"}, {"heavy", "thick legs"}, {"stout", "a thick trunk"}, {"long_neck", "a long neck"},
+    {"springy", "folded hind legs"}, {"heavy", "thick legs"}, {"stout", "a thick trunk"}, {"hoofed", "hooves"},
+    {"long_neck", "a long neck"}, {"long_tail", "a long tail"},
     {"long_body", "a long body"}, {"outstretched", "a level neck"}, {"flat", "a wide, low body"},
     {"flukes", "a level tail fin"}, {"slender", "a thin body"}, {"coiled", "a coiled body"},
 });

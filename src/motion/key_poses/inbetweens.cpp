@@ -33,8 +33,8 @@ std::vector<Knot> knots_of(const KeyPoses& motion, const Layer& layer, std::size
             keys.emplace(frame + half * length, Key{dials.sign(channel) * key.value + half * drift, key.easing});
         }
     }
-    if (keys.empty()) {
-        keys[0] = {motion.unkeyed[channel]};
+    if (keys.empty() || (motion.for_creatures && !motion.loops)) {
+        keys.emplace(0.0F, Key{motion.unkeyed[channel]});
     }
     std::vector<Knot> knots;
     const int further_loops = motion.loops ? 2 : 0; // Enough to give both ends of the loop their slopes.
