@@ -15,6 +15,7 @@ namespace {
 
 struct MotionsCall {
     std::string show;
+    bool creature = false;
     bool json = false;
 };
 
@@ -125,10 +126,10 @@ void list_motions(bool json) {
     }
 }
 
-void show_key_poses(const std::string& name) {
-    std::string_view text = named_motion(name).text;
+void show_key_poses(const std::string& name, bool creature) {
+    std::string_view text = creature ? "" : std::string_view(named_motion(name).text);
     if (text.empty()) {
-        throw Error(ErrorKind::bad_argument, fmt::format("\"{}\" is made for each body, and has no key poses", name));
+        text = creature_motion_text(name);
     }
     for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
         print(text.substr(0, end));
@@ -141,13 +142,14 @@ void add_motions(Arguments& program) {
     const auto call = std::make_shared<MotionsCall>();
     Arguments arguments = program.subcommand("motions", "Lists the motions that animate takes by name");
     arguments.add({"--show", "NAME", "Prints a built-in motion's key poses, to edit as a .motion file"}, call->show);
+    arguments.flag("--creature", "With --show, prints the key poses that creatures get", call->creature);
     arguments.flag("--json", "Prints the list as one line of JSON", call->json);
     arguments.footer("Example: sinew motions --show walk > limp.motion");
     arguments.on_run([call] {
         if (call->json && !call->show.empty()) {
             throw UsageError("--show prints key poses as text, so it cannot go with --json");
         }
-        call->show.empty() ? list_motions(call->json) : show_key_poses(call->show);
+        call->show.empty() ? list_motions(call->json) : show_key_poses(call->show, call->creature);
     });
 }
 

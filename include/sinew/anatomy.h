@@ -1,12 +1,13 @@
 // The parts of a character's body, as chains of joints. docs/anatomy.md says how they are found.
 #pragma once
 
-#include <sinew/scene.h>
+#include <sinew/character.h>
 
 namespace sinew {
 
-/// A `loose` chain is hair, cloth, a feeler, a tentacle, or whatever else only hangs from the body.
-enum class ChainKind { trunk, neck, head, jaw, ear, tail, leg, arm, wing, fin, finger, loose };
+/// A `loose` chain is hair, cloth, a feeler, a tentacle, or whatever else only hangs from the body. An `eye` is
+/// the one joint that turns an eyeball.
+enum class ChainKind { trunk, neck, head, jaw, eye, ear, tail, leg, arm, wing, fin, finger, loose };
 
 enum class BodySide { middle, left, right };
 
@@ -19,8 +20,8 @@ struct JointChain {
     float thickness = 0;         ///< The mean radius of its flesh, or 0 where no mesh shows it.
 };
 
-/// The chains of the scene's skeleton, the trunk first; none where it has no skeleton. Throws `limit`.
-[[nodiscard]] std::vector<JointChain> anatomy(const Scene& scene);
+/// The chains of the character's skeleton, the trunk first; none where it has no skeleton. Throws `limit`.
+[[nodiscard]] std::vector<JointChain> anatomy(const Character& character);
 
 /// Such as "wing", and "left".
 [[nodiscard]] std::string_view to_string(ChainKind kind);

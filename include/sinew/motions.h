@@ -1,7 +1,8 @@
-// Motions that have a name: Sinew's own, and the user's. docs/motions.md lists them, and describes key-pose files.
+// Motions that have a name: Sinew's own, and the user's. docs/motions.md and docs/creatures.md list them.
 #pragma once
 
 #include <sinew/formats.h>
+#include <sinew/retarget.h>
 
 namespace sinew {
 
@@ -35,11 +36,27 @@ struct MotionSettings {
 /// mannequin, and any other body a motion made for its own skeleton. Throws as `named_motion` does, `failed` where
 /// there is no skeleton, and `unsupported`, naming what is missing, where the motion does not suit the body. `springs`
 /// is as in `RetargetOptions`.
-[[nodiscard]] Scene motion_for(std::string_view name, const Scene& character, bool springs = true,
-                               const MotionSettings& settings = {});
+[[nodiscard]] Scene motion_for(std::string_view name, const Character& character, bool springs = true);
 
-/// The mannequin with one clip through the key poses in `text`, named after `file`, which is not opened. Throws
-/// `bad_input` or `limit` at FILE:LINE. `load` reads a `.motion` file with this.
+/// The clip that `retarget` makes of `motion_for`. It is quicker, as a motion that is made for the body itself needs no
+/// retargeting. Throws as both do.
+[[nodiscard]] Retargeted make_motion(std::string_view name, const Character& character,
+                                     const RetargetOptions& options = {}, const MotionSettings& settings = {});
+
+/// The same for the text of a `.motion` file, a humanoid's or a creature's. The clip is named after `file`, which is
+/// not opened. Throws as `motion_from_text` does, too.
+[[nodiscard]] Retargeted make_motion_from_text(std::string_view text, const std::filesystem::path& file,
+                                               const Character& character, const RetargetOptions& options = {},
+                                               const MotionSettings& settings = {});
+
+/// The `.motion` file of that name from which creatures get a motion. Throws `bad_argument`, listing the names.
+[[nodiscard]] std::string_view creature_motion_text(std::string_view name);
+
+/// The names of those of Sinew's own motions that the character can do.
+[[nodiscard]] std::vector<std::string> motions_that_suit(const Character& character);
+
+/// The mannequin, or a beast for a creature's motion, with one clip through the key poses in `text`. It is named after
+/// `file`, which is not opened. Throws `bad_input` or `limit` at FILE:LINE. `load` reads a `.motion` file with this.
 [[nodiscard]] Scene motion_from_text(std::string_view text, const std::filesystem::path& file);
 
 /// The folders on SINEW_MOTION_PATH, then `sinew/motions` in the user's data folder.

@@ -17,19 +17,19 @@ constexpr struct {
     float legless = 0.22F;            // Of the size: the stature of a body without legs.
     float least_altitude = 0.2F;      // Of the size.
     float wing_room = 1.1F;           // Of a wing's length: how high its root flies.
-    float shut_wing = 0.45F;           // Of the body's length: the longest that a shut wing is,
-    float most_overlap = 0.6F;       // as far as this share of its own can be hidden.
+    float shut_wing = 0.45F;          // Of the body's length: the longest that a shut wing is,
+    float most_overlap = 0.6F;        // as far as this share of its own can be hidden.
     float limp_tail = 62 * degree;    // How far below the level a thin tail hangs,
     float firm_tail = 12 * degree;    // and a thick one.
     glm::vec2 tail_girth{0.3F, 0.9F}; // Of the trunk's: the radii of those two.
     glm::vec2 held_tail = glm::vec2(12, 26) * degree; // A tail that rises or hangs by more was modelled so on purpose.
-    float fish_neck = 0.35F; // The share of a turn of the head that a fish makes,
-    float legless_tail = 0.2F; // and of the tail, where that is half of a snake or a fish.
-    float lips = 0.7F;                // Of a jaw's length: flesh this far from its hinge shows how wide it gapes.
-    float shortest = 0.04F;           // Metres. A smaller pendulum is too quick for 30 frames a second,
-    float longest = 3.0F;             // and a larger one looks like slow motion.
-    float largest = 60.0F;            // Metres. A larger body is not in metres,
-    float usual = 2.5F;               // and is timed as one of this size.
+    float fish_neck = 0.35F;                          // The share of a turn of the head that a fish makes,
+    float legless_tail = 0.2F;                        // and of the tail, where that is half of a snake or a fish.
+    float lips = 0.7F;      // Of a jaw's length: flesh this far from its hinge shows how wide it gapes.
+    float shortest = 0.04F; // Metres. A smaller pendulum is too quick for 30 frames a second,
+    float longest = 3.0F;   // and a larger one looks like slow motion.
+    float largest = 60.0F;  // Metres. A larger body is not in metres,
+    float usual = 2.5F;     // and is timed as one of this size.
 } build;
 
 glm::vec3 tip_of(const Skeleton& skeleton, const Chain& chain) {

@@ -53,8 +53,9 @@ Foothold foothold(const Act& act, const Leg& leg, float time, const Frame& frame
     line.z *= leg.sprawl;
     line.y -= footing.curl * leg.sprawl * leg.span * tuck;
     const glm::vec3 aside(leg.side * now(Channel::foot_out), now(Channel::foot_up), now(Channel::foot_forward));
-    const glm::vec3 hanging = hip.position + swung * line * (1 - tuck) + hip.turn * aside -
-                              act.score(Channel::body_limp, time) * footing.leg_droop * leg.span * (1 - leg.sprawl) * upward;
+    const glm::vec3 hanging =
+        hip.position + swung * line * (1 - tuck) + hip.turn * aside -
+        act.score(Channel::body_limp, time) * footing.leg_droop * leg.span * (1 - leg.sprawl) * upward;
     const float free = std::clamp(now(Channel::foot_carried), 0.0F, 1.0F);
     const glm::quat dangling = swung * glm::angleAxis(tuck + step.pitch, leftward);
     return {glm::mix(standing, hanging, free),
@@ -192,8 +193,14 @@ Frame stand(const Act& act, float time, Girdles raised) {
             put_down(body, leg, hold, frame);
             sunk = std::max(sunk, (-give - lowest_point(body, leg.flesh, frame)) * (1 - hold.carried));
             for (const Index joint : leg.joints) { // Folded flat, as a frog's are, they bear it as its belly would.
-                sunk = std::max(sunk, (-give - std::min(lowest_point(body, creature.flesh[joint], frame), 0.0F)) * (1 - hold.carried));
+                sunk = std::max(sunk, (-give - std::min(lowest_point(body, creature.flesh[joint], frame), 0.0F)) *
+                                          (1 - hold.carried));
             }
+        }
+        if (const Appendage* tail = creature.longest(ChainUse::tail); tail != nullptr && seated > 0) {
+            const Index root = tail->joints.front(); // No bend of the tail lifts this.
+            sunk =
+                std::max(sunk, std::min(body.skeleton[root].radius, body.skeleton.at(root).y) - frame[root].position.y);
         }
         if (sunk <= 0 || round == rounds) {
             return frame;
@@ -210,7 +217,8 @@ void settle(const Act& act, float time, std::span<const glm::vec3> swings, Frame
     for (std::size_t index = 0; index < creature.appendages.size(); ++index) {
         const Appendage& part = creature.appendages[index];
         for (std::size_t i = 0; i < part.joints.size() && swings[index] != glm::vec3(0); ++i) {
-            turn_branch(creature.body, part.joints[i], turn_by(swings[index] / static_cast<float>(part.joints.size())), frame);
+            turn_branch(creature.body, part.joints[i], turn_by(swings[index] / static_cast<float>(part.joints.size())),
+                        frame);
         }
         if (part.role != ChainUse::jaw && part.role != ChainUse::ear && part.role != ChainUse::loose) {
             drape(creature, part, limp, frame);
@@ -232,7 +240,8 @@ std::vector<Frame> perform(const Creature& creature, const Score& score, const F
     Signal hind;
     Signal fore;
     for (int i = 0; i <= steps; ++i) {
-        const Girdles drops = shortfall(act, time(i), posture(creature, score, time(i), {footwork.raised(), footwork.raised()}));
+        const Girdles drops =
+            shortfall(act, time(i), posture(creature, score, time(i), {footwork.raised(), footwork.raised()}));
         hind.push_back(drops.hind);
         fore.push_back(drops.fore);
     }

@@ -11,19 +11,19 @@ constexpr struct {
     int fewest_frames = 10;   // A quicker loop strobes.
     float most_strides = 200; // In one motion.
     glm::vec2 duty{0.1F, 0.9F};
-    float gather = 0.6F;      // How far a foothold moves from where the foot stands to under its hip.
-    float crowding = 0.9F;    // Of the gap between two feet of one side, how much a step may take.
-    float crouch = 0.11F;     // The most that the body sinks for the sake of a long step.
-    float least_sweep = 0.6F; // Of the gait's, however stiff or crowded the legs.
-    float arched = 0.07F;     // The share of its reach that a sprawled leg leaves unused, to keep its arch.
-    float belly = 0.14F;      // A lower belly is raised to this, as far as the legs unbend.
+    float gather = 0.6F;       // How far a foothold moves from where the foot stands to under its hip.
+    float crowding = 0.9F;     // Of the gap between two feet of one side, how much a step may take.
+    float crouch = 0.11F;      // The most that the body sinks for the sake of a long step.
+    float least_sweep = 0.6F;  // Of the gait's, however stiff or crowded the legs.
+    float arched = 0.07F;      // The share of its reach that a sprawled leg leaves unused, to keep its arch.
+    float belly = 0.14F;       // A lower belly is raised to this, as far as the legs unbend.
     float half_stance = 0.15F; // What a stance of 2 adds on each side.
-    float heel_off = 0.6F;    // The share of a stance after which the heel rises.
-    float heel_rise = 0.13F;  // How high it rises at most, which keeps a long foot from standing on its toes.
+    float heel_off = 0.6F;     // The share of a stance after which the heel rises.
+    float heel_rise = 0.13F;   // How high it rises at most, which keeps a long foot from standing on its toes.
     float toe_off = 38 * degree;
-    float full_step = 0.2F;   // A shorter step is lifted less.
-    float kick = 0.8F;        // How far a foot rises as it trails or reaches, of how far it does so.
-    float wave_bones = 6;     // That one wave needs to look round.
+    float full_step = 0.2F; // A shorter step is lifted less.
+    float kick = 0.8F;      // How far a foot rises as it trails or reaches, of how far it does so.
+    float wave_bones = 6;   // That one wave needs to look round.
 } stepping;
 
 /// An even number, so that the left and the right half of a stride fall on frames alike.
@@ -133,7 +133,8 @@ float Footwork::room() const {
     float most = std::numeric_limits<float>::infinity();
     for (const Leg& leg : creature_.legs) {
         const glm::vec3 out = middle(leg) + leg.end - leg.sole - hip(leg);
-        most = std::min(most, 2 * (std::sqrt(std::max(range(leg) * range(leg) - out.x * out.x, 0.0F)) - std::abs(out.z)));
+        most =
+            std::min(most, 2 * (std::sqrt(std::max(range(leg) * range(leg) - out.x * out.x, 0.0F)) - std::abs(out.z)));
         for (const Leg& other : creature_.legs) {
             if (other.side == leg.side && other.row == leg.row + 1 && (duty_ > 0.5F || creature_.legs.size() > 4)) {
                 const float closing = std::max(std::abs(std::sin(pi * (touchdown(other) - touchdown(leg)))), 0.1F);

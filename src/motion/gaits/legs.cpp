@@ -18,7 +18,7 @@ constexpr struct {
     float sideways_bend = 40 * degree; // A sharper one keeps its own plane, as a frog's knee does.
     float elbow = 0.42F;               // A foreleg's only joint is an elbow above this, and a wrist below.
     float tightest = 160 * degree;     // No joint folds further.
-    float fullest = 1.5F; // The fold of a leg that sits: past 1, the joints near its ends catch up.
+    float fullest = 1.5F;              // The fold of a leg that sits: past 1, the joints near its ends catch up.
     float straightest = 0.9F;          // Of its bend, what a joint gives up at full stretch. All of it would snap.
     float stiff = 0.35F;               // With no crease of this share, a leg is as good as one bone.
     float slide = 0.3F;                // How far such a leg slides.
@@ -109,7 +109,8 @@ glm::vec3 leg_bone(const Skeleton& skeleton, const Leg& leg, std::size_t i) {
 }
 
 float crease_turn(const Crease& crease, float fold) {
-    return fold < 0 ? fold * crease.bend : std::min(fold * crease.share, 1.0F) * std::max(leg_shape.tightest - crease.bend, 0.0F);
+    return fold < 0 ? fold * crease.bend
+                    : std::min(fold * crease.share, 1.0F) * std::max(leg_shape.tightest - crease.bend, 0.0F);
 }
 
 /// From the hip to the end, at a `fold` from -1 for straight, through 0 for the body's pose, to 1 and more for shut.

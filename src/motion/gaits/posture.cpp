@@ -7,13 +7,13 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float root_turn = 0.3F;      // Of the turn at a tail's tip, what its root has.
-    float elbow = 0.35F;         // The station from which on an arm's bones are its forearm.
-    float rearing = 55 * degree; // The steepest part of a snake that rears,
-    float forepart = 0.36F;      // and the share of it that does.
+    float root_turn = 0.3F;       // Of the turn at a tail's tip, what its root has.
+    float elbow = 0.35F;          // The station from which on an arm's bones are its forearm.
+    float rearing = 55 * degree;  // The steepest part of a snake that rears,
+    float forepart = 0.36F;       // and the share of it that does.
     float low_neck = 50 * degree; // How far below the level a lowered neck points,
     float low_head = 65 * degree; // and a lowered head.
-    float steepest = 0.9F;       // The sine of the most that its two ends pitch the trunk.
+    float steepest = 0.9F;        // The sine of the most that its two ends pitch the trunk.
     /// Each is at five even stations. A folding wing's sweep backwards: the Z of upper arm, forearm and hand.
     std::array<float, 5> fold{20 * degree, -10 * degree, 30 * degree, 80 * degree, 95 * degree};
     /// That of a shut one, whose root must first clear the flank.
@@ -80,7 +80,8 @@ glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score,
                       now[Channel::head_turn], now[Channel::head_tilt]);
     case ChainUse::jaw: return turned(now[Channel::jaw_open] - now[Channel::jaw_shut] * part.gape, 0, 0);
     case ChainUse::tail:
-        return turned(now[Channel::tail_up] * grown - now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station),
+        return turned(now[Channel::tail_up] * grown -
+                          now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station),
                       0, 0) *
                glm::angleAxis(now[Channel::tail_sway] * grown, sideways);
     case ChainUse::loose:
@@ -98,6 +99,16 @@ glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score,
     }
 }
 
+/// How far a bone keeps its bearing, whatever the trunk does.
+float steadiness(const Appendage& part, float station, const Reading& now) {
+    switch (part.role) {
+    case ChainUse::head: return now.share(Channel::head_steady);
+    case ChainUse::neck: return now.share(Channel::head_steady) * (1 + station) / 2;
+    case ChainUse::tail: return now.share(Channel::tail_steady);
+    default: return 0;
+    }
+}
+
 /// Each joint's turn but for the whole body's `bearing`, and for the wave.
 std::vector<glm::quat> joint_turns(const Creature& creature, const Reading& now, const glm::quat& bearing) {
     const Skeleton& skeleton = creature.body.skeleton;
@@ -106,7 +117,8 @@ std::vector<glm::quat> joint_turns(const Creature& creature, const Reading& now,
     const glm::vec3 curve(now[Channel::spine_arch], now[Channel::spine_bend], now[Channel::spine_twist]);
     std::vector<std::optional<glm::quat>> turns(skeleton.joints.size());
     for (std::size_t i = 0; i < trunk.size(); ++i) {
-        const float place = trunk.size() > 1 ? static_cast<float>(i) / static_cast<float>(trunk.size() - 1) - 0.5F : 0.0F;
+        const float place =
+            trunk.size() > 1 ? static_cast<float>(i) / static_cast<float>(trunk.size() - 1) - 0.5F : 0.0F;
         turns[trunk[i]] = rolled * turned(place * curve.x, place * curve.y, place * curve.z);
     }
     const auto turn_of = [&](Index joint) {
@@ -115,12 +127,11 @@ std::vector<glm::quat> joint_turns(const Creature& creature, const Reading& now,
         }
         return joint == none ? rolled : turns[joint].value_or(rolled);
     };
-    const float steady = now.share(Channel::head_steady);
     for (const Appendage& part : creature.appendages) {
         const bool looks = part.role == ChainUse::neck || part.role == ChainUse::head;
         const glm::quat anchor = turn_of(looks ? trunk.back() : skeleton[part.joints.front()].parent);
         for (std::size_t i = 0; i < part.joints.size(); ++i) {
-            const float held = looks ? steady * (part.role == ChainUse::head ? 1.0F : (1 + part.stations[i]) / 2) : 0.0F;
+            const float held = steadiness(part, part.stations[i], now);
             const glm::quat own = bone_turn(part, i, now.score, now.time);
             turns[part.joints[i]] = glm::slerp(anchor, glm::inverse(bearing), held) *
                                     (part.agility < 1 ? glm::slerp(unturned, own, part.agility) : own);
@@ -170,7 +181,8 @@ Frame posture(const Creature& creature, const Score& score, float time, Girdles 
     const Reading now{score, time};
     const float clearance = std::max(creature.clearance, 0.0F);
     const float hind = raised.hind + now[Channel::hips_up] - now[Channel::hips_down] * clearance;
-    const float fore = creature.wheelbase > 0 ? raised.fore + now[Channel::chest_up] - now[Channel::chest_down] * clearance : hind;
+    const float fore =
+        creature.wheelbase > 0 ? raised.fore + now[Channel::chest_up] - now[Channel::chest_down] * clearance : hind;
     // A spider's hips are all in one place, and its feet are what it pitches over.
     const float lever = std::max(creature.wheelbase, creature.stature / 2);
     const float slope = std::asin(std::clamp((hind - fore) / lever, -carriage.steepest, carriage.steepest));

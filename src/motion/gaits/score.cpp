@@ -10,7 +10,8 @@ constexpr float swinging_share = 1.0F / 3;
 
 Channel dial_of(std::size_t channel) {
     const std::size_t left = std::min(channel, creature_dials.twin(channel));
-    return static_cast<Channel>(left < first_foot_dial ? left : first_foot_dial + (left - first_foot_dial) % foot_dials);
+    return static_cast<Channel>(left < first_foot_dial ? left
+                                                       : first_foot_dial + (left - first_foot_dial) % foot_dials);
 }
 
 bool is_length(Channel dial) {
@@ -46,10 +47,16 @@ float first_value(const Creature& creature, const KeyPoses& motion, Channel dial
     return sum;
 }
 
+bool is_gait(const Creature& creature, const KeyPoses& motion) {
+    return motion.loops &&
+           (first_value(creature, motion, Channel::stride_count) > 0 ||
+            (!motion.beneath.empty() && is_gait(creature, choose(creature, creature_motion(motion.beneath)))));
+}
+
 float seconds_of(const Creature& creature, const KeyPoses& motion) {
     const float pendulum = creature.measured(motion.measure) * (motion.measure == Measure::length ? swinging_share : 1);
     float slowness = motion.fixed_tempo ? 1.0F : creature.slowness(pendulum);
-    if (motion.measure == Measure::legs && !(motion.loops && first_value(creature, motion, Channel::stride_count) > 0)) {
+    if (motion.measure == Measure::legs && !is_gait(creature, motion)) {
         slowness = std::clamp(slowness, action_slowness.x, action_slowness.y);
     }
     constexpr float shortest = 0.1F; // Of its length, whatever `timing` says.
@@ -127,7 +134,8 @@ float Score::sum(std::size_t channel, float time, float station) const {
         const float middle = glm::mix(voice.middle.x, voice.middle.y, time);
         (voice.beneath ? beneath : own) += voice.weight * (value + (voice.energy - 1) * (value - middle));
     }
-    return beneath == 0 || channel == limp ? own + beneath : own + beneath * (1 - std::clamp(sum(limp, time, 1), 0.0F, 1.0F));
+    return beneath == 0 || channel == limp ? own + beneath
+                                           : own + beneath * (1 - std::clamp(sum(limp, time, 1), 0.0F, 1.0F));
 }
 
 float Score::operator()(Channel channel, float time, float side, float station) const {

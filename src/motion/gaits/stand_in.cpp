@@ -44,9 +44,10 @@ Scene stand_in() {
             const Index index = std::ssize(scene.nodes);
             const Index parent = joint.parent.empty() ? index - 1 : find_node(scene, joint.parent);
             places.push_back(joint.place * glm::vec3(side == "Right" ? -1 : 1, 1, 1));
-            scene.nodes.push_back({.name = std::string(side).append(joint.name),
-                                   .parent = parent,
-                                   .local = {.translation = places.back() - (index > 0 ? places[parent] : glm::vec3(0))}});
+            scene.nodes.push_back(
+                {.name = std::string(side).append(joint.name),
+                 .parent = parent,
+                 .local = {.translation = places.back() - (index > 0 ? places[parent] : glm::vec3(0))}});
             scene.skins[0].joints.push_back(index);
             scene.skins[0].inverse_binds.push_back(to_matrix(Transform{.translation = -places.back()}));
         }

@@ -5,12 +5,12 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float low_hips = 0.7F;     // Of the shoulders' height: lower hips sit,
-    float folded_hind = 1.4F;   // if their legs are this many times as long as they are high,
-    float straight_fore = 0.8F; // and the forelegs stand at this share of their reach. A frog's do not.
-    float level_hips = 0.97F;   // Of the shoulders' height, once it stands.
-    float stretch = 0.88F;      // Of its reach, what a hind leg has then at most.
-    float neck = 0.5F;          // The share of the trunk's turn that the neck undoes. The head undoes it all.
+    float low_hips = 0.7F;       // Of the shoulders' height: lower hips sit,
+    float folded_hind = 1.4F;    // if their legs are this many times as long as they are high,
+    float straight_fore = 0.8F;  // and the forelegs stand at this share of their reach. A frog's do not.
+    float level_hips = 0.97F;    // Of the shoulders' height, once it stands.
+    float stretch = 0.88F;       // Of its reach, what a hind leg has then at most.
+    float neck = 0.5F;           // The share of the trunk's turn that the neck undoes. The head undoes it all.
     glm::vec3 toes{0, -0.3F, 1}; // The way from the ankle to the toes of a foot that is put down.
 } rising;
 
@@ -59,7 +59,8 @@ void rise_from_sitting(Body& body, std::vector<Hull>& flesh) {
         turn_branch(body, joint, glm::slerp(unturned, glm::inverse(frame[joint].turn), share), frame);
     };
     for (const Chain& chain : body.chains) {
-        const bool free = chain.kind == ChainKind::neck || chain.kind == ChainKind::head || chain.kind == ChainKind::tail;
+        const bool free =
+            chain.kind == ChainKind::neck || chain.kind == ChainKind::head || chain.kind == ChainKind::tail;
         if (free && !chain.joints.empty() && !within(body.skeleton, body.pelvis(), chain.joints.front())) {
             keep_bearing(chain.joints.front(), chain.kind == ChainKind::neck ? rising.neck : 1.0F);
         }

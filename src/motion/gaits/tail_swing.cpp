@@ -6,13 +6,13 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float quickness = 9;         // Radians a second, of a tail that is a metre long. Muscle makes it thrice a rope's.
-    float damping = 0.5F;        // Of the critical.
-    float lever = 0.6F;          // Of its length: where its mass is.
-    float widest = 32 * degree;  // That it falls behind.
-    float longest_step = 0.25F;  // Radians of its own swing, for the steps to be stable.
-    int laps = 3;                // Of a loop, after which its start is forgotten.
-    float settling = 0.2F;       // Of any other motion: over its last part, the tail comes to its last pose.
+    float quickness = 9;        // Radians a second, of a tail that is a metre long. Muscle makes it thrice a rope's.
+    float damping = 0.5F;       // Of the critical.
+    float lever = 0.6F;         // Of its length: where its mass is.
+    float widest = 32 * degree; // That it falls behind.
+    float longest_step = 0.25F; // Radians of its own swing, for the steps to be stable.
+    int laps = 3;               // Of a loop, after which its start is forgotten.
+    float settling = 0.2F;      // Of any other motion: over its last part, the tail comes to its last pose.
 } tail_spring;
 
 /// How far the mass lags behind each of `points`. A loop's last point is its first, further on.
@@ -62,7 +62,8 @@ std::vector<std::vector<glm::vec3>> tail_swing(const Creature& creature, const S
         for (std::size_t i = 0; i < frames.size(); ++i) {
             const float time = static_cast<float>(i) / last;
             const Placement& end = frames[i][tail.joints.back()];
-            const glm::vec3 line = end.position + end.turn * tail.bones.back() - frames[i][tail.joints.front()].position;
+            const glm::vec3 line =
+                end.position + end.turn * tail.bones.back() - frames[i][tail.joints.front()].position;
             const glm::vec3 turn = glm::cross(unit(line), glm::inverse(footwork.path(time).rotation) * lags[i]) /
                                    (tail_spring.lever * tail.length);
             turns[i][index] = unit(turn) * tail_spring.widest * std::tanh(glm::length(turn) / tail_spring.widest) *

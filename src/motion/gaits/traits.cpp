@@ -6,7 +6,8 @@ namespace {
 
 /// Each pair is where a trait starts, and where it is whole. Lengths are in statures.
 constexpr struct {
-    glm::vec2 leggy{0.5F, 1.3F};     // Legs over the gap from hind to fore feet. training/measure_gaits.py uses the same two.
+    glm::vec2 leggy{0.5F,
+                    1.3F}; // Legs over the gap from hind to fore feet. training/measure_gaits.py uses the same two.
     glm::vec2 sprawled{0.4F, 0.8F};  // The legs' mean sprawl.
     glm::vec2 hoofed{0.06F, 0.075F}; // The radius of the lower legs, below which they end in hooves,
     glm::vec2 heavy{0.08F, 0.1F};    // and above which they are pillars,
@@ -15,17 +16,17 @@ constexpr struct {
     float long_tail = 0.7F;
     glm::vec2 stout{0.29F, 0.37F};    // The radius of the trunk.
     glm::vec2 long_neck{0.45F, 0.6F}; // From the chest to the head.
-    glm::vec2 long_body{3.5F, 9};    // From the nose to the tail's tip.
-    glm::vec2 slender{4, 12};        // The length over the trunk's thickness.
-    glm::vec2 strider{0.14F, 0.3F};  // The hips' share of the height. Lower ones waddle,
-    glm::vec2 round{0.6F, 0.9F};     // and so do legs under a trunk whose radius is this share of them.
+    glm::vec2 long_body{3.5F, 9};     // From the nose to the tail's tip.
+    glm::vec2 slender{4, 12};         // The length over the trunk's thickness.
+    glm::vec2 strider{0.14F, 0.3F};   // The hips' share of the height. Lower ones waddle,
+    glm::vec2 round{0.6F, 0.9F};      // and so do legs under a trunk whose radius is this share of them.
     glm::vec2 raised_neck = glm::vec2(15, 50) * degree;
-    float spring = 1.6F;  // Hind legs that unfold to this many spans bound, as a frog's do.
-    float weapon = 0.6F;  // A shorter arm strikes no blow.
-    float flat = 1.25F;   // Width over height.
-    float flukes = 1.3F;  // Likewise, of the tail's end,
+    float spring = 1.6F;   // Hind legs that unfold to this many spans bound, as a frog's do.
+    float weapon = 0.6F;   // A shorter arm strikes no blow.
+    float flat = 1.25F;    // Width over height.
+    float flukes = 1.3F;   // Likewise, of the tail's end,
     float tail_end = 0.8F; // which starts at this station.
-    float coiled = 0.8F;  // Of its length: a snake in a shorter box lies in coils.
+    float coiled = 0.8F;   // Of its length: a snake in a shorter box lies in coils.
 } traits;
 
 float within_range(const glm::vec2& range, float value) {
@@ -84,7 +85,8 @@ void find_leg_traits(Creature& creature) {
     const Appendage* tail = creature.longest(ChainUse::tail);
     const bool long_tail = tail != nullptr && tail->length > traits.long_tail * creature.stature;
     const float trunk = thickness(creature.body, creature.body.trunk());
-    const bool brush = long_tail && creature.body.skeleton[tail->joints[tail->joints.size() / 2]].radius > traits.brush * trunk;
+    const bool brush =
+        long_tail && creature.body.skeleton[tail->joints[tail->joints.size() / 2]].radius > traits.brush * trunk;
     const bool beast = rows == 2 && creature.longest(ChainUse::wing) == nullptr;
     set_if(creature, Trait::long_tail, long_tail);
     set(creature, Trait::hoofed, beast && !brush ? 1 - within_range(traits.hoofed, girth / creature.stature) : 0.0F);
@@ -136,7 +138,8 @@ void find_traits(Creature& creature) {
     set_if(creature, Trait::snake, snake);
     set_if(creature, Trait::swims, fins || tail || wings || slithers(body) || creature.is(Trait::waddles) > 0.9F);
     set_if(creature, Trait::insect, insect);
-    set_if(creature, Trait::flat, !snake && creature.extent.x > traits.flat * creature.extent.y && !(wings && !legless));
+    set_if(creature, Trait::flat,
+           !snake && creature.extent.x > traits.flat * creature.extent.y && !(wings && !legless));
     set_if(creature, Trait::flukes, has_flukes(creature));
     set_if(creature, Trait::coiled, creature.extent.z < traits.coiled * creature.length);
     set(creature, Trait::long_body, within_range(traits.long_body, creature.length / creature.stature));

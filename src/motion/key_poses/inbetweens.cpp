@@ -10,7 +10,8 @@ constexpr float catching_up = 4;
 
 using Knot = Curve::Knot;
 
-/// How far a channel moves on with each loop. Only a humanoid's feet are placed on the floor; all else goes with the body.
+/// How far a channel moves on with each loop. Only a humanoid's feet are placed on the floor; all else goes with the
+/// body.
 float drift_of(const KeyPoses& motion, std::size_t channel) {
     if (motion.for_creatures) {
         return 0;
@@ -113,7 +114,8 @@ std::vector<Posture> inbetween(const KeyPoses& motion, int steps) {
     }
     apply_manner(motion, postures);
     for (int step = 0; step <= steps; ++step) {
-        const glm::vec3 gone = motion.manner.stride * motion.travel * static_cast<float>(step) / static_cast<float>(steps);
+        const glm::vec3 gone =
+            motion.manner.stride * motion.travel * static_cast<float>(step) / static_cast<float>(steps);
         Posture& posture = postures[step];
         posture[Dial::hips_left] += gone.x;
         posture[Dial::hips_forward] += gone.z;

@@ -78,7 +78,8 @@ void lengthen_steps(const KeyPoses& motion, bool right, std::span<Posture> postu
                     static_cast<float>(postures.size() - 1);
         }
         for (Posture& posture : postures) {
-            posture.channels[channel] += drift == 0 ? 0.0F : (motion.manner.stride - 1) * (posture.channels[channel] - mean);
+            posture.channels[channel] +=
+                drift == 0 ? 0.0F : (motion.manner.stride - 1) * (posture.channels[channel] - mean);
         }
     }
 }
