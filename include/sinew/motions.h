@@ -1,4 +1,4 @@
-// Motions that have a name: Sinew's own, and the user's. docs/motions.md and docs/creatures.md list them.
+// Motions that have a name: Sinew's own, and the user's. docs/motions.md and docs/gaits.md list them.
 #pragma once
 
 #include <sinew/formats.h>
