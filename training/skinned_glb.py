@@ -98,7 +98,8 @@ def read_skinned(path: Path, clips: tuple[str, ...] = (), moments: int = 0) -> S
             weights.append(dense[triangles])
     played = {}
     for clip in (clip for clip in file.get("animations", []) if clip.get("name") in clips):
-        moved = np.array([[local_matrix(node) for node in pose] for pose in posed_nodes(nodes, clip, accessor, moments)])
+        poses = posed_nodes(nodes, clip, accessor, moments)
+        moved = np.array([[local_matrix(node) for node in pose] for pose in poses])
         for node in (node for node in order if parents[node] >= 0):
             moved[:, node] = moved[:, parents[node]] @ moved[:, node]
         played[clip["name"]] = moved @ np.linalg.pinv(world)

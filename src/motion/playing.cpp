@@ -8,6 +8,8 @@
 
 #include <sinew/directing.h>
 
+#include <utility>
+
 namespace sinew::motions {
 namespace {
 

@@ -12,6 +12,7 @@ constexpr struct {
     float settling = 0.04F;    // Of the motion: over about this, the body sinks to where its feet can reach.
     float propping = 0.012F;   // The same, for a body that rolls over what lies under it.
     float give = 0.012F;       // Of the height: how far flesh may press into the floor.
+    float settled = 0.05F;     // Of that: a body that is in no deeper is raised no further.
     float droop = 50 * degree; // Of a limp appendage, over its length,
     float leg_droop = 0.3F;    // and how far a limp leg's foot sinks, in its spans.
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
@@ -184,7 +185,7 @@ Frame stand(const Act& act, float time, Girdles raised) {
     }
     // The end that was let down is the one that the floor stops.
     const float seated = act.score(Channel::hips_down, time) - act.score(Channel::chest_down, time);
-    constexpr int rounds = 3;
+    constexpr int rounds = 6;
     for (int round = 1;; ++round) {
         Frame frame = posture(creature, act.score, time, raised);
         float sunk = std::min(creature.clearance - give, 0.0F) - lowest_point(body, creature.belly, frame);
@@ -202,7 +203,7 @@ Frame stand(const Act& act, float time, Girdles raised) {
             sunk =
                 std::max(sunk, std::min(body.skeleton[root].radius, body.skeleton.at(root).y) - frame[root].position.y);
         }
-        if (sunk <= 0 || round == rounds) {
+        if (sunk <= footing.settled * give || round == rounds) {
             return frame;
         }
         raised.hind += sunk * std::clamp(1 + seated, 0.0F, 1.0F);

@@ -94,6 +94,13 @@ Score::Score(const Creature& creature, const KeyPoses& motion, float energy)
         const float repeats = above->loops ? std::max(std::round(seconds / seconds_of(creature, *above)), 1.0F) : 1.0F;
         add(creature, *above, repeats, energy, true);
     }
+    for (const auto& [junction, time] : {std::pair{motion.start, 0.0F}, {motion.end, 1.0F}}) {
+        if (!junction.name.empty()) {
+            const KeyPoses& other = choose(creature, creature_motion(junction.name));
+            neighbours_.push_back({std::make_shared<Score>(creature, other, energy), time,
+                                   junction.frames / static_cast<float>(motion.frames)});
+        }
+    }
 }
 
 void Score::add(const Creature& creature, const KeyPoses& motion, float repeats, float energy, bool beneath) {
@@ -138,15 +145,27 @@ float Score::sum(std::size_t channel, float time, float station) const {
                                            : own + beneath * (1 - std::clamp(sum(limp, time, 1), 0.0F, 1.0F));
 }
 
+float Score::joined(std::size_t channel, float time, float station) const {
+    float value = sum(channel, time, station);
+    for (const Neighbour& next : neighbours_) {
+        const float share = 1 - ramp(0, next.width, std::abs(time - next.time));
+        if (share > 0 && dial_of(channel) != Channel::path_forward && dial_of(channel) != Channel::path_turn) {
+            const float own_time = (time - next.time) * seconds / next.score->seconds;
+            value = glm::mix(value, next.score->sum(channel, own_time, station), share);
+        }
+    }
+    return value;
+}
+
 float Score::operator()(Channel channel, float time, float side, float station) const {
     const auto left = static_cast<std::size_t>(channel);
-    return sum(side < 0 ? creature_dials.twin(left) : left, time, station);
+    return joined(side < 0 ? creature_dials.twin(left) : left, time, station);
 }
 
 float Score::operator()(Channel channel, float time, const Leg& leg) const {
     const Feet feet = leg.row == 0 ? Feet::hind : (leg.fore == 1 ? Feet::fore : Feet::middle);
     const std::size_t own = static_cast<std::size_t>(channel) + static_cast<std::size_t>(feet) * foot_dials;
-    return (*this)(channel, time, leg.side) + sum(leg.side < 0 ? creature_dials.twin(own) : own, time, 1);
+    return (*this)(channel, time, leg.side) + joined(leg.side < 0 ? creature_dials.twin(own) : own, time, 1);
 }
 
 bool Score::keys(Channel channel) const {

@@ -3,6 +3,8 @@
 
 #include "creature.h"
 
+#include <memory>
+
 namespace sinew::motions::creature {
 
 /// The file of `creature_set` with that name.
@@ -39,10 +41,19 @@ private:
         bool beneath = false;   ///< It is of the motion that this one is added to, and fades as the body goes limp.
     };
 
+    /// A motion whose first pose this one has at `time`, and which fades over `width` from there.
+    struct Neighbour {
+        std::shared_ptr<const Score> score;
+        float time = 0;
+        float width = 0;
+    };
+
     void add(const Creature& creature, const KeyPoses& motion, float repeats, float energy, bool beneath);
+    [[nodiscard]] float joined(std::size_t channel, float time, float station) const;
     [[nodiscard]] float sum(std::size_t channel, float time, float station) const;
 
     std::vector<std::vector<Voice>> voices_; ///< For each channel.
+    std::vector<Neighbour> neighbours_;
 };
 
 } // namespace sinew::motions::creature

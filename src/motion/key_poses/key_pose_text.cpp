@@ -78,6 +78,9 @@ public:
         if (!motion_.loops && (motion_.symmetric || motion_.travel != glm::vec3(0))) {
             refuse(R"("symmetric" and "travel" need "loop")");
         }
+        if (motion_.loops && !(motion_.start.name.empty() && motion_.end.name.empty())) {
+            refuse(R"(a loop takes no "starts" or "ends")");
+        }
         if (motion_.symmetric && motion_.travel.x != 0) {
             refuse("a symmetric loop cannot travel sideways");
         }
@@ -190,6 +193,9 @@ private:
             motion_.alternatives.push_back({std::string(read_motion_name().name), read_condition()});
         } else if (accept("over")) {
             motion_.beneath = read_motion_name().name;
+        } else if (const bool start = accept("starts"); start || accept("ends")) {
+            (start ? motion_.start : motion_.end) = {std::string(read_motion_name().name),
+                                                     number("frames", 1, static_cast<float>(most_frames))};
         } else if (accept("needs")) {
             count_block();
             motion_.needs.push_back(read_trait());

@@ -68,6 +68,12 @@ struct Alternative {
     Condition condition{};
 };
 
+/// One of `creature_set`, which a motion fades out of or into.
+struct Junction {
+    std::string name{}; ///< Empty for none.
+    float frames = 0;
+};
+
 struct KeyEvent {
     std::string name{};
     float frame = 0;
@@ -100,6 +106,8 @@ struct KeyPoses {
     std::vector<creature::Trait> needs{};
     std::vector<Alternative> alternatives{};
     std::string beneath{}; ///< One of `creature_set`, to which it is added; or empty.
+    Junction start{};
+    Junction end{};
 
     [[nodiscard]] const Dials& dials() const { return for_creatures ? creature_dials : humanoid_dials; }
 };

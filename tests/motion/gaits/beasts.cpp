@@ -140,14 +140,15 @@ Beast bug(int pairs) {
 
 Beast bird(ChainKind wings, bool in_flight) {
     Beast beast;
-    beast.add("Trunk", ChainKind::trunk, "", row({0, 0.4F, -0.05F}, {0, 0.45F, 0.25F}, 2), {}, glm::vec3(0.08F));
-    beast.add("Head", ChainKind::head, "Trunk1", {{0, 0.52F, 0.27F}, {0, 0.52F, 0.4F}});
+    const float y = in_flight ? 0.08F : 0.4F; // Of its hips. In flight, its belly is lowest.
+    beast.add("Trunk", ChainKind::trunk, "", row({0, y, -0.05F}, {0, y + 0.05F, 0.25F}, 2), {}, glm::vec3(0.08F));
+    beast.add("Head", ChainKind::head, "Trunk1", {{0, y + 0.12F, 0.27F}, {0, y + 0.12F, 0.4F}});
     const std::vector<glm::vec3> standing{
         {0.06F, 0.36F, 0}, {0.06F, 0.2F, -0.07F}, {0.06F, 0.03F, 0}, {0.06F, 0.02F, 0.07F}};
     const std::vector<glm::vec3> trailing{
-        {0.06F, 0.36F, 0}, {0.06F, 0.4F, -0.17F}, {0.06F, 0.33F, -0.33F}, {0.06F, 0.32F, -0.4F}};
+        {0.06F, 0.06F, 0}, {0.06F, 0.13F, -0.16F}, {0.06F, 0.08F, -0.33F}, {0.06F, 0.08F, -0.4F}};
     beast.add_pair("Leg", ChainKind::leg, "Trunk0", in_flight ? trailing : standing);
-    beast.add_pair("Wing", wings, "Trunk1", row({0.07F, 0.47F, 0.15F}, {0.8F, 0.47F, 0.1F}, 3));
+    beast.add_pair("Wing", wings, "Trunk1", row({0.07F, y + 0.07F, 0.15F}, {0.8F, y + 0.07F, 0.1F}, 3));
     return beast.finished();
 }
 

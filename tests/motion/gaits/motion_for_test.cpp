@@ -57,7 +57,12 @@ TEST(MotionFor, AttackPicksByTheBuild) {
         return &motions::creature::choose(motions::creature::make_creature(beast.scene, beast.body),
                                           *motions::find_gait("attack"));
     };
-    EXPECT_EQ(picked(hound()), motions::find_gait("bite"));
+    Beast wolf = hound();
+    for (Joint& joint : wolf.body.skeleton.joints) {
+        joint.radius = std::max(joint.radius, 0.05F);
+    }
+    EXPECT_EQ(picked(wolf), motions::find_gait("bite"));
+    EXPECT_EQ(picked(hound()), motions::find_gait("rear")) << "Its thin legs and long neck are a horse's.";
     EXPECT_EQ(picked(snake()), motions::find_gait("bite"));
     EXPECT_EQ(picked(bug(4)), motions::find_gait("rear"));
     EXPECT_EQ(picked(penguin()), motions::find_gait("claw"));
