@@ -102,7 +102,8 @@ public:
 
 private:
     void start_motion(bool for_creatures) {
-        motion_ = {.for_creatures = for_creatures};
+        motion_ = KeyPoses();
+        motion_.for_creatures = for_creatures;
         motion_.unkeyed.resize(motion_.dials().channels());
         motion_.lag.resize(motion_.dials().channels());
         poses_.clear();
@@ -193,9 +194,10 @@ private:
             motion_.alternatives.push_back({std::string(read_motion_name().name), read_condition()});
         } else if (accept("over")) {
             motion_.beneath = read_motion_name().name;
-        } else if (const bool start = accept("starts"); start || accept("ends")) {
-            (start ? motion_.start : motion_.end) = {std::string(read_motion_name().name),
-                                                     number("frames", 1, static_cast<float>(most_frames))};
+        } else if (accept("starts")) {
+            read_junction(motion_.start);
+        } else if (accept("ends")) {
+            read_junction(motion_.end);
         } else if (accept("needs")) {
             count_block();
             motion_.needs.push_back(read_trait());
@@ -210,6 +212,11 @@ private:
             return false;
         }
         return true;
+    }
+
+    void read_junction(Junction& junction) {
+        junction.name = read_motion_name().name;
+        junction.frames = number("frames", 1, static_cast<float>(most_frames));
     }
 
     creature::Trait read_trait() {
