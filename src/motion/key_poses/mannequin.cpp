@@ -10,6 +10,7 @@ namespace sinew::motions {
 namespace {
 
 constexpr int keys_a_frame = 2;
+constexpr const char* skin_name = "Mannequin";
 
 // The mannequin's measures, in metres.
 constexpr float thigh_length = 0.43F;
@@ -86,7 +87,7 @@ Scene make_mannequin() {
     }
     add_mannequin_side(scene, 0);
     add_mannequin_side(scene, 1);
-    Skin skin{.name = "Mannequin"};
+    Skin skin{.name = skin_name};
     for (const Affine& model : local_to_model(scene, default_pose(scene))) {
         skin.joints.push_back(std::ssize(skin.joints));
         skin.inverse_binds.push_back(to_matrix(Transform{.translation = -translation(model)}));
@@ -122,12 +123,12 @@ public:
 
     /// Returns how far a planted foot falls short.
     float leg(std::vector<glm::quat>& out) const {
-        const float pitch = is_[Dial::foot_pitch];
+        const float pitch = std::remainder(is_[Dial::foot_pitch], 2 * pi); // A roll takes it all the way round.
         const glm::quat heading = glm::angleAxis(is_[Dial::foot_turn], upward);
         const glm::quat sole =
             heading * glm::angleAxis(-is_[Dial::foot_tilt], forward) * glm::angleAxis(-pitch, leftward);
         // With its toes up, a foot rocks back on its heel, which stays where it would be if the foot were flat.
-        const float rocking = std::clamp(pitch, 0.0F, pi / 2);
+        const float rocking = std::max(0.0F, std::min(pitch, pi - pitch));
         const float on_heel = heel_to_toes * std::sin(rocking);
         const glm::vec3 ball =
             glm::vec3(is_[Dial::foot_out], std::max(is_[Dial::foot_up], on_heel), is_[Dial::foot_forward]) -
@@ -255,6 +256,10 @@ Scene perform(const KeyPoses& motion, std::string_view name, std::string_view fi
     }
     scene.clips.push_back(std::move(clip));
     return scene;
+}
+
+bool is_mannequin(const Scene& scene) {
+    return scene.skins.size() == 1 && scene.skins[0].name == skin_name;
 }
 
 } // namespace sinew::motions
