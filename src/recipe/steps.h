@@ -16,6 +16,7 @@ struct MotionSource {
     std::filesystem::path path{}; ///< Or the name of a built-in motion.
     bool built_in = false;        ///< Its scene is then made for each character.
     Scene scene{};
+    std::string key_poses{}; ///< The text of a `.motion` file, which is played anew on each character.
     std::vector<Index> clips{};
 };
 
