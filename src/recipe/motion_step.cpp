@@ -1,3 +1,4 @@
+#include "formats/text.h"
 #include "motion/retargeting/joint_map_file.h"
 #include "platform/fail.h"
 #include "recipe/step_cache.h"
@@ -58,6 +59,13 @@ MotionSource load_motion(Job& job, const Plan& plan, const RecipeItem& item) {
     motion.scene = job.load(motion.path);
     if (motion.scene.clips.empty()) {
         fail(ErrorKind::failed, "{}: it has no clips, so there is no motion to play", to_utf8(motion.path));
+    }
+    if (text::is_keyword(to_utf8(motion.path.extension()), ".motion")) {
+        motion.key_poses = text::normalised(job.read(motion.path));
+    } else if (motion.plan.settings != MotionSettings{}) {
+        fail(ErrorKind::bad_argument,
+             "{}: ground-speed, energy, stance and crouch are for built-in motions and .motion files",
+             to_utf8(motion.path));
     }
     return motion;
 }
@@ -143,12 +151,16 @@ Performance perform(const Job& job, const MotionSource& motion, const Character&
     Performance made;
     RetargetOptions options = motion.plan.motion;
     options.progress = job.options.progress;
-    const std::string name = to_utf8(motion.path);
-    Job::naming(to_path(name + " on " + to_utf8(job.recipe.input)), [&] {
-        if (motion.built_in) {
-            Retargeted clip = make_motion(name, character, options);
+    const auto play = [&](const RetargetOptions& how) {
+        const MotionSettings& settings = motion.plan.settings;
+        return motion.built_in ? make_motion(to_utf8(motion.path), character, how, settings)
+                               : make_motion_from_text(motion.key_poses, motion.path, character, how, settings);
+    };
+    Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.recipe.input)), [&] {
+        if (motion.built_in || !motion.key_poses.empty()) {
+            Retargeted clip = play(options);
             const bool trimmed = options.trim_start > 0 || options.trim_end;
-            made.seconds = {trimmed ? length_of(make_motion(name, character)) : length_of(clip) * options.speed};
+            made.seconds = {trimmed ? length_of(play({})) : length_of(clip) * options.speed};
             made.warnings = std::move(clip.warnings);
             made.clips.push_back(std::move(clip));
             return;

@@ -187,6 +187,16 @@ void checking_rows(OptionRows& rows, Plan& plan) {
                 "Also draws the first new clip; with --out-dir, give a folder or DIR/{}.webp");
 }
 
+void setting_rows(OptionRows& rows, MotionSettings& settings) {
+    rows.section("Motions", on_motion);
+    rows.number("ground-speed", "M/S", settings.ground_speed, 0.01, 100,
+                "Sets how fast a built-in or .motion loop travels, by its stride and its cadence");
+    rows.number("energy", "FACTOR", settings.energy, 0.25, 2,
+                "Swings its trunk, head, arms, wings and tail so much further");
+    rows.number("stance", "FACTOR", settings.stance, 0.5, 2.5, "Sets its feet about so many times as far apart");
+    rows.number("crouch", "SHARE", settings.crouch, 0, 0.4, "Lowers its body by this share of the legs' length");
+}
+
 void directing_rows(OptionRows& rows, RetargetOptions& motion) {
     rows.section("Motions", on_motion);
     rows.text("part", "PART", motion.part, "Keeps only a part, such as upper-body, left-arm or a joint's name");
@@ -205,6 +215,7 @@ std::vector<Option> run_rows(OptionRows rows, Plan& plan) {
     rigging_rows(rows, plan);
     dressing_rows(rows, plan);
     motion_rows(rows, plan);
+    setting_rows(rows, plan.settings);
     directing_rows(rows, plan.motion);
     finishing_rows(rows, plan);
     clip_rows(rows, plan);

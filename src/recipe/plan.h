@@ -3,6 +3,7 @@
 
 #include <sinew/dressing.h>
 #include <sinew/finishing.h>
+#include <sinew/motions.h>
 #include <sinew/recipe.h>
 
 namespace sinew::recipe {
@@ -30,6 +31,7 @@ struct Plan {
     bool split_garments = false;
 
     RetargetOptions motion{};
+    MotionSettings settings{};
     std::vector<std::string> clips{};
     std::string clip_name{};
     bool drop_clip = false;
