@@ -9,6 +9,23 @@ namespace {
 struct Expression {
     float blink = 0;
     float smile = 0;
+    float open = 0;  ///< Metres between the lips.
+    float round = 0; ///< 1 for pursed lips, and below 0 for spread ones.
+    glm::vec2 look{0.0F}; ///< Metres by which the irises move, to the hero's left and up.
+};
+
+const std::vector<std::pair<std::string, Expression>> morph_targets{
+    {"Blink", {.blink = 1}},
+    {"Smile", {.smile = 1}},
+    {"aa", {.open = 0.022F, .round = 0.25F}},
+    {"ih", {.open = 0.004F, .round = -0.3F}},
+    {"ou", {.open = 0.004F, .round = 1}},
+    {"ee", {.open = 0.011F, .round = -0.1F}},
+    {"oh", {.open = 0.018F, .round = 0.8F}},
+    {"lookUp", {.look = {0, 0.006F}}},
+    {"lookDown", {.look = {0, -0.007F}}},
+    {"lookLeft", {.look = {0.006F, 0}}},
+    {"lookRight", {.look = {-0.006F, 0}}},
 };
 
 /// A patch as seen from the front. `u` runs from -1 to 1 along +X, and `v` from -1 to 1 upwards.
@@ -34,9 +51,9 @@ glm::vec2 eye_white(float u, float v, const Expression& face) {
 }
 
 /// A disc on the eye, of which the lids hide a part.
-Outline eye_disc(const glm::vec2& offset, float radius) {
+Outline eye_disc(const glm::vec2& offset, float radius, float side) {
     return [=](float u, float v, const Expression& face) {
-        const glm::vec2 at = eye_centre + offset + radius * glm::vec2(u, 1.12F * v * arc(u));
+        const glm::vec2 at = eye_centre + offset + face.look * glm::vec2(side, 1) + radius * glm::vec2(u, 1.12F * v * arc(u));
         const float across = (at.x - eye_centre.x) / eye_half_width;
         return glm::vec2(at.x, std::min(std::max(at.y, lower_lid(across, face)), upper_lid(across, face)));
     };
@@ -53,14 +70,18 @@ glm::vec2 brow(float u, float v, const Expression& face) {
     return {0.054F + 0.025F * u, height + (0.0036F - 0.0012F * u) * v * std::sqrt(arc(u))};
 }
 
-/// The part of the mouth between two shares of its height, counted from the upper lip.
+/// The part of the mouth between two shares of its height, counted from the upper lip. Teeth do not grow as it opens.
 Outline mouth(float width, float from, float to) {
     return [=](float u, float v, const Expression& face) {
         const float across = u * width;
-        const float upper_lip = 1.441F + 0.003F * face.smile + (0.009F - 0.001F * face.smile) * across * across;
+        const float pursed = std::max(face.round, 0.0F);
+        const float curl = (0.009F - 0.001F * face.smile) * (1 - pursed) * across * across;
+        const float upper_lip =
+            1.441F + 0.003F * face.smile + curl + 0.3F * face.open * arc(across) + 0.005F * pursed * (arc(across) - 1);
         const float gap = (0.002F + (0.008F + 0.011F * face.smile) * (1 - across * across)) * std::sqrt(arc(across));
         const float share = glm::mix(from, to, (1 - v) / 2 * std::sqrt(arc(u)));
-        return glm::vec2((0.028F + 0.006F * face.smile) * across, upper_lip - gap * share);
+        const float depth = to < 1 ? gap * (1 - 0.7F * pursed) : gap + face.open * arc(across);
+        return glm::vec2((0.028F + 0.006F * face.smile - 0.017F * face.round) * across, upper_lip - depth * share);
     };
 }
 
@@ -91,7 +112,7 @@ Primitive lay_on(const Shape& head, const Outline& outline, float lift, const Ex
 Primitive feature(const Shape& head, const Outline& outline, int layer) {
     const float lift = 0.0009F + 0.0005F * static_cast<float>(layer);
     Primitive patch = lay_on(head, outline, lift, {});
-    for (const Expression& face : {Expression{.blink = 1}, Expression{.smile = 1}}) {
+    for (const auto& [name, face] : morph_targets) {
         MorphTarget target{.positions = lay_on(head, outline, lift, face).positions};
         for (std::size_t i = 0; i < patch.positions.size(); ++i) {
             target.positions[i] -= patch.positions[i];
@@ -105,12 +126,15 @@ Primitive feature(const Shape& head, const Outline& outline, int layer) {
 
 Mesh face_mesh() {
     const Shape head = head_shape();
-    Mesh face{.name = "Face", .morph_names = {"Blink", "Smile"}};
+    Mesh face{.name = "Face"};
+    for (const auto& [name, expression] : morph_targets) {
+        face.morph_names.push_back(name);
+    }
     for (const float side : {1.0F, -1.0F}) {
         append(face, Paint::eye, feature(head, eye_white, 0), side);
-        append(face, Paint::iris, feature(head, eye_disc({-0.003F, 0.003F}, 0.0165F), 1), side);
-        append(face, Paint::ink, feature(head, eye_disc({-0.003F, 0.003F}, 0.0102F), 2), side);
-        append(face, Paint::eye, feature(head, eye_disc({-0.003F + 0.006F * side, 0.01F}, 0.004F), 3), side);
+        append(face, Paint::iris, feature(head, eye_disc({-0.003F, 0.003F}, 0.0165F, side), 1), side);
+        append(face, Paint::ink, feature(head, eye_disc({-0.003F, 0.003F}, 0.0102F, side), 2), side);
+        append(face, Paint::eye, feature(head, eye_disc({-0.003F + 0.006F * side, 0.01F}, 0.004F, side), 3), side);
         append(face, Paint::ink, feature(head, lashes, 4), side);
         append(face, Paint::hair, feature(head, brow, 1), side);
     }

@@ -68,8 +68,10 @@ Scene bare_hero() {
         }
     }
     add_blush(body.primitives.front());
-    return {.nodes = {{.name = "Body", .mesh = 0}, {.name = "Face", .mesh = 1, .morph_weights = {0, 0}}},
-            .meshes = {std::move(body), face_mesh()},
+    Mesh face = face_mesh();
+    const std::vector<float> at_rest(face.morph_names.size());
+    return {.nodes = {{.name = "Body", .mesh = 0}, {.name = "Face", .mesh = 1, .morph_weights = at_rest}},
+            .meshes = {std::move(body), std::move(face)},
             .materials = paints()};
 }
 

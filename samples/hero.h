@@ -39,7 +39,7 @@ struct Part {
 [[nodiscard]] std::vector<Part> body_parts();
 [[nodiscard]] std::vector<Part> clothes_parts();
 
-/// Eyes, brows and mouth, lying on `head_shape`, with the morph targets Blink and Smile.
+/// Eyes, brows and mouth, lying on `head_shape`, with morph targets: Blink and Smile first, then vowels and gaze.
 [[nodiscard]] Mesh face_mesh();
 
 /// Adds `source`'s triangles and vertices to the mesh's primitive of that paint, mirrored in X where `side` is -1.

@@ -4,6 +4,7 @@
 #include "platform/unicode.h"
 #include "scene/geometry.h"
 
+#include <sinew/constraints.h>
 #include <sinew/files.h>
 #include <sinew/formats.h>
 
@@ -132,6 +133,20 @@ Warnings write_to_disk(const BuiltinFormat& format, const Scene& scene, const st
     return warnings;
 }
 
+/// Only a VRM's players know its constraints, so for any other file they become keys.
+std::optional<Scene> with_constraints_baked(const Scene& scene, const std::filesystem::path& path) {
+    const bool is_needless = scene.clips.empty() || lower_case(to_utf8(path.extension())).starts_with(".vrm");
+    const std::vector<Constraint> constraints = is_needless ? std::vector<Constraint>() : vrm_constraints(scene);
+    if (constraints.empty()) {
+        return std::nullopt;
+    }
+    Scene baked = scene;
+    for (Clip& clip : baked.clips) {
+        bake_constraints(baked, constraints, clip);
+    }
+    return baked;
+}
+
 } // namespace
 
 std::span<const Format> builtin_formats() {
@@ -166,7 +181,8 @@ Scene load(std::span<const std::uint8_t> bytes, const std::filesystem::path& nam
 Warnings save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options) {
     const Format& format = pick_format(path, options.extra_formats, &Format::write, "write");
     validate_naming(scene, path);
-    return save_without_loss(scene, path, [&] { return format.write(scene, path, options); });
+    const std::optional<Scene> baked = with_constraints_baked(scene, path);
+    return save_without_loss(scene, path, [&] { return format.write(baked ? *baked : scene, path, options); });
 }
 
 Warnings save(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
@@ -184,7 +200,8 @@ Warnings save(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::f
         }
         return side_files(side_name, content);
     };
-    Warnings warnings = format.write(scene, {name, append, beside}, options);
+    const std::optional<Scene> baked = with_constraints_baked(scene, name);
+    Warnings warnings = format.write(baked ? *baked : scene, {name, append, beside}, options);
     bytes = std::move(whole);
     return warnings;
 }

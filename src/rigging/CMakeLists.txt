@@ -1,5 +1,6 @@
 add_subdirectory(weights)
 add_subdirectory(fitting)
 add_subdirectory(parting)
+add_subdirectory(face)
 add_subdirectory(corrections)
 sinew_sources(sinew_core rig.cpp)

@@ -1,5 +1,6 @@
 #include "platform/fail.h"
 #include "platform/unicode.h"
+#include "scene/face_channels.h"
 
 #include <sinew/scene.h>
 
@@ -70,7 +71,7 @@ std::vector<Index> joint_nodes(const Scene& scene) {
     }
     std::vector<Index> joints;
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
-        if (is_joint[node]) {
+        if (is_joint[node] && !(scene.skins.empty() && is_face_channel(scene.nodes[node]))) {
             joints.push_back(node);
         }
     }

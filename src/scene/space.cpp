@@ -2,6 +2,7 @@
 #include "scene/space.h"
 
 #include "platform/fail.h"
+#include "scene/face_channels.h"
 #include "scene/keys.h"
 
 #include <cmath>
@@ -14,7 +15,7 @@ template <typename Wanted, typename Change>
 void change_keys(Scene& scene, Wanted wanted, Change change) {
     for (Clip& clip : scene.clips) {
         for (Track& track : clip.tracks) {
-            if (wanted(track)) {
+            if (wanted(track) && !is_face_channel(scene.nodes[track.node])) {
                 for (std::size_t at = 0, width = value_width(track); at < track.values.size(); at += width) {
                     change(&track.values[at]);
                 }
@@ -37,7 +38,7 @@ void multiply_each(std::vector<Vector>& vectors, const Vector& factor) {
 /// Scales space along its axes, in everything that is a position. Rotations and directions are the caller's.
 void scale_positions(Scene& scene, const glm::vec3& factor) {
     for (Node& node : scene.nodes) {
-        node.local.translation *= factor;
+        node.local.translation *= is_face_channel(node) ? glm::vec3(1) : factor;
     }
     for (Mesh& mesh : scene.meshes) {
         for (Primitive& primitive : mesh.primitives) {
@@ -99,7 +100,7 @@ void turn_round(Scene& scene) {
 
 void rotate(Scene& scene, const glm::quat& rotation) {
     for (Node& node : scene.nodes) {
-        if (node.parent == none) {
+        if (node.parent == none && !is_face_channel(node)) {
             node.local.translation = rotation * node.local.translation;
             node.local.rotation = glm::normalize(rotation * node.local.rotation);
         }

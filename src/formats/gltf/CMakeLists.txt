@@ -2,6 +2,7 @@ sinew_sources(sinew_core
     accessors.cpp buffers.cpp meshopt.cpp import.cpp read.cpp read_clips.cpp read_influences.cpp read_instances.cpp
     read_materials.cpp read_meshes.cpp read_nodes.cpp further_scenes.cpp specular_glossiness.cpp
     references.cpp vrm.cpp avatar.cpp vrm_springs.cpp licence.cpp
+    vrm_0.cpp vrm_animation.cpp vrm_constraints.cpp vrm_face.cpp
     buffer_writer.cpp carrier.cpp write.cpp write_clips.cpp write_materials.cpp write_meshes.cpp write_nodes.cpp)
 
 target_sources(sinew_core PRIVATE draco.cpp)

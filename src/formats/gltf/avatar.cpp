@@ -198,11 +198,8 @@ void write_new_meta(Export& file, nlohmann::json& meta, const std::string& title
     }
 }
 
-void write_springs(Export& file, const Springs& springs) {
-    if (!springs.joints.empty()) {
-        nlohmann::json written = SpringWriter(file, springs).write();
-        file.root["extensions"]["VRMC_springBone"] = std::move(written);
-    }
+nlohmann::json write_springs(Export& file, const Springs& springs) {
+    return SpringWriter(file, springs).write();
 }
 
 } // namespace sinew::gltf

@@ -10,6 +10,7 @@ namespace sinew::gltf {
 struct Avatar {
     Springs springs{};                    ///< For a new avatar. A scene that was read from VRM keeps its own.
     std::span<const LicenceTerm> terms{}; ///< Members of VRM 1.0's `meta`.
+    std::optional<bool> is_0x{};          ///< Without it, a new avatar is 1.0 and any other stays as it is.
 };
 
 /// The extension that the scene can be written with, or nothing: it had none, or has lost a bone that VRM requires.

@@ -3,6 +3,7 @@
 #include "formats/gltf/references.h"
 #include "platform/fail.h"
 #include "platform/unicode.h"
+#include "scene/face_channels.h"
 #include "scene/image_probe.h"
 #include "scene/space.h"
 
@@ -38,7 +39,7 @@ void give_role(Import& file, const std::string& role, const Json& reference) {
 std::map<std::string, Index> nodes_by_role(const Scene& scene) {
     std::map<std::string, Index> nodes;
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
-        if (!scene.nodes[node].role.empty()) {
+        if (!scene.nodes[node].role.empty() && !is_face_channel(scene.nodes[node])) {
             nodes.emplace(scene.nodes[node].role, node);
         }
     }
@@ -93,7 +94,8 @@ void write_humanoid(Export& file, nlohmann::json& humanoid, bool is_0x) {
 void write_material_properties(const Scene& scene, nlohmann::json& properties) {
     const nlohmann::json old = std::exchange(properties, nlohmann::json::array());
     for (const Material& material : scene.materials) {
-        const std::size_t number = material.kept.file == scene.kept.file ? item_of(material.kept).number : old.size();
+        const bool is_own = material.kept.file && material.kept.file == scene.kept.file;
+        const std::size_t number = is_own ? item_of(material.kept).number : old.size();
         properties.push_back(old.is_array() && number < old.size() && old[number].is_object()
                                  ? old[number]
                                  : nlohmann::json{{"shader", "VRM_USE_GLTFSHADER"}});
@@ -143,6 +145,43 @@ void keep_only_meta(Export& file, const Origin& origin) {
          lost_bone(file.scene, &origin), has_room ? "; its licence terms are kept in the asset's extras" : "");
 }
 
+void turn_springs_round(Springs& springs) {
+    constexpr glm::vec3 signs(-1, 1, -1);
+    for (SpringJoint& joint : springs.joints) {
+        joint.tip *= signs;
+        joint.gravity *= signs;
+        for (SpringCollider& collider : joint.colliders) {
+            collider.start *= signs;
+            collider.end *= signs;
+        }
+    }
+}
+
+void write_new_avatar(Export& file, const std::filesystem::path& path, const Avatar& avatar) {
+    const bool is_0x = avatar.is_0x == true;
+    nlohmann::json vrm{{"specVersion", is_0x ? "0.0" : "1.0"}};
+    write_humanoid(file, vrm["humanoid"], is_0x);
+    write_terms(vrm["meta"], avatar.terms);
+    write_new_meta(file, vrm["meta"], to_utf8(path.stem()));
+    write_new_face(file, is_0x, vrm);
+    nlohmann::json springs = write_springs(file, avatar.springs);
+    if (is_0x) {
+        vrm["exporterVersion"] = "Sinew " SINEW_VERSION;
+        vrm["meta"] = meta_as_0x(vrm["meta"], file.warnings);
+        vrm["secondaryAnimation"] = springs_as_0x(springs);
+        write_material_properties(file.scene, vrm["materialProperties"]);
+    } else if (!avatar.springs.joints.empty()) {
+        file.root["extensions"]["VRMC_springBone"] = std::move(springs);
+    }
+    file.root["extensions"][is_0x ? "VRM" : "VRMC_vrm"] = std::move(vrm);
+}
+
+void write_new_animation(Export& file) {
+    nlohmann::json& extension = file.root["extensions"]["VRMC_vrm_animation"] = {{"specVersion", "1.0"}};
+    write_humanoid(file, extension["humanoid"], false);
+    write_face_channels(file, extension);
+}
+
 } // namespace
 
 void read_vrm(Import& file) {
@@ -159,6 +198,9 @@ void read_vrm(Import& file) {
         for (const auto& [role, bone] : bones.members()) {
             give_role(file, std::string(role), bone["node"]);
         }
+        if (file.origin->vrm == "VRMC_vrm_animation") {
+            read_face_channels(file, extensions[*name]);
+        }
         return;
     }
     for (const Json& bone : bones.items()) {
@@ -169,16 +211,23 @@ void read_vrm(Import& file) {
     }
 }
 
-std::optional<Scene> fitted_to_vrm(const Scene& scene, const std::filesystem::path& path) {
+std::optional<Scene> fitted_to_vrm(const Scene& scene, const std::filesystem::path& path, Avatar& avatar,
+                                   Warnings& warnings) {
+    const std::string ending = lower_case(to_utf8(path.extension()));
+    if (ending == ".vrma") {
+        return as_vrm_animation(scene, warnings);
+    }
     const auto is_webp = [](const Image& image) { return image_type(image.bytes).mime_type == "image/webp"; };
-    const bool turns = vrm_extension(scene) == "VRM";
-    const bool recodes = vrm_origin(scene) == nullptr && std::ranges::any_of(scene.images, is_webp);
-    if (lower_case(to_utf8(path.extension())) != ".vrm" || !(turns || recodes)) {
+    const bool is_new = vrm_origin(scene) == nullptr;
+    const bool turns = is_new ? avatar.is_0x == true : vrm_extension(scene) == "VRM";
+    const bool recodes = is_new && std::ranges::any_of(scene.images, is_webp);
+    if (ending != ".vrm" || !(turns || recodes)) {
         return std::nullopt;
     }
     Scene fitted = scene;
     if (turns) {
         turn_round(fitted);
+        turn_springs_round(avatar.springs);
     }
     for (Image& image : fitted.images) {
         if (recodes && is_webp(image)) {
@@ -230,9 +279,12 @@ void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
         return;
     }
     const Origin* origin = vrm_origin(scene);
-    if ((origin != nullptr && origin->vrm == "VRMC_vrm_animation") != (ending == ".vrma")) {
-        fail(ErrorKind::unsupported, "{}: only a model that was read from a {} file can be written as one; write .glb",
-             to_utf8(path), ending);
+    const bool is_animation = origin != nullptr && origin->vrm == "VRMC_vrm_animation";
+    if (is_animation && ending == ".vrm") {
+        fail(ErrorKind::unsupported, "{}: a VRM Animation is no avatar; write .vrma or .glb", to_utf8(path));
+    }
+    if (!is_animation && ending == ".vrma" && scene.clips.empty()) {
+        fail(ErrorKind::unsupported, "{}: a VRM Animation needs a clip, and there is none", to_utf8(path));
     }
     if (const std::string bone = lost_bone(scene, origin); !bone.empty()) {
         fail(ErrorKind::unsupported, "{}: VRM needs the bone \"{}\", which no joint is{}; write .glb", to_utf8(path),
@@ -249,16 +301,25 @@ void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
 
 void write_vrm(Export& file, const std::filesystem::path& path, const Avatar& avatar) {
     const Origin* origin = vrm_origin(file.scene);
-    if (origin == nullptr && lower_case(to_utf8(path.extension())) != ".vrm") {
+    if (const std::string ending = lower_case(to_utf8(path.extension())); origin == nullptr) {
+        if (ending == ".vrm") {
+            write_new_avatar(file, path, avatar);
+        } else if (ending == ".vrma") {
+            write_new_animation(file);
+        }
         return;
     }
-    if (origin != nullptr && vrm_extension(file.scene).empty()) {
+    if (vrm_extension(file.scene).empty()) {
         keep_only_meta(file, *origin);
         return;
     }
-    const std::string extension = origin != nullptr ? origin->vrm : "VRMC_vrm";
+    const std::string& extension = origin->vrm;
+    if (avatar.is_0x && *avatar.is_0x != (extension == "VRM")) {
+        fail(ErrorKind::unsupported, "{}: this avatar is VRM {}, and only a new one can be given either version",
+             to_utf8(path), extension == "VRM" ? "0.x" : "1.0");
+    }
     nlohmann::json& vrm = file.root["extensions"][extension];
-    if (origin == nullptr || vrm.contains("humanoid")) {
+    if (vrm.contains("humanoid")) {
         write_humanoid(file, vrm["humanoid"], extension == "VRM");
     }
     if (vrm.contains("materialProperties")) {
@@ -276,11 +337,6 @@ void write_vrm(Export& file, const std::filesystem::path& path, const Avatar& av
                  to_utf8(path));
         }
         write_terms(vrm["meta"], avatar.terms);
-    }
-    if (origin == nullptr) {
-        vrm["specVersion"] = "1.0";
-        write_new_meta(file, vrm["meta"], to_utf8(path.stem()));
-        write_springs(file, avatar.springs);
     }
 }
 

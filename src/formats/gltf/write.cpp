@@ -134,8 +134,12 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
 
 Warnings write_avatar(const Scene& scene, const ModelOutput& output, const SaveOptions& options, const Avatar& avatar) {
     check_vrm_output(scene, output.path);
-    const std::optional<Scene> fitted = fitted_to_vrm(scene, output.path);
-    return write_document(fitted ? *fitted : scene, output, options, avatar);
+    Avatar fitted_avatar = avatar;
+    Warnings of_fitting;
+    const std::optional<Scene> fitted = fitted_to_vrm(scene, output.path, fitted_avatar, of_fitting);
+    Warnings warnings = write_document(fitted ? *fitted : scene, output, options, fitted_avatar);
+    append(warnings, of_fitting, to_utf8(output.path));
+    return warnings;
 }
 
 } // namespace sinew::gltf
