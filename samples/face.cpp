@@ -9,8 +9,8 @@ namespace {
 struct Expression {
     float blink = 0;
     float smile = 0;
-    float open = 0;  ///< Metres between the lips.
-    float round = 0; ///< 1 for pursed lips, and below 0 for spread ones.
+    float open = 0;       ///< Metres between the lips.
+    float round = 0;      ///< 1 for pursed lips, and below 0 for spread ones.
     glm::vec2 look{0.0F}; ///< Metres by which the irises move, to the hero's left and up.
 };
 
@@ -53,7 +53,8 @@ glm::vec2 eye_white(float u, float v, const Expression& face) {
 /// A disc on the eye, of which the lids hide a part.
 Outline eye_disc(const glm::vec2& offset, float radius, float side) {
     return [=](float u, float v, const Expression& face) {
-        const glm::vec2 at = eye_centre + offset + face.look * glm::vec2(side, 1) + radius * glm::vec2(u, 1.12F * v * arc(u));
+        const glm::vec2 at =
+            eye_centre + offset + face.look * glm::vec2(side, 1) + radius * glm::vec2(u, 1.12F * v * arc(u));
         const float across = (at.x - eye_centre.x) / eye_half_width;
         return glm::vec2(at.x, std::min(std::max(at.y, lower_lid(across, face)), upper_lid(across, face)));
     };

@@ -69,7 +69,8 @@ void bake_constraints(const Scene& scene, std::span<const Constraint> constraint
         apply_constraints(scene, constraints, pose);
         for (Track& track : tracks) {
             add_key(track, time, pose.locals[track.node].rotation);
-            turns[track.node] = turns[track.node] || pose.locals[track.node].rotation != rest.locals[track.node].rotation;
+            turns[track.node] =
+                turns[track.node] || pose.locals[track.node].rotation != rest.locals[track.node].rotation;
         }
     }
     std::erase_if(clip.tracks,

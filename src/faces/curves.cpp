@@ -18,8 +18,8 @@ constexpr float turning_rate = 30;       ///< Keys a second, where a turn and a 
 constexpr float switching_rate = 60;     ///< Keys a second, where one expression switches itself or another.
 
 const Track* find_track(std::span<const Track> tracks, Index node, Property property) {
-    const auto found =
-        std::ranges::find_if(tracks, [&](const Track& track) { return track.node == node && track.property == property; });
+    const auto found = std::ranges::find_if(
+        tracks, [&](const Track& track) { return track.node == node && track.property == property; });
     return found == tracks.end() ? nullptr : &*found;
 }
 
@@ -147,7 +147,8 @@ public:
 
     /// Returns whether the face can show it.
     bool add(const FaceCurve& curve, bool mirror) {
-        std::vector<ControlShare> shares = controls_for(face_, mirror ? mirrored_meaning(curve.meaning) : curve.meaning);
+        std::vector<ControlShare> shares =
+            controls_for(face_, mirror ? mirrored_meaning(curve.meaning) : curve.meaning);
         if (const auto named = by_name_.find(plain_shape_name(curve.name, mirror));
             curve.meaning.empty() && named != by_name_.end()) {
             const FaceControl& control = face_[named->second];
@@ -204,7 +205,8 @@ private:
             weight = control.binary ? std::floor(std::min(weight, 1.0F) + 0.499F) : weight;
             for (std::size_t kind = 0; kind < control.overrides.size(); ++kind) {
                 const Override rule = kind == overridden_as(control) ? Override::leave : control.overrides[kind];
-                hidden[kind] += rule == Override::blend ? weight : static_cast<float>(rule == Override::block && weight > 0);
+                hidden[kind] +=
+                    rule == Override::blend ? weight : static_cast<float>(rule == Override::block && weight > 0);
             }
         }
         for (auto& [index, weight] : weights) {
@@ -231,7 +233,8 @@ private:
             const FaceControl& control = face_[index];
             for (const ShapeBind& bind : control.shapes) {
                 float& value = shapes[bind.node][bind.shape];
-                value = std::min(value + std::min(weight, control.most) * control.gain * bind.weight, std::max(value, 1.0F));
+                value = std::min(value + std::min(weight, control.most) * control.gain * bind.weight,
+                                 std::max(value, 1.0F));
             }
             for (const JointTurn& turn : control.turns) {
                 const Node& node = scene_.nodes[turn.node];
@@ -298,7 +301,8 @@ std::vector<FaceCurve> read_curves(const Scene& scene, const Face& face, const C
             keys[i] = turn_keys(scene, face[i], clip);
         }
         if (std::ranges::any_of(keys[i].values, [](float weight) { return weight > faintest_weight; })) {
-            curves.push_back({face[i].turns.empty() ? face[i].name : face[i].meaning, face[i].meaning, std::move(keys[i]), !face[i].shapes.empty() && !face[i].declared});
+            curves.push_back({face[i].turns.empty() ? face[i].name : face[i].meaning, face[i].meaning,
+                              std::move(keys[i]), !face[i].shapes.empty() && !face[i].declared});
         }
     }
     return curves;

@@ -25,7 +25,8 @@ using ShapeSet = std::set<std::pair<Index, std::size_t>>;
                                                  const ShapeSet& shapes);
 
 /// Keys the face so that it shows the curves, on top of any keys of its shapes in `tracks`. Returns the names of the
-/// curves that nothing can show. A morph target that has no known meaning is shown only by a VRM's expression of its name.
+/// curves that nothing can show. A morph target that has no known meaning is shown only by a VRM's expression of its
+/// name.
 std::vector<std::string> key_curves(const Scene& scene, const Face& face, std::span<const FaceCurve> curves,
                                     bool mirror, std::vector<Track>& tracks);
 

@@ -76,7 +76,8 @@ struct DeclaredFace {
 [[nodiscard]] FaceJoints joints_by_role(const Scene& scene);
 
 /// A direction about the head as an axis of rotation in the space of a node's parent, in the default pose.
-[[nodiscard]] glm::vec3 axis_above(const Scene& scene, std::span<const Affine> model, Index node, const glm::vec3& axis);
+[[nodiscard]] glm::vec3 axis_above(const Scene& scene, std::span<const Affine> model, Index node,
+                                   const glm::vec3& axis);
 
 /// The eyes, with `gaze` as in `DeclaredFace`, and then the lids and the jaw.
 [[nodiscard]] Face joint_controls(const Scene& scene, const FaceJoints& joints, std::span<const GazeRange, 4> gaze);

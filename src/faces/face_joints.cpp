@@ -45,11 +45,13 @@ void add_lids(const Scene& scene, std::span<const Affine> model, const FaceJoint
         const std::size_t side = glm::dot(offset, joints.axes * leftward) >= 0 ? 0 : 1;
         glm::vec3 pivot = lid.local.translation;
         if (const Index eye = joints.eyes[side]; eye != none) {
-            const glm::vec3 centre = glm::inverse(space_above(scene, model, node)) * glm::vec4(translation(model[eye]), 1);
+            const glm::vec3 centre =
+                glm::inverse(space_above(scene, model, node)) * glm::vec4(translation(model[eye]), 1);
             pivot = std::isfinite(glm::length(centre)) ? centre : pivot;
         }
         lids[side].name = lids[side].name.empty() ? lid.name : lids[side].name;
-        lids[side].turns.push_back({node, axis_above(scene, model, node, joints.axes * leftward), closed_lid, 1, pivot});
+        lids[side].turns.push_back(
+            {node, axis_above(scene, model, node, joints.axes * leftward), closed_lid, 1, pivot});
     }
     for (FaceControl& lid : lids) {
         lid.spare = true;

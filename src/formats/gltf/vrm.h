@@ -1,5 +1,6 @@
 // VRM 0.x, VRM 1.0 and VRM Animation, after the VRM Consortium's specifications. Their humanoid map becomes the
-// nodes' roles, and is written from them, as are an animation's expressions and gaze. All else in them is kept as any extension is.
+// nodes' roles, and is written from them, as are an animation's expressions and gaze. All else in them is kept as any
+// extension is.
 #pragma once
 
 #include "formats/gltf/avatar.h"

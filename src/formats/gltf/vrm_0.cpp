@@ -45,17 +45,18 @@ nlohmann::json bone_group(const nlohmann::json& spring, const nlohmann::json& sp
         return sum / static_cast<double>(joints.size() - 1); // The last only marks the tip.
     };
     const glm::vec3 down = joints[0].contains("gravityDir") ? vector_of(joints[0]["gravityDir"]) : glm::vec3(0, -1, 0);
-    return {{"comment", spring["name"]},
-            {"stiffiness", mean("stiffness")},
-            {"gravityPower", mean("gravityPower")},
-            {"gravityDir", unity_json(down)},
-            {"dragForce", mean("dragForce")},
-            {"center", spring["center"]},
-            {"hitRadius", mean("hitRadius")},
-            {"bones", nlohmann::json::array({joints[0]["node"]})},
-            {"colliderGroups", spring.contains("colliderGroups")
-                                   ? springs["colliderGroups"][spring["colliderGroups"][0].get<std::size_t>()]["colliders"]
-                                   : nlohmann::json::array()}};
+    return {
+        {"comment", spring["name"]},
+        {"stiffiness", mean("stiffness")},
+        {"gravityPower", mean("gravityPower")},
+        {"gravityDir", unity_json(down)},
+        {"dragForce", mean("dragForce")},
+        {"center", spring["center"]},
+        {"hitRadius", mean("hitRadius")},
+        {"bones", nlohmann::json::array({joints[0]["node"]})},
+        {"colliderGroups", spring.contains("colliderGroups")
+                               ? springs["colliderGroups"][spring["colliderGroups"][0].get<std::size_t>()]["colliders"]
+                               : nlohmann::json::array()}};
 }
 
 } // namespace

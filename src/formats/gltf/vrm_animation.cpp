@@ -54,7 +54,8 @@ public:
         constexpr float rate = 30; // Keys a second, as the specification advises.
         std::vector<const Track*> moves;
         for (const Track& track : clip.tracks) {
-            moves.insert(moves.end(), carries_[track.node] && track.property != Property::morph_weights ? 1 : 0, &track);
+            moves.insert(moves.end(), carries_[track.node] && track.property != Property::morph_weights ? 1 : 0,
+                         &track);
         }
         if (moves.empty() || hips_ == none) {
             return {};
@@ -157,8 +158,8 @@ void warn_of_unplayed(const Scene& scene, const faces::Face& face, const HumanSk
         for (const Track& track : clip.tracks) {
             const Node& node = scene.nodes[track.node];
             if (track.property != Property::morph_weights && node.role.empty() && !skeleton.carries_bones(track.node) &&
-                !std::equal(track.values.begin() + std::ssize(track.values) / std::ssize(track.times), track.values.end(),
-                            track.values.begin())) {
+                !std::equal(track.values.begin() + std::ssize(track.values) / std::ssize(track.times),
+                            track.values.end(), track.values.begin())) {
                 lost.insert(track.node);
             }
         }
@@ -206,7 +207,8 @@ void write_face_channels(Export& file, nlohmann::json& extension) {
             object(extension, role)["node"] = file.nodes[node];
         } else if (role.starts_with(expression_role)) {
             const std::string name = role.substr(expression_role.size());
-            nlohmann::json& list = object(object(extension, "expressions"), faces::is_preset(name) ? "preset" : "custom");
+            nlohmann::json& list =
+                object(object(extension, "expressions"), faces::is_preset(name) ? "preset" : "custom");
             object(list, name)["node"] = file.nodes[node];
         }
     }
@@ -220,8 +222,8 @@ std::optional<Scene> as_vrm_animation(const Scene& scene, Warnings& warnings) {
         const std::string& role = scene.nodes[track.node].role;
         return role.empty() ? skeleton.carries_bones(track.node) : role.ends_with("Eye");
     };
-    if (was_one &&
-        std::ranges::none_of(scene.clips, [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, is_unread); })) {
+    if (was_one && std::ranges::none_of(
+                       scene.clips, [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, is_unread); })) {
         return std::nullopt;
     }
     std::ranges::copy_if(scene.nodes, std::back_inserter(out.nodes), [&](const Node& node) {
@@ -232,9 +234,11 @@ std::optional<Scene> as_vrm_animation(const Scene& scene, Warnings& warnings) {
         Clip keyed{.name = clip.name, .tracks = skeleton.tracks_of(clip, out), .kept = was_one ? clip.kept : Kept()};
         const std::vector<faces::FaceCurve> curves = curves_to_play(scene, face, clip);
         add_channel_nodes(was_one ? std::span<const faces::FaceCurve>() : curves, out);
-        const std::vector<std::string> lost = faces::key_curves(out, faces::find_face(out, {}), curves, false, keyed.tracks);
+        const std::vector<std::string> lost =
+            faces::key_curves(out, faces::find_face(out, {}), curves, false, keyed.tracks);
         if (!lost.empty()) {
-            warn(warnings, WarningKind::left_out, "clip \"{}\" moves \"{}\", which a VRMA has no name for", clip.name, lost[0]);
+            warn(warnings, WarningKind::left_out, "clip \"{}\" moves \"{}\", which a VRMA has no name for", clip.name,
+                 lost[0]);
         }
         reduce_keys(out, keyed);
         out.clips.push_back(std::move(keyed));

@@ -21,7 +21,8 @@ constexpr std::array<std::array<const char*, 2>, 4> gaze_range_keys{{
 class FaceReader {
 public:
     FaceReader(const Scene& scene, bool is_0x)
-        : scene_(scene), is_0x_(is_0x), nodes_(nodes_by_number(scene, scene.kept, is_0x ? List::meshes : List::nodes)) {}
+        : scene_(scene), is_0x_(is_0x), nodes_(nodes_by_number(scene, scene.kept, is_0x ? List::meshes : List::nodes)) {
+    }
 
     faces::DeclaredFace read(const Json& vrm) {
         for (const char* list : {"preset", "custom"}) {
@@ -63,14 +64,16 @@ private:
     }
 
     void add(const std::string& name, const Json& spec) {
-        faces::FaceControl control{.name = name, .vocabulary = is_0x_ ? "VRM 0.x avatar" : "VRM 1.0 avatar", .declared = true};
+        faces::FaceControl control{
+            .name = name, .vocabulary = is_0x_ ? "VRM 0.x avatar" : "VRM 1.0 avatar", .declared = true};
         const Json binary = member_at(spec, {"isBinary"});
         control.binary = binary && binary.raw() == "true";
         constexpr std::array overrides{"overrideMouth", "overrideBlink", "overrideLookAt"};
         for (std::size_t i = 0; i < overrides.size(); ++i) {
             const std::string rule = text_at(spec, overrides[i]);
-            control.overrides[i] =
-                rule == "block" ? faces::Override::block : (rule == "blend" ? faces::Override::blend : faces::Override::leave);
+            control.overrides[i] = rule == "block"
+                                       ? faces::Override::block
+                                       : (rule == "blend" ? faces::Override::blend : faces::Override::leave);
         }
         for (const Json& bind : items_at(spec, {is_0x_ ? "binds" : "morphTargetBinds"})) {
             const Index shape = index_at(bind, "index");

@@ -24,8 +24,8 @@ const Track* turning_track(const Scene& scene, const Clip& clip, Index node) {
     constexpr float least_cosine = 0.999999F; // Of half the angle, which is then a sixth of a degree.
     for (const Track& track : clip.tracks) {
         const std::size_t per_key = values_per_key(track);
-        for (std::size_t key = 0; track.node == node && track.property == Property::rotation && key < track.times.size();
-             ++key) {
+        for (std::size_t key = 0;
+             track.node == node && track.property == Property::rotation && key < track.times.size(); ++key) {
             const glm::quat value = read_quat(&track.values[4 * (key * per_key + per_key / 2)]);
             if (std::abs(glm::dot(value, scene.nodes[node].local.rotation)) < least_cosine) {
                 return &track;
@@ -38,7 +38,8 @@ const Track* turning_track(const Scene& scene, const Clip& clip, Index node) {
 /// Its columns are the head's left, up and forward, in the space of the node's parent.
 glm::mat3 head_axes_above(const Scene& scene, const FaceJoints& joints, Index node) {
     const std::vector<Affine> model = local_to_model(scene, default_pose(scene));
-    return {axis_above(scene, model, node, joints.axes * leftward), axis_above(scene, model, node, joints.axes * upward),
+    return {axis_above(scene, model, node, joints.axes * leftward),
+            axis_above(scene, model, node, joints.axes * upward),
             axis_above(scene, model, node, joints.axes * forward)};
 }
 
@@ -65,7 +66,8 @@ std::vector<Index> copy_turns(const FaceSource& source, const FaceJoints& from, 
         Track& track = tracks.emplace_back(*keys);
         track.node = own;
         for (std::size_t i = 0; i < track.values.size(); i += 4) { // This is linear, so it holds for tangents too.
-            const glm::quat turn = read_quat(&track.values[i]) * glm::conjugate(source.scene.nodes[theirs].local.rotation);
+            const glm::quat turn =
+                read_quat(&track.values[i]) * glm::conjugate(source.scene.nodes[theirs].local.rotation);
             const glm::vec3 axis = after * (signs * (glm::vec3(turn.x, turn.y, turn.z) * before));
             write_value(&track.values[i], glm::quat(turn.w, axis) * scene.nodes[own].local.rotation);
         }
@@ -92,7 +94,8 @@ bool keys_no_joint(const Scene& scene, const Track& track) {
 
 bool keys_only_face(const Scene& scene, const Clip& clip) {
     return std::ranges::all_of(clip.tracks, [&](const Track& track) {
-        return keys_no_joint(scene, track) || (track.property != Property::scale && is_face_joint(scene.nodes[track.node]));
+        return keys_no_joint(scene, track) ||
+               (track.property != Property::scale && is_face_joint(scene.nodes[track.node]));
     });
 }
 
@@ -114,7 +117,8 @@ std::vector<Track> carry_face(const FaceSource& source, const Character& charact
         return !control.turns.empty() && std::ranges::count(copied, control.turns[0].node) > 0;
     });
     const std::vector<FaceCurve> curves = read_curves(source.scene, face, source.clip, unfollowed);
-    warn_of_lacking(source.clip, key_curves(character.scene(), face_of(character), curves, source.mirror, tracks), warnings);
+    warn_of_lacking(source.clip, key_curves(character.scene(), face_of(character), curves, source.mirror, tracks),
+                    warnings);
     return std::move(tracks);
 }
 

@@ -53,10 +53,11 @@ bool shows(const Character& character, std::string_view meaning) {
 
 void require_face(std::string_view motion, const Character& character) {
     if (!face_can(motion, character)) {
-        fail(ErrorKind::unsupported, "the motion \"{}\" needs {}, and this character has neither", motion,
-             motion == "blink"
-                 ? R"(a morph target that shuts the eyes, such as "Blink" or "eyeBlinkLeft", or joints for the upper lids)"
-                 : R"(a morph target that opens the mouth, such as "viseme_aa" or "jawOpen", or a jaw joint)");
+        fail(
+            ErrorKind::unsupported, "the motion \"{}\" needs {}, and this character has neither", motion,
+            motion == "blink"
+                ? R"(a morph target that shuts the eyes, such as "Blink" or "eyeBlinkLeft", or joints for the upper lids)"
+                : R"(a morph target that opens the mouth, such as "viseme_aa" or "jawOpen", or a jaw joint)");
     }
 }
 

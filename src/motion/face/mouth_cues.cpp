@@ -11,7 +11,7 @@
 namespace sinew::faces {
 namespace {
 
-constexpr double latest_cue = 3600;     ///< Seconds. A float still tells hundredths apart there.
+constexpr double latest_cue = 3600;       ///< Seconds. A float still tells hundredths apart there.
 constexpr std::size_t most_cues = 100000; ///< Speech has about 8 a second.
 
 /// Gathers cues, whatever their syntax. `Place` gives FILE:LINE, and is called only for an error.
@@ -20,13 +20,16 @@ public:
     template <typename Place>
     void add(std::optional<double> time, std::string_view shape, const Place& place) {
         if (!time || !(*time >= (cues.empty() ? 0 : double{cues.back().time} - 1e-3))) {
-            fail(ErrorKind::bad_input, "{}: a cue needs a time in seconds, from 0 on and not before the last cue's", place());
+            fail(ErrorKind::bad_input, "{}: a cue needs a time in seconds, from 0 on and not before the last cue's",
+                 place());
         }
         if (*time > latest_cue || cues.size() >= most_cues) {
-            fail(ErrorKind::limit, "{}: a cue file may last {} s and have {} cues at most", place(), latest_cue, most_cues);
+            fail(ErrorKind::limit, "{}: a cue file may last {} s and have {} cues at most", place(), latest_cue,
+                 most_cues);
         }
         if (shape.size() != 1 || std::string_view("ABCDEFGHX").find(shape[0]) == std::string_view::npos) {
-            fail(ErrorKind::bad_input, "{}: {} is no mouth shape; they are A to H, and X", place(), text::excerpt(shape));
+            fail(ErrorKind::bad_input, "{}: {} is no mouth shape; they are A to H, and X", place(),
+                 text::excerpt(shape));
         }
         if (cues.empty() || static_cast<float>(*time) > cues.back().time) {
             cues.push_back({static_cast<float>(*time)});
@@ -56,7 +59,9 @@ void read_xml_cues(std::string_view content, const std::string& file, CueList& l
     };
     for (std::size_t at = content.find(opening); at != std::string_view::npos; at = content.find(opening, at + 1)) {
         const std::string_view cue = content.substr(at, content.find('<', at + 1) - at);
-        const auto place = [&] { return fmt::format("{}:{}", file, 1 + std::ranges::count(content.substr(0, at), '\n')); };
+        const auto place = [&] {
+            return fmt::format("{}:{}", file, 1 + std::ranges::count(content.substr(0, at), '\n'));
+        };
         list.add(text::to_real(between(cue, "start=\"", "\"")), between(cue, ">", "<"), place);
         list.add(text::to_real(between(cue, "end=\"", "\"")), "X", place);
     }
@@ -80,7 +85,8 @@ std::vector<MouthCue> read_mouth_cues(std::string_view text, const std::string& 
     const std::string content = text::normalised({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
     const std::string_view start = text::trimmed(content);
     CueList list;
-    (start.starts_with('{') ? read_json_cues : (start.starts_with('<') ? read_xml_cues : read_tsv_cues))(content, file, list);
+    (start.starts_with('{') ? read_json_cues : (start.starts_with('<') ? read_xml_cues : read_tsv_cues))(content, file,
+                                                                                                         list);
     if (list.cues.size() < 2) {
         fail(ErrorKind::bad_input, "{}: it has no mouth cues of Rhubarb Lip Sync that last any time", file);
     }

@@ -11,29 +11,31 @@ namespace {
 constexpr struct {
     std::size_t fewest_triangles = 12;
     std::size_t most_balls = 64; // More are beads or curls.
-    float roughest = 0.1F;       // The mean distance from the sphere. A cornea's bulge is less, and a cube's corner more.
-    float narrowest = 1.3F;      // A cap of 80 degrees. The centre of a flatter one is a guess.
-    float smallest = 0.012F;     // Of the head's diagonal.
-    float largest = 0.25F;       // The same.
-    float unlike = 0.15F;        // Between the radii of twins.
-    float askew = 0.25F;         // Between one and the mirror image of the other, of the distance between them.
-    float ahead = 0.25F;         // Of the way from a person's head joint to the nose. An earring is further back.
-    int fewest_walls = 3;        // Of five rays from the centre, those that meet the rest of the head.
-    float reach = 1.35F;         // An iris, a pupil or a cornea lies within this.
-    float off_level = 0.3F;      // A piece whose middle is further above or below the centre is a lid.
+    float roughest = 0.1F;   // The mean distance from the sphere. A cornea's bulge is less, and a cube's corner more.
+    float narrowest = 1.3F;  // A cap of 80 degrees. The centre of a flatter one is a guess.
+    float smallest = 0.012F; // Of the head's diagonal.
+    float largest = 0.25F;   // The same.
+    float unlike = 0.15F;    // Between the radii of twins.
+    float askew = 0.15F;     // Between one and the mirror image of the other, of the distance between them.
+    float ahead = 0.25F;     // Of the way from a person's head joint to the nose. An earring is further back.
+    int fewest_walls = 3;    // Of five rays from the centre, those that meet the rest of the head.
+    float reach = 1.35F;     // An iris, a pupil or a cornea lies within this.
+    float off_level = 0.3F;  // A piece whose middle is further above or below the centre is a lid.
 } eyeball;
 
 struct Ball {
     std::uint32_t piece = 0;
     glm::vec3 centre{0.0F};
     float radius = 0;
+    float misfit = 0; ///< The mean distance of its surface from the sphere, in radii.
 };
 
 /// By least squares on |p|^2 = 2 c.p + k, over the corners and the middles of the triangles.
 std::optional<Ball> ball_of(const HeadSurface& head, std::uint32_t piece) {
     const glm::vec3 size = head.boxes[piece].size();
     const float width = std::max({size.x, size.y, size.z});
-    if (head.triangles_of[piece].size() < eyeball.fewest_triangles || width > 2 * eyeball.largest || width < eyeball.smallest) {
+    if (head.triangles_of[piece].size() < eyeball.fewest_triangles || width > 2 * eyeball.largest ||
+        width < eyeball.smallest) {
         return std::nullopt;
     }
     std::vector<std::pair<glm::dvec3, double>> samples; // Each with its area.
@@ -62,12 +64,15 @@ std::optional<Ball> ball_of(const HeadSurface& head, std::uint32_t piece) {
     }
     const bool fits = misfit < eyeball.roughest * radius && width > eyeball.narrowest * radius &&
                       radius > eyeball.smallest && radius < eyeball.largest;
-    return fits ? std::optional(Ball{piece, origin + glm::vec3(centre), static_cast<float>(radius)}) : std::nullopt;
+    return fits ? std::optional(Ball{piece, origin + glm::vec3(centre), static_cast<float>(radius),
+                                     static_cast<float>(misfit / radius)})
+                : std::nullopt;
 }
 
 bool turns_with(const HeadSurface& head, const Ball& ball, std::uint32_t piece) {
     const auto is_within = [&](std::uint32_t triangle) {
-        return glm::distance(centroid(head.soup, head.soup.triangles[triangle]), ball.centre) < eyeball.reach * ball.radius;
+        return glm::distance(centroid(head.soup, head.soup.triangles[triangle]), ball.centre) <
+               eyeball.reach * ball.radius;
     };
     return piece == ball.piece ||
            (std::abs(head.boxes[piece].centre().y - ball.centre.y) < eyeball.off_level * ball.radius &&
@@ -112,15 +117,20 @@ std::vector<FacePart> find_eyeballs(const HeadSurface& head) {
     std::vector<Ball> balls;
     for (std::uint32_t piece = 0; piece < head.pieces.count; ++piece) {
         const std::optional<Ball> ball = ball_of(head, piece);
-        if (ball && ball->centre.z + (head.upright ? 0 : ball->radius) > (head.upright ? eyeball.ahead * head.box.max.z : 0)) {
+        if (ball &&
+            ball->centre.z + (head.upright ? 0 : ball->radius) > (head.upright ? eyeball.ahead * head.box.max.z : 0)) {
             balls.push_back(*ball);
         }
     }
     if (balls.size() < 2 || balls.size() > eyeball.most_balls) {
         return {};
     }
-    // The highest pair wins, over cheeks and the puffs of a muzzle; and of an eyeball and its pupil, the larger.
-    std::ranges::stable_sort(balls, std::greater<>(), [](const Ball& ball) { return ball.centre.y + ball.radius; });
+    const std::vector<Ball> all = balls;
+    std::erase_if(balls, [&](const Ball& pupil) {
+        return std::ranges::any_of(
+            all, [&](const Ball& ball) { return ball.radius > pupil.radius && turns_with(head, ball, pupil.piece); });
+    });
+    std::ranges::stable_sort(balls, {}, &Ball::misfit); // An eyeball is rounder than a curl or a cheek.
     const TriangleTree tree(head.soup);
     for (const Ball& left : balls) {
         for (const Ball& right : balls) {

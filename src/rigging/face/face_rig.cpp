@@ -77,9 +77,11 @@ private:
             }
         }
         const std::vector<std::uint32_t>& indices = primitive.indices;
-        for (std::size_t i = 0; primitive.topology == Topology::triangles && !places.empty() && i < indices.size(); i += 3) {
+        for (std::size_t i = 0; primitive.topology == Topology::triangles && !places.empty() && i < indices.size();
+             i += 3) {
             const Triangle triangle{places[indices[i]], places[indices[i + 1]], places[indices[i + 2]]};
-            surface.soup.triangles.insert(surface.soup.triangles.end(), std::ranges::max(triangle) != no_index ? 1 : 0, triangle);
+            surface.soup.triangles.insert(surface.soup.triangles.end(), std::ranges::max(triangle) != no_index ? 1 : 0,
+                                          triangle);
         }
     }
 
@@ -132,7 +134,8 @@ void add_face_joints(Scene& character, const Body& body, std::span<const std::st
     const bool needs_jaw = body.upright && body.find(ChainKind::jaw) == nullptr && is_wanted("Jaw") &&
                            faces::controls_for(faces::find_face(character, {}), "aa").empty();
     const std::vector<FacePart> eyes = find_eyeballs(rigger.surface);
-    if (!eyes.empty() && joints.size() + eyes.size() <= most_rig_joints && is_wanted("LeftEye") && is_wanted("RightEye")) {
+    if (!eyes.empty() && joints.size() + eyes.size() <= most_rig_joints && is_wanted("LeftEye") &&
+        is_wanted("RightEye")) {
         rigger.add_joint("LeftEye", eyes[0]);
         rigger.add_joint("RightEye", eyes[1]);
     }
