@@ -167,9 +167,72 @@ def check_vrm():
     require(avatar["atRest"] < 1e-3 < 0.02 < avatar["turning"], f"they swing {avatar['atRest']}, {avatar['turning']}")
 
 
+def with_eye_joints(file):
+    """Gives the hero's head two eye joints, which turn 20 degrees to its left and 10 down in its first clip."""
+    run(SINEW, "convert", file, "-o", "eyed.gltf")
+    document = json.loads(Path("eyed.gltf").read_text())
+    nodes, clip = document["nodes"], document["animations"][0]
+    head = next(node for node in nodes if node.get("name") == "Head")
+    yaw, pitch = np.radians(10), np.radians(5)  # Half angles.
+    turn = [np.cos(yaw) * np.sin(pitch), np.sin(yaw) * np.cos(pitch), -np.sin(yaw) * np.sin(pitch),
+            np.cos(yaw) * np.cos(pitch)]
+    Path("eyes.bin").write_bytes(np.array([0, 0.25, 0, 0, 0, 1, *turn], "<f4").tobytes())
+    document["buffers"].append({"uri": "eyes.bin", "byteLength": 40})
+    document["bufferViews"].append({"buffer": len(document["buffers"]) - 1, "byteLength": 40})
+    keys = {"bufferView": len(document["bufferViews"]) - 1, "componentType": 5126, "count": 2}
+    clip["samplers"].append({"input": len(document["accessors"]), "output": len(document["accessors"]) + 1})
+    document["accessors"] += [keys | {"type": "SCALAR", "min": [0], "max": [0.25]},
+                              keys | {"type": "VEC4", "byteOffset": 8}]
+    for name, side in ("LeftEye", 1), ("RightEye", -1):
+        head["children"].append(len(nodes))
+        clip["channels"].append({"sampler": len(clip["samplers"]) - 1,
+                                 "target": {"node": len(nodes), "path": "rotation"}})
+        nodes.append({"name": name, "translation": [0.05 * side, 0.1, 0.08]})
+    document["skins"].append({"joints": [nodes.index(head), len(nodes) - 2, len(nodes) - 1]})
+    Path("eyed.gltf").write_text(json.dumps(document))
+    return "eyed.gltf"
+
+
+def vrma_in_three(avatar, motion, *times):
+    return result_of("node", HERE / "three_face_reader.mjs", avatar, motion, *times)
+
+
+def check_expressions_and_gaze(version, shut):
+    """three-vrm plays our VRMA on our avatar as its source had it, and as Sinew bakes it into that avatar."""
+    for name, source in ("shapes", SAMPLES / "hero.glb"), ("joints", "eyed.gltf"):
+        what, avatar = f"a VRM {version} avatar that looks by {name}", f"{name}{version}.vrm"
+        run(SINEW, "convert", source, "--vrm-version", version, "-o", avatar)
+        run(SINEW, "animate", avatar, "wave.vrma", "-o", "baked.vrm")
+        played = vrma_in_three(avatar, "wave.vrma", 0.5, shut)
+        baked = vrma_in_three("baked.vrm", "-", 0.5, shut)
+        require(played["version"] == version and {"blink", "happy", "aa"} <= set(played["expressions"]), what)
+        gaze = {"lookLeft": 20 / 30, "lookDown": 10 / 30} if name == "shapes" else {}
+        for blink, ours, theirs in zip((0, 1), baked["frames"], played["frames"]):
+            wanted = {"Smile": 1, "Blink": blink} | gaze
+            for shape, weight in theirs["shapes"].items():
+                require(max(abs(weight - wanted.get(shape, 0)), abs(weight - ours["shapes"][shape])) < 0.02,
+                        f"{what}: {shape} is {weight:.2f} in three-vrm, and {ours['shapes'][shape]:.2f} as baked")
+            require(len(theirs["eyes"]) == (2 if name == "joints" else 0), f"{what} has the eyes {theirs['eyes']}")
+            for eye, turn in theirs["eyes"].items():
+                angle = 2 * np.degrees(np.arccos(abs(turn[3])))
+                apart = 2 * np.degrees(np.arccos(min(1, abs(np.dot(turn, ours["eyes"][eye])))))
+                require(abs(angle - 22.3) < 0.5 and apart < 0.5, f"{what}: {eye} turns {angle:.1f}°, {apart:.1f}° off")
+            off = max(np.linalg.norm(np.subtract(place, ours["bones"][bone])) for bone, place in theirs["bones"].items())
+            require(off < 0.03, f"{what}: a bone is {off:.3f} m from where Sinew bakes it")
+        print(f"{what}: expressions and gaze agree in three-vrm, and bones within {1000 * off:.1f} mm")
+
+
+def check_faces():
+    run(SINEW, "convert", SAMPLES / "hero.glb", "--keep-clip", "Wave", "-o", "wave.glb")
+    shut = 0.6 * in_three("wave.glb")["clips"]["Wave"]["seconds"] + 0.08  # When the sample has its eyes shut.
+    run(SINEW, "convert", with_eye_joints("wave.glb"), "-o", "wave.vrma")
+    for version in "1", "0":
+        check_expressions_and_gaze(version, shut)
+
+
 def check_reader(reader):
-    if reader == "vrm":
-        return check_vrm()
+    if reader in ("vrm", "faces"):
+        return check_vrm() if reader == "vrm" else check_faces()
     play, outputs = {
         "three": (in_three, [("web", "glb")]),
         "autodesk": (in_autodesks_sdk, [("unity", "fbx"), ("unreal", "fbx")]),
