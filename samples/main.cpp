@@ -20,10 +20,14 @@ void add_clip(Scene& hero, const char* name, const char* motion, float smile) {
     Clip clip = make_motion(motion, hero, {.in_place = true, .loop = true});
     clip.name = name;
     const float blink = 0.6F * duration(clip);
-    clip.tracks.push_back({.node = find_node(hero, "Face"),
-                           .property = Property::morph_weights,
-                           .times = {blink, blink + 0.4F * blink_seconds, blink + blink_seconds},
-                           .values = {0, smile, 1, smile, 0, smile}});
+    Track& face =
+        clip.tracks.emplace_back(Track{.node = find_node(hero, "Face"),
+                                       .property = Property::morph_weights,
+                                       .times = {blink, blink + 0.4F * blink_seconds, blink + blink_seconds}});
+    for (const float shut : {0.0F, 1.0F, 0.0F}) {
+        face.values.insert(face.values.end(), {shut, smile});
+        face.values.resize(face.values.size() + hero.nodes[face.node].morph_weights.size() - 2);
+    }
     hero.clips.push_back(std::move(clip));
 }
 

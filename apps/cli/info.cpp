@@ -102,6 +102,10 @@ void print_info(const std::string& file, const Scene& scene) {
     for (const JointChain& chain : summary.chains) {
         print("  " + chain_line(scene, chain));
     }
+    print_heading("Expressions", summary.expressions.size());
+    for (const auto& [meaning, name, vocabulary] : summary.expressions) {
+        print(fmt::format("  {:<20} {} ({})", meaning.empty() ? "its own" : meaning, name, vocabulary));
+    }
     print_heading("Clips", scene.clips.size());
     for (std::size_t i = 0; i < scene.clips.size(); ++i) {
         const Clip& clip = scene.clips[i];
@@ -114,8 +118,8 @@ void print_info(const std::string& file, const Scene& scene) {
 
 void add_info(Arguments& program) {
     const auto call = std::make_shared<InfoCall>();
-    Arguments arguments =
-        program.subcommand("info", "Shows a file's counts, bounds, licence, materials, joints, chains and clips");
+    Arguments arguments = program.subcommand(
+        "info", "Shows a file's counts, bounds, licence, materials, joints, chains, expressions and clips");
     arguments.add({"FILE", "", "The model or motion", true}, call->file);
     arguments.flag("--json", "Prints one line of JSON, with the warnings in it too", call->json);
     arguments.add_options(call->options, in_any_task, "Reading");

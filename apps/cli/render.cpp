@@ -4,6 +4,7 @@
 #include "letter_case.h"
 #include "numbered_frames.h"
 
+#include <sinew/constraints.h>
 #include <sinew/files.h>
 #include <sinew/render.h>
 
@@ -170,8 +171,12 @@ bool check_output(const RenderCall& call, const Recipe& recipe) {
 
 void render_one(const RenderCall& call, Job& job) {
     const bool moves = check_output(call, job.recipe);
-    const Scene scene = job.load();
+    Scene scene = job.load();
     Job::naming(job.recipe.input, [&] {
+        const std::vector<Constraint> constraints = vrm_constraints(scene);
+        for (Clip& clip : scene.clips) {
+            bake_constraints(scene, constraints, clip);
+        }
         const RenderOptions options = options_for(call, scene, job);
         if (call.time && options.clip != none && moves && !options.turntable) {
             job.warn({WarningKind::unused,

@@ -78,7 +78,9 @@ nlohmann::json material_json(const Scene& scene, const Material& material) {
 Summary summarise(const Scene& scene) {
     Summary summary{.bounds = bounds(scene, default_pose(scene)), .joints = joint_tree(scene)};
     try {
-        summary.chains = anatomy(scene);
+        const Character character(scene);
+        summary.chains = anatomy(character);
+        summary.expressions = expressions(character);
     } catch (const Error& error) { // A crowd's worth of joints is no body, and its file can still be described.
         if (error.kind() != ErrorKind::limit) {
             throw;
@@ -127,7 +129,7 @@ std::string summary_json(const std::string& file, const Scene& scene) {
     for (const auto& [name, value] : licence_terms(scene)) {
         out["licence"][name] = value;
     }
-    out["materials"] = out["chains"] = out["joints"] = out["clips"] = nlohmann::json::array();
+    out["materials"] = out["expressions"] = out["chains"] = out["joints"] = out["clips"] = nlohmann::json::array();
     for (const Material& material : scene.materials) {
         out["materials"].push_back(material_json(scene, material));
     }
@@ -147,6 +149,9 @@ std::string summary_json(const std::string& file, const Scene& scene) {
         for (const Index node : chain.joints) {
             entry["joints"].push_back(scene.nodes[node].name);
         }
+    }
+    for (const auto& [meaning, name, vocabulary] : summary.expressions) {
+        out["expressions"].push_back({{"meaning", meaning}, {"name", name}, {"vocabulary", vocabulary}});
     }
     for (const Clip& clip : scene.clips) {
         nlohmann::json& entry = out["clips"].emplace_back();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sinew/anatomy.h>
+#include <sinew/faces.h>
 
 namespace sinew::cli {
 
@@ -22,6 +23,7 @@ struct Summary {
     Bounds bounds;                ///< In the default pose.
     std::vector<JointRow> joints; ///< Depth first.
     std::vector<JointChain> chains{};
+    std::vector<Expression> expressions{};
 };
 
 [[nodiscard]] Summary summarise(const Scene& scene);

@@ -68,13 +68,19 @@ FinishReport finish(Scene& scene, const FinishOptions& options);
 /// as it is, and any body but a humanoid throws `failed`.
 [[nodiscard]] FinishOptions options_for(Engine engine, const Scene& scene);
 
+/// `v0` is VRM 0.x, which some programs still need.
+enum class VrmVersion { v0, v1 };
+
 /// Saves a scene that was finished for `Engine::vrm`, as `save` does, and adds its `body_springs`. `terms` are members
 /// of VRM 1.0's `meta`, such as {"authors", "Ada"}; one that VRM lacks throws `bad_argument`. Nothing else is granted.
-Warnings save_avatar(const Scene& scene, const std::filesystem::path& path, std::span<const LicenceTerm> terms = {});
+/// A new avatar is VRM 1.0 without a `version`. One that was read from VRM keeps its own, and another throws
+/// `unsupported`.
+Warnings save_avatar(const Scene& scene, const std::filesystem::path& path, std::span<const LicenceTerm> terms = {},
+                     std::optional<VrmVersion> version = {});
 
 /// The same into `bytes`.
 Warnings save_avatar(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
-                     std::span<const LicenceTerm> terms = {});
+                     std::span<const LicenceTerm> terms = {}, std::optional<VrmVersion> version = {});
 
 /// Keeps only these clips, in this order. Each is named as for `find_clip`, and this throws as that does.
 void keep_clips(Scene& scene, std::span<const std::string> clips);

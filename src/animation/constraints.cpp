@@ -48,6 +48,9 @@ void apply_constraints(const Scene& scene, std::span<const Constraint> constrain
 
 void bake_constraints(const Scene& scene, std::span<const Constraint> constraints, Clip& clip) {
     constexpr float rate = 30; // Keys a second, at the least.
+    if (constraints.empty()) {
+        return;
+    }
     std::vector<const Track*> moves;
     for (const Track& track : clip.tracks) {
         if (track.property != Property::morph_weights) {

@@ -7,6 +7,7 @@
 #include "finishing/tuning.h"
 #include "platform/fail.h"
 #include "rigging/fitting/pieces.h"
+#include "scene/face_channels.h"
 
 namespace sinew::finishing {
 namespace {
@@ -17,11 +18,12 @@ void move_scene(Workpiece& work, const glm::quat& turn, const glm::vec3& offset)
     settle_skins(scene);
     rotate(scene, turn);
     for (Node& node : scene.nodes) {
-        node.local.translation += node.parent == none ? offset : glm::vec3(0);
+        node.local.translation += node.parent == none && !is_face_channel(node) ? offset : glm::vec3(0);
     }
     for (Clip& clip : scene.clips) {
         for (Track& track : clip.tracks) {
-            if (track.property == Property::translation && scene.nodes[track.node].parent == none) {
+            if (track.property == Property::translation && scene.nodes[track.node].parent == none &&
+                !is_face_channel(scene.nodes[track.node])) {
                 carry(track, {offset});
             }
         }

@@ -1,5 +1,6 @@
 add_subdirectory(retargeting)
 add_subdirectory(key_poses)
 add_subdirectory(gaits)
+add_subdirectory(face)
 add_subdirectory(editing)
 sinew_sources(sinew_core directing.cpp named_motions.cpp)

@@ -2,6 +2,7 @@
 #include "motion/directing.h"
 #include "motion/editing/editor.h"
 #include "motion/editing/springs.h"
+#include "motion/face/face_motions.h"
 #include "motion/gaits/gaits.h"
 #include "motion/key_poses/mannequin.h"
 #include "platform/fail.h"
@@ -30,6 +31,7 @@ std::vector<NamedMotion> list_named_motions() {
                 {std::string(gait.name), "Made from the body's own limbs", std::string(gait.suits), gait.loops});
         }
     }
+    motions.insert(motions.end(), faces::face_motions().begin(), faces::face_motions().end());
     return motions;
 }
 
@@ -86,6 +88,9 @@ const NamedMotion& named_motion(std::string_view name) {
 
 Scene motion_for(std::string_view name, const Character& character, bool springs) {
     const NamedMotion& motion = named_motion(name);
+    if (faces::is_face_motion(name)) {
+        return faces::face_motion(name, character);
+    }
     if (plays_key_poses(character.body(), motion)) {
         return motion_from_text(motion.text, motion.name);
     }
@@ -100,7 +105,8 @@ Scene motion_for(std::string_view name, const Character& character, bool springs
 
 Retargeted make_motion(std::string_view name, const Character& character, const RetargetOptions& options) {
     const NamedMotion& motion = named_motion(name);
-    if (plays_key_poses(character.body(), motion) || options.mirror || !options.map.empty() || options.clip != 0) {
+    if (faces::is_face_motion(name) || plays_key_poses(character.body(), motion) || options.mirror ||
+        !options.map.empty() || options.clip != 0) {
         return retarget(motion_for(name, character, options.springs), character, options);
     }
     check_ranges(options);
@@ -120,7 +126,8 @@ std::vector<std::string> motions_that_suit(const Character& character) {
     std::vector<std::string> names;
     for (const NamedMotion& motion : named_motions()) {
         const Gait* gait = find_gait(motion.name);
-        if (plays_key_poses(character.body(), motion) || (gait != nullptr && lacks(character.body(), *gait).empty())) {
+        if (faces::face_can(motion.name, character) || plays_key_poses(character.body(), motion) ||
+            (gait != nullptr && lacks(character.body(), *gait).empty())) {
             names.push_back(motion.name);
         }
     }

@@ -1,3 +1,4 @@
+#include "formats/gltf/avatar.h"
 #include "platform/fail.h"
 #include "recipe/steps.h"
 
@@ -80,6 +81,10 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
         choose_clips(recipe, plan, scene, loops);
         const std::optional<Engine> engine = extension_of(recipe.output) == ".vrm" ? Engine::vrm : plan.engine;
         options = options_over(engine, recipe.options, scene, !recipe.motions.empty());
+        if (extension_of(recipe.output) == ".vrma" && gltf::vrm_extension(scene).empty()) {
+            options.rest = RestPose::t; // A VRMA's keys are turns from a T-pose that faces +Z.
+            options.face_front = options.humanoid = true;
+        }
         if (options != FinishOptions()) {
             options.loops = loops;
             report = finish(scene, options);

@@ -4,6 +4,7 @@
 
 #include <sinew/clips.h>
 #include <sinew/directing.h>
+#include <sinew/faces.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 
@@ -121,12 +122,20 @@ std::string new_clip_name(const Scene& character, const MotionSource& motion, co
     return name;
 }
 
+bool talks_to_cues(const MotionSource& motion) {
+    return motion.built_in && motion.path == "talk" && !motion.plan.cues.empty();
+}
+
 void add_motion(Job& job, const MotionSource& motion, const Character& character, Assembly& assembly) {
     RetargetOptions options = motion.plan.motion;
     options.progress = job.options.progress;
     RetargetedClips made;
     Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.recipe.input)), [&] {
-        if (motion.built_in) {
+        if (talks_to_cues(motion)) {
+            const auto cues = job.read(motion.plan.cues);
+            const Scene speech = talk_to_cues(std::string(cues.begin(), cues.end()), motion.plan.cues, character);
+            made = retarget_clips(speech, motion.clips, character, options);
+        } else if (motion.built_in) {
             Retargeted clip = make_motion(to_utf8(motion.path), character, options);
             made.warnings = std::move(clip.warnings);
             made.clips.push_back(std::move(clip));
@@ -173,6 +182,9 @@ void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, 
     const Character character(assembly.scene);
     for (const MotionSource& motion : motions) {
         add_motion(job, motion, character, assembly);
+    }
+    if (!plan.cues.empty() && std::ranges::none_of(motions, talks_to_cues)) {
+        job.warn({WarningKind::unused, "--cues has no effect without the motion talk"});
     }
     if (!plan.save_map.empty() && !motions.empty()) {
         MotionSource& first = motions.front();

@@ -83,6 +83,7 @@ void motion_rows(OptionRows& rows, Plan& plan) {
                  motion.arm_space = glm::radians(static_cast<float>(number_in(text, -45, 45)));
              });
     rows.flag("springs", motion.springs, "Swings tails, ears, hair and cloth");
+    rows.input("cues", "FILE", plan.cues, "For talk: the mouth cues of a recording, from Rhubarb Lip Sync");
     rows.input("map", "FILE", plan.map, "A joint map, which overrides the automatic match");
 
     rows.section("Motions", on_motion);
@@ -139,6 +140,7 @@ void file_rows(OptionRows& rows, Plan& plan) {
         plan.terms.push_back({name, value});
     };
     rows.texts("vrm-meta", "TERM=VALUE", term, "For a .vrm: its authors, its name or a term of its licence");
+    rows.choice("vrm-version", plan.vrm_version, {"0", "1"}, "For a new .vrm: 0 writes VRM 0.x, which VSeeFace needs");
     rows.flag("compress", plan.compress, "Writes glTF with EXT_meshopt_compression");
 
     rows.section("Sizes and files", in_convert);

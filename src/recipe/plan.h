@@ -24,6 +24,7 @@ struct Plan {
     RetargetOptions motion{};
     std::vector<std::string> clips{};
     std::string clip_name{};
+    std::filesystem::path cues{};
     std::filesystem::path map{};
     std::filesystem::path save_map{};
 
@@ -39,6 +40,7 @@ struct Plan {
     bool split_clips = false;
     std::vector<float> lods{};
     std::vector<LicenceTerm> terms{};
+    std::optional<VrmVersion> vrm_version{};
     std::optional<bool> compress{};
 
     bool strict = false;

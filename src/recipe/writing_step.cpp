@@ -65,10 +65,10 @@ void save_model(Job& job, const Plan& plan, const Scene& scene, const std::files
         job.save(scene, file, {.compress = compress});
     } else if (job.in_memory()) {
         std::vector<std::uint8_t> bytes;
-        job.pass_on(save_avatar(scene, bytes, file, plan.terms));
+        job.pass_on(save_avatar(scene, bytes, file, plan.terms, plan.vrm_version));
         job.write(file, bytes);
     } else {
-        job.pass_on(save_avatar(scene, file, plan.terms));
+        job.pass_on(save_avatar(scene, file, plan.terms, plan.vrm_version));
     }
 }
 
@@ -89,8 +89,9 @@ void check_finishing(const Recipe& recipe, const Plan& plan) {
     refuse(plan.compress == true && plan.engine == Engine::godot,
            "Godot cannot read EXT_meshopt_compression, so --for godot takes no --compress");
     refuse(!plan.terms.empty() && !is_vrm, "--vrm-meta is for a .vrm output");
-    refuse(is_vrm && (plan.engine || plan.finish.rest == RestPose::a),
-           "a .vrm is in a T-pose and has rules of its own, so it takes neither --for nor --rest a");
+    refuse(plan.vrm_version && !is_vrm, "--vrm-version is for a .vrm output");
+    refuse((is_vrm || extension_of(recipe.output) == ".vrma") && (plan.engine || plan.finish.rest == RestPose::a),
+           "a .vrm or a .vrma is in a T-pose and has rules of its own, so it takes neither --for nor --rest a");
     refuse(writes_one_pose(recipe, plan) && recipe.motions.empty() && plan.clips.size() > 1,
            "one pose is written, so give one --clip");
 }

@@ -1,4 +1,5 @@
 #include "platform/fail.h"
+#include "rigging/face/face_rig.h"
 #include "rigging/fitting/fit.h"
 #include "rigging/parting/parting.h"
 #include "rigging/weights/binding.h"
@@ -94,6 +95,9 @@ RigReport rig(Scene& scene, const RigOptions& options) {
         append(fitted.report.warnings, rigging::parting::part_limbs(character, fitted.body));
     }
     rigging::fitting::try_bending(character, fitted.body, fitted.report);
+    if (options.template_skeleton == nullptr) {
+        rigging::face::add_face_joints(character, fitted.body, options.corrections.removed_chains);
+    }
     append(fitted.report.warnings, bound.warnings);
     append(fitted.report.warnings, correct_weights(character, options.corrections.weights, fitted.report.placement));
     if (!scene.clips.empty()) {

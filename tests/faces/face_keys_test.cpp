@@ -40,9 +40,11 @@ TEST(FaceKeys, SwapSidesInAMirrorHoweverASideIsSpelled) {
 }
 
 TEST(FaceKeys, WithNoPartnerAreNamed) {
-    const Scene motion = showing(with_shapes(biped(), {"tongueOut", "Belly", "aa"}), {{"tongueOut", 1}, {"Belly", 1}, {"aa", 1}});
+    const Scene motion =
+        showing(with_shapes(biped(), {"tongueOut", "Belly", "aa"}), {{"tongueOut", 1}, {"Belly", 1}, {"aa", 1}});
     const Scene character = with_shapes(biped(), {"jawOpen"});
-    EXPECT_TRUE(contains(retarget(motion, character).warnings, R"(for "Belly", "tongueOut", which the character lacks)"));
+    EXPECT_TRUE(
+        contains(retarget(motion, character).warnings, R"(for "Belly", "tongueOut", which the character lacks)"));
 }
 
 TEST(Eyes, AreChainsInAnySkeletonAndLidsAreNot) {
@@ -75,7 +77,8 @@ TEST(Eyes, AndShapesStandInForEachOther) {
               (ShapeWeights{{"eyeLookOutLeft", 0.5F}, {"eyeLookInRight", 0.5F}}));
     EXPECT_EQ(shown(by_shapes, retarget(holding(by_joints, "Jaw", 9, x_axis), by_shapes), 1),
               (ShapeWeights{{"jawOpen", 0.5F}}));
-    const Clip clip = retarget(showing(by_shapes, {{"eyeLookOutLeft", 1}, {"eyeLookInRight", 1}, {"jawOpen", 1}}), by_joints);
+    const Clip clip =
+        retarget(showing(by_shapes, {{"eyeLookOutLeft", 1}, {"eyeLookInRight", 1}, {"jawOpen", 1}}), by_joints);
     EXPECT_LT(degrees_between(against_head(by_joints, clip, "RightEye"), turn_about(y_axis, 30)), 0.5F);
     EXPECT_LT(degrees_between(against_head(by_joints, clip, "Jaw"), turn_about(x_axis, 18)), 0.5F);
     EXPECT_EQ(clip.tracks.size(), 3U);

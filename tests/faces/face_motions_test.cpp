@@ -29,7 +29,8 @@ TEST(Blink, SlidesTheUpperLidsOverTheEyeballs) {
     const Moment open(character, clip, 0);
     const Moment shut(character, clip, shut_time);
     EXPECT_LT(shut.bone("LeftEye", "eyelid_upper_l").y, 0);
-    EXPECT_NEAR(glm::length(shut.bone("LeftEye", "eyelid_upper_l")), glm::length(open.bone("LeftEye", "eyelid_upper_l")), 1e-5F);
+    EXPECT_NEAR(glm::length(shut.bone("LeftEye", "eyelid_upper_l")),
+                glm::length(open.bone("LeftEye", "eyelid_upper_l")), 1e-5F);
     EXPECT_EQ(clip.tracks.size(), 2U);
 }
 
@@ -63,14 +64,14 @@ TEST(Talk, FollowsEachOfRhubarbsFormats) {
 
 TEST(Talk, RefusesABadCueAtItsLine) {
     const Scene character = with_shapes(biped(), {"jawOpen"});
-    for (const auto& [cues, complaint] : std::map<std::string, std::string>{
-             {"0 X\n0.5 Q\n", "hi.txt:2: \"Q\" is no mouth shape"},
-             {"0 X\n2 A\n1 B\n", "hi.txt:3: a cue needs a time"},
-             {"0 X\nnan A\n", "hi.txt:2: a cue needs a time"},
-             {"0 X\n1e9 A\n", "hi.txt:2: a cue file may last 3600 s"},
-             {"<a>\n<mouthCue end=\"1\">A</mouthCue>", "hi.txt:2: a cue needs a time"},
-             {"MohoSwitch1\n1 X\n", "-f tsv"},
-             {"", "no mouth cues"}}) {
+    for (const auto& [cues, complaint] :
+         std::map<std::string, std::string>{{"0 X\n0.5 Q\n", "hi.txt:2: \"Q\" is no mouth shape"},
+                                            {"0 X\n2 A\n1 B\n", "hi.txt:3: a cue needs a time"},
+                                            {"0 X\nnan A\n", "hi.txt:2: a cue needs a time"},
+                                            {"0 X\n1e9 A\n", "hi.txt:2: a cue file may last 3600 s"},
+                                            {"<a>\n<mouthCue end=\"1\">A</mouthCue>", "hi.txt:2: a cue needs a time"},
+                                            {"MohoSwitch1\n1 X\n", "-f tsv"},
+                                            {"", "no mouth cues"}}) {
         EXPECT_TRUE(contains(error_of([&, text = cues] { (void)talking(text, character); }), complaint));
     }
 }

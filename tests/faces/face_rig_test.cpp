@@ -31,7 +31,8 @@ std::size_t add_ball(Scene& scene, const glm::vec3& offset, float radius, bool s
     for (std::uint32_t i = 0; i < 2 * rings * rings; ++i) {
         const std::uint32_t next = i - i % (2 * rings) + (i + 1) % (2 * rings);
         const auto top = [&](std::uint32_t vertex) { return lower_lip.contains(vertex) ? lower_lip[vertex] : vertex; };
-        ball.indices.insert(ball.indices.end(), {top(i), i + 2 * rings, top(next), top(next), i + 2 * rings, next + 2 * rings});
+        ball.indices.insert(ball.indices.end(),
+                            {top(i), i + 2 * rings, top(next), top(next), i + 2 * rings, next + 2 * rings});
     }
     const auto slot = static_cast<std::uint16_t>(std::ranges::find(joints, head) - joints.begin());
     ball.influences.assign(ball.positions.size(), {{slot, 0, 0, 0}, {1, 0, 0, 0}});

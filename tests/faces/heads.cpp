@@ -40,8 +40,9 @@ Scene with_joints(Scene scene, const std::map<std::string, glm::vec3>& offsets) 
 }
 
 Scene with_eyes_and_jaw(Scene scene) {
-    return with_joints(std::move(scene),
-                       {{"LeftEye", {0.03F, 0.1F, 0.07F}}, {"RightEye", {-0.03F, 0.1F, 0.07F}}, {"Jaw", {0, 0.04F, 0.02F}}});
+    return with_joints(
+        std::move(scene),
+        {{"LeftEye", {0.03F, 0.1F, 0.07F}}, {"RightEye", {-0.03F, 0.1F, 0.07F}}, {"Jaw", {0, 0.04F, 0.02F}}});
 }
 
 Scene showing(Scene scene, const ShapeWeights& weights) {

@@ -15,8 +15,8 @@ std::string meanings_of(const std::vector<std::string>& names) {
 }
 
 TEST(Vocabulary, EveryToolsNameForOneExpressionMeansTheSame) {
-    for (const char* name : {"eyeBlinkLeft", "eyeBlink_L", "blendShape1.EyeBlinkLeft", "blinkLeft", "Blink_L", "Blink.L",
-                             "Fcl_EYE_Close_L", "Face.M_F00_000_00_Fcl_EYE_Close_L", "Eye_Blink_L",
+    for (const char* name : {"eyeBlinkLeft", "eyeBlink_L", "blendShape1.EyeBlinkLeft", "blinkLeft", "Blink_L",
+                             "Blink.L", "Fcl_EYE_Close_L", "Face.M_F00_000_00_Fcl_EYE_Close_L", "Eye_Blink_L",
                              "A14_Eye_Blink_Left", "ウィンク２", "h_expressions.LeyeClose_h"}) {
         EXPECT_EQ(meanings_of({name}), "blinkLeft ") << name;
     }
@@ -40,7 +40,8 @@ TEST(Vocabulary, HasEachOfVrmsEighteenPresets) {
 TEST(Expressions, AreListedWithTheirVocabularies) {
     std::string text;
     for (const Expression& each : expressions(with_shapes(with_eyes_and_jaw(biped()), {"Belly", "Fcl_ALL_Joy"}))) {
-        text += each.meaning.starts_with("look") ? "eyes; " : each.meaning + " " + each.name + " " + each.vocabulary + "; ";
+        text +=
+            each.meaning.starts_with("look") ? "eyes; " : each.meaning + " " + each.name + " " + each.vocabulary + "; ";
     }
     EXPECT_EQ(text, "eyes; eyes; eyes; eyes; happy Fcl_ALL_Joy VRoid; jawOpen Jaw joints; ");
 }

@@ -35,8 +35,8 @@ Transform played(const Scene& vrma, std::string_view role, float time) {
 }
 
 TEST(NewAvatar, HasPresetsFromItsShapesAndKeepsEveryOther) {
-    nlohmann::json vrm = document_of(
-        avatar_file(with_shapes(biped(), {"Eye_Blink_L", "Eye_Blink_R", "Belly", "Jaw_Open"})))["extensions"]["VRMC_vrm"];
+    nlohmann::json vrm = document_of(avatar_file(
+        with_shapes(biped(), {"Eye_Blink_L", "Eye_Blink_R", "Belly", "Jaw_Open"})))["extensions"]["VRMC_vrm"];
     nlohmann::json& presets = vrm["expressions"]["preset"];
     EXPECT_EQ(presets["blink"]["morphTargetBinds"].size(), 2U);
     EXPECT_EQ(presets["blinkRight"]["morphTargetBinds"][0]["index"], 1);
@@ -53,7 +53,8 @@ TEST(NewAvatar, OfTheOldKindFacesBackWithNoNodeTurned) {
     nlohmann::json file = document_of(bytes);
     nlohmann::json& vrm = file["extensions"]["VRM"];
     EXPECT_EQ(file["extensionsUsed"], nlohmann::json::array({"VRM"}));
-    EXPECT_TRUE(std::none_of(file["nodes"].begin(), file["nodes"].end(), [](auto& node) { return node.contains("rotation"); }));
+    EXPECT_TRUE(
+        std::none_of(file["nodes"].begin(), file["nodes"].end(), [](auto& node) { return node.contains("rotation"); }));
     EXPECT_EQ(vrm["blendShapeMaster"]["blendShapeGroups"][0]["presetName"], "blink");
     EXPECT_EQ(vrm["blendShapeMaster"]["blendShapeGroups"][0]["binds"][0]["weight"], 100);
     EXPECT_NEAR(vrm["firstPerson"]["firstPersonBoneOffset"]["z"].get<double>(), 0.07, 1e-3); // Ahead, in Unity's axes.
@@ -84,7 +85,8 @@ TEST(Vrma, KeepsItsSmileAndItsTravelWhenItIsScaledMovedOrGivenARoot) {
 }
 
 TEST(Vrma, PlaysThroughAnAvatarsOwnExpressionsAndRanges) {
-    const Scene plain = load(avatar_file(with_shapes(with_eyes_and_jaw(biped({.leg = 0.7F})), {"One", "Two", "Blush"})), "a.vrm");
+    const Scene plain =
+        load(avatar_file(with_shapes(with_eyes_and_jaw(biped({.leg = 0.7F})), {"One", "Two", "Blush"})), "a.vrm");
     const Scene avatar = rewritten(plain, [&](nlohmann::json& file) {
         nlohmann::json& vrm = file["extensions"]["VRMC_vrm"];
         vrm["expressions"]["preset"]["happy"]["morphTargetBinds"][0] = {
@@ -104,7 +106,8 @@ TEST(Avatar, WhoseSmileBlocksBlinkingDoesNotBlinkWhileItSmiles) {
             file["extensions"]["VRMC_vrm"]["expressions"]["preset"]["happy"].update(
                 {{"overrideBlink", "block"}, {"isBinary", true}});
         });
-    const Clip clip = retarget(as_vrma(showing(with_shapes(biped(), {"happy", "blink"}), {{"happy", 1}, {"blink", 1}})), avatar);
+    const Clip clip =
+        retarget(as_vrma(showing(with_shapes(biped(), {"happy", "blink"}), {{"happy", 1}, {"blink", 1}})), avatar);
     EXPECT_EQ(shown(avatar, clip, 0.4F), (ShapeWeights{{"Blink", 0.4F}}));
     EXPECT_EQ(shown(avatar, clip, 0.7F), (ShapeWeights{{"Joy", 1}}));
 }

@@ -5,6 +5,8 @@
 #include "scene/image_probe.h"
 
 #include <sinew/animation.h>
+#include <sinew/constraints.h>
+#include <sinew/faces.h>
 #include <sinew/files.h>
 #include <sinew/formats.h>
 #include <sinew/image.h>
@@ -34,7 +36,9 @@ void pose_and_write(const Scene& scene, const fs::path& input) {
     if (!scene.clips.empty()) {
         sample(scene, scene.clips.back(), 0.4F * duration(scene.clips.back()), pose);
     }
+    apply_constraints(scene, vrm_constraints(scene), pose);
     (void)bounds(scene, pose);
+    (void)accepted([&] { (void)expressions(scene); });
     (void)licence_terms(scene);
 
     constexpr std::array outputs{"out.glb", "out.obj", "out.fbx", "out.bvh", "out.gltf", "out.ply", "out.stl"};
@@ -156,6 +160,15 @@ void exercise_recipe(const fs::path& input) {
     }
 }
 
+void exercise_cues(const fs::path& input) {
+    static const Scene mouth{.nodes = {{.mesh = 0, .morph_weights = {0}}}, .meshes = {{.morph_names = {"jawOpen"}}}};
+    const std::vector<std::uint8_t> bytes = read_file(input);
+    Scene speech;
+    if (accepted([&] { speech = talk_to_cues(std::string(bytes.begin(), bytes.end()), input, mouth); })) {
+        validate(speech);
+    }
+}
+
 } // namespace
 
 void exercise(const fs::path& input) {
@@ -167,6 +180,8 @@ void exercise(const fs::path& input) {
         exercise_joint_map(input);
     } else if (input.extension() == ".recipe") {
         exercise_recipe(input);
+    } else if (input.extension() == ".cues") {
+        exercise_cues(input);
     } else if (input.extension() == ".image") {
         exercise_image(input);
     } else {

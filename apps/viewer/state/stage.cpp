@@ -25,6 +25,7 @@ Index namesake(const std::vector<Named>& before, Index index, const std::vector<
 void Stage::set_scene(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures, Index clip) {
     scene_ = std::move(scene);
     measures_ = std::move(measures);
+    constraints_ = vrm_constraints(*scene_);
     springs_.reset();
     try {
         springs_.emplace(*scene_, vrm_springs(*scene_));
@@ -127,6 +128,7 @@ bool Stage::update_pose(const std::function<void(Pose&)>& adjust, float seconds)
         adjust(pose_);
     }
     apply_posing(posing, measures_->bends, pose_);
+    apply_constraints(*scene_, constraints_, pose_);
     const bool went_back = std::exchange(posed_time_, playback.time()) > playback.time(); // As a loop does.
     const float passed = went_back ? 0 : seconds * (playback.playing ? playback.speed : 1);
     const bool swinging = springs_ && springs_->advance(passed, pose_);

@@ -7,6 +7,7 @@
 #include "playback.h"
 #include "posing.h"
 
+#include <sinew/constraints.h>
 #include <sinew/springs.h>
 
 namespace sinew::viewer {
@@ -65,6 +66,7 @@ private:
     Background<std::shared_ptr<const Scene>, Survey> surveys_;
     Background<std::pair<std::shared_ptr<const Scene>, Index>, Bounds> clips_;
     std::optional<SpringSolver> springs_;
+    std::vector<Constraint> constraints_;
     float posed_time_ = 0; ///< Of the clip, in `pose_`.
     Pose pose_;
     std::vector<Affine> model_;

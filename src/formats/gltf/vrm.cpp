@@ -161,7 +161,8 @@ void write_new_avatar(Export& file, const std::filesystem::path& path, const Ava
     const bool is_0x = avatar.is_0x == true;
     for (const char* role : {"chest", "neck"}) {
         if (is_0x && !nodes_by_role(file.scene).contains(role)) {
-            fail(ErrorKind::unsupported, "{}: VRM 0.x needs the bone \"{}\", which no joint is; write VRM 1.0", to_utf8(path), role);
+            fail(ErrorKind::unsupported, "{}: VRM 0.x needs the bone \"{}\", which no joint is; write VRM 1.0",
+                 to_utf8(path), role);
         }
     }
     nlohmann::json vrm{{"specVersion", is_0x ? "0.0" : "1.0"}};

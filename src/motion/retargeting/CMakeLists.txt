@@ -1,4 +1,4 @@
 sinew_sources(sinew_core
     alignment.cpp capture_faults.cpp clearance.cpp contacts.cpp copying.cpp following.cpp joint_map_file.cpp
-    matching.cpp morphs.cpp performance.cpp planting.cpp resting.cpp retarget.cpp chain_mapping.cpp scaling.cpp shells.cpp
+    matching.cpp performance.cpp planting.cpp resting.cpp retarget.cpp chain_mapping.cpp scaling.cpp shells.cpp
     same_shape.cpp touches.cpp transfer.cpp)

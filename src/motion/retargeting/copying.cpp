@@ -1,7 +1,7 @@
 #include "motion/retargeting/copying.h"
 
 #include "body/skeleton.h"
-#include "motion/retargeting/morphs.h"
+#include "motion/face/face_keys.h"
 #include "motion/retargeting/tuning.h"
 #include "platform/fail.h"
 #include "scene/keys.h"
@@ -118,7 +118,7 @@ std::optional<Clip> copy_clip(const Scene& motion, const Clip& clip, const Scene
     Clip copy = clip;
     std::size_t lost = 0;
     std::erase_if(copy.tracks, [&](const Track& track) {
-        const bool morphs = track.property == Property::morph_weights;
+        const bool morphs = faces::keys_no_joint(motion, track); // `carry_face` takes these.
         const bool lacking = !morphs && overlay.node(track.node) == none;
         lost += lacking && !read_joint_name(motion.nodes[track.node].name).end ? 1 : 0;
         return morphs || lacking;
@@ -126,12 +126,11 @@ std::optional<Clip> copy_clip(const Scene& motion, const Clip& clip, const Scene
     for (Track& track : copy.tracks) {
         track.node = overlay.node(track.node);
     }
-    std::ranges::move(carry_morphs(motion, clip, character, false, warnings), std::back_inserter(copy.tracks));
     if (lost > 0) {
         warn(warnings, WarningKind::left_out, "clip \"{}\" has {} tracks for nodes that the character lacks", clip.name,
              lost);
     }
-    if (keys_only_morphs(clip)) {
+    if (faces::keys_only_face(motion, clip)) {
         return copy;
     }
     const float start = start_time(clip);

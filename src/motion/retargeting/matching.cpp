@@ -258,7 +258,8 @@ void warn_of_unmatched(const Match& match, const Body& source, const Body& targe
     const bool whole_backbone = source.leg_length == 0 || target.leg_length == 0;
     const auto counts = [&](const Chain& chain) {
         const bool backbone = chain.kind == ChainKind::head || chain.kind == ChainKind::tail;
-        return chain.kind > ChainKind::neck && chain.kind < ChainKind::finger && chain.kind != ChainKind::eye &&
+        const bool of_face = chain.kind == ChainKind::eye || chain.kind == ChainKind::jaw; // `carry_face` names these.
+        return chain.kind > ChainKind::neck && chain.kind < ChainKind::finger && !of_face &&
                !(backbone && whole_backbone);
     };
     std::vector<std::string> idle;

@@ -1,9 +1,9 @@
 #include "motion/directing.h"
 #include "motion/editing/springs.h"
+#include "motion/face/face_keys.h"
 #include "motion/retargeting/capture_faults.h"
 #include "motion/retargeting/copying.h"
 #include "motion/retargeting/following.h"
-#include "motion/retargeting/morphs.h"
 #include "motion/retargeting/planting.h"
 #include "motion/retargeting/scaling.h"
 #include "motion/retargeting/touches.h"
@@ -112,7 +112,7 @@ private:
 
     /// A model's own clips gain nothing from a new rig.
     void mark_events(Clip& clip) const {
-        if (!same_model_ && !keys_only_morphs(clip)) {
+        if (!same_model_ && !faces::keys_only_face(scene_, clip)) {
             add_events(character_, clip);
         }
     }
@@ -122,31 +122,53 @@ private:
             Warnings repeated;
             copy = copy_clip(motion_, *mended, scene_, repeated).value_or(copy);
         }
+        set_tracks(copy, faces::carry_face({motion_, original}, character_, copy, warnings_));
         mark_events(copy);
         edit_clip(character_, options_, copy);
         return copy;
     }
 
-    /// Adds the morph target keys. They stay as they are, if that is what the timing asks.
-    void add_morphs(const Clip& original, const Timing* timing, Clip& clip) {
-        for (Track& track : carry_morphs(motion_, original, scene_, options_.mirror, warnings_)) {
-            const bool fits =
-                timing == nullptr || (!retimes(options_) && !options_.loop && track.times.back() <= timing->duration);
-            clip.tracks.push_back(fits ? std::move(track) : retimed(track, *timing));
-            if (options_.loop) {
-                close_track(clip.tracks.back());
-            }
-        }
+    /// Whether it is a layer for the face. A joint map may pair joints of the face that nothing else would.
+    [[nodiscard]] bool is_of_face(const Clip& clip) const {
+        return options_.map.empty() ? faces::keys_only_face(motion_, clip) : keys_no_joint(clip);
     }
 
-    /// A clip that keys no joint, so that it can play over another.
-    Clip morphs_alone(const Clip& original) {
+    [[nodiscard]] bool keys_no_joint(const Clip& clip) const {
+        return std::ranges::all_of(clip.tracks,
+                                   [&](const Track& track) { return faces::keys_no_joint(motion_, track); });
+    }
+
+    /// Adds the keys of the face. They stay as they are, if that is what the timing asks.
+    void add_face(const Clip& original, const Timing* timing, Clip& clip) {
+        std::vector<Track> tracks = faces::carry_face(
+            {motion_, original, source_ ? &*source_ : nullptr, options_.mirror}, character_, clip, warnings_);
+        for (Track& track : tracks) {
+            if (timing != nullptr && (retimes(options_) || options_.loop || track.times.back() > timing->duration)) {
+                track = retimed(track, *timing);
+            }
+            if (options_.loop) {
+                close_track(track);
+            }
+        }
+        set_tracks(clip, std::move(tracks));
+    }
+
+    /// `face_alone`, for a clip that is no more than that.
+    Clip face_layer(const Clip& original) {
+        if (!keys_no_joint(original)) {
+            performer_of(original);
+        }
+        return face_alone(original);
+    }
+
+    /// A clip that keys only the face, so that it can play over another.
+    Clip face_alone(const Clip& original) {
         Clip clip;
         if (retimes(options_) || options_.loop) {
             const Timing timing = plan_timing(original, options_, scene_.nodes.size());
-            add_morphs(original, &timing, clip);
+            add_face(original, &timing, clip);
         } else {
-            add_morphs(original, nullptr, clip);
+            add_face(original, nullptr, clip);
         }
         return clip;
     }
@@ -155,8 +177,8 @@ private:
     Clip move_or_leave(const Clip& original, const Progress& progress) {
         std::string cause = "it moves no part of the body";
         try {
-            if (keys_only_morphs(original)) {
-                return morphs_alone(original);
+            if (is_of_face(original)) {
+                return face_layer(original);
             }
             if (moves_body(performer_of(original), original)) {
                 return play(original, progress);
@@ -168,11 +190,11 @@ private:
             cause = error.what();
         }
         warn(warnings_, WarningKind::left_out, "clip \"{}\" does not fit the new skeleton: {}", original.name, cause);
-        return morphs_alone(original);
+        return face_alone(original);
     }
 
     Clip play(const Clip& original, const Progress& progress) {
-        if (Clip face = keys_only_morphs(original) ? morphs_alone(original) : Clip(); !face.tracks.empty()) {
+        if (Clip face = is_of_face(original) ? face_layer(original) : Clip(); !face.tracks.empty()) {
             return face;
         }
         const Body& source = performer_of(original);
@@ -295,7 +317,7 @@ private:
             carry_scale({motion_, *source_, original, *plain, options_.mirror}, timing, options_.loop, partners, scene_,
                         body, clip, warnings_);
         }
-        add_morphs(original, &timing, clip);
+        add_face(original, &timing, clip);
         return clip;
     }
 

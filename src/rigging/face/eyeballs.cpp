@@ -21,7 +21,7 @@ constexpr struct {
     int fewest_walls = 3;    // Of five rays from the centre, those that meet the rest of the head.
     float reach = 1.35F;     // An iris, a pupil or a cornea lies within this.
     float off_level = 0.3F;  // A piece whose middle is further above or below the centre is a lid.
-    float flattest = 0.7F; // One that is lower for its width is a lash.
+    float flattest = 0.7F;   // One that is lower for its width is a lash.
 } eyeball;
 
 struct Ball {
@@ -77,7 +77,8 @@ bool turns_with(const HeadSurface& head, const Ball& ball, std::uint32_t piece) 
     };
     const glm::vec3 size = head.boxes[piece].size();
     return piece == ball.piece ||
-           (size.y > eyeball.flattest * std::max(size.x, size.z) && std::abs(head.boxes[piece].centre().y - ball.centre.y) < eyeball.off_level * ball.radius &&
+           (size.y > eyeball.flattest * std::max(size.x, size.z) &&
+            std::abs(head.boxes[piece].centre().y - ball.centre.y) < eyeball.off_level * ball.radius &&
             std::ranges::all_of(head.triangles_of[piece], is_within));
 }
 

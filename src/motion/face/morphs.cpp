@@ -1,8 +1,8 @@
-#include "motion/retargeting/morphs.h"
+#include "motion/face/morphs.h"
 
 #include "animation/interpolation.h"
-#include "body/joint_names.h"
-#include "platform/fail.h"
+#include "animation/merged_times.h"
+#include "faces/vocabulary.h"
 #include "scene/keys.h"
 
 #include <algorithm>
@@ -10,28 +10,8 @@
 #include <map>
 #include <set>
 
-namespace sinew::retargeting {
+namespace sinew::faces {
 namespace {
-
-/// What is left of a shape's name without an exporter's habits: "blendShape1.Eye_Blink_L" is "eyeBlinkLeft".
-std::string plain_shape_name(std::string_view name, bool mirror) {
-    if (const std::size_t dot = name.find('.'); dot != std::string_view::npos && name.starts_with("blendShape")) {
-        name.remove_prefix(dot + 1);
-    }
-    std::string plain;
-    std::string side;
-    for (const std::string& word : words_of(name)) {
-        if (word == "l" || word == "left" || word == "r" || word == "right") {
-            side += (word[0] == 'l') != mirror ? '<' : '>';
-        } else {
-            plain += word;
-        }
-    }
-    std::ranges::copy_if(name, std::back_inserter(plain), [](char letter) {
-        return (letter >= '0' && letter <= '9') || letter == '+' || static_cast<unsigned char>(letter) > 127;
-    });
-    return plain + side;
-}
 
 /// One morph target of one of the motion's nodes.
 struct Target {
@@ -57,7 +37,12 @@ public:
         for (const Track& track : clip.tracks) {
             if (track.property == Property::morph_weights) {
                 tracks_[track.node] = &track;
-                add_keyed(track);
+            }
+        }
+        const ShapeSet moving = moving_shapes(motion, clip);
+        for (Index node = 0; node < std::ssize(motion.nodes); ++node) {
+            for (std::size_t i = 0; tracks_[node] != nullptr && i < motion.nodes[node].morph_weights.size(); ++i) {
+                (moving.contains({node, i}) ? moving_ : still_).insert({node, i});
             }
         }
         for (Index node = 0; node < std::ssize(motion.nodes); ++node) {
@@ -88,7 +73,7 @@ public:
             const Target same{twin, found.size()};
             const bool in_order =
                 same_mesh && (name.empty() || name_of(same).empty() || (name == name_of(same) && !changes_side(name)));
-            const Target target = in_order ? same : named(name, twin);
+            const Target target = hides_side(name) ? Target() : (in_order ? same : named(name, twin));
             found.push_back(target.node != none && tracks_[target.node] != nullptr ? target : Target());
             moving_.erase(target);
         }
@@ -99,16 +84,16 @@ public:
         return target.node == none ? nullptr : tracks_[target.node];
     }
 
-    /// The names of the shapes that move, and that nothing has followed so far.
-    [[nodiscard]] std::set<std::string> unfollowed() const {
-        std::set<std::string> names;
+    /// The shapes that move, and that nothing has followed so far.
+    [[nodiscard]] ShapeSet unfollowed() const {
+        ShapeSet shapes;
         for (const Target& target : moving_) {
             const auto first = by_name_.find(name_of(target));
             if (first == by_name_.end() || moving_.contains(first->second)) {
-                names.insert(name_of(target).empty() ? fmt::format("#{}", target.index) : name_of(target));
+                shapes.emplace(target.node, target.index);
             }
         }
-        return names;
+        return shapes;
     }
 
 private:
@@ -121,6 +106,12 @@ private:
         return mirror_ && plain_shape_name(name, true) != plain_shape_name(name, false);
     }
 
+    /// Only its meaning can mirror a name such as "LeyeClose_h", or one of MMD's.
+    [[nodiscard]] bool hides_side(const std::string& name) const {
+        const std::string meaning = mirror_ && !changes_side(name) ? recognise({&name, 1})[0].meaning : "";
+        return mirrored_meaning(meaning) != meaning;
+    }
+
     static Index take_next(std::deque<Index>& nodes) {
         if (nodes.empty()) {
             return none;
@@ -128,18 +119,6 @@ private:
         const Index node = nodes.front();
         nodes.pop_front();
         return node;
-    }
-
-    void add_keyed(const Track& track) {
-        const std::vector<float>& defaults = motion_.nodes[track.node].morph_weights;
-        const std::size_t per_key = values_per_key(track);
-        for (std::size_t index = 0; index < defaults.size(); ++index) {
-            bool moves = false;
-            for (std::size_t key = 0; key < track.times.size() && !moves; ++key) {
-                moves = track.values[(key * per_key + per_key / 2) * defaults.size() + index] != defaults[index];
-            }
-            (moves ? moving_ : still_).insert({track.node, index});
-        }
     }
 
     /// The twin's own shape comes first, so that two meshes with one shape name can differ.
@@ -184,26 +163,11 @@ Track reordered(const Track& source, std::span<const Target> targets, std::span<
     return track;
 }
 
-/// Keys at the times of all the tracks. Where straight lines cannot stand for them, more keys lie between.
+/// Keys at the times of all the tracks.
 Track merged(const std::set<const Track*>& sources, const TargetFinder& finder, std::span<const Target> targets,
              std::span<const float> defaults) {
-    constexpr int pieces = 8; // Of a curve between two keys.
-    const bool stepped =
-        std::ranges::all_of(sources, [](const Track* track) { return track->interpolation == Interpolation::step; });
-    std::set<float> times;
-    for (const Track* source : sources) {
-        times.insert(source->times.begin(), source->times.end());
-        for (std::size_t key = 1; key < source->times.size(); ++key) {
-            for (int i = 1; i < pieces && source->interpolation == Interpolation::cubic; ++i) {
-                times.insert(glm::mix(source->times[key - 1], source->times[key], static_cast<float>(i) / pieces));
-            }
-            if (!stepped && source->interpolation == Interpolation::step) {
-                times.insert(std::nextafter(source->times[key], 0.0F));
-            }
-        }
-    }
-    Track track{none, Property::morph_weights, stepped ? Interpolation::step : Interpolation::linear,
-                std::vector(times.begin(), times.end())};
+    const MergedTimes when = merged_times(std::vector(sources.begin(), sources.end()), targets.size());
+    Track track{none, Property::morph_weights, when.interpolation, when.times};
     std::map<const Track*, std::vector<float>> now;
     for (const float time : track.times) {
         for (const Track* source : sources) {
@@ -220,16 +184,11 @@ Track merged(const std::set<const Track*>& sources, const TargetFinder& finder, 
 
 } // namespace
 
-bool keys_only_morphs(const Clip& clip) {
-    return std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) == std::ssize(clip.tracks);
-}
-
-std::vector<Track> carry_morphs(const Scene& motion, const Clip& clip, const Scene& character, bool mirror,
-                                Warnings& warnings) {
-    std::vector<Track> tracks;
+CarriedMorphs carry_morphs(const Scene& motion, const Clip& clip, const Scene& character, bool mirror) {
     if (std::ranges::count(clip.tracks, Property::morph_weights, &Track::property) == 0) {
-        return tracks;
+        return {};
     }
+    std::vector<Track> tracks;
     TargetFinder finder(motion, clip, mirror);
     for (Index index = 0; index < std::ssize(character.nodes); ++index) {
         const Node& node = character.nodes[index];
@@ -248,12 +207,7 @@ std::vector<Track> carry_morphs(const Scene& motion, const Clip& clip, const Sce
             tracks.back().node = index;
         }
     }
-    if (const std::set<std::string> lost = finder.unfollowed(); !lost.empty()) {
-        warn(warnings, WarningKind::left_out,
-             "clip \"{}\" has morph target keys for \"{}\"{}, which the character lacks", clip.name, *lost.begin(),
-             lost.size() > 1 ? fmt::format(" and {} more", lost.size() - 1) : "");
-    }
-    return tracks;
+    return {std::move(tracks), finder.unfollowed()};
 }
 
-} // namespace sinew::retargeting
+} // namespace sinew::faces
