@@ -28,7 +28,6 @@ struct Quality {
     std::vector<ClipQuality> clips{};
     /// A `WarningKind::unsure` for the rig and for each clip whose own confidence is under 0.5.
     Warnings warnings{};
-}; ///< One for the rig and for each clip whose own confidence is under 0.5, as `WarningKind::unsure`.
 };
 
 struct QualityOptions {
