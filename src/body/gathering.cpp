@@ -2,6 +2,7 @@
 
 #include "body/tuning.h"
 #include "platform/fail.h"
+#include "scene/face_channels.h"
 
 #include <glm/matrix.hpp>
 
@@ -18,7 +19,8 @@ std::vector<bool> nodes_of_skeleton(const Scene& scene, std::span<const Index> b
     }
     for (std::size_t i = 0; i < is_joint.size(); ++i) {
         const Node& node = scene.nodes[i];
-        is_joint[i] = is_joint[i] || (node.parent != none && is_joint[node.parent] && node.mesh == none);
+        is_joint[i] = !is_face_channel(node) &&
+                      (is_joint[i] || (node.parent != none && is_joint[node.parent] && node.mesh == none));
     }
     std::vector<bool> kept = is_joint;
     for (const Index node : bones) {

@@ -87,8 +87,8 @@ inline constexpr auto vocabularies = std::to_array<Vocabulary>({
 inline constexpr auto stand_ins = std::to_array<std::string_view>({
     "blink: blink* | happyEyes",
     "blink*: happyEye* | ~ blink .5",
-    "happyEyes: happyEye* | blink",
-    "happyEye*: blink* | ~ happyEyes .5 | ~ blink .5",
+    "happyEyes: happyEye* | ~ blink | ~ blink*",
+    "happyEye*: ~ blink* | ~ happyEyes .5 | ~ blink .5",
 
     "lookLeft: eyeLookOutLeft eyeLookInRight",
     "lookRight: eyeLookOutRight eyeLookInLeft",

@@ -84,15 +84,17 @@ bool turns_with(const HeadSurface& head, const Ball& ball, std::uint32_t piece) 
 
 bool is_sunk(const HeadSurface& head, const TriangleTree& tree, const Ball& ball) {
     int walls = 0;
+    bool is_backed = false; // The last ray goes back. A person's eye has the head behind it, and a bun has not.
     std::vector<Crossing> found;
     const auto is_wall = [&](const Crossing& crossing) {
         return !turns_with(head, ball, head.pieces.of[head.soup.triangles[crossing.triangle][0]]);
     };
     for (const glm::vec3& way : {upward, -upward, leftward, -leftward, -forward}) {
         tree.crossings(ball.centre, ball.centre + way, found);
-        walls += std::ranges::any_of(found, is_wall) ? 1 : 0;
+        is_backed = std::ranges::any_of(found, is_wall);
+        walls += is_backed ? 1 : 0;
     }
-    return walls >= eyeball.fewest_walls;
+    return walls >= eyeball.fewest_walls && (is_backed || !head.upright);
 }
 
 bool are_twins(const Ball& left, const Ball& right) {
