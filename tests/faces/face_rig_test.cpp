@@ -80,7 +80,7 @@ TEST(FaceRig, InventsNothingOnAClosedFaceWithEarringsAndBuns) {
     add_ball(scene, {0, 0.1F, 0}, 0.1F);
     for (const float side : {1.0F, -1.0F}) {
         add_ball(scene, {0.105F * side, 0.06F, 0}, 0.012F);
-        add_ball(scene, {0.08F * side, 0.2F, 0.04F}, 0.04F);
+        add_ball(scene, {0.11F * side, 0.2F, 0.04F}, 0.04F);
     }
     EXPECT_EQ(joints_added(scene), "");
 }
