@@ -87,6 +87,7 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
         }
         if (options != FinishOptions()) {
             options.loops = loops;
+            options.height = is_dressed(recipe) ? std::nullopt : options.height; // The bare body has been given it.
             report = finish(scene, options);
         }
     });

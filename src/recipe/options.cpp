@@ -49,6 +49,32 @@ void rigging_rows(OptionRows& rows, Plan& plan) {
     rows.texts("attach", "PIECE=JOINT", attach, "Fixes a named object or material to one joint");
 }
 
+void dressing_rows(OptionRows& rows, Plan& plan) {
+    const auto three_numbers = [](glm::vec3& target, double most) {
+        return [&target, most](const std::string& text) {
+            const std::vector<float> numbers = numbers_in(text, -most, most);
+            if (numbers.size() != 3) {
+                fail(ErrorKind::bad_argument, "\"{}\" is not three numbers, X,Y,Z", text);
+            }
+            target = {numbers[0], numbers[1], numbers[2]};
+        };
+    };
+    rows.section("Props and garments", on_prop);
+    rows.text("socket", "NAME", plan.prop.socket,
+              "right-hand, left-hand, head, back, left-hip, right-hip, mouth, saddle, or a joint");
+    rows.text("offset", "X,Y,Z", three_numbers(plan.prop.offset, 1e6), "Moves the prop in its socket, in metres");
+    rows.text("turn", "X,Y,Z", three_numbers(plan.prop.turn, 360),
+              "Turns the prop about its socket's axes, in degrees");
+    rows.number("size", "FACTOR", plan.prop.size, 1e-6, 1e6, "Multiplies the prop's lengths");
+
+    rows.section("Props and garments", in_finishers | on_garment);
+    rows.flag("hide-skin", plan.hide_skin, "Removes the skin that a garment covers");
+
+    rows.section("Props and garments", in_finishers);
+    rows.flag("split-garments", plan.split_garments, "Also writes each garment to a file of its own, OUT_GARMENT");
+    rows.flag("sockets", plan.sockets, "Adds a named node for each place where a prop can go");
+}
+
 void read_trim(const std::string& text, RetargetOptions& options) {
     const auto [start, end] = sides_at(text, text.find(':'), "START:END in seconds, such as 0.5:2");
     options.trim_start = start.empty() ? 0 : static_cast<float>(number_in(start, 0, any_time));
@@ -83,6 +109,7 @@ void motion_rows(OptionRows& rows, Plan& plan) {
                  motion.arm_space = glm::radians(static_cast<float>(number_in(text, -45, 45)));
              });
     rows.flag("springs", motion.springs, "Swings tails, ears, hair and cloth");
+    rows.options.back().uses |= on_garment;
     rows.input("cues", "FILE", plan.cues, "For talk: the mouth cues of a recording, from Rhubarb Lip Sync");
     rows.input("map", "FILE", plan.map, "A joint map, which overrides the automatic match");
 
@@ -158,6 +185,16 @@ void checking_rows(OptionRows& rows, Plan& plan) {
                 "Also draws the first new clip; with --out-dir, give a folder or DIR/{}.webp");
 }
 
+void setting_rows(OptionRows& rows, MotionSettings& settings) {
+    rows.section("Motions", on_motion);
+    rows.number("ground-speed", "M/S", settings.ground_speed, 0.01, 100,
+                "Sets how fast a built-in or .motion loop travels, by its stride and its cadence");
+    rows.number("energy", "FACTOR", settings.energy, 0.25, 2,
+                "Swings its trunk, head, arms, wings and tail so much further");
+    rows.number("stance", "FACTOR", settings.stance, 0.5, 2.5, "Sets its feet about so many times as far apart");
+    rows.number("crouch", "SHARE", settings.crouch, 0, 0.4, "Lowers its body by this share of the legs' length");
+}
+
 void directing_rows(OptionRows& rows, RetargetOptions& motion) {
     rows.section("Motions", on_motion);
     rows.text("part", "PART", motion.part, "Keeps only a part, such as upper-body, left-arm or a joint's name");
@@ -174,7 +211,9 @@ void directing_rows(OptionRows& rows, RetargetOptions& motion) {
 std::vector<Option> run_rows(OptionRows rows, Plan& plan) {
     reading_rows(rows, plan);
     rigging_rows(rows, plan);
+    dressing_rows(rows, plan);
     motion_rows(rows, plan);
+    setting_rows(rows, plan.settings);
     directing_rows(rows, plan.motion);
     finishing_rows(rows, plan);
     clip_rows(rows, plan);

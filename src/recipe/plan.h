@@ -1,7 +1,9 @@
 // A recipe's options as the steps take them.
 #pragma once
 
+#include <sinew/dressing.h>
 #include <sinew/finishing.h>
+#include <sinew/motions.h>
 #include <sinew/recipe.h>
 
 namespace sinew::recipe {
@@ -21,7 +23,13 @@ struct Plan {
     std::filesystem::path markers{};
     std::filesystem::path save_markers{};
 
+    PropOptions prop{};
+    bool sockets = false;
+    bool hide_skin = false;
+    bool split_garments = false;
+
     RetargetOptions motion{};
+    MotionSettings settings{};
     std::vector<std::string> clips{};
     std::string clip_name{};
     std::filesystem::path cues{};

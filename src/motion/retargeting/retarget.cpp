@@ -3,6 +3,7 @@
 #include "motion/face/face_keys.h"
 #include "motion/retargeting/capture_faults.h"
 #include "motion/retargeting/copying.h"
+#include "motion/retargeting/end_poses.h"
 #include "motion/retargeting/following.h"
 #include "motion/retargeting/planting.h"
 #include "motion/retargeting/scaling.h"
@@ -257,24 +258,30 @@ private:
         add_pairs(match, motion_, source.body, scene_, body, options_.map);
         warn_of_unmatched(match, source.body, body, original, warnings_);
         const Transfer transfer(source, target_, match, performance);
-        std::vector<Frame> frames;
-        frames.reserve(performance.frames.size());
-        for (const Frame& frame : performance.frames) {
-            frames.push_back(transfer(frame));
-        }
-
-        report(progress, "planting feet", 0.5F);
-        space_arms(body, options_.arm_space, frames);
-        if (!options_.literal) {
-            const Solid& solid = solid_of(character_);
-            if (match.bipeds) {
-                keep_touches({source, source_solid_, performance.frames}, {target_, solid, frames}, match,
-                             performance.rate, frames);
+        const auto fit = [&](const Performance& played) {
+            std::vector<Frame> frames;
+            frames.reserve(played.frames.size());
+            for (const Frame& frame : played.frames) {
+                frames.push_back(transfer(frame));
             }
-            keep_clear(body, solid, ChainKind::leg, performance, frames);
-            keep_clear(body, solid, ChainKind::arm, performance, frames);
+            space_arms(body, options_.arm_space, frames);
+            if (!options_.literal) {
+                const Solid& solid = solid_of(character_);
+                if (match.bipeds) {
+                    keep_touches({source, source_solid_, played.frames}, {target_, solid, frames}, match, played.rate,
+                                 frames);
+                }
+                keep_clear(body, solid, ChainKind::leg, played, frames);
+                keep_clear(body, solid, ChainKind::arm, played, frames);
+            }
+            plant(source, played, target_, joint_hulls(character_), match, frames);
+            return frames;
+        };
+        report(progress, "planting feet", 0.5F);
+        std::vector<Frame> frames = fit(performance);
+        if (performance.keyed) {
+            pin_end_poses(source.body, performance, fit, frames);
         }
-        plant(source, performance, target_, joint_hulls(character_), match, frames);
         return {std::move(frames), transfer.steered(), same_parts(source.body, body, match)};
     }
 
