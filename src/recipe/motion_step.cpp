@@ -6,6 +6,7 @@
 
 #include <sinew/clips.h>
 #include <sinew/directing.h>
+#include <sinew/faces.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 
@@ -136,6 +137,10 @@ std::string new_clip_name(const Scene& character, const MotionSource& motion, co
     return name;
 }
 
+bool talks_to_cues(const MotionSource& motion) {
+    return motion.built_in && motion.path == "talk" && !motion.plan.cues.empty();
+}
+
 /// What one motion gives.
 struct Performance {
     std::vector<Clip> clips{};
@@ -147,11 +152,16 @@ float length_of(const Clip& clip) {
     return duration(clip) - start_time(clip);
 }
 
-Performance perform(const Job& job, const MotionSource& motion, const Character& character) {
+Performance perform(Job& job, const MotionSource& motion, const Character& character) {
     Performance made;
     RetargetOptions options = motion.plan.motion;
     options.progress = job.options.progress;
     const auto play = [&](const RetargetOptions& how) {
+        if (talks_to_cues(motion)) {
+            const auto cues = job.read(motion.plan.cues);
+            return retarget(talk_to_cues(std::string(cues.begin(), cues.end()), motion.plan.cues, character), character,
+                            how);
+        }
         const MotionSettings& settings = motion.plan.settings;
         return motion.built_in ? make_motion(to_utf8(motion.path), character, how, settings)
                                : make_motion_from_text(motion.key_poses, motion.path, character, how, settings);
@@ -279,6 +289,9 @@ void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, 
         if (motions[number].path != own_clips && !motions[number].plan.drop_clip) {
             add_motion(job, motions[number], number, character, assembly);
         }
+    }
+    if (!plan.cues.empty() && std::ranges::none_of(motions, talks_to_cues)) {
+        job.warn({WarningKind::unused, "--cues has no effect without the motion talk"});
     }
     if (!plan.save_map.empty() && !motions.empty()) {
         MotionSource& first = motions.front();

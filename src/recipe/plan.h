@@ -35,6 +35,7 @@ struct Plan {
     std::vector<std::string> clips{};
     std::string clip_name{};
     bool drop_clip = false;
+    std::filesystem::path cues{};
     std::filesystem::path map{};
     std::filesystem::path save_map{};
 
@@ -50,6 +51,7 @@ struct Plan {
     bool split_clips = false;
     std::vector<float> lods{};
     std::vector<LicenceTerm> terms{};
+    std::optional<VrmVersion> vrm_version{};
     std::optional<bool> compress{};
 
     bool strict = false;

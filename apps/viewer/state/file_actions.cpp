@@ -71,7 +71,10 @@ Recipe recipe_for_output(const Session& session, const std::filesystem::path& ou
     if ((extension != ".glb" && extension != ".gltf") || value_of(recipe.options, "for") == "godot") {
         recipe.options.erase("compress");
     }
-    if (extension == ".vrm") {
+    if (extension != ".vrm") {
+        recipe.options.erase("vrm-version");
+    }
+    if (extension == ".vrm" || extension == ".vrma") {
         recipe.options.erase("for");
         recipe.options.erase("rest");
     }
