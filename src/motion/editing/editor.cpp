@@ -54,6 +54,29 @@ void follow_route(const Scene& scene, const Route& route, const Timing& timing, 
     set_tracks(clip, std::move(tracks));
 }
 
+/// Takes out these nodes' tracks that now only hold the default pose, unless the clip would be shorter without them.
+void drop_idle_keys(const Scene& scene, std::span<const Index> nodes, Clip& clip) {
+    const auto is_theirs = [&](const Track& track) { return std::ranges::count(nodes, track.node) > 0; };
+    if (std::ranges::all_of(clip.tracks,
+                            [&](const Track& track) { return is_theirs(track) || track.times.size() == 1; })) {
+        return;
+    }
+    const auto is_idle = [&](const Track& track) {
+        const Transform& rest = scene.nodes[track.node].local;
+        const auto turn = [&](std::size_t key) {
+            return glm::conjugate(rest.rotation) * read_quat(&track.values[4 * key]);
+        };
+        bool idle = track.property == Property::translation || track.property == Property::rotation;
+        for (std::size_t key = 0; idle && key < track.times.size(); ++key) {
+            idle = track.property == Property::rotation
+                       ? glm::length(glm::vec3(turn(key).x, turn(key).y, turn(key).z)) < editing::looping::idle
+                       : glm::distance(read_vec3(&track.values[3 * key]), rest.translation) < editing::looping::idle;
+        }
+        return idle;
+    };
+    std::erase_if(clip.tracks, [&](const Track& track) { return is_theirs(track) && is_idle(track); });
+}
+
 void close_rotations(Track& track, float easing) {
     const Track open = std::exchange(track, {track.node, track.property, track.interpolation});
     const glm::quat gap =
@@ -137,6 +160,8 @@ void loop_and_hold(const Character& character, const Timing& timing, bool loop, 
     }
     if (!in_place) {
         follow_route(character.scene(), route, timing, false, clip);
+    } else if (!route.nodes.empty()) {
+        drop_idle_keys(character.scene(), route.nodes, clip);
     }
 }
 

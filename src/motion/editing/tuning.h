@@ -23,6 +23,7 @@ inline constexpr float onward = 0.7F;     ///< The cosine between the velocities
 inline constexpr int moments = 8;         ///< At which the mean speed is measured.
 inline constexpr float easing = 1;        ///< Seconds over which a gap is closed.
 inline constexpr float carries = 0.5F;    ///< Of the body's travel: a node that goes so far carries it.
+inline constexpr float idle = 1e-4F; ///< Units, and half radians: what rounding leaves of a travel that is taken out.
 } // namespace looping
 
 namespace feet {
