@@ -138,7 +138,7 @@ RigOptions load_edits(Job& job, const Plan& plan) {
     if (job.recipe.edits || plan.markers.empty()) {
         return job.recipe.edits.value_or(RigOptions());
     }
-    const MarkerFile file = read_marker_file(parse_stored(job.read(plan.markers), plan.markers, marker_format)->root());
+    MarkerFile file = read_marker_file(parse_stored(job.read(plan.markers), plan.markers, marker_format)->root());
     append(job.outcome.warnings, file.warnings);
     if (!job.in_memory()) {
         refuse_loss_in_place(plan.markers, plan.save_markers, file.warnings);

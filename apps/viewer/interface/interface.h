@@ -50,7 +50,8 @@ struct Interface {
     std::string motion_filter;
     std::optional<std::vector<std::filesystem::path>> user_motions;
     Flipbooks flipbooks;
-    bool flipping = false; ///< Whether this frame shows any.
+    Background<std::string, std::vector<std::string>> suited_motions; ///< Of a body. They are listed first.
+    bool flipping = false;                                            ///< Whether this frame shows any.
     Held held;
     std::map<Index, Thumbnail> thumbnails; ///< By image.
 

@@ -88,8 +88,9 @@ private:
 };
 
 void draw_motion_tiles(Session& session, Interface& ui) {
-    const Revision& current = session.document.current();
-    ui.flipbooks.keep_for(fmt::format("{} {}", to_utf8(current.recipe.input), current.measures->tree.joints.size()));
+    const Revision& current = session.trial ? *session.trial : session.document.current();
+    const std::string body = fmt::format("{} {}", to_utf8(current.recipe.input), current.measures->tree.joints.size());
+    ui.flipbooks.keep_for(body);
     const RecipeItem tried = session.trial ? session.trial->recipe.motions.back() : RecipeItem();
     MotionTiles tiles(ui);
     for (std::size_t i = 0; i < session.shelf.motions.size(); ++i) {
@@ -110,7 +111,20 @@ void draw_motion_tiles(Session& session, Interface& ui) {
             try_motion_file(session, file);
         }
     }
-    for (const NamedMotion& motion : named_motions()) {
+    const std::vector<std::string>* suited = ui.suited_motions.get(body, [scene = current.scene] {
+        return is_bare(*scene) ? std::vector<std::string>() : motions_that_suit(*scene);
+    });
+    ui.flipping = ui.flipping || suited == nullptr;
+    std::vector<const NamedMotion*> motions;
+    for (const bool suits : {true, false}) {
+        for (const NamedMotion& motion : named_motions()) {
+            if (suited != nullptr && suits == (std::ranges::count(*suited, motion.name) > 0)) {
+                motions.push_back(&motion);
+            }
+        }
+    }
+    for (const NamedMotion* each : motions) {
+        const NamedMotion& motion = *each;
         if (tiles.add(motion.name, fmt::format("{} ({})", motion.about, motion.suits), tried.source == motion.name,
                       motion.name, [&motion, scene = current.scene] { return flipbook_on(*scene, motion.name); })) {
             try_motion(session, {motion.name});

@@ -28,7 +28,8 @@ Warnings mend(Recipe& recipe, const Revision& before, const MakeOptions& options
     }
     for (RecipeItem& motion : refits ? std::exchange(recipe.motions, {}) : std::vector<RecipeItem>()) {
         try {
-            bare.motions = {motion};
+            bare.motions = recipe.motions; // It may be laid over one of them.
+            bare.motions.push_back(motion);
             static_cast<void>(assemble(bare, options));
             recipe.motions.push_back(std::move(motion));
         } catch (const Error& error) {
@@ -153,9 +154,9 @@ RigOptions& own_edits(Revision& revision) {
     return revision.recipe.edits ? *revision.recipe.edits : revision.recipe.edits.emplace(revision.edits);
 }
 
-std::string value_of(const OptionValues& values, std::string_view name, std::string fallback) {
+std::string value_of(const OptionValues& values, std::string_view name, const std::string& fallback) {
     const auto [first, last] = values.equal_range(name);
-    return first == last ? std::move(fallback) : std::prev(last)->second;
+    return first == last ? fallback : std::prev(last)->second;
 }
 
 void set_values(OptionValues& values, const Option& option, std::span<const std::string> given) {

@@ -37,7 +37,7 @@ void need_skeleton(Revision& revision);
 [[nodiscard]] RigOptions& own_edits(Revision& revision);
 
 /// The option's last value, or else `fallback`.
-[[nodiscard]] std::string value_of(const OptionValues& values, std::string_view name, std::string fallback = {});
+[[nodiscard]] std::string value_of(const OptionValues& values, std::string_view name, const std::string& fallback = {});
 
 /// Replaces all the option's values. Throws as `set_option` does.
 void set_values(OptionValues& values, const Option& option, std::span<const std::string> given);

@@ -125,8 +125,13 @@ Flipbook flipbook_of_file(const std::filesystem::path& file) {
 
 Flipbook flipbook_on(const Scene& character, std::string_view motion) {
     static const Scene person = motion_from_text(named_motion("idle").text, "idle");
-    const Scene scene = motion_for(motion, is_bare(character) ? person : character);
-    return flipbook_of(scene, scene.clips.at(0));
+    const bool bare = is_bare(character);
+    try {
+        const Scene scene = motion_for(motion, bare ? person : character);
+        return flipbook_of(scene, scene.clips.at(0));
+    } catch (const Error& error) {
+        return {.refusal = bare ? "" : error.what()}; // A bare mesh may yet turn out to have wings.
+    }
 }
 
 const Flipbook* Flipbooks::get(const std::string& key, const std::function<Flipbook()>& make) {
