@@ -14,7 +14,7 @@ constexpr std::string_view two_triangles = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\n
 
 /// The built-in skeleton, with a triangle bound to its first joint and no clips.
 Scene stick_figure() {
-    Scene figure = builtin_motion("idle");
+    Scene figure = test::builtin_motion("idle");
     figure.clips.clear();
     Skin skin{.joints = joint_nodes(figure)};
     const std::vector<Affine> model = local_to_model(figure, default_pose(figure));
@@ -120,7 +120,7 @@ TEST_F(ViewerSession, AnAvatarsSpringBonesSwingUntilTheyRest) {
 
 TEST_F(ViewerSession, AMotionPlaysOnTheOpenCharacterAndCanBeUndone) {
     save(stick_figure(), scratch / "figure.glb");
-    save(builtin_motion("walk"), scratch / "walk.glb");
+    save(test::builtin_motion("walk"), scratch / "walk.glb");
     open({scratch / "figure.glb", scratch / "walk.glb"});
     ASSERT_EQ(session.document.scene().clips.size(), 1U) << last_notice();
     open({scratch / "walk.glb"});

@@ -166,7 +166,7 @@ TEST(Orbit, ZoomKeepsThePointUnderThePointerAndPanFollowsIt) {
 
 TEST(Stage, TheTestPoseBendsEveryJointButTheRootAndTheEnds) {
     Stage stage;
-    stage.open(std::make_shared<const Scene>(builtin_motion("walk")));
+    stage.open(std::make_shared<const Scene>(test::builtin_motion("walk")));
     stage.playback.cut_to(*stage.scene(), none);
     stage.posing.test_pose = true;
     stage.update_pose();

@@ -203,7 +203,7 @@ TEST_F(Workbench, AMotionIsTriedKeptAdjustedRenamedAndDeleted) {
 }
 
 TEST_F(Workbench, AFileOfSeveralClipsIsOfferedToChooseFrom) {
-    Scene library = builtin_motion("walk");
+    Scene library = test::builtin_motion("walk");
     library.clips.push_back(library.clips[0]);
     library.clips[1].name = "other";
     save(library, scratch / "library.glb");
