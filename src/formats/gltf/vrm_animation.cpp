@@ -82,8 +82,7 @@ public:
             add_key(path, time, translation(model[bones_[hips_]]) - origin_ * glm::vec3(1, 0, 1));
             lowest = std::min(lowest, lowest_bone(model));
         }
-        // A capture rests with its hips at the origin, and yet its clips walk on Y = 0.
-        const float floor = std::abs(lowest - origin_.y) < std::abs(lowest) ? origin_.y : 0.0F;
+        const float floor = floor_under(lowest);
         for (std::size_t y = 1; y < path.values.size(); y += 3) {
             path.values[y] -= floor;
         }
@@ -102,14 +101,23 @@ private:
         return lowest;
     }
 
+    /// A capture rests with its hips at the origin, and yet its clips walk on about Y = 0.
+    [[nodiscard]] float floor_under(float lowest_in_clip) const {
+        if (std::abs(lowest_in_clip - origin_.y) < std::abs(lowest_in_clip)) {
+            return origin_.y;
+        }
+        return std::abs(lowest_in_clip) < highest_sole * std::abs(origin_.y) ? lowest_in_clip : 0.0F;
+    }
+
     /// Players scale the travel by the height of the hips at rest, so they must stand above the origin.
     void stand(glm::vec3& hips) {
-        constexpr float highest_sole = 0.15F; // Of the legs' length: an ankle, where there are no toes.
         const float feet = lowest_bone(rest_);
         const bool stands = feet >= 0 && feet <= highest_sole * (hips.y - feet);
         origin_ = {hips.x, stands ? 0.0F : feet, hips.z};
         hips -= origin_;
     }
+
+    static constexpr float highest_sole = 0.15F; ///< Of the legs' length: an ankle, where there are no toes.
 
     const Scene& scene_;
     std::vector<Affine> rest_;
