@@ -13,6 +13,8 @@ struct Plan {
     LoadOptions load{};
     bool plugins = true;
     std::vector<std::string> plugin_variables{};
+    std::vector<std::string> first_actions{};
+    std::vector<std::string> last_actions{};
 
     std::filesystem::path skeleton{};
     std::filesystem::path body{};
@@ -32,6 +34,7 @@ struct Plan {
     MotionSettings settings{};
     std::vector<std::string> clips{};
     std::string clip_name{};
+    bool drop_clip = false;
     std::filesystem::path cues{};
     std::filesystem::path map{};
     std::filesystem::path save_map{};
