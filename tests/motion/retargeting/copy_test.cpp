@@ -55,7 +55,7 @@ TEST(Copies, TheSameNamesOnOtherBonesAreNoCopy) {
     const Retargeted clip = retarget(dressed(), body);
     const Warnings& warnings = clip.warnings;
     EXPECT_GT(clip.tracks.size(), 10U);
-    EXPECT_TRUE(contains(warnings, "morph target keys"));
+    EXPECT_TRUE(contains(warnings, "face keys for"));
 }
 
 } // namespace
