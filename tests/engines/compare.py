@@ -217,7 +217,7 @@ def check_expressions_and_gaze(version, shut):
                 angle = 2 * np.degrees(np.arccos(abs(turn[3])))
                 apart = 2 * np.degrees(np.arccos(min(1, abs(np.dot(turn, ours["eyes"][eye])))))
                 require(abs(angle - 22.3) < 0.5 and apart < 0.5, f"{what}: {eye} turns {angle:.1f}°, {apart:.1f}° off")
-            off = max(np.linalg.norm(np.subtract(place, ours["bones"][bone])) for bone, place in theirs["bones"].items())
+            off = max(np.linalg.norm(np.subtract(at, ours["bones"][bone])) for bone, at in theirs["bones"].items())
             require(off < 0.03, f"{what}: a bone is {off:.3f} m from where Sinew bakes it")
         print(f"{what}: expressions and gaze agree in three-vrm, and bones within {1000 * off:.1f} mm")
 
