@@ -1,6 +1,7 @@
-// Making any rigged character ready for an engine. docs/engines.md says what each engine wants.
+// Making any rigged character ready for an engine. docs/reference/finishing.md says what each engine wants.
 #pragma once
 
+#include <sinew/character.h>
 #include <sinew/formats.h>
 
 namespace sinew {
@@ -9,7 +10,8 @@ namespace sinew {
 /// and feet point ahead.
 enum class RestPose { t, a };
 
-enum class JointNames { mixamo, unreal, godot, vrm };
+/// Sinew's own are Mixamo's without the prefix.
+enum class JointNames { mixamo, unreal, godot, vrm, sinew };
 
 enum class Engine { godot, unity, unreal, web, vrm };
 
@@ -48,6 +50,15 @@ struct FinishOptions {
     bool mecanim = false;
     /// Gives every node a positive, even scale, as VRM demands.
     bool even_scales = false;
+    /// With `humanoid`, `rest` and `names`, gives every humanoid the same bones, parents and rest rotations: those of
+    /// Unreal 5's mannequin for Unreal's names, and of Godot's SkeletonProfileHumanoid for any others.
+    bool standard_skeleton = false;
+    /// Keeps at most so many joints in the skins. The weights of those that matter least go to the joints above them.
+    std::optional<int> keep_joints{};
+    /// Makes one mesh with one skin and one material, whose textures are an atlas. What is see-through stays apart.
+    bool merge = false;
+    /// Ends with `remove_surface`.
+    bool clips_only = false;
 
     bool operator==(const FinishOptions&) const = default;
 };
@@ -61,12 +72,22 @@ struct FinishReport {
 };
 
 /// Throws `failed` where the body does not suit an option, and `bad_argument` for a number out of range. After any
-/// `Error`, `scene` is as it was.
-FinishReport finish(Scene& scene, const FinishOptions& options);
+/// `Error`, `scene` is as it was. A `character` of this scene saves reading its body again, and is spent afterwards.
+FinishReport finish(Scene& scene, const FinishOptions& options, const Character* character = nullptr);
 
 /// What the engine wants, as far as it suits the scene: a wolf keeps its names and its pose. For `vrm`, an avatar stays
 /// as it is, and any body but a humanoid throws `failed`.
-[[nodiscard]] FinishOptions options_for(Engine engine, const Scene& scene);
+[[nodiscard]] FinishOptions options_for(Engine engine, const Character& character);
+
+/// What becomes of a humanoid's keys that slide a bone other than the hips. They suit only that body's lengths.
+enum class SlidingKeys { drop, keep_if_they_show };
+
+/// Leaves the skeleton and the clips, with no mesh, material or image. A humanoid's clips then fit any body with the
+/// same standard skeleton. Throws `failed` for a scene that has neither a skin nor a clip.
+Warnings remove_surface(Scene& scene, SlidingKeys sliding = SlidingKeys::drop);
+
+/// Whether the clip keys morph targets or anything else that `remove_surface` would lose.
+[[nodiscard]] bool needs_surface(const Clip& clip);
 
 /// Saves a scene that was finished for `Engine::vrm`, as `save` does, and adds its `body_springs`. `terms` are members
 /// of VRM 1.0's `meta`, such as {"authors", "Ada"}; one that VRM lacks throws `bad_argument`. Nothing else is granted.

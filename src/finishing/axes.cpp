@@ -108,17 +108,20 @@ bool change_axes(Scene& scene, const std::vector<glm::mat3>& changes) {
     return true;
 }
 
+/// From a node's axes to the `wanted` ones, or none if it is not worth making.
+glm::mat3 change_between(const glm::mat3& axes, const glm::mat3& wanted) {
+    const glm::mat3 change(glm::inverse(glm::dmat3(axes)) * glm::dmat3(wanted));
+    return std::isnormal(mean_scale(change)) && !same_matrix(glm::mat4(change), glm::mat4(1), 1) ? change : same_axes;
+}
+
 /// The changes that give each node the axes that `wanted_of` makes of its own, in the scene's space.
 template <typename Wanted>
 std::vector<glm::mat3> changes_towards(const Scene& scene, const Wanted& wanted_of) {
     const std::vector<Affine> model = local_to_model(scene, with_hidden_shown(scene, default_pose(scene)));
-    std::vector<glm::mat3> changes(model.size(), same_axes);
+    std::vector<glm::mat3> changes(model.size());
     for (std::size_t i = 0; i < model.size(); ++i) {
         const glm::mat3 axes(to_matrix(model[i]));
-        const glm::mat3 change(glm::inverse(glm::dmat3(axes)) * glm::dmat3(wanted_of(scene.nodes[i], axes)));
-        if (std::isnormal(mean_scale(change)) && !same_matrix(glm::mat4(change), glm::mat4(1), 1)) {
-            changes[i] = change;
-        }
+        changes[i] = change_between(axes, wanted_of(scene.nodes[i], axes));
     }
     return changes;
 }
@@ -159,6 +162,16 @@ bool make_scales_even(Scene& scene) {
         scale = even;
     }
     return changed;
+}
+
+bool set_axes(Scene& scene, const std::map<Index, glm::quat>& axes, Index hips) {
+    const Pose pose = without_scales_above(scene, with_hidden_shown(scene, default_pose(scene)), hips);
+    const std::vector<Affine> model = local_to_model(scene, pose);
+    std::vector<glm::mat3> changes(model.size(), same_axes);
+    for (const auto& [node, wanted] : axes) {
+        changes[node] = change_between(glm::mat3(to_matrix(model[node])), glm::mat3_cast(wanted));
+    }
+    return change_axes(scene, changes);
 }
 
 void drop_rotations(Scene& scene) {

@@ -92,12 +92,6 @@ bool is_on_frames(const Track& track, std::size_t frames, float fps) {
     return is;
 }
 
-/// Whether the clip's file has channels for it that the scene does not hold, and whose keys cannot be moved.
-bool has_kept_channels(const Clip& clip) {
-    const gltf::Origin* origin = gltf::origin_of(clip.kept);
-    return origin != nullptr && (origin->further || origin->channels.contains(gltf::item_of(clip.kept).number));
-}
-
 /// A step goes to the nearest frame.
 Track on_frames(const Track& track, float seconds, std::size_t frames, float fps) {
     const bool stepped = track.interpolation == Interpolation::step;
@@ -118,6 +112,11 @@ Track on_frames(const Track& track, float seconds, std::size_t frames, float fps
 }
 
 } // namespace
+
+bool has_kept_channels(const Clip& clip) {
+    const gltf::Origin* origin = gltf::origin_of(clip.kept);
+    return origin != nullptr && (origin->further || origin->channels.contains(gltf::item_of(clip.kept).number));
+}
 
 bool is_loop(const Scene& scene, const Body& body, const Clip& clip) {
     namespace loop = tuning::loop;

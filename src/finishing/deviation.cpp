@@ -82,10 +82,9 @@ Deviation largest_deviation(const Scene& original, const Workpiece& work) {
     Deviation worst;
     Pose pose;
     for (Index clip = 0; clip < std::ssize(original.clips); ++clip) {
-        for (std::size_t i = 1; i <= moments && !work.layers[clip]; ++i) {
-            const float share = std::fmod(static_cast<float>(i) * std::numbers::phi_v<float>, 1.0F);
+        for (std::size_t i = 0; i < moments && !work.layers[clip]; ++i) {
             const auto surface = [&](const Scene& scene, const Clip& played) {
-                sample(scene, played, part_way(played, share), pose);
+                sample(scene, played, part_way(played, spread(i)), pose);
                 return posed(scene, pose).meshes;
             };
             const std::vector<Mesh> was = surface(before, original.clips[clip]);

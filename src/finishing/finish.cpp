@@ -1,12 +1,14 @@
-// The order of the steps, and what each engine wants. docs/engines.md gives the source of each rule.
+// The order of the steps, and what each engine wants. docs/reference/finishing.md gives the source of each rule.
 #include "finishing/axes.h"
 #include "finishing/deviation.h"
+#include "finishing/hierarchy.h"
 #include "finishing/human_bones.h"
+#include "finishing/rebinding.h"
+#include "finishing/standard_skeleton.h"
 #include "finishing/steps.h"
 #include "finishing/tuning.h"
 #include "formats/gltf/avatar.h"
 #include "platform/fail.h"
-#include "scene/keys.h"
 
 #include <sinew/clips.h>
 
@@ -25,20 +27,30 @@ void check_ranges(const FinishOptions& options) {
     check(options.height, 1e-6, 1e9, "a height");
     check(options.fps, 1, 240, "a frame rate");
     check(options.influences, 1, 8, "the influences of a vertex");
+    check(options.keep_joints, 1, 65536, "the number of joints to keep");
     check(options.max_texture, 1, 65536, "a texture's side");
 }
 
 /// The body, or one with no chains where the skeleton is past the limit of what can be read.
 template <typename Read>
-Body body_if_any(const Read& read) {
+const Body& body_if_any(const Read& read) {
+    static const Body no_body;
     try {
-        return read();
+        return *read();
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::limit) {
             throw;
         }
-        return {};
+        return no_body;
     }
+}
+
+/// The skeleton to conform to, with the nodes that the scene has for it now.
+std::optional<StandardSkeleton> wanted_skeleton(const Scene& scene, const FinishOptions& options) {
+    if (!options.standard_skeleton || !options.humanoid || !options.rest || !options.names) {
+        return std::nullopt;
+    }
+    return standard_skeleton(scene, *options.names, *options.rest);
 }
 
 /// The bones are settled first, so that every later step reads the same ones.
@@ -54,20 +66,22 @@ void finish_bones(Workpiece& work, const FinishOptions& options) {
     if (options.humanoid && options.mecanim) {
         gather_under_hips(work);
     }
-    if (options.drop_ends) {
-        drop_ends(work);
-    }
     if (options.even_scales && make_scales_even(work.scene)) {
         work.changed();
     }
 }
 
-void finish_skeleton(Workpiece& work, const FinishOptions& options) {
-    finish_bones(work, options);
+/// The steps that go by the body.
+void finish_body(Workpiece& work, const FinishOptions& options) {
     if (options.face_front) {
         face_front(work);
     }
-    if (options.rest) {
+    if (options.mark_loops && !work.scene.clips.empty()) {
+        mark_loops(work.scene, body_if_any([&] { return &work.body(); }), options.loops);
+    }
+    if (const auto skeleton = wanted_skeleton(work.scene, options); skeleton && rests_as(work.scene, *skeleton)) {
+        rebind(work.scene, default_pose(work.scene));
+    } else if (options.rest) {
         set_rest_pose(work, *options.rest);
     }
     if (options.height) {
@@ -79,30 +93,48 @@ void finish_skeleton(Workpiece& work, const FinishOptions& options) {
     if (options.root) {
         add_root(work, options.root_name);
     }
-    if ((options.rest || options.face_front) && gltf::vrm_extension(work.scene) == "VRM") {
+}
+
+void finish_nodes(Workpiece& work, const FinishOptions& options) {
+    if (options.drop_ends) {
+        drop_ends(work);
+    }
+    if (const auto skeleton = wanted_skeleton(work.scene, options)) {
+        conform(work, *skeleton);
+    } else if ((options.rest || options.face_front) && gltf::vrm_extension(work.scene) == "VRM") {
         drop_rotations(work.scene);
         work.changed();
     }
     if (options.names) {
-        rename_joints(work, *options.names);
+        rename_joints(work, *options.names, options.humanoid);
     }
 }
 
-/// A clip whose longest track went with its node gets one that holds a scale until then.
-void restore_duration(const Scene& scene, Clip& clip, const Clip& original) {
-    const float seconds = duration(original);
-    for (Index node = 0; duration(clip) < seconds && node < std::ssize(scene.nodes); ++node) {
-        const auto is_its_scale = [&](const Track& track) {
-            return track.node == node && track.property == Property::scale;
-        };
-        if (scene.nodes[node].skin == none && std::ranges::none_of(clip.tracks, is_its_scale)) {
-            Track& held = clip.tracks.emplace_back(Track{node, Property::scale});
-            if (start_time(original) < seconds) {
-                add_key(held, start_time(original), scene.nodes[node].local.scale);
-            }
-            add_key(held, seconds, scene.nodes[node].local.scale);
-        }
+void finish_clips(const Scene& original, Scene& scene, const FinishOptions& options) {
+    for (std::size_t clip = 0; clip < original.clips.size(); ++clip) {
+        restore_duration(scene, scene.clips[clip], start_time(original.clips[clip]), duration(original.clips[clip]));
     }
+    if (options.fps) {
+        set_frame_rate(scene, *options.fps);
+    }
+    if (const auto skeleton = wanted_skeleton(scene, options)) { // After that, so that they are exact on the frames.
+        key_driven_bones(scene, *skeleton);
+    }
+}
+
+/// Returns the largest share of its weight that a vertex gave up to the limit on influences.
+float finish_skins(Workpiece& work, const FinishOptions& options) {
+    if (options.merge) {
+        share_one_skin(work);
+    }
+    if (options.keep_joints) {
+        keep_joints(work, *options.keep_joints);
+    }
+    const float loss = options.influences ? limit_influences(work.scene, *options.influences) : 0.0F;
+    if (options.humanoid && options.mecanim) {
+        weigh_bare_bones(work.scene, options.influences.value_or(tuning::usual_influences));
+    }
+    return loss;
 }
 
 /// Measures what the steps that cannot be exact have cost, and warns where that may show.
@@ -111,6 +143,7 @@ float report_deviation(const Scene& original, Workpiece& work, const FinishOptio
     for (const auto& [applies, cause] : {std::pair{options.rest.has_value(), "a new bind pose"},
                                          {options.humanoid || options.root || options.even_scales, "a new hierarchy"},
                                          {options.fps.has_value(), "a new frame rate"},
+                                         {options.keep_joints.has_value(), "fewer joints"},
                                          {loss > 0, "fewer influences"}}) {
         if (applies) {
             causes.emplace_back(cause);
@@ -125,46 +158,52 @@ float report_deviation(const Scene& original, Workpiece& work, const FinishOptio
     return worst.metres;
 }
 
+JointNames names_for(Engine engine) {
+    if (engine == Engine::web) {
+        return JointNames::sinew;
+    }
+    return engine == Engine::unreal ? JointNames::unreal : JointNames::godot;
+}
+
 } // namespace
 } // namespace finishing
 
-FinishReport finish(Scene& scene, const FinishOptions& options) {
+FinishReport finish(Scene& scene, const FinishOptions& options, const Character* character) {
     finishing::check_ranges(options);
-    finishing::Workpiece work(scene);
+    const Character own(scene);
+    finishing::Workpiece work(character != nullptr && &character->scene() == &scene ? *character : own);
     FinishReport report;
-    finishing::finish_skeleton(work, options);
-    for (std::size_t clip = 0; clip < scene.clips.size(); ++clip) {
-        finishing::restore_duration(work.scene, work.scene.clips[clip], scene.clips[clip]);
+    finishing::finish_bones(work, options);
+    finishing::finish_body(work, options);
+    finishing::finish_nodes(work, options);
+    finishing::finish_clips(scene, work.scene, options);
+    report.largest_loss = finishing::finish_skins(work, options);
+    report.largest_shift = finishing::report_deviation(scene, work, options, report.largest_loss);
+    if (options.clips_only) {
+        append(work.warnings, remove_surface(work.scene));
+    } else if (options.merge) {
+        finishing::merge_meshes(work, options.max_texture);
     }
-    if (options.fps) {
+    if (options.fps) { // For the tracks that the last steps made.
         finishing::set_frame_rate(work.scene, *options.fps);
-    }
-    if (options.influences) {
-        report.largest_loss = limit_influences(work.scene, *options.influences);
-    }
-    if (options.humanoid && options.mecanim) {
-        finishing::weigh_bare_bones(work.scene, options.influences.value_or(finishing::tuning::usual_influences));
-    }
-    if (options.mark_loops && !scene.clips.empty()) {
-        finishing::mark_loops(work.scene, finishing::body_if_any([&] { return work.body(); }), options.loops);
     }
     if (options.max_texture) {
         finishing::shrink_textures(work.scene, *options.max_texture, work.warnings);
     }
-    report.largest_shift = finishing::report_deviation(scene, work, options, report.largest_loss);
     report.warnings = std::move(work.warnings);
     scene = std::move(work.scene);
     return report;
 }
 
-FinishOptions options_for(Engine engine, const Scene& scene) {
+FinishOptions options_for(Engine engine, const Character& character) {
+    const Scene& scene = character.scene();
     using finishing::tuning::usual_influences;
     const bool is_avatar = std::ranges::count(scene.nodes, "hips", &Node::role) > 0;
     if (engine == Engine::vrm && is_avatar) {
         return {};
     }
     if (engine == Engine::vrm) {
-        finishing::require_humanoid(finishing::read_character(scene), "a VRM avatar");
+        finishing::require_humanoid(finishing::stated_body(character), "a VRM avatar");
         return {.face_front = true,
                 .rest = RestPose::t,
                 .humanoid = true,
@@ -181,22 +220,26 @@ FinishOptions options_for(Engine engine, const Scene& scene) {
         options.influences = usual_influences;
     }
     const bool is_prop = scene.skins.empty() && !scene.meshes.empty();
-    const Body body = finishing::body_if_any([&] { return finishing::read_character(scene); });
+    const Body& body = finishing::body_if_any([&] { return &finishing::stated_body(character); });
     if (body.chains.empty() || (is_prop && !finishing::is_humanoid(body))) {
         return options;
     }
     // A root at the origin shows that the body was meant to stand there, or was found to by an earlier finishing.
     const Index root = finishing::own_root(scene, body);
-    const bool is_placed = root != none && scene.nodes[root].parent == none && scene.nodes[root].local == Transform();
+    const bool is_placed =
+        root != none && scene.nodes[root].parent == none && scene.nodes[root].local.translation == glm::vec3(0);
     options.centre = !finishing::stands_on_origin(body, is_placed ? finishing::tuning::place::placed_leeway : 1);
     options.root = true;
     options.drop_ends = true;
-    if (engine != Engine::web && finishing::is_humanoid(body)) {
+    // An avatar's colliders and constraints go by its own axes, and its readers share clips by its map of bones.
+    const bool keeps_axes = (engine == Engine::godot || engine == Engine::web) && !gltf::vrm_extension(scene).empty();
+    if (finishing::is_humanoid(body) && !(engine == Engine::web && keeps_axes)) {
         options.face_front = true;
         options.rest = engine == Engine::unreal ? RestPose::a : RestPose::t;
         options.humanoid = true;
-        options.names = engine == Engine::unreal ? JointNames::unreal : JointNames::godot;
+        options.names = finishing::names_for(engine);
         options.mecanim = engine == Engine::unity;
+        options.standard_skeleton = !keeps_axes;
     } else if (engine != Engine::web) {
         const bool is_unreals = engine == Engine::unreal && root != none && scene.nodes[root].name == "root";
         options.root_name = is_unreals ? "" : "Root";

@@ -12,36 +12,6 @@
 namespace sinew::finishing {
 namespace {
 
-/// Every key's time, and enough between them for straight lines to follow the tracks' product.
-std::vector<float> times_to_key(const std::vector<const Track*>& tracks) {
-    namespace keys = tuning::keys;
-    std::vector<float> keyed;
-    for (const Track* track : tracks) {
-        for (const float time : track->times) {
-            keyed.push_back(time);
-            if (track->interpolation == Interpolation::step && time > track->times.front()) {
-                keyed.push_back(std::max(time - keys::step_time, 0.0F));
-            }
-        }
-    }
-    std::ranges::sort(keyed);
-    std::vector<float> times;
-    for (const float time : keyed) {
-        const float last = times.empty() ? time : times.back();
-        if (!times.empty() && time - last < keys::same_time) {
-            times.back() = time;
-            continue;
-        }
-        static_cast<void>(frame_count(time, keys::filling_rate));
-        const std::size_t steps = time - last > keys::widest_gap ? frame_count(time - last, keys::filling_rate) : 1;
-        for (std::size_t step = 1; step < steps; ++step) {
-            times.push_back(glm::mix(last, time, static_cast<float>(step) / static_cast<float>(steps)));
-        }
-        times.push_back(time);
-    }
-    return times;
-}
-
 /// Keys one node under another, and halves each span over which a straight line would stray.
 class Keyer {
 public:
@@ -82,13 +52,6 @@ private:
     const Lineage& parent_;
     Transform last_;
 };
-
-Index lowest_above_both(const Scene& scene, Index a, Index b) {
-    while (a != none && !hangs_from(scene, b, a)) {
-        a = scene.nodes[a].parent;
-    }
-    return a;
-}
 
 bool same_value(const Track& track, std::size_t one, std::size_t other) {
     const std::size_t width = value_width(track);
@@ -214,6 +177,35 @@ std::size_t frame_count(float seconds, float rate) {
     return std::max<std::size_t>(std::lround(seconds * rate), 1);
 }
 
+std::vector<float> times_to_key(const std::vector<const Track*>& tracks) {
+    namespace keys = tuning::keys;
+    std::vector<float> keyed;
+    for (const Track* track : tracks) {
+        for (const float time : track->times) {
+            keyed.push_back(time);
+            if (track->interpolation == Interpolation::step && time > track->times.front()) {
+                keyed.push_back(std::max(time - keys::step_time, 0.0F));
+            }
+        }
+    }
+    std::ranges::sort(keyed);
+    std::vector<float> times;
+    for (const float time : keyed) {
+        const float last = times.empty() ? time : times.back();
+        if (!times.empty() && time - last < keys::same_time) {
+            times.back() = time;
+            continue;
+        }
+        static_cast<void>(frame_count(time, keys::filling_rate));
+        const std::size_t steps = time - last > keys::widest_gap ? frame_count(time - last, keys::filling_rate) : 1;
+        for (std::size_t step = 1; step < steps; ++step) {
+            times.push_back(glm::mix(last, time, static_cast<float>(step) / static_cast<float>(steps)));
+        }
+        times.push_back(time);
+    }
+    return times;
+}
+
 std::vector<Track> tracks_under(Index node, const Lineage& path, const Lineage& parent) {
     std::vector<const Track*> sources = path.tracks();
     std::ranges::copy(parent.tracks(), std::back_inserter(sources));
@@ -237,6 +229,21 @@ void replace_tracks(const Scene& scene, Clip& clip, Index node, std::vector<Trac
     std::erase_if(clip.tracks,
                   [&](const Track& track) { return track.node == node && track.property != Property::morph_weights; });
     std::ranges::move(own.tracks, std::back_inserter(clip.tracks));
+}
+
+void restore_duration(const Scene& scene, Clip& clip, float start, float seconds) {
+    for (Index node = 0; duration(clip) < seconds && node < std::ssize(scene.nodes); ++node) {
+        const auto is_its_scale = [&](const Track& track) {
+            return track.node == node && track.property == Property::scale;
+        };
+        if (scene.nodes[node].skin == none && std::ranges::none_of(clip.tracks, is_its_scale)) {
+            Track& held = clip.tracks.emplace_back(Track{node, Property::scale});
+            if (start < seconds) {
+                add_key(held, start, scene.nodes[node].local.scale);
+            }
+            add_key(held, seconds, scene.nodes[node].local.scale);
+        }
+    }
 }
 
 void rehang(Scene& scene, std::span<const Index> parents) {
@@ -343,6 +350,31 @@ bool hangs_from(const Scene& scene, Index node, Index top) {
         node = scene.nodes[node].parent;
     }
     return node == top;
+}
+
+Index lowest_above_both(const Scene& scene, Index a, Index b) {
+    while (a != none && !hangs_from(scene, b, a)) {
+        a = scene.nodes[a].parent;
+    }
+    return a;
+}
+
+std::vector<Index> nodes_between(const Scene& scene, Index top, Index bottom) {
+    std::vector<Index> between;
+    if (top != none && bottom != none && top != bottom && hangs_from(scene, bottom, top)) {
+        for (Index node = scene.nodes[bottom].parent; node != top; node = scene.nodes[node].parent) {
+            between.push_back(node);
+        }
+    }
+    std::reverse(between.begin(), between.end());
+    return between;
+}
+
+Pose without_scales_above(const Scene& scene, Pose pose, Index node) {
+    for (node = scene.nodes[node].parent; node != none; node = scene.nodes[node].parent) {
+        pose.locals[node].scale = glm::vec3(1);
+    }
+    return pose;
 }
 
 bool same_matrix(const glm::mat4& a, const glm::mat4& b, float size) {

@@ -1,7 +1,11 @@
 // Changing which node hangs from which, while every node stays where each clip has it.
 #pragma once
 
+#include <sinew/animation.h>
 #include <sinew/clips.h>
+
+#include <cmath>
+#include <numbers>
 
 namespace sinew::finishing {
 
@@ -39,11 +43,22 @@ private:
     return glm::mix(start_time(clip), duration(clip), share);
 }
 
+/// The `i`th of a row of shares from 0 to 1, any number of which are evenly spread.
+[[nodiscard]] inline float spread(std::size_t i) {
+    return std::fmod(static_cast<float>(i + 1) * std::numbers::phi_v<float>, 1.0F);
+}
+
+/// Every key's time, and enough between them for straight lines to follow the tracks' product. Throws `limit`.
+[[nodiscard]] std::vector<float> times_to_key(const std::vector<const Track*>& tracks);
+
 /// The tracks that take `node` along `path` while its parent goes along `parent`. Throws `limit`.
 [[nodiscard]] std::vector<Track> tracks_under(Index node, const Lineage& path, const Lineage& parent);
 
 /// Puts `tracks`, without their needless keys, in the place of those that move `node`.
 void replace_tracks(const Scene& scene, Clip& clip, Index node, std::vector<Track> tracks);
+
+/// A clip whose longest track went with its node gets one that holds a scale from `start` until `seconds`.
+void restore_duration(const Scene& scene, Clip& clip, float start, float seconds);
 
 /// Gives each node its entry of `parents`. Call `arrange` before anything that needs parents to come first.
 void rehang(Scene& scene, std::span<const Index> parents);
@@ -66,6 +81,14 @@ void carry(Track& track, const Transform& change);
 
 /// Whether `node` is `top` or lies below it.
 [[nodiscard]] bool hangs_from(const Scene& scene, Index node, Index top);
+
+[[nodiscard]] Index lowest_above_both(const Scene& scene, Index a, Index b);
+
+/// From the top down, without either. Empty unless `bottom` lies below `top`.
+[[nodiscard]] std::vector<Index> nodes_between(const Scene& scene, Index top, Index bottom);
+
+/// `pose` with a scale of 1 on each node above that one.
+[[nodiscard]] Pose without_scales_above(const Scene& scene, Pose pose, Index node);
 
 /// Whether they differ by no more than would show on a body of that size.
 [[nodiscard]] bool same_matrix(const glm::mat4& a, const glm::mat4& b, float size);

@@ -9,6 +9,7 @@
 #include "finishing/tuning.h"
 #include "formats/gltf/avatar.h"
 #include "platform/fail.h"
+#include "platform/unicode.h"
 
 #include <sinew/animation.h>
 
@@ -152,6 +153,24 @@ bool stands_as_named(const Scene& scene, const std::vector<HumanBone>& bones) {
                      : glm::determinant(glm::mat3(to_matrix(model[bones.front().node]))) > 0);
 }
 
+/// Mixamo and Unreal number each joint of the back. Of those that carry the arms, the middle and the last one count.
+void find_numbered_back(const Scene& scene, const NodesByName& nodes, JointNames family,
+                        std::vector<HumanBone>& bones) {
+    std::vector<Index> back{node_of(bones, "spine")};
+    for (auto next = nodes.find(numbered_name("Spine", 1, family));
+         next != nodes.end() && hangs_from(scene, next->second, back.back()) &&
+         hangs_from(scene, node_of(bones, "leftUpperArm"), next->second);
+         next = nodes.find(numbered_name("Spine", back.size(), family))) {
+        back.push_back(next->second);
+    }
+    if (back.size() > 1) {
+        std::ranges::find(bones, "chest", &HumanBone::vrm)->node = back[back.size() / 2];
+    }
+    if (back.size() > 2) {
+        std::ranges::find(bones, "upperChest", &HumanBone::vrm)->node = back.back();
+    }
+}
+
 /// Gives the bones the nodes with their names in `family`. Returns whether all that are required are there, in order.
 bool find_by_names(const Scene& scene, const NodesByName& nodes, JointNames family, std::vector<HumanBone>& bones) {
     const bool counts_back = family == JointNames::mixamo || family == JointNames::unreal;
@@ -164,35 +183,27 @@ bool find_by_names(const Scene& scene, const NodesByName& nodes, JointNames fami
         const bool is_stray = bone.need == Need::optional && bone.mixamo.find("Hand") != std::string::npos &&
                               node_of(bones, bone.parent) == none;
         bone.node = fits && !is_stray ? named->second : none;
-        if (bone.node == none && bone.need == Need::required) {
+        // Many rigs have some of Sinew's names with another meaning, so these count only where all are there.
+        const bool is_needed = bone.need == Need::required || (family == JointNames::sinew && bone.parent != "head");
+        if (bone.node == none && is_needed) {
             return false;
         }
+    }
+    if (counts_back) {
+        find_numbered_back(scene, nodes, family, bones);
     }
     return stands_as_named(scene, bones);
 }
 
-/// Every bone, with the node that has its role or, in a scene without roles, its name in one family.
-std::vector<HumanBone> stated_bones(const Scene& scene) {
-    static const std::vector<HumanBone> table = bone_table();
-    const bool has_roles = std::ranges::count(scene.nodes, "hips", &Node::role) > 0;
-    NodesByName nodes;
-    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
-        nodes.try_emplace(has_roles ? scene.nodes[node].role : scene.nodes[node].name, node);
-    }
-    std::vector<HumanBone> bones = table;
-    if (has_roles) {
-        for (HumanBone& bone : bones) {
-            bone.node = nodes.contains(bone.vrm) ? nodes[bone.vrm] : none;
+std::vector<std::pair<std::string, Index>> roles_to_read_by(const Scene& scene) {
+    std::vector<std::pair<std::string, Index>> roles;
+    for (const HumanBone& bone : stated_bones(scene)) {
+        if (bone.node != none && bone.parent != "head") {
+            const bool is_chest = bone.vrm == "chest" || bone.vrm == "upperChest"; // The later one counts.
+            roles.emplace_back(is_chest ? "Chest" : bone.mixamo, bone.node);
         }
-        return bones;
     }
-    for (const JointNames family : {JointNames::godot, JointNames::vrm, JointNames::unreal, JointNames::mixamo}) {
-        if (find_by_names(scene, nodes, family, bones)) {
-            return bones;
-        }
-        bones = table;
-    }
-    return bones;
+    return roles;
 }
 
 /// A weightless node that an earlier finishing added as this bone, which reading takes for a helper.
@@ -214,20 +225,55 @@ std::string bone_name(const HumanBone& bone, JointNames family) {
     case JointNames::mixamo: return std::string(mixamo_prefix) + bone.mixamo;
     case JointNames::unreal: return bone.unreal;
     case JointNames::godot: return static_cast<char>(std::toupper(bone.vrm[0])) + bone.vrm.substr(1);
+    case JointNames::sinew: return bone.mixamo;
     case JointNames::vrm: break;
     }
     return bone.vrm;
 }
 
-Body read_character(const Scene& scene, std::span<const Affine> model) {
-    Reading reading{.model = model};
-    for (const HumanBone& bone : stated_bones(scene)) {
-        if (bone.node != none && bone.parent != "head") {
-            const bool is_chest = bone.vrm == "chest" || bone.vrm == "upperChest"; // The later one counts.
-            reading.roles.emplace_back(is_chest ? "Chest" : bone.mixamo, bone.node);
-        }
+std::string numbered_name(std::string_view part, std::size_t number, JointNames family) {
+    if (family == JointNames::unreal) {
+        return fmt::format("{}_{:02}", lower_case(std::string(part)), number + 1);
     }
-    return read_body(scene, reading);
+    return fmt::format("{}{}{}", mixamo_prefix, part, number == 0 ? "" : std::to_string(number));
+}
+
+std::vector<HumanBone> stated_bones(const Scene& scene) {
+    static const std::vector<HumanBone> table = bone_table();
+    const bool has_roles = std::ranges::count(scene.nodes, "hips", &Node::role) > 0;
+    NodesByName nodes;
+    for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
+        nodes.try_emplace(has_roles ? scene.nodes[node].role : scene.nodes[node].name, node);
+    }
+    std::vector<HumanBone> bones = table;
+    if (has_roles) {
+        for (HumanBone& bone : bones) {
+            bone.node = nodes.contains(bone.vrm) ? nodes[bone.vrm] : none;
+        }
+        return bones;
+    }
+    for (const JointNames family :
+         {JointNames::godot, JointNames::vrm, JointNames::unreal, JointNames::mixamo, JointNames::sinew}) {
+        if (find_by_names(scene, nodes, family, bones)) {
+            return bones;
+        }
+        bones = table;
+    }
+    return bones;
+}
+
+Body read_character(const Scene& scene, std::span<const Affine> model) {
+    return read_body(scene, {.model = model, .roles = roles_to_read_by(scene)});
+}
+
+const Body& stated_body(const Character& character) {
+    struct Stated {
+        std::optional<Body> body; ///< None where the scene states nothing.
+    };
+    const Stated& stated = character.cached(+[](const Character& of) {
+        return roles_to_read_by(of.scene()).empty() ? Stated{} : Stated{read_character(of.scene())};
+    });
+    return stated.body ? *stated.body : character.body();
 }
 
 bool trails_its_legs(const Body& body) {

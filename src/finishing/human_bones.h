@@ -23,9 +23,18 @@ inline constexpr std::string_view mixamo_prefix = "mixamorig:";
 
 [[nodiscard]] std::string bone_name(const HumanBone& bone, JointNames family);
 
+/// Mixamo's or Unreal's name for a joint of the "Spine" or the "Neck", counted from 0.
+[[nodiscard]] std::string numbered_name(std::string_view part, std::size_t number, JointNames family);
+
+/// Every bone, with the node that has its role or, in a scene without roles, its name in one family.
+[[nodiscard]] std::vector<HumanBone> stated_bones(const Scene& scene);
+
 /// As `read_body`, in the pose `model` if it is given. A skeleton with an engine's names is read by them, so that a
 /// finished one is read as it was written.
 [[nodiscard]] Body read_character(const Scene& scene, std::span<const Affine> model = {});
+
+/// As `read_character`, and only once for each character.
+[[nodiscard]] const Body& stated_body(const Character& character);
 
 /// Whether it lies in its file with its tail well beyond its feet: an animal that flies or swims, and no person who
 /// lies.

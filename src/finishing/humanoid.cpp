@@ -35,7 +35,7 @@ public:
         scene_.nodes.push_back({.name = NameBook(scene_).claim(bone.mixamo), .parent = parent, .local = {offset}});
         std::vector<bool> neighbours(scene_.nodes.size(), false);
         neighbours[bones_.front().node] = neighbours[parent] = true;
-        join_skins(scene_, bone.node, neighbours);
+        join_skins(scene_, std::array{bone.node}, neighbours);
     }
 
 private:
@@ -155,8 +155,11 @@ void complete_humanoid(Workpiece& work) {
         warn(work.warnings, WarningKind::guessed, "engines look for bones that it lacked, so these were added: {}",
              fmt::join(added, ", "));
     }
-    rehang(scene, parents_in_order(scene, bones));
-    work.arrange();
+    if (const std::vector<Index> parents = parents_in_order(scene, bones);
+        !added.empty() || parents != parents_of(scene)) {
+        rehang(scene, parents);
+        work.arrange();
+    }
 }
 
 void gather_under_hips(Workpiece& work) {
@@ -188,7 +191,7 @@ void gather_under_hips(Workpiece& work) {
 void weigh_bare_bones(Scene& scene, int influences) {
     const std::vector<bool> has_surface = nodes_with_surface(scene);
     const std::vector<Index> skins = skins_of_meshes(scene);
-    for (const HumanBone& bone : human_bones(scene, {})) {
+    for (const HumanBone& bone : stated_bones(scene)) {
         if (bone.need != Need::required || bone.node == none || has_surface[bone.node]) {
             continue;
         }

@@ -1,6 +1,7 @@
 // Joints' names: an engine's own, and those that only mark an end.
 #include "finishing/names.h"
 
+#include "finishing/hierarchy.h"
 #include "finishing/human_bones.h"
 #include "finishing/skins.h"
 #include "finishing/steps.h"
@@ -15,36 +16,17 @@
 namespace sinew::finishing {
 namespace {
 
-/// Whether the node is named as the end of a part of the body, or of its parent. "SwordTip" on a hand is a socket.
-bool is_named_as_end(const Scene& scene, const Node& node) {
-    const JointName meaning = read_joint_name(node.name);
-    if (!meaning.end || node.parent == none || node.mesh != none || !node.role.empty()) {
-        return false;
-    }
-    std::vector<std::string> known = words_of(scene.nodes[node.parent].name);
-    known.emplace_back("top");
-    const auto adds_nothing = [&](const std::string& word) {
-        const JointName own = read_joint_name(word);
-        return std::ranges::count(known, word) > 0 || own.end || own.side != BodySide::middle ||
-               (own.part != Part::unknown && own.part < Part::loose);
-    };
-    return std::ranges::all_of(words_of(node.name.substr(node.name.find_last_of(":|") + 1)), adds_nothing);
-}
-
 /// Mixamo and Unreal count every joint of the back and of the neck.
-void count_joints(const Body& body, Index first, Index last, JointNames family, NewNames& names) {
-    const Skeleton& skeleton = body.skeleton;
-    if (first == none || last == none || body.chains.empty()) {
+void count_joints(const Scene& scene, std::string_view part, Index first, Index last, JointNames family,
+                  NewNames& names) {
+    if (first == none || last == none || first == last || !hangs_from(scene, last, first)) {
         return;
     }
-    const bool is_neck = skeleton.joint_of_node[last] != none && body.chain_of[skeleton.joint_of_node[last]] != 0;
-    int number = 0;
-    for (const Index joint : path(skeleton, skeleton.joint_of_node[first], skeleton.joint_of_node[last])) {
-        names[skeleton[joint].node] = family == JointNames::unreal
-                                          ? fmt::format("{}_{:02}", is_neck ? "neck" : "spine", number + 1)
-                                          : fmt::format("{}{}{}", mixamo_prefix, is_neck ? "Neck" : "Spine",
-                                                        number == 0 ? "" : std::to_string(number));
-        ++number;
+    std::vector<Index> nodes = nodes_between(scene, first, last);
+    nodes.insert(nodes.begin(), first);
+    nodes.push_back(last);
+    for (std::size_t number = 0; number < nodes.size(); ++number) {
+        names[nodes[number]] = numbered_name(part, number, family);
     }
 }
 
@@ -60,15 +42,18 @@ std::string end_name(const std::string& bone, JointNames family) {
                      : bone + (bone.ends_with("Head") ? "Top_End" : "_End");
 }
 
-NewNames new_names(const Scene& scene, const Body& body, JointNames family) {
-    const std::vector<HumanBone> bones = human_bones(scene, body);
+Index root_to_name(const Scene& scene, const Body& body) {
+    const Index root = body.chains.empty() ? none : own_root(scene, body);
+    return root == none && body.ground != none ? body.skeleton[body.ground].node : root;
+}
+
+NewNames new_names(const Scene& scene, const std::vector<HumanBone>& bones, Index root, JointNames family) {
     NewNames names;
     if (family == JointNames::mixamo || family == JointNames::unreal) {
-        const Index upper_chest = node_of(bones, "upperChest");
-        const Chain* neck = body.find(ChainKind::neck);
-        count_joints(body, node_of(bones, "spine"), upper_chest, family, names);
-        count_joints(body, node_of(bones, "neck"), neck != nullptr ? body.skeleton[neck->joints.back()].node : none,
-                     family, names);
+        const Index head = node_of(bones, "head");
+        count_joints(scene, "Spine", node_of(bones, "spine"), node_of(bones, "upperChest"), family, names);
+        count_joints(scene, "Neck", node_of(bones, "neck"), head == none ? none : scene.nodes[head].parent, family,
+                     names);
     }
     for (const HumanBone& bone : bones) {
         if (bone.node != none) {
@@ -81,10 +66,8 @@ NewNames new_names(const Scene& scene, const Body& body, JointNames family) {
             names.try_emplace(node, end_name(bone->second, family));
         }
     }
-    Index root = body.chains.empty() ? none : own_root(scene, body);
-    root = root == none && body.ground != none ? body.skeleton[body.ground].node : root;
     if (root != none && family != JointNames::mixamo) {
-        names.try_emplace(root, family == JointNames::godot ? "Root" : "root");
+        names.try_emplace(root, family == JointNames::godot || family == JointNames::sinew ? "Root" : "root");
     }
     return names;
 }
@@ -114,6 +97,21 @@ std::string NameBook::claim(const std::string& wanted) {
     return name;
 }
 
+bool is_named_as_end(const Scene& scene, const Node& node) {
+    const JointName meaning = read_joint_name(node.name);
+    if (!meaning.end || node.parent == none || node.mesh != none || !node.role.empty()) {
+        return false;
+    }
+    std::vector<std::string> known = words_of(scene.nodes[node.parent].name);
+    known.emplace_back("top");
+    const auto adds_nothing = [&](const std::string& word) {
+        const JointName own = read_joint_name(word);
+        return std::ranges::count(known, word) > 0 || own.end || own.side != BodySide::middle ||
+               (own.part != Part::unknown && own.part < Part::loose);
+    };
+    return std::ranges::all_of(words_of(node.name.substr(node.name.find_last_of(":|") + 1)), adds_nothing);
+}
+
 void give_names(Scene& scene, const NewNames& names) {
     NameBook given;
     for (const auto& [node, name] : names) {
@@ -127,9 +125,10 @@ void give_names(Scene& scene, const NewNames& names) {
     }
 }
 
-void rename_joints(Workpiece& work, JointNames names) {
-    give_names(work.scene, new_names(work.scene, work.body(), names));
-    work.changed();
+void rename_joints(Workpiece& work, JointNames names, bool has_roles) {
+    const std::vector<HumanBone> bones = has_roles ? stated_bones(work.scene) : human_bones(work.scene, work.body());
+    const Index root = work.root != none ? work.root : root_to_name(work.scene, work.body());
+    give_names(work.scene, new_names(work.scene, bones, root, names));
 }
 
 void drop_ends(Workpiece& work) {

@@ -24,6 +24,9 @@ private:
     std::unordered_map<std::string, int> last_numbers_; ///< By each name that is taken, in lower case.
 };
 
+/// Whether the node is named as the end of a part of the body, or of its parent. "SwordTip" on a hand is a socket.
+[[nodiscard]] bool is_named_as_end(const Scene& scene, const Node& node);
+
 using NewNames = std::map<Index, std::string>;
 
 /// Engines find a joint by its name, so any other node that has one of the new names gets a number.

@@ -27,8 +27,7 @@ void move_scene(Workpiece& work, const glm::quat& turn, const glm::vec3& offset)
         }
     }
     move_bind_pose(scene, to_matrix(Transform{offset, turn}));
-    work.placing = to_matrix(Transform{offset, turn}) * work.placing;
-    work.changed();
+    work.placed({offset, turn});
 }
 
 /// A character that was slid aside after it was bound takes its bind pose along.
@@ -106,8 +105,7 @@ void set_height(Workpiece& work, float height) {
     }
     if (std::abs(factor - 1) > tuning::keys::rounding) {
         rescale(work.scene, factor);
-        work.placing = to_matrix(Transform{.scale = glm::vec3(factor)}) * work.placing;
-        work.changed();
+        work.placed({.scale = glm::vec3(factor)});
     }
 }
 

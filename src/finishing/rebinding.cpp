@@ -139,8 +139,7 @@ std::vector<WeighedPose> poses_to_keep(const Scene& scene, const Pose& wanted) {
                                    {old_weight, local_to_model(scene, with_hidden_shown(scene, pose))}};
     for (int i = 0; !scene.clips.empty() && i < rest::clip_poses; ++i) {
         const Clip& clip = scene.clips[i * scene.clips.size() / rest::clip_poses];
-        const float share = std::fmod(static_cast<float>(i + 1) * std::numbers::phi_v<float>, 1.0F);
-        sample(scene, clip, part_way(clip, share), pose);
+        sample(scene, clip, part_way(clip, spread(i)), pose);
         poses.push_back({rest::clips_weight / rest::clip_poses, local_to_model(scene, pose)});
     }
     return poses;

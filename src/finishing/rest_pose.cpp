@@ -142,13 +142,18 @@ private:
         }
     }
 
+    /// One that was only added for an engine says nothing of how the hand lies.
+    [[nodiscard]] bool is_real_finger(const Chain& finger, Index wrist) const {
+        return within(body_.skeleton, finger.joints[0], wrist) &&
+               (!body_.skeleton.has_flesh || area_below(body_.skeleton, finger.joints[0]) > 0);
+    }
+
     /// Lays the hand `along` the arm with its index finger in front, and its thumb half-way to the front.
     void open_hand(const Chain& arm, const glm::vec3& along) {
         const Index wrist = arm.limb.end;
         std::vector<const Chain*> fingers = body_.all(ChainKind::finger);
-        std::erase_if(fingers, [&](const Chain* finger) {
-            return finger->rank == 0 || !within(body_.skeleton, finger->joints[0], wrist);
-        });
+        std::erase_if(fingers,
+                      [&](const Chain* finger) { return finger->rank == 0 || !is_real_finger(*finger, wrist); });
         if (fingers.empty()) {
             return;
         }
@@ -258,15 +263,17 @@ void set_rest_pose(Workpiece& work, RestPose pose) {
         work.layers[clip] = is_face_layer(scene, scene.clips[clip], head);
     }
     for (int pass = 1; moved && pass < tuning::rest::passes; ++pass) {
-        const Body body = read_character(scene, local_to_model(scene, default_pose(scene)));
-        moved = is_humanoid(body) && pose_nodes(scene, body, pose);
+        work.set_body(read_character(scene, local_to_model(scene, default_pose(scene))));
+        moved = is_humanoid(work.body()) && pose_nodes(scene, work.body(), pose);
     }
     const Pose rest = default_pose(scene);
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         scene.nodes[node].local = old_pose.locals[node];
     }
     rebind(scene, rest, work.layers);
-    work.changed();
+    if (moved) {
+        work.changed();
+    }
 }
 
 } // namespace sinew::finishing

@@ -195,11 +195,11 @@ Index root_node(Scene& scene, const Body& body, Index own, const std::vector<boo
     }
     std::vector<bool> neighbours = joints;
     neighbours.resize(scene.nodes.size(), false);
-    join_skins(scene, root, neighbours);
+    join_skins(scene, std::array{root}, neighbours);
     const std::vector<Index> skinned = joint_nodes(scene);
     for (Index node = body.skeleton[body.root].node; node != none; node = scene.nodes[node].parent) {
         if (joints[node] && !std::ranges::binary_search(skinned, node) && !scene.skins.empty()) {
-            join_skins(scene, node, neighbours);
+            join_skins(scene, std::array{node}, neighbours);
         }
     }
     return root;
@@ -294,6 +294,7 @@ void add_root(Workpiece& work, const std::string& name) {
     if (!name.empty()) {
         give_names(scene, {{root, name}});
     }
+    work.root = root;
     work.arrange(emptied);
 }
 

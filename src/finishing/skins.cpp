@@ -1,6 +1,7 @@
 #include "finishing/skins.h"
 
 #include "scene/influences.h"
+#include "scene/kept_file.h"
 
 #include <sinew/animation.h>
 
@@ -10,21 +11,6 @@
 #include <map>
 
 namespace sinew::finishing {
-namespace {
-
-void renumber_influences(Mesh& mesh, const std::vector<std::uint16_t>& places) {
-    for (Primitive& primitive : mesh.primitives) {
-        for (std::vector<Influences>* set : {&primitive.influences, &primitive.extra_influences}) {
-            for (Influences& four : *set) {
-                for (std::uint16_t& joint : four.joints) {
-                    joint = places[joint];
-                }
-            }
-        }
-    }
-}
-
-} // namespace
 
 bool invertible(const glm::mat4& matrix) {
     return std::abs(glm::determinant(glm::dmat3(glm::mat3(matrix)))) > 1e-24;
@@ -54,15 +40,32 @@ std::vector<Index> skins_of_meshes(Scene& scene) {
     return skins;
 }
 
-void join_skins(Scene& scene, Index node, const std::vector<bool>& neighbours) {
+void join_skins(Scene& scene, std::span<const Index> nodes, const std::vector<bool>& neighbours) {
     const std::vector<Affine> bound = local_to_model(scene, bind_pose(scene));
     for (Skin& skin : scene.skins) {
         const auto beside = std::ranges::find_if(skin.joints, [&](Index joint) -> bool { return neighbours[joint]; });
-        if (beside != skin.joints.end() && std::ranges::count(skin.joints, node) == 0) {
-            // A skin may be stored in a space of its own.
-            const glm::mat4 space = to_matrix(bound[*beside]) * skin.inverse_binds[beside - skin.joints.begin()];
-            skin.joints.push_back(node);
-            skin.inverse_binds.push_back(undone(to_matrix(bound[node])) * space);
+        if (beside == skin.joints.end()) {
+            continue;
+        }
+        // A skin may be stored in a space of its own.
+        const glm::mat4 space = to_matrix(bound[*beside]) * skin.inverse_binds[beside - skin.joints.begin()];
+        for (const Index node : nodes) {
+            if (std::ranges::count(skin.joints, node) == 0) {
+                skin.joints.push_back(node);
+                skin.inverse_binds.push_back(undone(to_matrix(bound[node])) * space);
+            }
+        }
+    }
+}
+
+void renumber_influences(Mesh& mesh, const std::vector<std::uint16_t>& places) {
+    for (Primitive& primitive : mesh.primitives) {
+        for (std::vector<Influences>* set : {&primitive.influences, &primitive.extra_influences}) {
+            for (Influences& four : *set) {
+                for (std::uint16_t& joint : four.joints) {
+                    joint = places[joint];
+                }
+            }
         }
     }
 }
@@ -95,6 +98,32 @@ void leave_skins(Scene& scene, std::vector<bool>& dropped) {
             }
         }
     }
+}
+
+std::vector<bool> take_meshes_from(Scene& scene, const std::vector<bool>& marked) {
+    std::vector<bool> needed(marked.size(), false);
+    for (const Skin& skin : scene.skins) {
+        std::ranges::for_each(skin.joints, [&](Index joint) { needed[joint] = true; });
+    }
+    for (Clip& clip : scene.clips) {
+        std::erase_if(clip.tracks, [&](const Track& track) {
+            return marked[track.node] && track.property == Property::morph_weights;
+        });
+        std::ranges::for_each(clip.tracks, [&](const Track& track) { needed[track.node] = true; });
+    }
+    std::vector<bool> idle(marked.size(), false);
+    for (std::size_t i = marked.size(); i-- > 0;) {
+        Node& node = scene.nodes[i];
+        idle[i] = marked[i] && node.mesh != none && !needed[i] && node.role.empty() && kept_text(node.kept).empty();
+        if (marked[i]) {
+            node.mesh = node.skin = none;
+            node.morph_weights.clear();
+        }
+        if (!idle[i] && node.parent != none) {
+            needed[node.parent] = true;
+        }
+    }
+    return idle;
 }
 
 std::vector<bool> nodes_with_surface(const Scene& scene) {

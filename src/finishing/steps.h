@@ -19,6 +19,9 @@ namespace sinew::finishing {
 /// A blow also ends as it began. What tells a loop from it is the name, or motion that flows through the seam.
 [[nodiscard]] bool is_loop(const Scene& scene, const Body& body, const Clip& clip);
 
+/// Whether the clip's file has channels for it that the scene does not hold, and whose keys cannot be moved.
+[[nodiscard]] bool has_kept_channels(const Clip& clip);
+
 /// Adds the bones that are missing, hangs each bone from the one before, and sets the roles.
 void complete_humanoid(Workpiece& work);
 
@@ -33,9 +36,20 @@ void set_rest_pose(Workpiece& work, RestPose pose);
 void set_height(Workpiece& work, float height);
 void centre_on_origin(Workpiece& work);
 void add_root(Workpiece& work, const std::string& name);
-void rename_joints(Workpiece& work, JointNames names);
+/// `has_roles` says that `complete_humanoid` has run.
+void rename_joints(Workpiece& work, JointNames names, bool has_roles);
 void set_frame_rate(Scene& scene, float fps);
 void mark_loops(Scene& scene, const Body& body, std::span<const std::string> known);
+
+/// In the format of `original`. A lossy file stays one, or a smaller picture could be the larger file.
+[[nodiscard]] std::vector<std::uint8_t> encoded_like(std::span<const std::uint8_t> original, const Picture& picture);
 void shrink_textures(Scene& scene, int pixels, Warnings& warnings);
+
+/// Takes joints out of the skins until `count` are left, and gives each one's weights to the joint above it.
+void keep_joints(Workpiece& work, int count);
+
+/// The two halves of merging. The first gives all the meshes one skin, and leaves their vertices in their order.
+void share_one_skin(Workpiece& work);
+void merge_meshes(Workpiece& work, std::optional<int> max_texture);
 
 } // namespace sinew::finishing

@@ -36,17 +36,22 @@ Picture shrunk(const Scene& scene, Index image, const Picture& picture, int pixe
     return out;
 }
 
-/// A lossy file stays one, or the smaller picture could be the larger file.
+} // namespace
+
 std::vector<std::uint8_t> encoded_like(std::span<const std::uint8_t> original, const Picture& picture) {
     std::vector<std::uint8_t> bytes;
-    if (is_jpeg(original)) {
+    bool is_opaque = true;
+    for (std::size_t alpha = 3; alpha < picture.rgba.size(); alpha += 4) {
+        is_opaque = is_opaque && picture.rgba[alpha] == 255;
+    }
+    if (is_jpeg(original) && is_opaque) {
         const auto append = [](void* to, void* data, int size) {
             auto& out = *static_cast<std::vector<std::uint8_t>*>(to);
             out.insert(out.end(), static_cast<std::uint8_t*>(data), static_cast<std::uint8_t*>(data) + size);
         };
         stbi_write_jpg_to_func(append, &bytes, picture.width, picture.height, 4, picture.rgba.data(),
                                tuning::lossy_quality);
-    } else if (WebPGetInfo(original.data(), original.size(), nullptr, nullptr) != 0) {
+    } else if (!original.empty() && WebPGetInfo(original.data(), original.size(), nullptr, nullptr) != 0) {
         std::uint8_t* data = nullptr;
         const std::size_t size = WebPEncodeRGBA(picture.rgba.data(), picture.width, picture.height, 4 * picture.width,
                                                 tuning::lossy_quality, &data);
@@ -55,8 +60,6 @@ std::vector<std::uint8_t> encoded_like(std::span<const std::uint8_t> original, c
     }
     return bytes.empty() ? encode_png(picture) : bytes;
 }
-
-} // namespace
 
 void shrink_textures(Scene& scene, int pixels, Warnings& warnings) {
     for (Index index = 0; index < std::ssize(scene.images); ++index) {

@@ -35,6 +35,8 @@ inline constexpr float least_flesh = 0.02F;         ///< Of its limb's: a joint 
 inline constexpr int passes = 8;                    ///< The most times that a body is posed and read again.
 inline constexpr float hidden_scale = 5e-4F;        ///< A smaller scale hides what it carries.
 inline constexpr float least_palm = 0.05F;          ///< Of the hand's length: knuckles that lie closer show no plane.
+inline constexpr float same_axes = 0.5F * degree;   ///< A bone so near a standard skeleton's axes has them,
+inline constexpr float same_arm = 20 * degree;      ///< unless its arm is further than this from that rest pose.
 /// Where a vertex lies in the new bind pose is a compromise between poses. The new pose weighs 1.
 inline constexpr float old_pose_weight = 1;
 inline constexpr float clips_weight = 2;
@@ -61,9 +63,37 @@ inline constexpr float path_rate = 30; ///< Keys a second of a root's path, wher
 namespace missing {
 inline constexpr float spine = 0.15F;
 inline constexpr float head = 0.7F;
-inline constexpr float short_bone = 0.25F;   ///< Of the way between its neighbours, for a neck or a collar bone.
-inline constexpr float token_weight = 5e-3F; ///< On one vertex. Unity's importer drops weights under 0.001.
+inline constexpr float short_bone = 0.25F;        ///< Of the way between its neighbours, for a neck or a collar bone.
+inline constexpr float token_weight = 5e-3F;      ///< On one vertex. Unity's importer drops weights under 0.001.
+inline constexpr glm::vec3 toes(0, -0.12F, 0.3F); ///< From the ankle, in lengths of the shin.
+inline constexpr float palm = 0.35F;              ///< From the wrist to the knuckles, of the forearm.
+inline constexpr float phalanx = 0.35F;           ///< Of the palm.
+inline constexpr float knuckle_gap = 0.22F;       ///< Of the palm.
+inline constexpr float metacarpal = 0.35F;        ///< Of the way from the wrist to its knuckle, as on the mannequin.
 } // namespace missing
+
+/// Judging which joints matter least.
+namespace folding {
+inline constexpr std::size_t poses = 64; ///< Spread over all the clips.
+/// Any joint is taken to bend so far, since clips from another file may move what this one's leave still.
+inline constexpr float least_bend = 10 * degree;
+} // namespace folding
+
+namespace atlas {
+inline constexpr int side = 4096;      ///< Pixels. WebGL 2 and every engine take a texture of this size.
+inline constexpr int least_side = 256; ///< A smaller atlas is made at this size and then shrunk.
+inline constexpr int most_side = 8192;
+inline constexpr float small_tile = 32;   ///< Pixels. Such a tile may be a palette, and is not shrunk.
+inline constexpr float sharp = 0.9F;      ///< Of a texture's side: a tile with fewer pixels gets a warning.
+inline constexpr float inside_out = 0.3F; ///< Of what its faces sweep from its middle: how much more they face inwards.
+inline constexpr int gutter = 8;          ///< Pixels around a tile, which keep three levels of its mipmap clean.
+inline constexpr int repeats = 2;         ///< A texture that repeats gets at most so many times its own side,
+inline constexpr int repeated = 1024;     ///< or so many pixels.
+inline constexpr float magnified = 4;     ///< Pixels for each of an unfiltered texture's, in a filtered atlas.
+inline constexpr float shrinking = 0.95F; ///< Of the tiles' sides, each time that they do not fit.
+inline constexpr float clear = 0.1F;      ///< An alpha so near 0 or 1 is taken for that.
+inline constexpr float soft_edges = 0.3F; ///< Of what shows. With no more between, blending only softens a cut-out.
+} // namespace atlas
 
 namespace loop {
 inline constexpr float frame = 1.0F / 30; ///< Seconds, over which speed is measured.
