@@ -63,6 +63,24 @@ rigging::fitting::Fitted fit_to(Scene& scene, RigOptions options, const Progress
     return rigging::fitting::fit(rigging::fitting::outside_of(scene), options);
 }
 
+/// Fitting ends each last bone with a node. Those that the template lacks go again. `rigged` has no clips yet.
+void drop_made_up_ends(Scene& rigged, const Scene& user, const Body& body) {
+    for (const Joint& joint : body.skeleton.joints) {
+        const bool is_made_up = joint.use == JointUse::end && find_node(user, joint.name) == none;
+        const Index end = is_made_up ? find_node(rigged, joint.name) : none;
+        if (end == none || rigged.nodes[end].mesh != none || std::ranges::count(rigged.nodes, end, &Node::parent) > 0 ||
+            std::ranges::count(joint_nodes(rigged), end) > 0) {
+            continue;
+        }
+        const auto renumber = [end](Index& node) { node -= node > end ? 1 : 0; };
+        rigged.nodes.erase(rigged.nodes.begin() + end);
+        std::ranges::for_each(rigged.nodes, renumber, &Node::parent);
+        for (Skin& skin : rigged.skins) {
+            std::ranges::for_each(skin.joints, renumber);
+        }
+    }
+}
+
 /// A clip that had no track holds only what its file animates besides nodes, and stays.
 void add_old_clips(const Scene& before, Scene& rigged, const Progress& progress, Warnings& warnings) {
     std::vector<Index> all(before.clips.size());
@@ -97,6 +115,9 @@ RigReport rig(Scene& scene, const RigOptions& options) {
     fitted.report.warnings.insert(fitted.report.warnings.end(), bound.warnings.begin(), bound.warnings.end());
     const Warnings unused = correct_weights(character, options.corrections.weights, fitted.report.placement);
     fitted.report.warnings.insert(fitted.report.warnings.end(), unused.begin(), unused.end());
+    if (options.template_skeleton != nullptr) {
+        drop_made_up_ends(character, *options.template_skeleton, fitted.body);
+    }
     if (!scene.clips.empty()) {
         add_old_clips(scene, character, part_of(options.progress, bound_share, 1), fitted.report.warnings);
     }

@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 STEPS = 5  # Through each clip.
 JOINT = 0.003  # Metres that a joint may be off. The hero is 1.7 m tall.
 SURFACE = 0.01  # The same for a side of the surface's box, which a new bind pose moves a little.
+FLOOR = 0.015  # Of the height: how far off the floor another character's clips may have the lowest sole.
 JOINTS = {
     "own": ["Hips", "Head", "LeftForeArm", "RightHand", "LeftLeg", "RightFoot"],
     "godot": ["Hips", "Head", "LeftLowerArm", "RightHand", "LeftLowerLeg", "RightFoot"],
@@ -129,9 +130,10 @@ class Character:
         is_human = self.name == "hero"
         names = JOINTS[PRESET_NAMES[preset]] if is_human else ["Hips", "Head", "LeftFrontFoot", "RightHindFoot"]
         self.check(f"{reader} (--for {preset})", played, names, "root" if is_human and preset == "unreal" else "Root")
-        if is_human and preset != "web":
-            arm = np.subtract(*(played["rest"]["joints"][name] for name in (
-                ("hand_l", "upperarm_l") if preset == "unreal" else ("LeftHand", "LeftUpperArm"))))
+        if is_human:
+            ends = {"unreal": ("hand_l", "upperarm_l"), "web": ("LeftHand", "LeftArm")}
+            arm = np.subtract(*(played["rest"]["joints"][name]
+                                for name in ends.get(preset, ("LeftHand", "LeftUpperArm"))))
             droop = np.degrees(np.arctan2(-arm[1], arm[0]))
             require(abs(droop - (45 if preset == "unreal" else 0)) < 1, f"the arm rests {droop:.1f}° down in {reader}")
 
@@ -167,7 +169,38 @@ def check_vrm():
     require(avatar["atRest"] < 1e-3 < 0.02 < avatar["turning"], f"they swing {avatar['atRest']}, {avatar['turning']}")
 
 
+def with_other_legs(name, stretch, height):
+    """The bare hero, with all that lies below its hips stretched, rigged and finished at that height."""
+    lines = [line.split() for line in (SAMPLES / "hero.obj").read_text().splitlines() if line[:2] in ("v ", "f ")]
+    points = np.array([line[1:4] for line in lines if line[0] == "v"], float)
+    points[:, 1] -= points[:, 1].min()
+    points[:, 1] += (stretch - 1) * np.minimum(points[:, 1], 0.45 * points[:, 1].max())
+    faces = [" ".join(word.split("/")[0] for word in line) for line in lines if line[0] == "f"]
+    Path(f"{name}.obj").write_text("\n".join([f"v {x} {y} {z}" for x, y, z in points] + faces) + "\n")
+    run(SINEW, "rig", f"{name}.obj", "--height", height, "--for", "web", "-o", f"{name}.glb")
+    return f"{name}.glb"
+
+
+def check_sharing():
+    """One file of clips keeps the feet of a taller and of a shorter character on the floor."""
+    run(SINEW, "animate", SAMPLES / "hero.glb", "idle", "walk", "--keep-clip", "idle", "--keep-clip", "walk",
+        "--for", "web", "--clips-only", "-o", "clips.glb")
+    for name, stretch, height in ("tall", 1.25, 2.2), ("short", 0.7, 1.2):
+        file = with_other_legs(name, stretch, height)
+
+        def worst_gap(*more):
+            clips = result_of("node", HERE / "three_reader.mjs", file, 12, "clips.glb", *more)["clips"]
+            require(len(clips) == 2, f"clips.glb has {list(clips)}")
+            return max(abs(frame["box"][0][1]) for clip in clips.values() for frame in clip["frames"]) / height
+
+        gap, unscaled = worst_gap(), worst_gap("unscaled")
+        print(f"{name}: the soles are within {gap:.1%} of the height of the floor, and {unscaled:.1%} unscaled")
+        require(gap < FLOOR < unscaled, f"the {name} one leaves the floor")
+
+
 def check_reader(reader):
+    if reader == "sharing":
+        return check_sharing()
     if reader == "vrm":
         return check_vrm()
     play, outputs = {

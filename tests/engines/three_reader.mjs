@@ -1,4 +1,5 @@
 // Plays a .glb or a .vrm in three.js, and prints what compare.py asks of every reader. Usage: FILE STEPS
+// [CLIPS [unscaled]]. With CLIPS it plays that file's clips instead, as docs/sharing-clips.md does.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
@@ -8,12 +9,24 @@ const { GLTFLoader } = await from("three/examples/jsm/loaders/GLTFLoader.js");
 const { MeshoptDecoder } = await from("three/examples/jsm/libs/meshopt_decoder.module.js");
 const { VRMLoaderPlugin } = await from("@pixiv/three-vrm/lib/three-vrm.module.js");
 
-const [file, steps] = process.argv.slice(2);
+const [file, steps, clipFile, unscaled] = process.argv.slice(2);
 const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
 if (file.endsWith(".vrm")) {
     loader.register((parser) => new VRMLoaderPlugin(parser));
 }
-const gltf = await loader.parseAsync(new Uint8Array(readFileSync(file)).buffer, "");
+const load = (path) => loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, "");
+const gltf = await load(file);
+if (clipFile) {
+    const library = await load(clipFile);
+    const hips = (model) => model.scene.getObjectByName("Hips").position.y;
+    const scale = unscaled ? 1 : hips(gltf) / hips(library);
+    gltf.animations = library.animations;
+    for (const track of library.animations.flatMap((clip) => clip.tracks)) {
+        if (track.name.endsWith(".position")) {
+            track.values = track.values.map((value) => value * scale);
+        }
+    }
+}
 const place = (node) => node.getWorldPosition(new THREE.Vector3());
 
 function snapshot() {

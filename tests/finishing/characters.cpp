@@ -79,6 +79,10 @@ Scene finished(Scene scene, const FinishOptions& options) {
     return scene;
 }
 
+Scene made_for(Engine engine, const Scene& scene) {
+    return finished(scene, options_for(engine, scene));
+}
+
 std::string parent_name(const Scene& scene, std::string_view node) {
     const Index parent = scene.nodes.at(find_node(scene, node)).parent;
     return parent == none ? "" : scene.nodes[parent].name;

@@ -20,6 +20,8 @@ void add_stride(Scene& scene, const std::string& name, float metres, float degre
 
 [[nodiscard]] Scene finished(Scene scene, const FinishOptions& options);
 
+[[nodiscard]] Scene made_for(Engine engine, const Scene& scene);
+
 /// The name of the node's parent, or nothing.
 [[nodiscard]] std::string parent_name(const Scene& scene, std::string_view node);
 

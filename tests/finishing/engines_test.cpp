@@ -7,10 +7,6 @@
 namespace sinew::test {
 namespace {
 
-Scene made_for(Engine engine, const Scene& scene) {
-    return finished(scene, options_for(engine, scene));
-}
-
 /// A nameless man in a T-pose whose skeleton starts at his chest, and who has no neck and no collar bones.
 Scene man_hung_from_his_chest() {
     Builder body;

@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t rig_count = 60;
 constexpr std::array engines{Engine::godot, Engine::unity, Engine::unreal, Engine::web};
 
-/// Every vertex by its mesh's name, and the socket, while the first `clips` clips play together.
+/// The socket, and every vertex with the hidden mask's last, while the first `clips` clips play together.
 std::vector<glm::vec3> points_at(const Scene& scene, std::size_t clips, float time) {
     Clip together;
     for (const Clip& clip : std::span(scene.clips).first(clips)) {
@@ -21,7 +21,7 @@ std::vector<glm::vec3> points_at(const Scene& scene, std::size_t clips, float ti
     Pose pose;
     sample(scene, together, time, pose);
     std::vector<Mesh> meshes = posed(scene, pose).meshes;
-    std::ranges::sort(meshes, {}, &Mesh::name);
+    std::ranges::stable_sort(meshes, {}, [](const Mesh& mesh) { return mesh.name == "Mask"; });
     std::vector<glm::vec3> points{translation(local_to_model(scene, pose).at(find_node(scene, "SocketTip")))};
     for (const Mesh& mesh : meshes) {
         points.insert(points.end(), mesh.primitives[0].positions.begin(), mesh.primitives[0].positions.end());
@@ -104,10 +104,21 @@ std::string difference(const Scene& a, const Scene& b) {
     return std::ranges::equal(a.clips, b.clips, same_clip) ? "" : "a clip";
 }
 
-std::string change_of_second_finishing(const Scene& scene, Engine engine, bool keeps_names = false) {
+/// Options that go over the engine's.
+struct Extras {
+    bool keeps_names = false;
+    bool merge = false;
+    std::optional<int> keep_joints{};
+    bool clips_only = false;
+};
+
+std::string change_of_second_finishing(const Scene& scene, Engine engine, const Extras& extras = {}) {
     const auto once_more = [&](const Scene& from) {
         FinishOptions options = options_for(engine, from);
-        options.names = keeps_names ? std::nullopt : options.names;
+        options.names = extras.keeps_names ? std::nullopt : options.names;
+        options.merge = extras.merge;
+        options.keep_joints = extras.keep_joints;
+        options.clips_only = extras.clips_only;
         return through_file(finished(from, options));
     };
     const Scene once = once_more(scene);
@@ -120,6 +131,7 @@ TEST(Finishing, LeavesEveryClipOfARandomRigAsItLooked) {
         SCOPED_TRACE("seed " + std::to_string(seed) + ": " + rig.oddities);
         FinishOptions options = options_for(engines[seed % engines.size()], rig.scene);
         options.centre = options.face_front = false; // These are asked to move it.
+        options.merge = seed % 3 == 0;
         const Scene after = through_file(finished(rig.scene, options));
         const glm::vec3 box = bounds(rig.scene, default_pose(rig.scene)).size();
         const float allowed = 3e-3F * std::max({box.x, box.y, box.z});
@@ -130,11 +142,33 @@ TEST(Finishing, LeavesEveryClipOfARandomRigAsItLooked) {
     }
 }
 
+TEST(Finishing, MovesARandomRigWithFewerJointsAsFarAsItSays) {
+    for (std::uint64_t seed = 1; seed <= rig_count / 4; ++seed) {
+        const RandomRig rig = random_rig(seed);
+        SCOPED_TRACE("seed " + std::to_string(seed) + ": " + rig.oddities);
+        Scene after = rig.scene;
+        const FinishReport report = finish(after, {.root = true, .keep_joints = 8});
+        EXPECT_LE(joint_nodes(after).size(), 8U);
+        const float size = glm::length(bounds(rig.scene, default_pose(rig.scene)).size());
+        EXPECT_LT(largest_gap(rig.scene, through_file(after), 1), 1.1F * report.largest_shift + 3e-3F * size);
+    }
+}
+
 TEST(Finishing, ChangesNothingOfARandomRigTheSecondTime) {
     for (std::uint64_t seed = 1; seed <= rig_count; ++seed) {
         const RandomRig rig = random_rig(seed);
         SCOPED_TRACE("seed " + std::to_string(seed) + ": " + rig.oddities);
-        EXPECT_EQ(change_of_second_finishing(rig.scene, engines[seed % engines.size()], seed % 5 == 0), "");
+        EXPECT_EQ(change_of_second_finishing(rig.scene, engines[seed % engines.size()], {seed % 5 == 0}), "");
+    }
+}
+
+TEST(Finishing, ChangesNothingOfALightenedRandomRigTheSecondTime) {
+    const std::array<Extras, 3> extras{{{.merge = true}, {.merge = true, .keep_joints = 16}, {.clips_only = true}}};
+    for (std::uint64_t seed = 1; seed <= rig_count / 2; ++seed) {
+        const RandomRig rig = random_rig(seed);
+        SCOPED_TRACE("seed " + std::to_string(seed) + ": " + rig.oddities);
+        EXPECT_EQ(change_of_second_finishing(rig.scene, engines[seed % engines.size()], extras[seed % extras.size()]),
+                  "");
     }
 }
 
