@@ -44,9 +44,9 @@ void choose_clips(const Recipe& recipe, const Plan& plan, Scene& scene, std::vec
 
 /// The engine's choices, with the given options over them. With `keys_motions`, "fps" is the new clips' rate, and keys
 /// the others again only where the engine would.
-FinishOptions options_over(std::optional<Engine> engine, const OptionValues& values, const Scene& scene,
+FinishOptions options_over(std::optional<Engine> engine, const OptionValues& values, const Character& character,
                            bool keys_motions) {
-    const FinishOptions engines = engine ? options_for(*engine, scene) : FinishOptions();
+    const FinishOptions engines = engine ? options_for(*engine, character) : FinishOptions();
     FinishOptions options = read_plan(values, {.finish = engines}).finish;
     if (keys_motions && !engines.fps) {
         options.fps.reset();
@@ -66,6 +66,14 @@ void optimize(Scene& scene) {
 
 } // namespace
 
+std::string joints_text(const Scene& scene, const FinishReport& report) {
+    const std::string error =
+        scene.clips.empty()
+            ? "it has no clip to measure the error in"
+            : fmt::format("its clips have the surface within {:.2g} m of where it was", report.largest_shift);
+    return fmt::format("{} joints, and {}", joint_nodes(scene).size(), error);
+}
+
 bool writes_one_pose(const Recipe& recipe, const Plan& plan) {
     const std::string extension = extension_of(recipe.output);
     const bool surface_only = extension == ".obj" || extension == ".ply" || extension == ".stl";
@@ -79,13 +87,22 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
     Job::naming(recipe.input, [&] {
         choose_clips(recipe, plan, scene, loops);
         const std::optional<Engine> engine = extension_of(recipe.output) == ".vrm" ? Engine::vrm : plan.engine;
-        options = options_over(engine, recipe.options, scene, !recipe.motions.empty());
+        const Character character(scene);
+        options = options_over(engine, recipe.options, character, !recipe.motions.empty());
+        options.clips_only = false; // The surface is still to be measured, and goes when the file is written.
         if (options != FinishOptions()) {
             options.loops = loops;
-            report = finish(scene, options);
+            report = finish(scene, options, &character);
         }
     });
     job.warn(report.warnings);
+    if (plan.finish.standard_skeleton && !(options.humanoid && options.rest && options.names)) {
+        job.warn(
+            {WarningKind::unused, "--standard-skeleton needs a humanoid and --for, or --humanoid, --rest and --names"});
+    }
+    if (options.keep_joints && !scene.skins.empty()) {
+        job.print(fmt::format("keeps {}", joints_text(scene, report)));
+    }
     if ((plan.finish.influences && recipe.task != Task::bind) || report.largest_loss > 0) {
         job.print(fmt::format("at most {} influences a vertex: {}", options.influences.value_or(0),
                               loss_text(report.largest_loss)));

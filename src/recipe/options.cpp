@@ -99,8 +99,11 @@ void finishing_rows(OptionRows& rows, Plan& plan) {
                 "Sets what that engine wants; any other option overrides it");
     rows.flag("root", finish.root, "Adds a root joint on the floor, which carries the root motion");
     rows.choice("rest", finish.rest, {"t", "a", "keep"}, "Gives a humanoid a T-pose or an A-pose as its rest pose");
-    rows.choice("names", finish.names, {"mixamo", "unreal", "godot", "vrm", "keep"}, "Renames a humanoid's joints");
+    rows.choice("names", finish.names, {"mixamo", "unreal", "godot", "vrm", "sinew", "keep"},
+                "Renames a humanoid's joints");
     rows.flag("humanoid", finish.humanoid, "Gives a humanoid the bones and the hierarchy that engines need");
+    rows.flag("standard-skeleton", finish.standard_skeleton,
+              "Gives every humanoid the same bones and axes, so that they can share clips");
     rows.flag("drop-ends", finish.drop_ends, "Removes the nodes that only mark a bone's end");
     rows.number("height", "METRES", finish.height, 1e-4, 1e6, "Scales the character to this height");
     rows.flag("centre", finish.centre, "Stands the character on the origin");
@@ -119,6 +122,7 @@ void clip_rows(OptionRows& rows, Plan& plan) {
     };
     rows.texts("rename-clip", "OLD=NEW", rename, "Renames a clip");
     rows.flag("mark-loops", plan.finish.mark_loops, "Ends each looping clip's name with -loop, as Godot reads it");
+    rows.flag("clips-only", plan.finish.clips_only, "Writes the skeleton and the clips, without the mesh");
     rows.flag("split-clips", plan.split_clips, "Writes each clip to a file of its own, OUT@CLIP");
 
     rows.section("Clips", in_convert);
@@ -132,8 +136,15 @@ void file_rows(OptionRows& rows, Plan& plan) {
 
     rows.section("Sizes and files", in_finishers);
     rows.number("max-texture", "PIXELS", plan.finish.max_texture, 1, 65536, "Shrinks each image with a longer side");
+    rows.flag("merge", plan.finish.merge, "Makes one mesh with one material and a texture atlas");
+    rows.number("keep-joints", "N", plan.finish.keep_joints, 1, 65536,
+                "Folds the joints that matter least into their parents, until N are left");
     const auto shares = [&plan](const std::string& text) { plan.lods = numbers_in(text, 1e-4, 1); };
     rows.text("lod", "SHARE,...", shares, "Also writes OUT_LOD1 and on, with these shares of the triangles");
+    const auto joints = [&plan](const std::string& text) { plan.lod_joints = numbers_in(text, 1, 65536); };
+    rows.text("lod-joints", "N,...", joints, "Keeps so many joints in each level of detail");
+    const auto sides = [&plan](const std::string& text) { plan.lod_textures = numbers_in(text, 1, 65536); };
+    rows.text("lod-texture", "PIXELS,...", sides, "Shrinks each level of detail's images to this side");
     const auto term = [&plan](const std::string& text) {
         const auto [name, value] = sides_at(text, text.find('='), "TERM=VALUE");
         plan.terms.push_back({name, value});

@@ -38,6 +38,8 @@ struct Plan {
 
     bool split_clips = false;
     std::vector<float> lods{};
+    std::vector<float> lod_joints{};   ///< Empty, or one for each level.
+    std::vector<float> lod_textures{}; ///< The same.
     std::vector<LicenceTerm> terms{};
     std::optional<bool> compress{};
 

@@ -36,6 +36,9 @@ void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, 
 /// Whether a moment of a clip becomes the default pose, as it does for a format that holds no clips.
 [[nodiscard]] bool writes_one_pose(const Recipe& recipe, const Plan& plan);
 
+/// How many joints `--keep-joints` has left, and at what cost.
+[[nodiscard]] std::string joints_text(const Scene& scene, const FinishReport& report);
+
 /// Throws `bad_argument` where the options do not suit the output's format.
 void check_finishing(const Recipe& recipe, const Plan& plan);
 

@@ -41,7 +41,23 @@ std::vector<std::filesystem::path> clip_files(const std::filesystem::path& outpu
     return files;
 }
 
-Scene level_of_detail(Job& job, Scene scene, float share, const std::filesystem::path& file) {
+Scene level_of_detail(Job& job, const Plan& plan, Scene scene, std::size_t level, const std::filesystem::path& file) {
+    const float share = plan.lods[level];
+    const auto of_level = [level](const std::vector<float>& numbers) {
+        return numbers.empty() ? std::nullopt : std::optional(static_cast<int>(numbers[level]));
+    };
+    if (const FinishOptions lighter{.max_texture = of_level(plan.lod_textures),
+                                    .keep_joints = of_level(plan.lod_joints)};
+        lighter != FinishOptions()) {
+        FinishReport report;
+        Job::naming(job.recipe.input, [&] { report = finish(scene, lighter); });
+        // A level of detail is meant to be coarse, so its error is a result and no warning.
+        std::erase_if(report.warnings, [](const Warning& each) { return each.kind == WarningKind::approximated; });
+        job.warn(report.warnings);
+        if (lighter.keep_joints) {
+            job.print(fmt::format("{} has {}", to_utf8(file.filename()), joints_text(scene, report)));
+        }
+    }
     constexpr float near_enough = 0.05F;
     // The error may grow as a triangle's side does, since a level with fewer is seen from further away.
     constexpr float error_of_all = 0.015F;
@@ -72,6 +88,31 @@ void save_model(Job& job, const Plan& plan, const Scene& scene, const std::files
     }
 }
 
+/// An engine takes a clip without the surface, unless it keys that too.
+void save_each_clip(Job& job, const Plan& plan, Scene& scene, std::span<const std::filesystem::path> files,
+                    bool compress) {
+    const bool takes_skeletons = is_gltf_file(job.recipe.output) || extension_of(job.recipe.output) == ".fbx";
+    const auto goes_bare = [&](const Clip& clip) {
+        return plan.engine && takes_skeletons && !scene.skins.empty() && !clip.tracks.empty() && !needs_surface(clip);
+    };
+    std::vector<Clip> clips = std::exchange(scene.clips, {});
+    Scene skeleton;
+    if (std::ranges::any_of(clips, goes_bare)) {
+        skeleton = scene;
+        std::ranges::copy_if(clips, std::back_inserter(skeleton.clips), goes_bare);
+        job.warn(remove_surface(skeleton, SlidingKeys::keep_if_they_show));
+    }
+    std::vector<Clip> bare_clips = std::exchange(skeleton.clips, {});
+    auto next_bare = bare_clips.begin();
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+        const bool is_bare = goes_bare(clips[i]);
+        Scene& holder = is_bare ? skeleton : scene;
+        holder.clips.push_back(std::move(is_bare ? *next_bare++ : clips[i]));
+        save_model(job, plan, holder, files[i], compress);
+        holder.clips.clear();
+    }
+}
+
 } // namespace
 
 std::string extension_of(const std::filesystem::path& file) {
@@ -91,6 +132,14 @@ void check_finishing(const Recipe& recipe, const Plan& plan) {
     refuse(!plan.terms.empty() && !is_vrm, "--vrm-meta is for a .vrm output");
     refuse(is_vrm && (plan.engine || plan.finish.rest == RestPose::a),
            "a .vrm is in a T-pose and has rules of its own, so it takes neither --for nor --rest a");
+    const std::string extension = extension_of(recipe.output);
+    refuse(plan.finish.clips_only && (is_vrm || extension == ".obj" || extension == ".ply" || extension == ".stl"),
+           "--clips-only writes no mesh, so give an output such as .glb or .fbx");
+    refuse(plan.finish.clips_only && !plan.lods.empty(), "--clips-only writes no mesh, so it takes no --lod");
+    for (const std::vector<float>* numbers : {&plan.lod_joints, &plan.lod_textures}) {
+        refuse(!numbers->empty() && numbers->size() != plan.lods.size(),
+               "--lod-joints and --lod-texture take one number for each share of --lod");
+    }
     refuse(writes_one_pose(recipe, plan) && recipe.motions.empty() && plan.clips.size() > 1,
            "one pose is written, so give one --clip");
 }
@@ -98,6 +147,9 @@ void check_finishing(const Recipe& recipe, const Plan& plan) {
 void writing_step(Job& job, const Plan& plan, Scene scene) {
     const std::filesystem::path& output = job.recipe.output;
     const bool compress = plan.compress.value_or(is_gltf_file(output) && plan.engine == Engine::web);
+    if (plan.finish.clips_only) {
+        Job::naming(job.recipe.input, [&] { job.warn(remove_surface(scene)); });
+    }
     if (compress) {
         optimize_vertex_order(scene);
     }
@@ -109,20 +161,20 @@ void writing_step(Job& job, const Plan& plan, Scene scene) {
     for (const std::filesystem::path& file : of_clips) {
         job.will_write(file, "a file of --split-clips");
     }
-    std::vector<Clip> clips = plan.split_clips ? std::exchange(scene.clips, {}) : std::vector<Clip>();
     std::vector<std::pair<std::filesystem::path, Scene>> levels;
-    for (const float share : plan.lods) {
-        const std::filesystem::path file = with_suffix(output, fmt::format("_LOD{}", levels.size() + 1));
+    for (std::size_t level = 0; level < plan.lods.size(); ++level) {
+        const std::filesystem::path file = with_suffix(output, fmt::format("_LOD{}", level + 1));
         job.will_write(file, "a file of --lod");
-        levels.emplace_back(file, level_of_detail(job, scene, share, file));
+        levels.emplace_back(file, level_of_detail(job, plan, scene, level, file));
+        if (plan.split_clips) {
+            levels.back().second.clips.clear();
+        }
     }
     for (const auto& [file, level] : levels) {
         save_model(job, plan, level, file, compress);
     }
-    for (std::size_t i = 0; i < clips.size(); ++i) {
-        scene.clips.push_back(std::move(clips[i]));
-        save_model(job, plan, scene, of_clips[i], compress);
-        scene.clips.clear();
+    if (plan.split_clips) {
+        save_each_clip(job, plan, scene, of_clips, compress);
     }
     save_model(job, plan, scene, output, compress);
 }

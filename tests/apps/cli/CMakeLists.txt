@@ -1,4 +1,6 @@
-sinew_test(cli_test batch_test.cpp convert_test.cpp own_files_test.cpp)
+sinew_test(cli_test batch_test.cpp convert_test.cpp finish_test.cpp own_files_test.cpp)
+target_sources(cli_test PRIVATE
+    ../../finishing/characters.cpp ../../motion/retargeting/bodies.cpp ../../motion/retargeting/creatures.cpp)
 add_dependencies(cli_test sinew)
 
 # glibc keeps the path of a locale for ever, which the leak sanitizer would report.

@@ -1,6 +1,8 @@
-#include "characters.h"
+#include "finishing/characters.h"
 
 #include <sinew/formats.h>
+
+#include <set>
 
 namespace sinew::test {
 namespace {
@@ -54,6 +56,41 @@ TEST_F(FinishCommand, WritesAFileForEachClipAndLevel) {
     const Scene level = load(scratch / "out_LOD2.glb");
     EXPECT_LT(level.meshes[0].primitives[0].indices.size(), load(hero).meshes[0].primitives[0].indices.size());
     EXPECT_EQ(level.skins.size(), 1U);
+}
+
+TEST_F(FinishCommand, WritesClipsWithoutTheSurfaceForAnEngine) {
+    ASSERT_EQ(run_sinew({"convert", hero, "--for", "godot", "--split-clips", "-o", out}).status, 0);
+    const Scene walk = load(scratch / "out@walk-loop.glb");
+    EXPECT_TRUE(walk.meshes.empty());
+    EXPECT_EQ(joint_nodes(walk).size(), joint_nodes(load(out)).size());
+    EXPECT_NEAR(Moment(walk, walk.clips.at(0), 1).at("Root").z, 1, 0.01F);
+    ASSERT_EQ(run_sinew({"convert", hero, "--clips-only", "-o", out}).status, 0);
+    EXPECT_TRUE(load(out).meshes.empty());
+    EXPECT_EQ(load(out).clips.size(), 2U);
+    EXPECT_TRUE(contains(run_sinew({"convert", hero, "--clips-only", "-o", scratch / "a.obj"}).errors, "no mesh"));
+}
+
+TEST_F(FinishCommand, GivesEachLevelItsOwnNumberOfJoints) {
+    const CommandResult result =
+        run_sinew({"convert", hero, "--keep-joints", "30", "--lod", "0.9,0.5", "--lod-joints", "20,8", "-o", out});
+    EXPECT_TRUE(contains(result.output, "keeps 30 joints, and its clips have the surface within"));
+    EXPECT_EQ(joint_nodes(load(scratch / "out_LOD1.glb")).size(), 20U);
+    EXPECT_EQ(joint_nodes(load(scratch / "out_LOD2.glb")).size(), 8U);
+    EXPECT_TRUE(contains(run_sinew({"convert", hero, "--lod", "0.9,0.5", "--lod-joints", "20", "-o", out}).errors,
+                         "one number for each share"));
+}
+
+TEST_F(FinishCommand, GivesANewMeshExactlyTheNodesOfAFinishedTemplate) {
+    ASSERT_EQ(run_sinew({"convert", hero, "--for", "unreal", "-o", out}).status, 0);
+    ASSERT_EQ(run_sinew({"rig", hero, "--template", out, "-o", scratch / "new.glb"}).status, 0);
+    const auto names_in = [](const Scene& scene) {
+        std::set<std::string> names;
+        for (const Node& node : scene.nodes) {
+            names.insert(node.mesh == none ? node.name : "");
+        }
+        return names;
+    };
+    EXPECT_EQ(names_in(load(scratch / "new.glb")), names_in(load(out)));
 }
 
 TEST_F(FinishCommand, WritesNothingWhereAFurtherFileIsTheInput) {
