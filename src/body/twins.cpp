@@ -2,6 +2,8 @@
 
 #include "body/tuning.h"
 
+#include <numeric>
+
 namespace sinew {
 namespace {
 
@@ -78,9 +80,17 @@ struct TwinSearch {
         const std::vector<Shoot> ones = measure(left);
         const std::vector<Shoot> others = left == right ? ones : measure(right);
         std::vector<std::tuple<float, std::size_t, std::size_t>> options;
+        std::vector<std::size_t> by_length(others.size());
+        std::iota(by_length.begin(), by_length.end(), 0);
+        const auto length_of = [&](std::size_t b) { return others[b].length; };
+        std::ranges::stable_sort(by_length, {}, length_of);
         for (std::size_t a = 0; a < ones.size(); ++a) {
             std::pair best(body_tuning::twins::worst, others.size());
-            for (std::size_t b = 0; b < others.size(); ++b) {
+            // Twins are equally long, so among very many siblings only the nearest in length are tried.
+            constexpr std::ptrdiff_t tried = 64;
+            const auto alike = std::ranges::lower_bound(by_length, ones[a].length, {}, length_of);
+            for (const std::size_t b : std::span(alike - std::min(tried, alike - by_length.begin()),
+                                                 alike + std::min(tried, by_length.end() - alike))) {
                 best = left[a] != right[b] ? std::min(best, {cost(fork, ones[a], others[b]), b}) : best;
             }
             if (best.second < others.size()) {

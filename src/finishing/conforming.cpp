@@ -197,7 +197,8 @@ std::vector<Track> goal_tracks(const Scene& scene, const Clip& clip, const Stand
     const std::vector<const Track*> tracks = path.tracks();
     const auto densest = std::ranges::max_element(tracks, {}, [](const Track* track) { return track->times.size(); });
     const bool rides_along = skeleton[bone.parent].target == bone.target;
-    if (tracks.empty() || ((rides_along || rotation_track(clip, bone.node) != nullptr) && !strays(*densest))) {
+    const bool is_keyed = std::ranges::count(clip.tracks, bone.node, &Track::node) > 0;
+    if (tracks.empty() || ((rides_along || is_keyed) && !strays(*densest))) {
         return {};
     }
     return tracks_under(bone.node, path, Lineage(scene, clip, scene.nodes[bone.node].parent, top));

@@ -161,7 +161,9 @@ public:
             }
             if (place == shapes_.size()) {
                 shapes_.push_back(shape);
-                names.push_back(shape.name.empty() ? "" : book_.claim(shape.name));
+                const bool is_free = shape.name.empty() || std::ranges::count(names, shape.name) == 0;
+                book_.take(shape.name);
+                names.push_back(is_free ? shape.name : book_.claim(shape.name));
                 weights.push_back(weight_of(shape));
             }
             places.push_back(place);
