@@ -86,6 +86,9 @@ Warnings drop_lengths(Scene& scene, SlidingKeys sliding) {
         });
         restore_duration(scene, clip, start, end);
     }
+    if (has_standard_axes(scene, bones)) { // The hands and feet may have moved.
+        key_driven_bones(scene, standard_skeleton(scene, JointNames::unreal, RestPose::a));
+    }
     return warnings;
 }
 

@@ -191,7 +191,8 @@ std::vector<Track> goal_tracks(const Scene& scene, const Clip& clip, const Stand
     const auto strays = [&](const Track* track) {
         return std::ranges::any_of(track->times, [&](float time) {
             const glm::vec3 wanted = path.at(time)[3];
-            return glm::distance(glm::vec3(own.at(time)[3]), wanted) > tuning::keys::stray * glm::length(wanted);
+            return glm::distance(glm::vec3(own.at(time)[3]), wanted) >
+                   tuning::keys::stray * glm::length(wanted) + 10 * tuning::keys::rounding;
         });
     };
     const std::vector<const Track*> tracks = path.tracks();

@@ -127,6 +127,9 @@ float finish_skins(Workpiece& work, const FinishOptions& options) {
     if (options.merge) {
         share_one_skin(work);
     }
+    if (options.merge && options.humanoid && options.mecanim) { // Rigid meshes have become weights.
+        gather_under_hips(work);
+    }
     if (options.keep_joints) {
         keep_joints(work, *options.keep_joints);
     }
@@ -228,7 +231,8 @@ FinishOptions options_for(Engine engine, const Character& character) {
     const Index root = finishing::own_root(scene, body);
     const bool is_placed =
         root != none && scene.nodes[root].parent == none && scene.nodes[root].local.translation == glm::vec3(0);
-    options.centre = !finishing::stands_on_origin(body, is_placed ? finishing::tuning::place::placed_leeway : 1);
+    options.centre = !(is_placed && scene.meshes.empty()) &&
+                     !finishing::stands_on_origin(body, is_placed ? finishing::tuning::place::placed_leeway : 1);
     options.root = true;
     options.drop_ends = true;
     // An avatar's colliders and constraints go by its own axes, and its readers share clips by its map of bones.

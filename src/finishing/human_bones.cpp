@@ -6,6 +6,7 @@
 #include "body/reading.h"
 #include "finishing/hierarchy.h"
 #include "finishing/skins.h"
+#include "finishing/standard_skeleton.h"
 #include "finishing/tuning.h"
 #include "formats/gltf/avatar.h"
 #include "platform/fail.h"
@@ -167,16 +168,15 @@ bool find_by_names(const Scene& scene, const NodesByName& nodes, JointNames fami
         const bool is_stray = bone.need == Need::optional && bone.mixamo.find("Hand") != std::string::npos &&
                               node_of(bones, bone.parent) == none;
         bone.node = fits && !is_stray ? named->second : none;
-        // Many rigs have some of Sinew's names with another meaning, so these count only where all are there.
-        const bool is_needed = bone.need == Need::required || (family == JointNames::sinew && bone.parent != "head");
-        if (bone.node == none && is_needed) {
+        if (bone.node == none && bone.need == Need::required) {
             return false;
         }
     }
     if (counts_back) {
         find_numbered_back(scene, nodes, family, bones);
     }
-    return stands_as_named(scene, bones);
+    // Many rigs have Sinew's names with another meaning, so these count only on a skeleton that was finished.
+    return stands_as_named(scene, bones) && (family != JointNames::sinew || has_standard_axes(scene, bones));
 }
 
 std::vector<std::pair<std::string, Index>> roles_to_read_by(const Scene& scene) {
@@ -282,7 +282,7 @@ void require_humanoid(const Body& body, std::string_view purpose) {
 std::vector<HumanBone> human_bones(const Scene& scene, const Body& body) {
     std::vector<HumanBone> bones = stated_bones(scene);
     const bool is_avatar = !gltf::vrm_extension(scene).empty() && bones.front().node != none;
-    if (is_avatar || !is_humanoid(body)) {
+    if (is_avatar || !is_humanoid(body) || has_standard_axes(scene, bones)) {
         return bones;
     }
     const std::vector<Role> roles = mixamo_roles(body);

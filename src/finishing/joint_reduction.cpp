@@ -125,6 +125,9 @@ private:
         if (above_[joint] == none) {
             return std::numeric_limits<float>::infinity();
         }
+        if (above_[above_[joint]] == none && extremes_[above_[joint]].empty()) {
+            return std::numeric_limits<float>::max(); // A root with weights could no longer carry the travel.
+        }
         float cost = 0;
         for (const Index own : carried_[joint]) {
             for (const Witness& witness : extremes_[own].witnesses) {

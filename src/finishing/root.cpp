@@ -247,10 +247,12 @@ Index own_root(const Scene& scene, const Body& body) {
     }
     const std::vector<std::string> words = words_of(scene.nodes[top].name);
     const glm::vec3 offset = scene.nodes[top].local.translation - place_of_root(body);
-    const bool is_root = words.size() == 1 && (words[0] == "root" || words[0] == "ground") &&
-                         std::abs(offset.y) < tuning::place::root_height * body.height &&
+    const bool is_named = words.size() == 1 && (words[0] == "root" || words[0] == "ground");
+    const bool is_near = std::abs(offset.y) < tuning::place::root_height * body.height &&
                          glm::length(horizontal(offset)) < tuning::place::far_start * body.size;
-    return is_root && may_travel(top) ? top : none;
+    // Without flesh, where the body stands is not known well enough to doubt a root at the origin.
+    const bool is_placed = scene.meshes.empty() && scene.nodes[top].local.translation == glm::vec3(0);
+    return is_named && (is_near || is_placed) && may_travel(top) ? top : none;
 }
 
 void add_root(Workpiece& work, const std::string& name) {

@@ -128,6 +128,23 @@ Index node_by_name(const Scene& scene, const StandardSkeleton& skeleton, const S
     return fits && !is_taken ? node : none;
 }
 
+/// The root and the human bones.
+StandardSkeleton plain_skeleton(const std::vector<HumanBone>& bones, bool of_mannequin, RestPose rest) {
+    const glm::quat droop = glm::angleAxis(rest == RestPose::a ? -tuning::rest::a_pose : 0.0F, forward);
+    StandardSkeleton skeleton{.arm = droop * leftward};
+    // The mannequin's root has Unreal's own axes, in which Z is up.
+    skeleton.bones.push_back({"root", "", BoneKind::root, of_mannequin ? basis(leftward, -forward) : unturned});
+    for (const HumanBone& bone : bones) {
+        if (bone.node != none || bone.parent != "head") { // Eyes and a jaw are never added.
+            skeleton.bones.push_back({.key = bone.vrm,
+                                      .parent = bone.parent.empty() ? "root" : bone.parent,
+                                      .axes = axes_of_bone(bone, of_mannequin, droop),
+                                      .node = bone.node});
+        }
+    }
+    return skeleton;
+}
+
 } // namespace
 
 const StandardBone& StandardSkeleton::operator[](std::string_view key) const {
@@ -136,18 +153,7 @@ const StandardBone& StandardSkeleton::operator[](std::string_view key) const {
 
 StandardSkeleton standard_skeleton(const Scene& scene, JointNames names, RestPose rest) {
     const bool of_mannequin = names == JointNames::unreal;
-    const glm::quat droop = glm::angleAxis(rest == RestPose::a ? -tuning::rest::a_pose : 0.0F, forward);
-    StandardSkeleton skeleton{.arm = droop * leftward};
-    // The mannequin's root has Unreal's own axes, in which Z is up.
-    skeleton.bones.push_back({"root", "", BoneKind::root, of_mannequin ? basis(leftward, -forward) : unturned});
-    for (const HumanBone& bone : stated_bones(scene)) {
-        if (bone.node != none || bone.parent != "head") { // Eyes and a jaw are never added.
-            skeleton.bones.push_back({.key = bone.vrm,
-                                      .parent = bone.parent.empty() ? "root" : bone.parent,
-                                      .axes = axes_of_bone(bone, of_mannequin, droop),
-                                      .node = bone.node});
-        }
-    }
+    StandardSkeleton skeleton = plain_skeleton(stated_bones(scene), of_mannequin, rest);
     if (of_mannequin) {
         add_mannequin_bones(skeleton);
     }
@@ -174,6 +180,15 @@ bool rests_as(const Scene& scene, const StandardSkeleton& skeleton) {
         translation(model[skeleton["leftHand"].node]) - translation(model[skeleton["leftUpperArm"].node]);
     return std::ranges::all_of(skeleton.bones, has_its_axes) &&
            angle_between(arm, skeleton.arm) < tuning::rest::same_arm;
+}
+
+bool has_standard_axes(const Scene& scene, const std::vector<HumanBone>& bones) {
+    const auto is_lacking = [](const HumanBone& bone) { return bone.need != Need::optional && bone.node == none; };
+    const auto rests_in = [&](RestPose rest) {
+        return rests_as(scene, plain_skeleton(bones, false, rest)) ||
+               rests_as(scene, plain_skeleton(bones, true, rest));
+    };
+    return std::ranges::none_of(bones, is_lacking) && (rests_in(RestPose::t) || rests_in(RestPose::a));
 }
 
 } // namespace sinew::finishing

@@ -1,9 +1,8 @@
 // The bones, parents and rest rotations that all humanoids share once they are finished for an engine.
 #pragma once
 
+#include "finishing/human_bones.h"
 #include "finishing/workpiece.h"
-
-#include <sinew/finishing.h>
 
 namespace sinew::finishing {
 
@@ -38,6 +37,9 @@ struct StandardSkeleton {
 
 /// Whether an earlier finishing has put the scene in this skeleton's rest pose.
 [[nodiscard]] bool rests_as(const Scene& scene, const StandardSkeleton& skeleton);
+
+/// Whether these bones rest as those of any standard skeleton do.
+[[nodiscard]] bool has_standard_axes(const Scene& scene, const std::vector<HumanBone>& bones);
 
 /// Adds the bones that are missing, hangs each directly from its parent, and gives it its axes. The scene has roles,
 /// and is in the rest pose.
