@@ -3,9 +3,11 @@
 #include "creatures.h"
 #include "figure.h"
 #include "hero.h"
+#include "outfit.h"
 
 #include <sinew/bind.h>
 #include <sinew/formats.h>
+#include <sinew/motions.h>
 #include <sinew/retarget.h>
 
 #include <cstdio>
@@ -16,7 +18,7 @@ namespace {
 /// Adds a built-in motion, played on the spot, with one blink and a steady smile.
 void add_clip(Scene& hero, const char* name, const char* motion, float smile) {
     constexpr float blink_seconds = 0.2F;
-    Clip clip = retarget(builtin_motion(motion), hero, {.in_place = true, .loop = true});
+    Clip clip = make_motion(motion, hero, {.in_place = true, .loop = true});
     clip.name = name;
     const float blink = 0.6F * duration(clip);
     clip.tracks.push_back({.node = find_node(hero, "Face"),
@@ -32,6 +34,9 @@ void write_samples(const std::filesystem::path& folder) {
     save(fox(), folder / "fox.obj");
     save(dragon(), folder / "dragon.obj");
     save(ant(), folder / "ant.obj");
+    save(sword(), folder / "sword.glb");
+    save(skirt(), folder / "skirt.glb");
+    save(cape(), folder / "cape.glb");
     Scene hero = bare_hero();
     save(hero, folder / "hero.obj");
     sinew::bind(hero, figure::skeleton());

@@ -247,6 +247,9 @@ void key_driven_bones(Scene& scene, const StandardSkeleton& skeleton) {
             continue;
         }
         for (Clip& clip : scene.clips) {
+            if (bone.kind == BoneKind::goal && clip.layering != Layering{}) {
+                continue; // Where its hands go depends on the clip below it.
+            }
             replace_tracks(scene, clip, bone.node,
                            bone.kind == BoneKind::twist ? twist_tracks(scene, clip, skeleton, bone)
                                                         : goal_tracks(scene, clip, skeleton, bone));

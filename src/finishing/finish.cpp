@@ -11,6 +11,7 @@
 #include "platform/fail.h"
 
 #include <sinew/clips.h>
+#include <sinew/directing.h>
 
 #include <fmt/ranges.h>
 
@@ -99,7 +100,7 @@ void finish_nodes(Workpiece& work, const FinishOptions& options) {
     if (options.drop_ends) {
         drop_ends(work);
     }
-    if (const auto skeleton = wanted_skeleton(work.scene, options)) {
+    if (const auto skeleton = wanted_skeleton(work.scene, options); skeleton && !work.keeps_pose) {
         conform(work, *skeleton);
     } else if ((options.rest || options.face_front) && gltf::vrm_extension(work.scene) == "VRM") {
         drop_rotations(work.scene);
@@ -117,7 +118,8 @@ void finish_clips(const Scene& original, Scene& scene, const FinishOptions& opti
     if (options.fps) {
         set_frame_rate(scene, *options.fps);
     }
-    if (const auto skeleton = wanted_skeleton(scene, options)) { // After that, so that they are exact on the frames.
+    // After that, so that they are exact on the frames.
+    if (const auto skeleton = wanted_skeleton(scene, options); skeleton && rests_as(scene, *skeleton)) {
         key_driven_bones(scene, *skeleton);
     }
 }
@@ -182,6 +184,11 @@ FinishReport finish(Scene& scene, const FinishOptions& options, const Character*
     finishing::finish_clips(scene, work.scene, options);
     report.largest_loss = finishing::finish_skins(work, options);
     report.largest_shift = finishing::report_deviation(scene, work, options, report.largest_loss);
+    for (Clip& clip : work.scene.clips) {
+        if (clip.layering == Layering::additive && (options.rest || options.root)) { // Its default pose may be new.
+            make_additive(work.scene, clip);
+        }
+    }
     if (options.clips_only) {
         append(work.warnings, remove_surface(work.scene));
     } else if (options.merge) {

@@ -238,13 +238,13 @@ bool pose_nodes(Scene& scene, const Body& body, RestPose rest) {
     return moved;
 }
 
-/// Whether a clip keys only the face, to be played over another.
-bool is_face_layer(const Scene& scene, const Clip& clip, Index head) {
-    return std::ranges::all_of(clip.tracks, [&](const Track& track) {
-        const Node& node = scene.nodes[track.node];
-        return track.property == Property::morph_weights || node.skin != none ||
-               (head != none && hangs_from(scene, node.parent, head));
-    });
+/// Whether a clip is to be played over another: it says so, or keys only the face.
+bool is_layer(const Scene& scene, const Clip& clip, Index head) {
+    return clip.layering != Layering::whole || std::ranges::all_of(clip.tracks, [&](const Track& track) {
+               const Node& node = scene.nodes[track.node];
+               return track.property == Property::morph_weights || node.skin != none ||
+                      (head != none && hangs_from(scene, node.parent, head));
+           });
 }
 
 } // namespace
@@ -253,6 +253,7 @@ void set_rest_pose(Workpiece& work, RestPose pose) {
     Scene& scene = work.scene;
     if (!is_humanoid(work.body())) {
         warn(work.warnings, WarningKind::unused, "it keeps its pose, as it could not be stood upright");
+        work.keeps_pose = true;
         return;
     }
     const Index head = node_of(human_bones(scene, work.body()), "head");
@@ -260,7 +261,7 @@ void set_rest_pose(Workpiece& work, RestPose pose) {
     // Under an uneven scale a turn falls short, and a straightened body may read otherwise than a bent one.
     bool moved = pose_nodes(scene, work.body(), pose);
     for (std::size_t clip = 0; moved && clip < scene.clips.size(); ++clip) {
-        work.layers[clip] = is_face_layer(scene, scene.clips[clip], head);
+        work.layers[clip] = is_layer(scene, scene.clips[clip], head);
     }
     for (int pass = 1; moved && pass < tuning::rest::passes; ++pass) {
         work.set_body(read_character(scene, local_to_model(scene, default_pose(scene))));

@@ -29,6 +29,7 @@ public:
     Warnings warnings;
     std::vector<Index> places; ///< Where each of the original's nodes is now, or `none`.
     Index root = none;         ///< The joint on the floor, once `add_root` has run.
+    bool keeps_pose = false;   ///< Whether it was asked for a rest pose that it could not take.
     glm::mat4 placing{1};      ///< The turn, the size and the shift that the whole scene was asked to get.
     std::vector<bool> layers;  ///< For each clip, whether it leaves the body to a rest pose that has changed.
 

@@ -92,6 +92,7 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
         options.clips_only = false; // The surface is still to be measured, and goes when the file is written.
         if (options != FinishOptions()) {
             options.loops = loops;
+            options.height = is_dressed(recipe) ? std::nullopt : options.height; // The bare body has been given it.
             report = finish(scene, options, &character);
         }
     });

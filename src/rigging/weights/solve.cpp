@@ -163,7 +163,7 @@ Solution solve(Task task, const BindOptions& options) {
     if (options.method == BindMethod::heat) {
         const Enclosure enclosure = find_enclosure(surface, tree, bones);
         const std::vector<perception::Regions> regions = vertex_regions(surface, task.votes);
-        const Character character{task.body, surface, tree, bones, enclosure, stuffs, regions};
+        const BindInputs character{task.body, surface, tree, bones, enclosure, stuffs, regions};
         std::vector<bool> covers;
         Field field = bone_heat(character, covers);
         std::vector<std::uint32_t> rigid = harden(character, covers, field);
@@ -199,6 +199,7 @@ Solution solve(Task task, const BindOptions& options) {
 }
 
 Solution transfer(Task task, Soup skinned, const Field& skinned_field, const BindOptions& options) {
+    Task alone = task;
     const UnitSpace space = unit_space(skinned.points);
     const std::vector<Segment> bones = enter_space(space, task);
     space.enter(skinned.points);
@@ -211,6 +212,15 @@ Solution transfer(Task task, Soup skinned, const Field& skinned_field, const Bin
     const std::vector<Stuff> stuffs = sort_stuff(surface, task.objects.runs, mesh.proxy_vertices());
     const TriangleTree tree(surface);
     check_garment(task.objects.soup, TriangleTree(welded_body.soup), space);
+    Warnings doubts;
+    if (judge_garment(surface, mesh.proxy.soup.points.size(), task.body, bones, doubts)) {
+        Solution own = solve(std::move(alone), {.influences = options.influences, .progress = options.progress});
+        own.report.outside_joints.clear();
+        own.report.warnings = std::move(doubts);
+        warn(own.report.warnings, WarningKind::guessed,
+             "the body has no skin under much of the mesh, so it is bound to the bones instead");
+        return own;
+    }
     report(options.progress, "binding", 0.4F);
 
     Field field(surface.points.size());
@@ -224,6 +234,7 @@ Solution transfer(Task task, Soup skinned, const Field& skinned_field, const Bin
 
     Solution solution{refine(mesh.welded.soup, mesh.proxy.vertex_of, surface, field)};
     solution.report.rigid_pieces = describe_rigid(mesh, surface, field, rigid, space);
+    solution.report.warnings = std::move(doubts);
     solution.vertex_of = std::move(mesh.welded.vertex_of);
     prune(solution.field, options.influences, tuning::solving::faintest_copy);
     return solution;

@@ -3,6 +3,11 @@ target_sources(cli_test PRIVATE
     ../../finishing/characters.cpp ../../motion/retargeting/bodies.cpp ../../motion/retargeting/creatures.cpp)
 add_dependencies(cli_test sinew)
 
+sinew_test(character_commands_test animate_test.cpp checking_test.cpp motions_test.cpp)
+target_sources(character_commands_test PRIVATE rig_test.cpp ../../rigging/fitting/figures.cpp)
+target_link_libraries(character_commands_test PRIVATE sinew_test_bodies)
+add_dependencies(character_commands_test sinew)
+
 # glibc keeps the path of a locale for ever, which the leak sanitizer would report.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES fsanitize)
     sinew_sources(cli_test locale_test.cpp)

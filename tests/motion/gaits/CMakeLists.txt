@@ -1,1 +1,1 @@
-sinew_test(gaits_test beasts.cpp gaits_test.cpp motion_for_test.cpp)
+sinew_test(gaits_test beasts.cpp creature_text_test.cpp gaits_test.cpp motion_for_test.cpp)

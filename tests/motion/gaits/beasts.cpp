@@ -84,12 +84,16 @@ Beast Beast::finished(float scale) {
 
 Beast hound(const HoundBuild& build) {
     Beast beast;
-    beast.add("Trunk", ChainKind::trunk, "", row({0, 0.6F, -0.3F}, {0, 0.6F, 0.45F}, 4), {}, glm::vec3(0.1F));
+    const float rump = build.sitting ? 0.17F : 0.6F;
+    const float back = build.sitting ? -0.15F : -0.3F;
+    beast.add("Trunk", ChainKind::trunk, "", row({0, rump, back}, {0, build.sitting ? 0.74F : 0.6F, 0.45F}, 4), {},
+              glm::vec3(0.1F));
     if (!build.bare) {
         beast.add("Neck", ChainKind::neck, "Trunk3", row({0, 0.65F, 0.35F}, {0, 0.8F, 0.5F}, 2));
         beast.add("Head", ChainKind::head, "Neck1", {{0, 0.8F, 0.5F}, {0, 0.8F, 0.7F}});
-        beast.add("Jaw", ChainKind::jaw, "Head0", {{0, 0.77F, 0.53F}, {0, 0.77F, 0.7F}});
-        beast.add("Tail", ChainKind::tail, "Trunk0", row({0, 0.6F, -0.4F}, {0, 0.5F, -0.9F}, 4));
+        beast.add("Jaw", ChainKind::jaw, "Head0", {{0, 0.77F, 0.53F}, {0, build.open_mouth ? 0.67F : 0.77F, 0.7F}});
+        beast.add("Tail", ChainKind::tail, "Trunk0",
+                  row({0, rump, back - 0.1F}, {0, rump - (build.level_tail ? 0.0F : 0.1F), back - 0.6F}, 4));
     }
     const auto leg = [&](std::vector<glm::vec3> points) {
         return build.stiff ? std::vector{points.front(), points.back()} : points;
@@ -104,6 +108,15 @@ Beast hound(const HoundBuild& build) {
         fore = {fore[0], {0.08F, 0.33F, 0.34F}, {0.08F, 0.12F, 0.51F}, {0.08F, 0.1F, 0.57F}};
     }
     beast.add("LeftFore", build.forelegs, "Trunk3", fore, BodySide::left);
+    if (build.sitting) {
+        beast.add_pair("Hind", ChainKind::leg, "Trunk0",
+                       {{0.1F, 0.17F, -0.15F},
+                        {0.1F, 0.2F, 0.06F},
+                        {0.1F, 0.05F, -0.1F},
+                        {0.1F, 0.04F, 0.07F},
+                        {0.1F, 0.02F, 0.12F}});
+        return beast.finished(build.scale);
+    }
     beast.add_pair("Hind", ChainKind::leg, "Trunk0",
                    leg({{0.08F, 0.57F, -0.3F},
                         {0.08F, 0.38F, -0.22F},
@@ -125,13 +138,17 @@ Beast bug(int pairs) {
     return beast.finished();
 }
 
-Beast bird(ChainKind wings) {
+Beast bird(ChainKind wings, bool in_flight) {
     Beast beast;
-    beast.add("Trunk", ChainKind::trunk, "", row({0, 0.4F, -0.05F}, {0, 0.45F, 0.25F}, 2), {}, glm::vec3(0.08F));
-    beast.add("Head", ChainKind::head, "Trunk1", {{0, 0.52F, 0.27F}, {0, 0.52F, 0.4F}});
-    beast.add_pair("Leg", ChainKind::leg, "Trunk0",
-                   {{0.06F, 0.36F, 0}, {0.06F, 0.2F, -0.07F}, {0.06F, 0.03F, 0}, {0.06F, 0.02F, 0.07F}});
-    beast.add_pair("Wing", wings, "Trunk1", row({0.07F, 0.47F, 0.15F}, {0.8F, 0.47F, 0.1F}, 3));
+    const float y = in_flight ? 0.08F : 0.4F; // Of its hips. In flight, its belly is lowest.
+    beast.add("Trunk", ChainKind::trunk, "", row({0, y, -0.05F}, {0, y + 0.05F, 0.25F}, 2), {}, glm::vec3(0.08F));
+    beast.add("Head", ChainKind::head, "Trunk1", {{0, y + 0.12F, 0.27F}, {0, y + 0.12F, 0.4F}});
+    const std::vector<glm::vec3> standing{
+        {0.06F, 0.36F, 0}, {0.06F, 0.2F, -0.07F}, {0.06F, 0.03F, 0}, {0.06F, 0.02F, 0.07F}};
+    const std::vector<glm::vec3> trailing{
+        {0.06F, 0.06F, 0}, {0.06F, 0.13F, -0.16F}, {0.06F, 0.08F, -0.33F}, {0.06F, 0.08F, -0.4F}};
+    beast.add_pair("Leg", ChainKind::leg, "Trunk0", in_flight ? trailing : standing);
+    beast.add_pair("Wing", wings, "Trunk1", row({0.07F, y + 0.07F, 0.15F}, {0.8F, y + 0.07F, 0.1F}, 3));
     return beast.finished();
 }
 
@@ -166,8 +183,12 @@ Beast blob() {
     return beast.finished();
 }
 
-Film::Film(const Beast& beast, std::string_view gait)
-    : scene(beast.scene), clip(motions::make_gait(scene, beast.body, *motions::find_gait(gait))) {
+Film::Film(const Beast& beast, std::string_view gait, const MotionSettings& settings)
+    : Film(beast, motions::creature::creature_motion(gait), settings) {}
+
+Film::Film(const Beast& beast, const motions::KeyPoses& gait, const MotionSettings& settings)
+    : scene(beast.scene),
+      clip(motions::make_gait(scene, motions::creature::make_creature(scene, beast.body), gait, settings)) {
     Pose pose = default_pose(scene);
     for (int i = 0; i <= steps; ++i) {
         sample(scene, clip, duration(clip) * static_cast<float>(i) / steps, pose);
@@ -205,6 +226,23 @@ float Film::peak(std::string_view joint, const glm::vec3& direction) const {
     const std::vector<glm::vec3> points = track(joint);
     const auto top = std::ranges::max_element(points, {}, [&](const glm::vec3& p) { return glm::dot(p, direction); });
     return static_cast<float>(top - points.begin()) / steps;
+}
+
+float Film::speed() const {
+    return (nodes.back()[0].z - nodes.front()[0].z) / duration(clip);
+}
+
+float Film::slide(std::string_view joint) const {
+    constexpr float touching = 0.002F;
+    const std::vector<glm::vec3> points = track(joint);
+    const float floor = std::ranges::min(points, {}, [](const glm::vec3& point) { return point.y; }).y + touching;
+    float sum = 0;
+    for (int i = 0; i < steps; ++i) {
+        if (std::max(points[i].y, points[i + 1].y) < floor) {
+            sum += glm::length(horizontal(points[i + 1] - points[i]));
+        }
+    }
+    return sum;
 }
 
 float Film::range(std::string_view joint, const glm::vec3& direction) const {

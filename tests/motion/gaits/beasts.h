@@ -23,14 +23,17 @@ struct HoundBuild {
     ChainKind forelegs = ChainKind::leg;
     bool mid_stride = false; ///< The left forefoot is lifted and ahead.
     bool stiff = false;      ///< Each leg is one bone.
-    bool bare = false;       ///< No neck, head, jaw or tail.
+    bool sitting = false;
+    bool level_tail = false; ///< It sticks straight out.
+    bool open_mouth = false;
+    bool bare = false; ///< No neck, head, jaw or tail.
 };
 
 [[nodiscard]] Beast hound(const HoundBuild& build = {});
 /// Its legs are "LeftLegA" at the front, "LeftLegB" and so on.
 [[nodiscard]] Beast bug(int pairs);
 /// On two legs, with a level spine.
-[[nodiscard]] Beast bird(ChainKind wings = ChainKind::wing);
+[[nodiscard]] Beast bird(ChainKind wings = ChainKind::wing, bool in_flight = false);
 [[nodiscard]] Beast penguin();
 [[nodiscard]] Beast snake();
 [[nodiscard]] Beast fish(bool flukes);
@@ -41,7 +44,8 @@ class Film {
 public:
     static constexpr int steps = 120;
 
-    Film(const Beast& beast, std::string_view gait);
+    Film(const Beast& beast, std::string_view gait, const MotionSettings& settings = {});
+    Film(const Beast& beast, const motions::KeyPoses& gait, const MotionSettings& settings = {});
 
     [[nodiscard]] std::vector<glm::vec3> track(std::string_view joint) const;
     /// The middle of the time for which a joint is down on the floor, as a share of the loop.
@@ -49,6 +53,10 @@ public:
     /// When a joint is farthest along `direction`, as a share of the clip, and how far it goes from end to end.
     [[nodiscard]] float peak(std::string_view joint, const glm::vec3& direction) const;
     [[nodiscard]] float range(std::string_view joint, const glm::vec3& direction) const;
+    /// Metres a second.
+    [[nodiscard]] float speed() const;
+    /// How far a joint goes over the floor in all, while it is as low as it gets.
+    [[nodiscard]] float slide(std::string_view joint) const;
 
     const Scene scene;
     Clip clip;

@@ -123,7 +123,7 @@ TEST(KeyPoses, ErrorsNameTheLineAndTheCause) {
         EXPECT_TRUE(refusal(text).starts_with("mine.motion:")) << text;
     }
     const auto whole = [](const std::string& text) { return error_of([&] { (void)motion_from_text(text, "a"); }); };
-    EXPECT_TRUE(contains(whole("# Later\nsinew-motion 2"), "a:2: it has version 2"));
+    EXPECT_TRUE(contains(whole("# Later\nsinew-motion 3"), "a:2: it has version 3"));
     EXPECT_TRUE(contains(whole(""), "starts with \"sinew-motion 1\""));
     EXPECT_TRUE(contains(whole(std::string((1U << 20U) + 1, '\n')), "at most 1048576 bytes"));
     std::string many = "frames 1\n";
