@@ -247,7 +247,7 @@ void key_driven_bones(Scene& scene, const StandardSkeleton& skeleton) {
             continue;
         }
         for (Clip& clip : scene.clips) {
-            if (bone.kind == BoneKind::goal && clip.layering != Layering{}) {
+            if (bone.kind == BoneKind::goal && clip.layering != Layering::whole) {
                 continue; // Where its hands go depends on the clip below it.
             }
             replace_tracks(scene, clip, bone.node,
