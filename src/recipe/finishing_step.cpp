@@ -1,3 +1,4 @@
+#include "formats/gltf/avatar.h"
 #include "platform/fail.h"
 #include "recipe/steps.h"
 
@@ -90,6 +91,10 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
         const Character character(scene);
         options = options_over(engine, recipe.options, character, !recipe.motions.empty());
         options.clips_only = false; // The surface is still to be measured, and goes when the file is written.
+        if (extension_of(recipe.output) == ".vrma" && gltf::vrm_extension(scene).empty()) {
+            options.rest = RestPose::t; // A VRMA's keys are turns from a T-pose that faces +Z.
+            options.face_front = options.humanoid = true;
+        }
         if (options != FinishOptions()) {
             options.loops = loops;
             options.height = is_dressed(recipe) ? std::nullopt : options.height; // The bare body has been given it.

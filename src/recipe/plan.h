@@ -32,6 +32,7 @@ struct Plan {
     MotionSettings settings{};
     std::vector<std::string> clips{};
     std::string clip_name{};
+    std::filesystem::path cues{};
     std::filesystem::path map{};
     std::filesystem::path save_map{};
 
@@ -49,6 +50,7 @@ struct Plan {
     std::vector<float> lod_joints{};   ///< Empty, or one for each level.
     std::vector<float> lod_textures{}; ///< The same.
     std::vector<LicenceTerm> terms{};
+    std::optional<VrmVersion> vrm_version{};
     std::optional<bool> compress{};
 
     bool strict = false;
