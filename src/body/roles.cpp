@@ -98,7 +98,10 @@ void replace_chain(Body& body, const RoleSet& set, Chain chain) {
             other.joints.clear();
         } else if (cut != other.joints.end() && (other.kind != ChainKind::trunk || cut != other.joints.begin())) {
             other.tip = *cut;
-            other.joints.erase(other.limb.upper != none ? other.joints.begin() : cut, other.joints.end());
+            // A limb cannot lose a joint, but for an arm that was taken to run on into a finger.
+            const bool is_finger =
+                other.kind == ChainKind::arm && cut > std::ranges::find(other.joints, other.limb.end);
+            other.joints.erase(other.limb.upper != none && !is_finger ? other.joints.begin() : cut, other.joints.end());
         }
     }
     body.root = set.kind == ChainKind::trunk ? chain.joints[0] : body.root;

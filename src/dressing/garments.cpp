@@ -144,7 +144,7 @@ private:
         for (std::size_t i = 0; i < joints.size(); ++i) {
             const std::vector<Index>& own = dressed_.skins[skin_].joints;
             if ((pulls[i] || joints[i] >= body_end_) && std::ranges::count(own, joints[i]) == 0) {
-                finishing::join_skins(dressed_, joints[i], neighbours);
+                finishing::join_skins(dressed_, std::array{joints[i]}, neighbours);
             }
             slots.push_back(static_cast<Index>(std::ranges::find(own, joints[i]) - own.begin()));
         }
