@@ -50,7 +50,7 @@ TEST(Corrections, APieceIsFixedOrFreedWhereverTheMeshIsPlaced) {
     const Warnings warnings = correct_weights(scene, more, report.placement);
     EXPECT_EQ(greatest_pull(scene, "Head", holder.first), 1);
     ASSERT_EQ(warnings.size(), 2U);
-    EXPECT_TRUE(contains(warnings[0], "no such joint"));
+    EXPECT_TRUE(contains(warnings[0].text, "no such joint"));
     EXPECT_EQ(warnings[1].kind, WarningKind::unused);
 }
 
