@@ -144,7 +144,7 @@ private:
         for (std::size_t i = 0; i < joints.size(); ++i) {
             const std::vector<Index>& own = dressed_.skins[skin_].joints;
             if ((pulls[i] || joints[i] >= body_end_) && std::ranges::count(own, joints[i]) == 0) {
-                finishing::join_skins(dressed_, joints[i], neighbours);
+                finishing::join_skins(dressed_, std::array{joints[i]}, neighbours);
             }
             slots.push_back(static_cast<Index>(std::ranges::find(own, joints[i]) - own.begin()));
         }
@@ -185,8 +185,9 @@ private:
     void swing_new_chains() {
         const Body body = read_body(dressed_);
         for (Clip& clip : dressed_.clips) {
-            if (std::ranges::all_of(clip.tracks,
-                                    [](const Track& track) { return track.property == Property::morph_weights; })) {
+            if (clip.layering != Layering::whole || std::ranges::all_of(clip.tracks, [](const Track& track) {
+                    return track.property == Property::morph_weights;
+                })) {
                 continue;
             }
             Clip swung = clip;

@@ -8,6 +8,7 @@
 #include "finishing/tuning.h"
 #include "platform/fail.h"
 #include "rigging/fitting/pieces.h"
+#include "scene/face_channels.h"
 
 namespace sinew::finishing {
 namespace {
@@ -18,18 +19,18 @@ void move_scene(Workpiece& work, const glm::quat& turn, const glm::vec3& offset)
     settle_skins(scene);
     rotate(scene, turn);
     for (Node& node : scene.nodes) {
-        node.local.translation += node.parent == none ? offset : glm::vec3(0);
+        node.local.translation += node.parent == none && !is_face_channel(node) ? offset : glm::vec3(0);
     }
     for (Clip& clip : scene.clips) {
         for (Track& track : clip.tracks) {
-            if (track.property == Property::translation && scene.nodes[track.node].parent == none) {
+            if (track.property == Property::translation && scene.nodes[track.node].parent == none &&
+                !is_face_channel(scene.nodes[track.node])) {
                 carry(track, {offset});
             }
         }
     }
     move_bind_pose(scene, to_matrix(Transform{offset, turn}));
-    work.placing = to_matrix(Transform{offset, turn}) * work.placing;
-    work.changed();
+    work.placed({offset, turn});
 }
 
 /// A character that was slid aside after it was bound takes its bind pose along.
@@ -116,8 +117,7 @@ void set_height(Workpiece& work, float height) {
     }
     if (std::abs(factor - 1) > tuning::keys::rounding) {
         rescale(work.scene, factor);
-        work.placing = to_matrix(Transform{.scale = glm::vec3(factor)}) * work.placing;
-        work.changed();
+        work.placed({.scale = glm::vec3(factor)});
     }
 }
 

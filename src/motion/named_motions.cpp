@@ -1,12 +1,8 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
-#include "motion/directing.h"
-#include "motion/editing/editor.h"
-#include "motion/editing/springs.h"
-#include "motion/gaits/gaits.h"
-#include "motion/key_poses/mannequin.h"
+#include "motion/face/face_motions.h"
+#include "motion/playing.h"
 #include "platform/fail.h"
 
-#include <sinew/directing.h>
 #include <sinew/files.h>
 #include <sinew/motions.h>
 #include <sinew/retarget.h>
@@ -16,20 +12,35 @@ namespace {
 
 using namespace motions;
 
+/// The bodies that can make a creature's motion.
+std::string suited_by(const KeyPoses& gait) {
+    std::string text = "any body";
+    for (const creature::Trait trait : gait.needs) {
+        text += fmt::format("{}{}", text == "any body" ? " with " : " and ",
+                            creature::trait_names[static_cast<std::size_t>(trait)].needed);
+    }
+    return text;
+}
+
 std::vector<NamedMotion> list_named_motions() {
     std::vector<NamedMotion> motions;
     for (const auto& [name, text] : key_pose_set()) {
         const KeyPoses poses = read_key_poses(text, name);
-        const Gait* gait = find_gait(name);
-        motions.push_back({std::string(name), poses.about, std::string(gait != nullptr ? gait->suits : "humanoid"),
+        const KeyPoses* gait = find_gait(name);
+        const std::string others = gait != nullptr ? suited_by(*gait) : "";
+        const bool includes_people =
+            gait != nullptr && std::ranges::count(gait->needs, creature::Trait::legs) == std::ssize(gait->needs);
+        motions.push_back({std::string(name), poses.about,
+                           includes_people ? others : "humanoid" + (others.empty() ? "" : ", or " + others),
                            poses.loops, std::string(text)});
     }
-    for (const Gait& gait : gaits()) {
-        if (std::ranges::count(motions, gait.name, &NamedMotion::name) == 0) {
-            motions.push_back(
-                {std::string(gait.name), "Made from the body's own limbs", std::string(gait.suits), gait.loops});
+    for (const KeyPoseText& file : creature_set()) {
+        const KeyPoses* gait = find_gait(file.name);
+        if (gait != nullptr && std::ranges::count(motions, file.name, &NamedMotion::name) == 0) {
+            motions.push_back({std::string(file.name), gait->about, suited_by(*gait), always_loops(*gait)});
         }
     }
+    motions.insert(motions.end(), faces::face_motions().begin(), faces::face_motions().end());
     return motions;
 }
 
@@ -38,32 +49,23 @@ bool moves_as_a_person(const Body& body) {
     return body.all(ChainKind::arm).size() >= 2 && (!waddles(body) || !body.all(ChainKind::finger).empty());
 }
 
-[[noreturn]] void refuse_body(const Body& body, const NamedMotion& motion) {
-    if (body.chains.empty()) {
-        fail(ErrorKind::failed, "the character has no skeleton to play \"{}\" on; rig it first", motion.name);
-    }
-    std::string others;
-    for (const Gait& gait : gaits()) {
-        if (lacks(body, gait).empty()) {
-            others += fmt::format("{}{}", others.empty() ? "; it can do " : ", ", gait.name);
-        }
-    }
-    fail(ErrorKind::unsupported, "the motion \"{}\" needs an upright body on two legs, which this character lacks{}",
-         motion.name, others);
-}
-
 /// Where there is no gait to prefer, a penguin or a body without arms does as much of a person's motion as it can.
 bool plays_key_poses(const Body& body, const NamedMotion& motion) {
     return !body.chains.empty() && is_biped(body) && !motion.text.empty() &&
            (find_gait(motion.name) == nullptr || moves_as_a_person(body));
 }
 
-Clip gait_for(const Character& character, const NamedMotion& motion) {
-    const Gait* gait = find_gait(motion.name);
-    if (gait == nullptr || character.body().chains.empty()) {
-        refuse_body(character.body(), motion);
+const KeyPoses& gait_of(const Character& character, const NamedMotion& motion) {
+    if (const KeyPoses* gait = find_gait(motion.name)) {
+        return *gait;
     }
-    return make_gait(character.scene(), character.body(), *gait);
+    require_skeleton(character, motion.name);
+    std::string others;
+    for (const std::string& name : motions_that_suit(character)) {
+        others += fmt::format("{}{}", others.empty() ? "; it can do " : ", ", name);
+    }
+    fail(ErrorKind::unsupported, "the motion \"{}\" needs an upright body on two legs, which this character lacks{}",
+         motion.name, others);
 }
 
 } // namespace
@@ -84,43 +86,51 @@ const NamedMotion& named_motion(std::string_view name) {
     fail(ErrorKind::bad_argument, "no built-in motion \"{}\": there are {}", name, names);
 }
 
+std::string_view creature_motion_text(std::string_view name) {
+    std::string names;
+    for (const KeyPoseText& file : creature_set()) {
+        if (file.name == name) {
+            return file.text;
+        }
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", file.name);
+    }
+    fail(ErrorKind::bad_argument, "no built-in motion \"{}\" for creatures: there are {}", name, names);
+}
+
 Scene motion_for(std::string_view name, const Character& character, bool springs) {
     const NamedMotion& motion = named_motion(name);
+    if (faces::is_face_motion(name)) {
+        return faces::face_motion(name, character);
+    }
     if (plays_key_poses(character.body(), motion)) {
         return motion_from_text(motion.text, motion.name);
     }
-    Scene scene = character.scene();
-    scene.warnings.clear();
-    scene.clips = {gait_for(character, motion)};
-    if (springs) {
-        bake_springs(scene, character.body(), scene.clips[0]);
-    }
-    return scene;
+    return gait_scene(gait_of(character, motion), name, character, springs, {});
 }
 
-Retargeted make_motion(std::string_view name, const Character& character, const RetargetOptions& options) {
+Retargeted make_motion(std::string_view name, const Character& character, const RetargetOptions& options,
+                       const MotionSettings& settings) {
     const NamedMotion& motion = named_motion(name);
-    if (plays_key_poses(character.body(), motion) || options.mirror || !options.map.empty() || options.clip != 0) {
-        return retarget(motion_for(name, character, options.springs), character, options);
+    if (faces::is_face_motion(name)) {
+        return retarget(faces::face_motion(name, character), character, options);
     }
-    check_ranges(options);
-    report(options.progress, "writing keys", 0);
-    Retargeted clip{gait_for(character, motion)};
-    add_events(character, clip);
-    edit_clip(character, options, clip);
-    if (options.springs) {
-        bake_springs(character.scene(), character.body(), clip);
+    if (plays_key_poses(character.body(), motion)) {
+        return play(read_key_poses(motion.text, name), name, name, character, options, settings);
     }
-    clip.warnings = direct(character, options, clip);
-    report(options.progress, "writing keys", 1);
-    return clip;
+    return play(gait_of(character, motion), name, name, character, options, settings);
+}
+
+Retargeted make_motion_from_text(std::string_view text, const std::filesystem::path& file, const Character& character,
+                                 const RetargetOptions& options, const MotionSettings& settings) {
+    return play(read_key_poses(text, to_utf8(file)), to_utf8(file.stem()), to_utf8(file), character, options, settings);
 }
 
 std::vector<std::string> motions_that_suit(const Character& character) {
     std::vector<std::string> names;
     for (const NamedMotion& motion : named_motions()) {
-        const Gait* gait = find_gait(motion.name);
-        if (plays_key_poses(character.body(), motion) || (gait != nullptr && lacks(character.body(), *gait).empty())) {
+        const KeyPoses* gait = find_gait(motion.name);
+        if (faces::face_can(motion.name, character) || plays_key_poses(character.body(), motion) ||
+            (gait != nullptr && has_skeleton(character) && lacks(creature_of(character), *gait).empty())) {
             names.push_back(motion.name);
         }
     }
@@ -128,7 +138,7 @@ std::vector<std::string> motions_that_suit(const Character& character) {
 }
 
 Scene motion_from_text(std::string_view text, const std::filesystem::path& file) {
-    return perform(read_key_poses(text, to_utf8(file)), to_utf8(file.stem()), to_utf8(file));
+    return show(read_key_poses(text, to_utf8(file)), to_utf8(file.stem()), to_utf8(file));
 }
 
 } // namespace sinew

@@ -22,6 +22,9 @@ void reading_rows(OptionRows& rows, Plan& plan) {
               "Lets a glTF file read buffers from outside its folder");
     rows.flag("plugins", plan.plugins, "Loads the plugins");
     rows.texts("set", "NAME=VALUE", plan.plugin_variables, "Sets a plugin's variable");
+    rows.texts("run-first", "ACTION", plan.first_actions,
+               "Runs a plugin's action on the input, such as simplify+ratio=0.5");
+    rows.texts("run-last", "ACTION", plan.last_actions, "Runs a plugin's action once the character has its clips");
 }
 
 void rigging_rows(OptionRows& rows, Plan& plan) {
@@ -110,10 +113,12 @@ void motion_rows(OptionRows& rows, Plan& plan) {
              });
     rows.flag("springs", motion.springs, "Swings tails, ears, hair and cloth");
     rows.options.back().uses |= on_garment;
+    rows.input("cues", "FILE", plan.cues, "For talk: the mouth cues of a recording, from Rhubarb Lip Sync");
     rows.input("map", "FILE", plan.map, "A joint map, which overrides the automatic match");
 
     rows.section("Motions", on_motion);
     rows.text("name", "NAME", plan.clip_name, "Names the new clip");
+    rows.flag("drop", plan.drop_clip, "Leaves the clip out; the motion @own stands for the clips of the input");
 
     rows.section("Motions", in_animate);
     rows.output("save-map", "FILE", plan.save_map, "Writes the joint map of the first motion");
@@ -126,8 +131,11 @@ void finishing_rows(OptionRows& rows, Plan& plan) {
                 "Sets what that engine wants; any other option overrides it");
     rows.flag("root", finish.root, "Adds a root joint on the floor, which carries the root motion");
     rows.choice("rest", finish.rest, {"t", "a", "keep"}, "Gives a humanoid a T-pose or an A-pose as its rest pose");
-    rows.choice("names", finish.names, {"mixamo", "unreal", "godot", "vrm", "keep"}, "Renames a humanoid's joints");
+    rows.choice("names", finish.names, {"mixamo", "unreal", "godot", "vrm", "sinew", "keep"},
+                "Renames a humanoid's joints");
     rows.flag("humanoid", finish.humanoid, "Gives a humanoid the bones and the hierarchy that engines need");
+    rows.flag("standard-skeleton", finish.standard_skeleton,
+              "Gives every humanoid the same bones and axes, so that they can share clips");
     rows.flag("drop-ends", finish.drop_ends, "Removes the nodes that only mark a bone's end");
     rows.number("height", "METRES", finish.height, 1e-4, 1e6, "Scales the character to this height");
     rows.flag("centre", finish.centre, "Stands the character on the origin");
@@ -146,6 +154,7 @@ void clip_rows(OptionRows& rows, Plan& plan) {
     };
     rows.texts("rename-clip", "OLD=NEW", rename, "Renames a clip");
     rows.flag("mark-loops", plan.finish.mark_loops, "Ends each looping clip's name with -loop, as Godot reads it");
+    rows.flag("clips-only", plan.finish.clips_only, "Writes the skeleton and the clips, without the mesh");
     rows.flag("split-clips", plan.split_clips, "Writes each clip to a file of its own, OUT@CLIP");
 
     rows.section("Clips", in_convert);
@@ -159,13 +168,21 @@ void file_rows(OptionRows& rows, Plan& plan) {
 
     rows.section("Sizes and files", in_finishers);
     rows.number("max-texture", "PIXELS", plan.finish.max_texture, 1, 65536, "Shrinks each image with a longer side");
+    rows.flag("merge", plan.finish.merge, "Makes one mesh with one material and a texture atlas");
+    rows.number("keep-joints", "N", plan.finish.keep_joints, 1, 65536,
+                "Folds the joints that matter least into their parents, until N are left");
     const auto shares = [&plan](const std::string& text) { plan.lods = numbers_in(text, 1e-4, 1); };
     rows.text("lod", "SHARE,...", shares, "Also writes OUT_LOD1 and on, with these shares of the triangles");
+    const auto joints = [&plan](const std::string& text) { plan.lod_joints = numbers_in(text, 1, 65536); };
+    rows.text("lod-joints", "N,...", joints, "Keeps so many joints in each level of detail");
+    const auto sides = [&plan](const std::string& text) { plan.lod_textures = numbers_in(text, 1, 65536); };
+    rows.text("lod-texture", "PIXELS,...", sides, "Shrinks each level of detail's images to this side");
     const auto term = [&plan](const std::string& text) {
         const auto [name, value] = sides_at(text, text.find('='), "TERM=VALUE");
         plan.terms.push_back({name, value});
     };
     rows.texts("vrm-meta", "TERM=VALUE", term, "For a .vrm: its authors, its name or a term of its licence");
+    rows.choice("vrm-version", plan.vrm_version, {"0", "1"}, "For a new .vrm: 0 writes VRM 0.x, which VSeeFace needs");
     rows.flag("compress", plan.compress, "Writes glTF with EXT_meshopt_compression");
 
     rows.section("Sizes and files", in_convert);
@@ -181,6 +198,16 @@ void checking_rows(OptionRows& rows, Plan& plan) {
     rows.section("Checking", in_animate);
     rows.output("preview", "FILM", plan.preview,
                 "Also draws the first new clip; with --out-dir, give a folder or DIR/{}.webp");
+}
+
+void setting_rows(OptionRows& rows, MotionSettings& settings) {
+    rows.section("Motions", on_motion);
+    rows.number("ground-speed", "M/S", settings.ground_speed, 0.01, 100,
+                "Sets how fast a built-in or .motion loop travels, by its stride and its cadence");
+    rows.number("energy", "FACTOR", settings.energy, 0.25, 2,
+                "Swings its trunk, head, arms, wings and tail so much further");
+    rows.number("stance", "FACTOR", settings.stance, 0.5, 2.5, "Sets its feet about so many times as far apart");
+    rows.number("crouch", "SHARE", settings.crouch, 0, 0.4, "Lowers its body by this share of the legs' length");
 }
 
 void directing_rows(OptionRows& rows, RetargetOptions& motion) {
@@ -201,6 +228,7 @@ std::vector<Option> run_rows(OptionRows rows, Plan& plan) {
     rigging_rows(rows, plan);
     dressing_rows(rows, plan);
     motion_rows(rows, plan);
+    setting_rows(rows, plan.settings);
     directing_rows(rows, plan.motion);
     finishing_rows(rows, plan);
     clip_rows(rows, plan);

@@ -3,6 +3,7 @@
 
 #include <sinew/dressing.h>
 #include <sinew/finishing.h>
+#include <sinew/motions.h>
 #include <sinew/recipe.h>
 
 namespace sinew::recipe {
@@ -12,6 +13,8 @@ struct Plan {
     LoadOptions load{};
     bool plugins = true;
     std::vector<std::string> plugin_variables{};
+    std::vector<std::string> first_actions{};
+    std::vector<std::string> last_actions{};
 
     std::filesystem::path skeleton{};
     std::filesystem::path body{};
@@ -28,8 +31,11 @@ struct Plan {
     bool split_garments = false;
 
     RetargetOptions motion{};
+    MotionSettings settings{};
     std::vector<std::string> clips{};
     std::string clip_name{};
+    bool drop_clip = false;
+    std::filesystem::path cues{};
     std::filesystem::path map{};
     std::filesystem::path save_map{};
 
@@ -44,7 +50,10 @@ struct Plan {
 
     bool split_clips = false;
     std::vector<float> lods{};
+    std::vector<float> lod_joints{};   ///< Empty, or one for each level.
+    std::vector<float> lod_textures{}; ///< The same.
     std::vector<LicenceTerm> terms{};
+    std::optional<VrmVersion> vrm_version{};
     std::optional<bool> compress{};
 
     bool strict = false;

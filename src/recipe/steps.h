@@ -16,6 +16,7 @@ struct MotionSource {
     std::filesystem::path path{}; ///< Or the name of a built-in motion.
     bool built_in = false;        ///< Its scene is then made for each character.
     Scene scene{};
+    std::string key_poses{}; ///< The text of a `.motion` file, which is played anew on each character.
     std::vector<Index> clips{};
 };
 
@@ -27,6 +28,10 @@ struct MotionSource {
 
 /// What a person has corrected, in the recipe or in its marker file.
 [[nodiscard]] RigOptions load_edits(Job& job, const Plan& plan);
+
+/// Gives the joints that the markers name, or number as "#7", new places in the bind pose. No other node moves, nor
+/// does the surface. Joints keep their axes, and clips their turns.
+void move_joints(Scene& scene, std::span<const Marker> markers);
 
 /// Gives the character its skeleton and skin, as the recipe's task says.
 void rig_step(Job& job, const Plan& plan, const RigOptions& edits, Assembly& assembly);
@@ -62,6 +67,9 @@ void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, 
 
 /// Whether a moment of a clip becomes the default pose, as it does for a format that holds no clips.
 [[nodiscard]] bool writes_one_pose(const Recipe& recipe, const Plan& plan);
+
+/// How many joints `--keep-joints` has left, and at what cost.
+[[nodiscard]] std::string joints_text(const Scene& scene, const FinishReport& report);
 
 /// Throws `bad_argument` where the options do not suit the output's format.
 void check_finishing(const Recipe& recipe, const Plan& plan);

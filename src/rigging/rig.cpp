@@ -1,4 +1,5 @@
 #include "platform/fail.h"
+#include "rigging/face/face_rig.h"
 #include "rigging/fitting/fit.h"
 #include "rigging/parting/parting.h"
 #include "rigging/weights/binding.h"
@@ -63,6 +64,24 @@ rigging::fitting::Fitted fit_to(Scene& scene, RigOptions options, const Progress
     return rigging::fitting::fit(rigging::fitting::outside_of(scene), options);
 }
 
+/// Fitting ends each last bone with a node. Those that the template lacks go again. `rigged` has no clips yet.
+void drop_made_up_ends(Scene& rigged, const Scene& user, const Body& body) {
+    for (const Joint& joint : body.skeleton.joints) {
+        const bool is_made_up = joint.use == JointUse::end && find_node(user, joint.name) == none;
+        const Index end = is_made_up ? find_node(rigged, joint.name) : none;
+        if (end == none || rigged.nodes[end].mesh != none || std::ranges::count(rigged.nodes, end, &Node::parent) > 0 ||
+            std::ranges::count(joint_nodes(rigged), end) > 0) {
+            continue;
+        }
+        const auto renumber = [end](Index& node) { node -= node > end ? 1 : 0; };
+        rigged.nodes.erase(rigged.nodes.begin() + end);
+        std::ranges::for_each(rigged.nodes, renumber, &Node::parent);
+        for (Skin& skin : rigged.skins) {
+            std::ranges::for_each(skin.joints, renumber);
+        }
+    }
+}
+
 /// A clip that had no track holds only what its file animates besides nodes, and stays.
 void add_old_clips(const Scene& before, Scene& rigged, const Progress& progress, Warnings& warnings) {
     std::vector<Index> all(before.clips.size());
@@ -94,8 +113,14 @@ RigReport rig(Scene& scene, const RigOptions& options) {
         append(fitted.report.warnings, rigging::parting::part_limbs(character, fitted.body));
     }
     rigging::fitting::try_bending(character, fitted.body, fitted.report);
+    if (options.template_skeleton == nullptr) {
+        rigging::face::add_face_joints(character, fitted.body, options.corrections.removed_chains);
+    }
     append(fitted.report.warnings, bound.warnings);
     append(fitted.report.warnings, correct_weights(character, options.corrections.weights, fitted.report.placement));
+    if (options.template_skeleton != nullptr) {
+        drop_made_up_ends(character, *options.template_skeleton, fitted.body);
+    }
     if (!scene.clips.empty()) {
         add_old_clips(scene, character, part_of(options.progress, bound_share, 1), fitted.report.warnings);
     }

@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 STEPS = 5  # Through each clip.
 JOINT = 0.003  # Metres that a joint may be off. The hero is 1.7 m tall.
 SURFACE = 0.01  # The same for a side of the surface's box, which a new bind pose moves a little.
+FLOOR = 0.015  # Of the height: how far off the floor another character's clips may have the lowest sole.
 JOINTS = {
     "own": ["Hips", "Head", "LeftForeArm", "RightHand", "LeftLeg", "RightFoot"],
     "godot": ["Hips", "Head", "LeftLowerArm", "RightHand", "LeftLowerLeg", "RightFoot"],
@@ -129,9 +130,10 @@ class Character:
         is_human = self.name == "hero"
         names = JOINTS[PRESET_NAMES[preset]] if is_human else ["Hips", "Head", "LeftFrontFoot", "RightHindFoot"]
         self.check(f"{reader} (--for {preset})", played, names, "root" if is_human and preset == "unreal" else "Root")
-        if is_human and preset != "web":
-            arm = np.subtract(*(played["rest"]["joints"][name] for name in (
-                ("hand_l", "upperarm_l") if preset == "unreal" else ("LeftHand", "LeftUpperArm"))))
+        if is_human:
+            ends = {"unreal": ("hand_l", "upperarm_l"), "web": ("LeftHand", "LeftArm")}
+            arm = np.subtract(*(played["rest"]["joints"][name]
+                                for name in ends.get(preset, ("LeftHand", "LeftUpperArm"))))
             droop = np.degrees(np.arctan2(-arm[1], arm[0]))
             require(abs(droop - (45 if preset == "unreal" else 0)) < 1, f"the arm rests {droop:.1f}° down in {reader}")
 
@@ -167,9 +169,101 @@ def check_vrm():
     require(avatar["atRest"] < 1e-3 < 0.02 < avatar["turning"], f"they swing {avatar['atRest']}, {avatar['turning']}")
 
 
+def with_other_legs(name, stretch, height):
+    """The bare hero, with all that lies below its hips stretched, rigged and finished at that height."""
+    lines = [line.split() for line in (SAMPLES / "hero.obj").read_text().splitlines() if line[:2] in ("v ", "f ")]
+    points = np.array([line[1:4] for line in lines if line[0] == "v"], float)
+    points[:, 1] -= points[:, 1].min()
+    points[:, 1] += (stretch - 1) * np.minimum(points[:, 1], 0.45 * points[:, 1].max())
+    faces = [" ".join(word.split("/")[0] for word in line) for line in lines if line[0] == "f"]
+    Path(f"{name}.obj").write_text("\n".join([f"v {x} {y} {z}" for x, y, z in points] + faces) + "\n")
+    run(SINEW, "rig", f"{name}.obj", "--height", height, "--for", "web", "-o", f"{name}.glb")
+    return f"{name}.glb"
+
+
+def check_sharing():
+    """One file of clips keeps the feet of a taller and of a shorter character on the floor."""
+    run(SINEW, "animate", SAMPLES / "hero.glb", "idle", "walk", "--keep-clip", "idle", "--keep-clip", "walk",
+        "--for", "web", "--clips-only", "-o", "clips.glb")
+    for name, stretch, height in ("tall", 1.25, 2.2), ("short", 0.7, 1.2):
+        file = with_other_legs(name, stretch, height)
+
+        def worst_gap(*more):
+            clips = result_of("node", HERE / "three_reader.mjs", file, 12, "clips.glb", *more)["clips"]
+            require(len(clips) == 2, f"clips.glb has {list(clips)}")
+            return max(abs(frame["box"][0][1]) for clip in clips.values() for frame in clip["frames"]) / height
+
+        gap, unscaled = worst_gap(), worst_gap("unscaled")
+        print(f"{name}: the soles are within {gap:.1%} of the height of the floor, and {unscaled:.1%} unscaled")
+        require(gap < FLOOR < unscaled, f"the {name} one leaves the floor")
+
+
+def with_eye_joints(file):
+    """Gives the hero's head two eye joints, which turn 20 degrees to its left and 10 down in its first clip."""
+    run(SINEW, "convert", file, "-o", "eyed.gltf")
+    document = json.loads(Path("eyed.gltf").read_text())
+    nodes, clip = document["nodes"], document["animations"][0]
+    head = next(node for node in nodes if node.get("name") == "Head")
+    yaw, pitch = np.radians(10), np.radians(5)  # Half angles.
+    turn = [np.cos(yaw) * np.sin(pitch), np.sin(yaw) * np.cos(pitch), -np.sin(yaw) * np.sin(pitch),
+            np.cos(yaw) * np.cos(pitch)]
+    Path("eyes.bin").write_bytes(np.array([0, 0.25, 0, 0, 0, 1, *turn], "<f4").tobytes())
+    document["buffers"].append({"uri": "eyes.bin", "byteLength": 40})
+    document["bufferViews"].append({"buffer": len(document["buffers"]) - 1, "byteLength": 40})
+    keys = {"bufferView": len(document["bufferViews"]) - 1, "componentType": 5126, "count": 2}
+    clip["samplers"].append({"input": len(document["accessors"]), "output": len(document["accessors"]) + 1})
+    document["accessors"] += [keys | {"type": "SCALAR", "min": [0], "max": [0.25]},
+                              keys | {"type": "VEC4", "byteOffset": 8}]
+    for name, side in ("LeftEye", 1), ("RightEye", -1):
+        head["children"].append(len(nodes))
+        clip["channels"].append({"sampler": len(clip["samplers"]) - 1,
+                                 "target": {"node": len(nodes), "path": "rotation"}})
+        nodes.append({"name": name, "translation": [0.05 * side, 0.1, 0.08]})
+    document["skins"].append({"joints": [nodes.index(head), len(nodes) - 2, len(nodes) - 1]})
+    Path("eyed.gltf").write_text(json.dumps(document))
+    return "eyed.gltf"
+
+
+def vrma_in_three(avatar, motion, *times):
+    return result_of("node", HERE / "three_face_reader.mjs", avatar, motion, *times)
+
+
+def check_expressions_and_gaze(version, shut):
+    """three-vrm plays our VRMA on our avatar as its source had it, and as Sinew bakes it into that avatar."""
+    for name, source in ("shapes", SAMPLES / "hero.glb"), ("joints", "eyed.gltf"):
+        what, avatar = f"a VRM {version} avatar that looks by {name}", f"{name}{version}.vrm"
+        run(SINEW, "convert", source, "--vrm-version", version, "-o", avatar)
+        run(SINEW, "animate", avatar, "wave.vrma", "-o", "baked.vrm")
+        played = vrma_in_three(avatar, "wave.vrma", 0.5, shut)
+        baked = vrma_in_three("baked.vrm", "-", 0.5, shut)
+        require(played["version"] == version and {"blink", "happy", "aa"} <= set(played["expressions"]), what)
+        gaze = {"lookLeft": 20 / 30, "lookDown": 10 / 30} if name == "shapes" else {}
+        for blink, ours, theirs in zip((0, 1), baked["frames"], played["frames"]):
+            wanted = {"Smile": 1, "Blink": blink} | gaze
+            for shape, weight in theirs["shapes"].items():
+                require(max(abs(weight - wanted.get(shape, 0)), abs(weight - ours["shapes"][shape])) < 0.02,
+                        f"{what}: {shape} is {weight:.2f} in three-vrm, and {ours['shapes'][shape]:.2f} as baked")
+            require(len(theirs["eyes"]) == (2 if name == "joints" else 0), f"{what} has the eyes {theirs['eyes']}")
+            for eye, turn in theirs["eyes"].items():
+                angle = 2 * np.degrees(np.arccos(abs(turn[3])))
+                apart = 2 * np.degrees(np.arccos(min(1, abs(np.dot(turn, ours["eyes"][eye])))))
+                require(abs(angle - 22.3) < 0.5 and apart < 0.5, f"{what}: {eye} turns {angle:.1f}°, {apart:.1f}° off")
+            off = max(np.linalg.norm(np.subtract(at, ours["bones"][bone])) for bone, at in theirs["bones"].items())
+            require(off < 0.03, f"{what}: a bone is {off:.3f} m from where Sinew bakes it")
+        print(f"{what}: expressions and gaze agree in three-vrm, and bones within {1000 * off:.1f} mm")
+
+
+def check_faces():
+    run(SINEW, "convert", SAMPLES / "hero.glb", "--keep-clip", "Wave", "-o", "wave.glb")
+    shut = 0.6 * in_three("wave.glb")["clips"]["Wave"]["seconds"] + 0.08  # When the sample has its eyes shut.
+    run(SINEW, "convert", with_eye_joints("wave.glb"), "-o", "wave.vrma")
+    for version in "1", "0":
+        check_expressions_and_gaze(version, shut)
+
+
 def check_reader(reader):
-    if reader == "vrm":
-        return check_vrm()
+    if check := {"sharing": check_sharing, "vrm": check_vrm, "faces": check_faces}.get(reader):
+        return check()
     play, outputs = {
         "three": (in_three, [("web", "glb")]),
         "autodesk": (in_autodesks_sdk, [("unity", "fbx"), ("unreal", "fbx")]),

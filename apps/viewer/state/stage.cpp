@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <sinew/dressing.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -25,6 +27,7 @@ Index namesake(const std::vector<Named>& before, Index index, const std::vector<
 void Stage::set_scene(std::shared_ptr<const Scene> scene, std::shared_ptr<const Measures> measures, Index clip) {
     scene_ = std::move(scene);
     measures_ = std::move(measures);
+    constraints_ = vrm_constraints(*scene_);
     springs_.reset();
     try {
         springs_.emplace(*scene_, vrm_springs(*scene_));
@@ -46,6 +49,16 @@ void Stage::measure_clip() {
 const Survey* Stage::survey(bool wait) {
     return surveys_.get(
         scene_, [scene = scene_, measures = measures_] { return survey_of(*scene, measures->bends); }, wait);
+}
+
+const std::vector<std::string>* Stage::sockets() {
+    return sockets_.get(scene_, [scene = scene_] {
+        std::vector<std::string> names;
+        for (const Socket& socket : find_sockets(*scene)) {
+            names.push_back(socket.name);
+        }
+        return names;
+    });
 }
 
 bool Stage::in_bind_pose() const {
@@ -81,6 +94,7 @@ void Stage::revise(std::shared_ptr<const Scene> scene, std::shared_ptr<const Mea
         }
     }
     posing.morphs.clear();
+    posing.shifts.clear();
     update_pose();
 
     // A model that was turned upright or rescaled would be lost from view.
@@ -127,6 +141,7 @@ bool Stage::update_pose(const std::function<void(Pose&)>& adjust, float seconds)
         adjust(pose_);
     }
     apply_posing(posing, measures_->bends, pose_);
+    apply_constraints(*scene_, constraints_, pose_);
     const bool went_back = std::exchange(posed_time_, playback.time()) > playback.time(); // As a loop does.
     const float passed = went_back ? 0 : seconds * (playback.playing ? playback.speed : 1);
     const bool swinging = springs_ && springs_->advance(passed, pose_);
@@ -144,7 +159,7 @@ glm::vec3 Stage::joint_centre() const {
 }
 
 void Stage::follow() {
-    if (posing.turns.empty() && !posing.test_pose) {
+    if (!bound && posing.turns.empty() && !posing.test_pose) {
         orbit.follow(joint_centre() - framed_centre_);
     }
 }

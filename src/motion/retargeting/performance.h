@@ -13,6 +13,7 @@ struct Performance {
     float rate = 30; ///< Frames a second of the source.
     bool loops = false;
     bool curves = false; ///< Whether each turn of the loop sets out in a new direction.
+    bool keyed = false;  ///< Whether it is key poses on the mannequin, whose floor and front need not be guessed.
 
     /// The clip's own among `all`, which has an item for each frame.
     template <typename Frames>

@@ -22,6 +22,13 @@ inline constexpr float out_of_range = 1e6F; ///< Further out, a float no longer 
 inline constexpr float least_lap = 0.2F;    ///< A loop that travels less drifts, which would add up as it repeats.
 } // namespace sampling
 
+/// The first and the last pose of a clip of key poses.
+namespace end_poses {
+inline constexpr float held = 0.5F;       ///< Seconds for which one is held, so that an arm settles clear of the body.
+inline constexpr float easing = 0.3F;     ///< Seconds over which the clip goes from it to its own course.
+inline constexpr float travelling = 0.3F; ///< Leg lengths a second: hips that are faster are in mid-stride.
+} // namespace end_poses
+
 /// Two skeletons are copies where their bones agree.
 namespace copies {
 inline constexpr float rounding = 2e-3F;    ///< Of the skeleton's size, which exporters keep to four digits or more.
@@ -191,6 +198,7 @@ namespace rest {
 inline constexpr Band hand_down{0.25F, 0.4F};     ///< The height of a wrist whose hand must not go through the floor,
 inline constexpr Band hand_on_floor{0.1F, 0.16F}; ///< and of one whose hand lies on it.
 inline constexpr float hand_move = 0.3F;          ///< The most that a hand is moved for that.
+inline constexpr float arm_lift = 0.6F;           ///< Of an arm's length: the most that it is lifted so as not to drag.
 inline constexpr float hand_easing = 0.015F;      ///< Seconds.
 inline constexpr Band lying{0.16F, 0.25F};        ///< The hips' height.
 inline constexpr float hem = 0.3F;                ///< Below the hips: a skirt or a cape there would give way.
