@@ -1,4 +1,5 @@
-// Automatic skin weights for any mesh: open, in pieces, or a soup of triangles. docs/weights.md gives the method.
+// Automatic skin weights for any mesh: open, in pieces, or a soup of triangles. docs/methods/weights.md gives the
+// method.
 //
 // Each function here gives every vertex of every mesh weights that sum to 1, for one skin, which replaces any that the
 // scene had. Nothing moves: a mesh under a node's transform has that transform applied to its vertices, one that

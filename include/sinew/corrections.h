@@ -1,5 +1,5 @@
 // What a person changed about an automatic rig. Each correction holds places and names, and no vertex numbers, so it
-// also suits a new export of the same sculpt. docs/fitting.md describes the marker file, which stores them.
+// also suits a new export of the same sculpt. docs/reference/markers.md describes the marker file, which stores them.
 #pragma once
 
 #include <sinew/scene.h>

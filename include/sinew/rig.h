@@ -1,4 +1,4 @@
-// Fitting a skeleton to a bare mesh. docs/fitting.md gives the method and the marker file's format.
+// Fitting a skeleton to a bare mesh. docs/methods/fitting.md gives the method.
 #pragma once
 
 #include <sinew/bind.h>

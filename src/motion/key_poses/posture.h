@@ -1,4 +1,5 @@
-// The numbers that pose the mannequin, and what a key-pose file calls them. docs/motions.md says what each does.
+// The numbers that pose the mannequin, and what a key-pose file calls them. docs/reference/key-poses.md says what each
+// does.
 #pragma once
 
 #include "geometry/rotations.h"

@@ -1,4 +1,4 @@
-// The marker file. docs/fitting.md describes it. Every version that was ever written must still open.
+// The marker file. docs/reference/markers.md describes it. Every version that was ever written must still open.
 #include "rigging/corrections/marker_file.h"
 
 #include "platform/fail.h"

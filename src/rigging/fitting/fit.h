@@ -1,4 +1,4 @@
-// From a surface to a `Body`. docs/fitting.md gives the method.
+// From a surface to a `Body`. docs/methods/fitting.md gives the method.
 #pragma once
 
 #include "body/body.h"

@@ -1,4 +1,4 @@
-// Parting limbs that are fused to the body or to each other, as in a scan. docs/weights.md gives the method.
+// Parting limbs that are fused to the body or to each other, as in a scan. docs/methods/weights.md gives the method.
 #pragma once
 
 #include "body/body.h"
