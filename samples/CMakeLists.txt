@@ -1,5 +1,5 @@
-# The sample models are generated, into samples/ of the build folder. When cross-compiling, only the tests need them.
-if(CMAKE_CROSSCOMPILING AND NOT SINEW_TESTS)
+# The sample models are generated, into samples/ of the build folder. For Windows, only the tests need them.
+if(CMAKE_CROSSCOMPILING AND NOT SINEW_TESTS AND NOT EMSCRIPTEN)
     return()
 endif()
 
@@ -11,7 +11,9 @@ sinew_sources(sinew_samples
 target_link_libraries(sinew_samples PRIVATE Sinew::core meshoptimizer::meshoptimizer)
 set_target_properties(sinew_samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-if(CMAKE_CROSSCOMPILING)
+if(EMSCRIPTEN) # Node.js runs it, with the real file system.
+    target_link_options(sinew_samples PRIVATE -sNODERAWFS)
+elseif(CMAKE_CROSSCOMPILING)
     return()
 endif()
 
