@@ -20,4 +20,4 @@ set(CMAKE_HAVE_LIBC_PTHREAD ON CACHE INTERNAL "The C library has stubs, so FindT
 
 # Linking above -O1 runs wasm-opt, and conda-forge's is too old for the compiler. The code is optimised by then.
 # The stack is as large as a Linux program's.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-O1 -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB")

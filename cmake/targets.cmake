@@ -25,7 +25,7 @@ function(sinew_library name)
     add_library(Sinew::${name} ALIAS sinew_${name})
     sinew_configure(sinew_${name})
     set_target_properties(sinew_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
-    if(NOT WIN32) # Or position-independent code would not be inlined.
+    if(NOT WIN32 AND NOT EMSCRIPTEN) # Or position-independent code would not be inlined.
         target_compile_options(sinew_${name} PRIVATE -fno-semantic-interposition)
     endif()
 endfunction()

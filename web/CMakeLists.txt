@@ -6,6 +6,14 @@ if(NOT EMSCRIPTEN)
     return()
 endif()
 
+set_target_properties(sinew_core PROPERTIES POSITION_INDEPENDENT_CODE OFF) # It would cost size and speed here.
+
+# Parsing these for each unit would take a third of the build.
+target_precompile_headers(sinew_core PRIVATE <algorithm> <array> <filesystem> <functional> <map> <numeric> <optional>
+    <set> <span> <string> <unordered_map> <vector> <fmt/format.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
+target_compile_options(sinew_core PRIVATE "SHELL:-Xclang -fno-pch-timestamp") # For ccache.
+set_source_files_properties(../src/scene/stb_image.cpp TARGET_DIRECTORY sinew_core PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 # What scripts/web takes from here: wasm/core.js, wasm/core.wasm, and the samples.
 add_executable(sinew_web)
 target_link_libraries(sinew_web PRIVATE sinew_web_binding)

@@ -2,7 +2,6 @@
 #include <sinew/files.h>
 #include <sinew/make.h>
 #include <sinew/motions.h>
-#include <sinew/version.h>
 
 #include <nlohmann/json.hpp>
 
@@ -48,7 +47,7 @@ Json describe(const Option& option) {
 }
 
 Json catalogue() {
-    Json json{{"version", version()}, {"templates", rig_templates()}};
+    Json json = Json::object({{"templates", rig_templates()}});
     for (const Option& option : all_options()) {
         json["options"].push_back(describe(option));
     }
@@ -147,15 +146,11 @@ Json run_make(const Json& request) {
     append(outcome.warnings, file.warnings);
     json["results"] = outcome.results;
     json["warnings"] = describe(outcome.warnings);
-    json["report"] = to_json(outcome);
+    json["report"] = Json::parse(to_json(outcome));
     if (outcome.fit) {
         json["fit"] = describe(*outcome.fit);
     }
     exchange.outputs = std::move(outcome.files);
-    json["files"] = Json::array();
-    for (const auto& [name, bytes] : exchange.outputs) {
-        json["files"].push_back({{"name", name}, {"size", bytes.size()}});
-    }
     return json;
 }
 
@@ -168,20 +163,25 @@ Json dispatch(const Json& request) {
         const auto& [name, bytes] = *exchange.inputs.begin();
         return suitable_motions(load(bytes, to_path(name)));
     }
-    if (method == "recipe-text") {
+    if (method == "recipe-file") {
         return recipes_to_json(recipes_from_json(request.at("recipe").get<std::string>()).recipes);
     }
     return run_make(request);
 }
 
 Json failure(ErrorKind kind, const char* message) {
-    constexpr std::array kinds{"io", "bad-input", "unsupported", "limit", "bad-argument", "failed", "device", "cancelled"};
+    constexpr std::array kinds{"io",           "bad-input", "unsupported", "limit",
+                               "bad-argument", "failed",    "device",      "cancelled"};
     return {{"error", {{"kind", kinds.at(static_cast<std::size_t>(kind))}, {"message", message}}}};
 }
 
 Json answer(const char* request) {
     try {
-        return {{"value", dispatch(Json::parse(request))}};
+        Json json = Json::object({{"value", dispatch(Json::parse(request))}});
+        for (const auto& [name, bytes] : exchange.outputs) {
+            json["outputs"].push_back({{"name", name}, {"size", bytes.size()}});
+        }
+        return json;
     } catch (const Error& error) {
         return failure(error.kind(), error.what());
     } catch (const std::bad_alloc&) {
@@ -208,7 +208,7 @@ const std::uint8_t* sinew_output(const char* name) {
     return sinew::web::exchange.outputs.at(name).data();
 }
 
-/// Answers {"value": ...} or {"error": {"kind": ..., "message": ...}}.
+/// Answers {"value": ..., "outputs": [...]} or {"error": {"kind": ..., "message": ...}}.
 const char* sinew_call(const char* request) {
     using namespace sinew::web;
     exchange.answer = answer(request).dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -2,11 +2,13 @@
 #include "formats/fbx/document.h"
 #include "platform/limits.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -191,8 +193,9 @@ private:
                                                         : append_value('L', integer);
         }
         double number = 0;
-        const auto [end, error] = std::from_chars(first, last, number);
-        if (end == last && (error == std::errc() || word.find('-', 1) != std::string_view::npos)) {
+        const auto [end, error] = fast_float::from_chars(first, last, number);
+        if (end == last && !std::isinf(number) &&
+            (error == std::errc() || word.find('-', 1) != std::string_view::npos)) {
             return append_value('D', number); // A number too small for a double stays 0.
         }
         if (end == last || (end != first && *end == '#')) { // Too large, or Microsoft's 1.#INF and -1.#IND.

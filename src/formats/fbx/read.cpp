@@ -100,8 +100,9 @@ Scene read(ModelInput& input, const LoadOptions& options) {
     if (input.size() >= limits::whole_file_bytes) {
         fail(ErrorKind::limit, "{}: is larger than the limit of 4 GiB", to_utf8(path));
     }
-    const auto buffer = std::make_unique_for_overwrite<char[]>(input.size());
-    const std::span bytes(buffer.get(), input.read(0, {buffer.get(), input.size()}));
+    const auto size = static_cast<std::size_t>(input.size());
+    const auto buffer = std::make_unique_for_overwrite<char[]>(size);
+    const std::span bytes(buffer.get(), input.read(0, {buffer.get(), size}));
     const std::string_view text(bytes.data(), bytes.size());
     const bool is_binary = text.starts_with(binary_magic);
     if (!is_binary && text.starts_with(binary_magic.substr(0, binary_magic.find("  ")))) {

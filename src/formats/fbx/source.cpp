@@ -1,10 +1,10 @@
 #include "formats/fbx/source.h"
 
+#include <fast_float/fast_float.h>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace sinew::fbx {
 namespace {
@@ -27,7 +27,7 @@ double frame_rate(const Record& root, const Record& settings) {
     const auto mode = static_cast<std::uint64_t>(find_setting(settings, "TimeMode").value().integer());
     double rate = mode < rates.size() ? rates[mode] : 0;
     if (const std::string_view legacy = root["Version5"]["Settings"]["FrameRate"].value().text(); mode == 0) {
-        std::from_chars(legacy.data(), legacy.data() + legacy.size(), rate);
+        fast_float::from_chars(legacy.data(), legacy.data() + legacy.size(), rate);
     }
     if (rate == 0) {
         rate = find_setting(settings, "CustomFrameRate").number(0);

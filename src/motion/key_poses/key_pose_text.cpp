@@ -3,7 +3,8 @@
 #include "platform/fail.h"
 #include "platform/unicode.h"
 
-#include <charconv>
+#include <fast_float/fast_float.h>
+
 #include <optional>
 
 namespace sinew::motions {
@@ -106,7 +107,7 @@ private:
         const std::string_view text = word();
         const char* end = text.data() + text.size();
         float value = 0;
-        const auto parsed = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+        const auto parsed = fast_float::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
         if (parsed.ec != std::errc() || parsed.ptr != end || !(value >= least && value <= most)) {
             refuse_word(text, fmt::format("a number from {} to {} for \"{}\"", least, most, what));
         }
