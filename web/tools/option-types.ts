@@ -17,7 +17,9 @@ function typeOf(option: Option): string {
 
 function declare(name: string, options: Option[]): string {
   const members = [...Map.groupBy(options, (option) => option.name)].map(([key, rows]) => {
-    const help = rows.map((row) => row.help + (row.fallback && row.type !== "flag" ? `. Default: ${row.fallback}` : ""));
+    const help = rows.map(
+      (row) => row.help + (row.fallback && row.type !== "flag" ? `. Default: ${row.fallback}` : ""),
+    );
     const types = [...new Set(rows.map(typeOf))].join(" | ");
     return `  /** ${help.join(". ").replaceAll("*/", "* /")}. */\n  ${JSON.stringify(key)}?: ${types};\n`;
   });

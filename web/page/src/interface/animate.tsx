@@ -5,7 +5,16 @@ import { type Character, character } from "../work/character.ts";
 import { suits } from "../work/download.ts";
 import { filmOf, suitingMotions } from "../work/gallery.ts";
 import { take } from "../work/intake.ts";
-import { adjustChosen, choice, chosenMotion, keepTried, keptMotions, playing, removeKept, titleOf } from "../work/motions.ts";
+import {
+  adjustChosen,
+  choice,
+  chosenMotion,
+  keepTried,
+  keptMotions,
+  playing,
+  removeKept,
+  titleOf,
+} from "../work/motions.ts";
 import { baseName } from "../work/names.ts";
 import { takeSample } from "../work/samples.ts";
 import { edit, work, type Work } from "../work/work.ts";
@@ -25,18 +34,28 @@ function Gallery({ of, now }: { of: Character; now: Work }) {
     ...now.library.map((motion) => ({ motion, about: motion.source })),
     ...(suitingMotions.value ?? []).map(({ name, about }) => ({ motion: { source: name }, about })),
   ];
-  const found = all.filter(({ motion, about }) => words.every((word) => `${titleOf(motion)} ${motion.source} ${about}`.toLowerCase().includes(word)));
+  const found = all.filter(({ motion, about }) =>
+    words.every((word) => `${titleOf(motion)} ${motion.source} ${about}`.toLowerCase().includes(word)),
+  );
   return (
     <div class="gallery" role="group" aria-label="Gallery">
       {found.map(({ motion, about }) => (
-        <button key={JSON.stringify(motion)} class="card" title={about} aria-pressed={isSame(motion, chosenMotion.value)} onClick={() => (choice.value = { tried: motion })}>
+        <button
+          key={JSON.stringify(motion)}
+          class="card"
+          title={about}
+          aria-pressed={isSame(motion, chosenMotion.value)}
+          onClick={() => (choice.value = { tried: motion })}
+        >
           <Thumbnail of={of} make={(stop) => filmOf(of, motion, stop)} />
           <span>{titleOf(motion)}</span>
           {keptMotions.value.some((kept) => isSame(kept, motion)) && <Icon name="check" />}
         </button>
       ))}
       {!suitingMotions.value && <p class="hint">Finding the motions that suit this body…</p>}
-      {suitingMotions.value && found.length === 0 && <p class="hint">No motion for this body matches. You can add a file of your own.</p>}
+      {suitingMotions.value && found.length === 0 && (
+        <p class="hint">No motion for this body matches. You can add a file of your own.</p>
+      )}
     </div>
   );
 }
@@ -64,7 +83,11 @@ function Adjustments({ motion }: { motion: Motion }) {
       <Fields options={slidersFirst.filter(isFirstRate)} values={motion} onChange={adjustChosen} />
       <details>
         <summary>More adjustments</summary>
-        <Fields options={slidersFirst.filter((option) => !isFirstRate(option))} values={motion} onChange={adjustChosen} />
+        <Fields
+          options={slidersFirst.filter((option) => !isFirstRate(option))}
+          values={motion}
+          onChange={adjustChosen}
+        />
       </details>
     </section>
   );
@@ -82,14 +105,23 @@ function KeptList({ of }: { of: Character }) {
         </li>
       ))}
       {keptMotions.value.map((motion, place) => (
-        <li key={place} class={suits(motion) ? "" : "unsuited"} title={suits(motion) ? undefined : "It does not suit this body, and is left out"}>
-          <button aria-pressed={"kept" in chosen && chosen.kept === place} onClick={() => (choice.value = { kept: place })}>
+        <li
+          key={place}
+          class={suits(motion) ? "" : "unsuited"}
+          title={suits(motion) ? undefined : "It does not suit this body, and is left out"}
+        >
+          <button
+            aria-pressed={"kept" in chosen && chosen.kept === place}
+            onClick={() => (choice.value = { kept: place })}
+          >
             {motion.name ?? titleOf(motion)}
           </button>
           <IconButton icon="close" label={`Remove ${titleOf(motion)}`} onClick={() => removeKept(place)} />
         </li>
       ))}
-      {of.clips.length + keptMotions.value.length === 0 && <p class="hint">Click a motion to try it, and then keep it.</p>}
+      {of.clips.length + keptMotions.value.length === 0 && (
+        <p class="hint">Click a motion to try it, and then keep it.</p>
+      )}
     </ul>
   );
 }
@@ -98,7 +130,13 @@ function Motions({ of, now }: { of: Character; now: Work }) {
   return (
     <>
       <div class="row search">
-        <input type="search" aria-label="Search the motions" placeholder="Search the motions" value={search.value} onInput={({ currentTarget }) => (search.value = currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Search the motions"
+          placeholder="Search the motions"
+          value={search.value}
+          onInput={({ currentTarget }) => (search.value = currentTarget.value)}
+        />
         <PickButton onPick={(found) => take(found, "motion")}>Add a file</PickButton>
       </div>
       <Gallery of={of} now={now} />
@@ -118,9 +156,17 @@ function Items({ now, list }: { now: Work; list: "hold" | "wear" }) {
         <div key={place} class="item" role="group" aria-label={baseName(item.source)}>
           <div class="heading">
             <b>{baseName(item.source)}</b>
-            <IconButton icon="close" label={`Remove ${baseName(item.source)}`} onClick={() => edit({ [list]: items.toSpliced(place, 1) })} />
+            <IconButton
+              icon="close"
+              label={`Remove ${baseName(item.source)}`}
+              onClick={() => edit({ [list]: items.toSpliced(place, 1) })}
+            />
           </div>
-          <Fields options={optionsFor(list === "hold" ? "prop" : "garment")} values={item} onChange={(changed) => edit({ [list]: items.with(place, changed) })} />
+          <Fields
+            options={optionsFor(list === "hold" ? "prop" : "garment")}
+            values={item}
+            onChange={(changed) => edit({ [list]: items.with(place, changed) })}
+          />
         </div>
       ))}
     </>
@@ -131,7 +177,9 @@ function Wardrobe({ now }: { now: Work }) {
   return (
     <div class="panel">
       <Section title="Props">
-        <p class="hint">A prop is rigid, such as a sword or a hat. Its origin goes to the socket, and its Y axis along the grip.</p>
+        <p class="hint">
+          A prop is rigid, such as a sword or a hat. Its origin goes to the socket, and its Y axis along the grip.
+        </p>
         <Items now={now} list="hold" />
         <div class="row">
           <PickButton onPick={(found) => take(found, "prop")}>Add a prop</PickButton>
@@ -141,7 +189,9 @@ function Wardrobe({ now }: { now: Work }) {
         </div>
       </Section>
       <Section title="Clothes">
-        <p class="hint">A garment bends with the body. It must have been modelled on this mesh, in the pose that it came in.</p>
+        <p class="hint">
+          A garment bends with the body. It must have been modelled on this mesh, in the pose that it came in.
+        </p>
         <Items now={now} list="wear" />
         <div class="row">
           <PickButton onPick={(found) => take(found, "garment")}>Add a garment</PickButton>

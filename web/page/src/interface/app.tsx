@@ -31,7 +31,12 @@ function Header() {
       </div>
       <nav aria-label="Steps">
         {steps.map((name, i) => (
-          <button key={name} aria-current={step.value === name && "step"} disabled={i > 0 && !work.value} onClick={() => (step.value = name)}>
+          <button
+            key={name}
+            aria-current={step.value === name && "step"}
+            disabled={i > 0 && !work.value}
+            onClick={() => (step.value = name)}
+          >
             <span class="number" aria-hidden="true">
               {i + 1}
             </span>

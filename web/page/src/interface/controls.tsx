@@ -29,7 +29,12 @@ export function Icon({ name }: { name: keyof typeof icons }) {
   );
 }
 
-export function IconButton(props: { icon: keyof typeof icons; label: string; disabled?: boolean; onClick: () => void }) {
+export function IconButton(props: {
+  icon: keyof typeof icons;
+  label: string;
+  disabled?: boolean;
+  onClick: () => void;
+}) {
   const { icon, label, ...rest } = props;
   return (
     <button class="icon-button" aria-label={label} title={label} {...rest}>
@@ -42,7 +47,12 @@ export function Switch(props: { label: string; help?: string; on: boolean; onCha
   return (
     <label class="field switch" title={props.help}>
       <span>{props.label}</span>
-      <input type="checkbox" role="switch" checked={props.on} onChange={(event) => props.onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        role="switch"
+        checked={props.on}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
     </label>
   );
 }
@@ -122,5 +132,12 @@ export function Thumbnail({ of, make }: { of: unknown; make: (signal: AbortSigna
       box.current?.replaceChildren(strip);
     }
   }, [film]);
-  return <span ref={box} class={`thumbnail ${failure ? "failed" : film ? "" : "waiting"}`} title={failure} aria-hidden="true" />;
+  return (
+    <span
+      ref={box}
+      class={`thumbnail ${failure ? "failed" : film ? "" : "waiting"}`}
+      title={failure}
+      aria-hidden="true"
+    />
+  );
 }

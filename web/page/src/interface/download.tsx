@@ -8,10 +8,11 @@ import { Callout, Icon, Section } from "./controls.tsx";
 import { MissingFiles, Notes } from "./findings.tsx";
 import { Fields, optionsFor } from "./options.tsx";
 
-const sizeInWords = (bytes: number) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+const sizeInWords = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
-/** The table's other sections are about reading, rigging and motions, which the steps before have settled. */
-const finishingSections = ["Finishing", "Clips and sizes"];
+/** These sections of the table of options are for the steps before, or for the command alone. */
+const otherSections = ["Reading", "Rigging", "Motions", "Checking"];
 
 function Delivered({ files, warnings }: Delivery) {
   return (
@@ -34,10 +35,15 @@ export function DownloadStep() {
     return null;
   }
   const target = targets[now.target];
-  const options = optionsFor("animate").filter(({ section, name }) => finishingSections.includes(section) && name !== "for");
-  const fields = (shown: typeof options) => <Fields options={shown} values={now.finishing} onChange={(finishing) => edit({ finishing })} />;
+  const options = optionsFor("animate").filter(
+    ({ section, name }) => !otherSections.includes(section) && name !== "for",
+  );
+  const fields = (shown: typeof options) => (
+    <Fields options={shown} values={now.finishing} onChange={(finishing) => edit({ finishing })} />
+  );
   const clips = [...(of?.clips ?? []), ...keptMotions.value.filter(suits).map(titleOf)];
-  const delivered = JSON.stringify(delivery.value?.recipe) === JSON.stringify(recipe.value) ? delivery.value : undefined;
+  const delivered =
+    JSON.stringify(delivery.value?.recipe) === JSON.stringify(recipe.value) ? delivery.value : undefined;
   return (
     <>
       <div class="panel">
@@ -45,7 +51,12 @@ export function DownloadStep() {
         <div class="targets" role="radiogroup" aria-label="Where it is going">
           {Object.entries(targets).map(([name, { label, extension }]) => (
             <label key={name}>
-              <input type="radio" name="target" checked={now.target === name} onChange={() => edit({ target: name as TargetName })} />
+              <input
+                type="radio"
+                name="target"
+                checked={now.target === name}
+                onChange={() => edit({ target: name as TargetName })}
+              />
               <b>{label}</b> <span class="hint">{extension}</span>
             </label>
           ))}
@@ -70,7 +81,10 @@ export function DownloadStep() {
           {target.code && <pre>{target.code}</pre>}
         </Section>
         <Section title="Recipe">
-          <p class="hint">The recipe holds all that you chose. With it, the command makes the character again, and the desktop viewer goes on from here.</p>
+          <p class="hint">
+            The recipe holds all that you chose. With it, the command makes the character again, and the desktop viewer
+            goes on from here.
+          </p>
           <div class="row">
             <button onClick={() => attempt(() => downloadRecipe(false))}>Save the recipe</button>
             <button onClick={() => attempt(() => downloadRecipe(true))}>Save it with its files</button>

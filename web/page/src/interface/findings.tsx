@@ -27,7 +27,8 @@ export function plainly(message: string): string {
   return `${/^\S*[.:]/.test(finding) ? finding : sentence(finding)}. ${remedy ?? ""}`.trim();
 }
 
-export const ofKind = (warnings: Warning[], kind: Warning["kind"]) => warnings.filter((warning) => warning.kind === kind);
+export const ofKind = (warnings: Warning[], kind: Warning["kind"]) =>
+  warnings.filter((warning) => warning.kind === kind);
 
 export function Doubts({ of }: { of: Character }) {
   if (of.refusal) {
@@ -57,7 +58,9 @@ export function MissingFiles({ of }: { of: Character }) {
       {[...missing].map(([name, text]) => (
         <Callout key={name} tone="doubt">
           <p>{name === text ? plainly(text) : `The model needs the file ${baseName(name)}, which was not with it.`}</p>
-          <PickButton onPick={(found) => addSideFiles(found, name === text ? undefined : name)}>Add the file</PickButton>
+          <PickButton onPick={(found) => addSideFiles(found, name === text ? undefined : name)}>
+            Add the file
+          </PickButton>
         </Callout>
       ))}
     </>

@@ -5,7 +5,12 @@ import type { Stage } from "../stage/stage.ts";
 import { type Handle, handles, isFinger, moved, pickedJoint, pin, showsFingers } from "../work/mending.ts";
 import { jointInWords } from "./guide.tsx";
 
-const nudges: Partial<Record<string, [number, number]>> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const nudges: Partial<Record<string, [number, number]>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const nudgePixels = 3;
 const clickPixels = 3; // A pointer that moves less than this has only clicked.
 
@@ -17,7 +22,9 @@ interface Drag {
 export function Joints({ stage }: { stage: Stage }) {
   const drag = useSignal<Drag | undefined>(undefined);
   const shown = handles.value.filter(({ joint }) => showsFingers.value || !isFinger(joint));
-  const points = new Map(shown.map(({ joint, place }) => [joint, stage.toScreen(drag.value?.places?.get(joint) ?? place)]));
+  const points = new Map(
+    shown.map(({ joint, place }) => [joint, stage.toScreen(drag.value?.places?.get(joint) ?? place)]),
+  );
   const pointerAt = (event: PointerEvent) => new Vector2(event.clientX, event.clientY);
 
   const eventsOf = (handle: Handle) => ({
@@ -58,7 +65,19 @@ export function Joints({ stage }: { stage: Stage }) {
         {["edge", "bone"].map((layer) =>
           shown.map(({ joint, parent, doubted }) => {
             const [from, to] = [points.get(parent ?? ""), points.get(joint)];
-            return from && to && <line key={joint} class={`${layer} ${doubted ? "doubted" : ""}`} x1={from.x} y1={from.y} x2={to.x} y2={to.y} />;
+            return (
+              from &&
+              to && (
+                <line
+                  key={joint}
+                  class={`${layer} ${doubted ? "doubted" : ""}`}
+                  x1={from.x}
+                  y1={from.y}
+                  x2={to.x}
+                  y2={to.y}
+                />
+              )
+            );
           }),
         )}
       </svg>

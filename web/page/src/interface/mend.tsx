@@ -1,8 +1,18 @@
 import type { Vector } from "sinew";
 import { type Character, character, isCurrent } from "../work/character.ts";
-import { chooseKind, forgetEdits, handles, isFinger, mirrors, pickedJoint, showsFingers, turn, unpin } from "../work/mending.ts";
+import {
+  chooseKind,
+  forgetEdits,
+  handles,
+  isFinger,
+  mirrors,
+  pickedJoint,
+  showsFingers,
+  turn,
+  unpin,
+} from "../work/mending.ts";
 import { inWords } from "../work/names.ts";
-import { catalogue, edit, work, type Work } from "../work/work.ts";
+import { catalogue, edit, isEdited, work, type Work } from "../work/work.ts";
 import { Section, Switch } from "./controls.tsx";
 import { Doubts } from "./findings.tsx";
 import { Guide } from "./guide.tsx";
@@ -53,7 +63,10 @@ function Tools({ now, of }: { now: Work; of?: Character }) {
       <Section title="Body">
         <label class="field">
           <span>Kind</span>
-          <select value={now.rig.template ?? ""} onChange={({ currentTarget }) => chooseKind(currentTarget.value || undefined)}>
+          <select
+            value={now.rig.template ?? ""}
+            onChange={({ currentTarget }) => chooseKind(currentTarget.value || undefined)}
+          >
             <option value="">Automatic{found}</option>
             {catalogue.value?.templates.map((template) => (
               <option key={template} value={template}>
@@ -72,7 +85,7 @@ function Tools({ now, of }: { now: Work; of?: Character }) {
         </div>
       </Section>
       <div class="row">
-        {(now.rig.markers.length > 0 || Object.keys(now.rig).length > 1) && <button onClick={forgetEdits}>Start over</button>}
+        {isEdited(now.rig) && <button onClick={forgetEdits}>Start over</button>}
         {!now.bare && <button onClick={() => edit({ fits: false })}>Go back to its own skeleton</button>}
       </div>
       <p class="hint">To paint weights, download the recipe in the last step, and open it in Sinew’s desktop viewer.</p>
@@ -89,7 +102,10 @@ export function MendStep() {
         <Tools now={now} of={character.value} />
       ) : (
         <>
-          <p class="hint">This model came with its own skeleton. If that moves badly, Sinew can fit a new one, which you can then mend.</p>
+          <p class="hint">
+            This model came with its own skeleton. If that moves badly, Sinew can fit a new one, which you can then
+            mend.
+          </p>
           <button onClick={() => edit({ fits: true })}>Fit a new skeleton</button>
         </>
       )}

@@ -24,7 +24,9 @@ export function OpenStep() {
   return (
     <main class="open">
       <h1>Drop a mesh, and get a character</h1>
-      <p class="lead">Sinew gives a person or a creature a skeleton, skin weights and motions, ready for your engine.</p>
+      <p class="lead">
+        Sinew gives a person or a creature a skeleton, skin weights and motions, ready for your engine.
+      </p>
       <div class="drop-zone">
         <Icon name="mesh" />
         <p>

@@ -14,11 +14,15 @@ interface FieldProps {
   onChange: (value: Value) => void;
 }
 
+/** An engine's preset decides these flags where the user does not, so they have a third state. */
+const followsEngine = ({ uses, fallback }: Option) => uses.includes("rig") && fallback === "";
+
 export function optionsFor(use: Option["uses"][number]): Option[] {
   return (catalogue.value?.options ?? []).filter(({ uses, type }) => uses.includes(use) && !type.endsWith("-file"));
 }
 
-export const isSlider = ({ type, fallback, least, most }: Option) => type === "number" && fallback !== "" && least !== null && most !== null;
+export const isSlider = ({ type, fallback, least, most }: Option) =>
+  type === "number" && fallback !== "" && least !== null && most !== null;
 
 const units: Partial<Record<string, string>> = { FACTOR: "×", DEGREES: "°", METRES: " m", SECONDS: " s" };
 
@@ -31,7 +35,8 @@ function Slider({ option, value, onChange }: FieldProps) {
   const [toTrack, fromTrack] = isRatio ? [Math.log2, (at: number) => 2 ** at] : [Number, Number];
   const stride = isRatio ? 0.05 : most - least >= 20 ? 1 : 0.01;
   const [first, last] = [Math.ceil(toTrack(least) / stride) * stride, Math.floor(toTrack(most) / stride) * stride];
-  const read = (input: HTMLInputElement) => Math.min(most, Math.max(least, Number(fromTrack(input.valueAsNumber).toPrecision(3))));
+  const read = (input: HTMLInputElement) =>
+    Math.min(most, Math.max(least, Number(fromTrack(input.valueAsNumber).toPrecision(3))));
   const shown = dragged.value ?? Number(value ?? fallback);
   const text = `${shown}${units[option.value] ?? ""}`;
   return (
@@ -62,7 +67,12 @@ function Select({ option, value, onChange }: FieldProps) {
   return (
     <label class="field" title={option.help}>
       <span>{inWords(option.name)}</span>
-      <select value={String(value ?? "")} onChange={({ currentTarget: { value: word } }) => onChange(word === "" ? undefined : isFlag ? word === "true" : word)}>
+      <select
+        value={String(value ?? "")}
+        onChange={({ currentTarget: { value: word } }) =>
+          onChange(word === "" ? undefined : isFlag ? word === "true" : word)
+        }
+      >
         <option value="">{option.fallback && !isFlag ? `Default: ${inWords(option.fallback)}` : "Automatic"}</option>
         {choices.map((word) => (
           <option key={word} value={word}>
@@ -99,7 +109,7 @@ function Typed({ option, value, onChange }: FieldProps) {
 
 function Field(props: FieldProps) {
   const { option, value, onChange } = props;
-  if (option.type === "flag" && option.fallback !== "") {
+  if (option.type === "flag" && !followsEngine(option)) {
     const usual = option.fallback === "true";
     const flip = (on: boolean) => onChange(on === usual ? undefined : on);
     return <Switch label={inWords(option.name)} help={option.help} on={Boolean(value ?? usual)} onChange={flip} />;
@@ -125,7 +135,12 @@ export function Fields<Values extends object>({ options, values, onChange }: Fie
   return (
     <div class="fields">
       {options.map((option) => (
-        <Field key={option.name} option={option} value={(values as Record<string, Value>)[option.name]} onChange={(value) => change(option.name, value)} />
+        <Field
+          key={option.name}
+          option={option}
+          value={(values as Record<string, Value>)[option.name]}
+          onChange={(value) => change(option.name, value)}
+        />
       ))}
     </div>
   );

@@ -43,7 +43,8 @@ function Summary({ of }: { of: Character }) {
       {!of.refusal && (
         <Section title="What to look for">
           <p class="hint">
-            Drag to look around it, and scroll to come closer. If it faces the wrong way, or a limb bends in the wrong place, mend that in the next step.
+            Drag to look around it, and scroll to come closer. If it faces the wrong way, or a limb bends in the wrong
+            place, mend that in the next step.
           </p>
         </Section>
       )}
@@ -56,7 +57,11 @@ export function SeeStep() {
   return (
     <div class="panel">
       <h2>{baseName(work.value?.input ?? "")}</h2>
-      {character.value ? <Summary of={character.value} /> : <p class="hint">Sinew finds its limbs, fits a skeleton and binds the skin.</p>}
+      {character.value ? (
+        <Summary of={character.value} />
+      ) : (
+        <p class="hint">Sinew finds its limbs, fits a skeleton and binds the skin.</p>
+      )}
     </div>
   );
 }

@@ -42,7 +42,11 @@ function Transport({ stage, title }: { stage: Stage; title: string }) {
   };
   return (
     <div class="transport floating" role="group" aria-label={`Playing ${title}`}>
-      <IconButton icon={plays.value ? "pause" : "play"} label={plays.value ? "Pause" : "Play"} onClick={() => (plays.value = !plays.value)} />
+      <IconButton
+        icon={plays.value ? "pause" : "play"}
+        label={plays.value ? "Pause" : "Play"}
+        onClick={() => (plays.value = !plays.value)}
+      />
       <b>{title}</b>
       <input type="range" aria-label="Time" max={duration.value} step="any" value={seconds.value} onInput={scrub} />
       <span class="hint">{duration.value.toFixed(1)} s</span>
@@ -70,7 +74,14 @@ function Picture({ stage }: { stage: Stage }) {
   };
   return (
     <>
-      <div ref={holder} class="picture" tabIndex={0} role="application" aria-label="The character. The arrow keys turn the view, and plus and minus zoom" onKeyDown={onKeyDown} />
+      <div
+        ref={holder}
+        class="picture"
+        tabIndex={0}
+        role="application"
+        aria-label="The character. The arrow keys turn the view, and plus and minus zoom"
+        onKeyDown={onKeyDown}
+      />
       <div class="views floating" role="group" aria-label="View">
         {Object.entries(views).map(([name, from]) => (
           <button key={name} class="quiet" onClick={() => stage.look(from)}>
@@ -88,7 +99,13 @@ export function Viewport() {
   const stage = theStage();
   return (
     <div class="viewport">
-      {stage ? <Picture stage={stage} /> : <p class="setback floating">This browser has no WebGL 2, so it cannot show the character. You can still download it.</p>}
+      {stage ? (
+        <Picture stage={stage} />
+      ) : (
+        <p class="setback floating">
+          This browser has no WebGL 2, so it cannot show the character. You can still download it.
+        </p>
+      )}
       {setback.value && (
         <div class="setback floating" role="alert">
           <p>{setback.value.cancelled ? "You cancelled the job." : setback.value.message}</p>

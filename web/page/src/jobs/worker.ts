@@ -35,7 +35,8 @@ export interface JobRequest {
   job: keyof Jobs;
   parameters: unknown[];
 }
-export type JobReply = { stage: string; done: number } | { value: unknown } | { kind: sinew.ErrorKind; message: string };
+export type JobReply =
+  { stage: string; done: number } | { value: unknown } | { kind: sinew.ErrorKind; message: string };
 
 function reply(message: JobReply): void {
   self.postMessage(message);

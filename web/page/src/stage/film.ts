@@ -51,7 +51,12 @@ async function draw(model: Model, clip: AnimationClip | undefined, signal: Abort
   return { strip, frames, seconds: puppet.duration };
 }
 
-export function drawFilm(model: Model, clip: AnimationClip | undefined, signal: AbortSignal, side = 168): Promise<Film> {
+export function drawFilm(
+  model: Model,
+  clip: AnimationClip | undefined,
+  signal: AbortSignal,
+  side = 168,
+): Promise<Film> {
   const film = queue.then(() => draw(model, clip, signal, side));
   queue = film.catch(() => undefined);
   return film;

@@ -33,7 +33,10 @@ export class Floor extends Group {
     this.lines.repeat.setScalar(squares);
     this.lines.anisotropy = 4;
     const plane = new PlaneGeometry().rotateX(-Math.PI / 2);
-    const grid = new Mesh(plane, new MeshBasicMaterial({ map: this.lines, alphaMap: fade, transparent: true, depthWrite: false }));
+    const grid = new Mesh(
+      plane,
+      new MeshBasicMaterial({ map: this.lines, alphaMap: fade, transparent: true, depthWrite: false }),
+    );
     const shadows = new Mesh(plane, new ShadowMaterial({ opacity: 0.22, depthWrite: false }));
     shadows.receiveShadow = true;
     this.add(grid, shadows);

@@ -1,5 +1,16 @@
 // A GLB that the library wrote, as three.js objects.
-import { type AnimationClip, AnimationMixer, Box3, Group, LoopOnce, Mesh, type Object3D, SkinnedMesh, Texture, Vector3 } from "three";
+import {
+  type AnimationClip,
+  AnimationMixer,
+  Box3,
+  Group,
+  LoopOnce,
+  Mesh,
+  type Object3D,
+  SkinnedMesh,
+  Texture,
+  Vector3,
+} from "three";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import type { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
@@ -40,7 +51,12 @@ export async function loadModel(glb: Blob): Promise<Model> {
   });
   scene.updateMatrixWorld(true);
   const box = new Box3().setFromObject(scene);
-  return { scene, clips: animations, parents, box: box.isEmpty() ? new Box3(new Vector3(), new Vector3(1, 1, 1)) : box };
+  return {
+    scene,
+    clips: animations,
+    parents,
+    box: box.isEmpty() ? new Box3(new Vector3(), new Vector3(1, 1, 1)) : box,
+  };
 }
 
 export async function loadClips(glb: Blob): Promise<AnimationClip[]> {

@@ -118,7 +118,14 @@ export class Stage {
     this.floor.scale.setScalar(2.4 * reach);
     sun.target.position.copy(middle);
     sun.position.set(0.5, 1.8, 1).multiplyScalar(reach).add(middle);
-    Object.assign(sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 5 * reach });
+    Object.assign(sun.shadow.camera, {
+      left: -reach,
+      right: reach,
+      top: reach,
+      bottom: -reach,
+      near: 0,
+      far: 5 * reach,
+    });
     sun.shadow.camera.updateProjectionMatrix();
     if (isNew || hasMoved) {
       this.look(this.view ?? threeQuarter);

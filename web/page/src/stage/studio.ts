@@ -1,5 +1,15 @@
 // The lights and the lens that the stage and the gallery share.
-import { type Box3, DirectionalLight, HemisphereLight, NeutralToneMapping, PerspectiveCamera, PMREMGenerator, Scene, Vector3, WebGLRenderer } from "three";
+import {
+  type Box3,
+  DirectionalLight,
+  HemisphereLight,
+  NeutralToneMapping,
+  PerspectiveCamera,
+  PMREMGenerator,
+  Scene,
+  Vector3,
+  WebGLRenderer,
+} from "three";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 
 export const threeQuarter = new Vector3(0.62, 0.24, 0.75).normalize();
@@ -20,7 +30,11 @@ export function makeStudio(): Studio {
   const renderer = new WebGLRenderer({ antialias: true, alpha: true });
   renderer.toneMapping = NeutralToneMapping;
   const context = renderer.getContext();
-  const device = String(context.getParameter(context.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER));
+  const device = String(
+    context.getParameter(
+      context.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER,
+    ),
+  );
   const isSoftware = /SwiftShader|llvmpipe|Basic Render/i.test(device);
 
   const scene = new Scene();

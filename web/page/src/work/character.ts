@@ -6,7 +6,7 @@ import { type Control, foreground, type Result, type Runner } from "../jobs/runn
 import type { Blobs } from "../jobs/worker.ts";
 import { loadModel, type Model } from "../stage/model.ts";
 import { baseName } from "./names.ts";
-import { stampOf, work, type Work } from "./work.ts";
+import { isEdited, stampOf, work, type Work } from "./work.ts";
 
 export interface Character {
   /** The work from which it was made. */
@@ -33,12 +33,10 @@ export const setback = signal<{ cancelled: boolean; message: string }>();
 export const bodyName = ".body.glb";
 
 /** The part of a recipe that makes the body. */
-export function bodyRecipe({ input, fits, bare, rig, wear }: Work): Omit<Recipe, "output"> {
-  // Markers, even none, are also how a recipe asks for a new skeleton in place of the file's own.
-  const edited = fits && (!bare || rig.markers.length > 0 || Object.keys(rig).length > 1);
+export function bodyRecipe({ input, fits, rig, wear }: Work): Omit<Recipe, "output"> {
   return {
     input,
-    ...(edited && { markers: { format: "sinew-markers", version: 2, ...rig } }),
+    ...(fits && isEdited(rig) && { markers: { format: "sinew-markers", version: 2, ...rig } }),
     ...(wear.length > 0 && { wear }),
   };
 }
@@ -78,7 +76,9 @@ async function makeCharacter(of: Work, control: Control): Promise<Character> {
   }
   const holds = of.hold.length > 0 && !body.refusal;
   const files = { ...of.files, [bodyName]: body.glb };
-  const shown = holds ? await makeGlb(foreground, control, { input: bodyName, task: "convert", hold: of.hold }, files) : body;
+  const shown = holds
+    ? await makeGlb(foreground, control, { input: bodyName, task: "convert", hold: of.hold }, files)
+    : body;
   return {
     work: of,
     body: body.glb,
@@ -97,7 +97,9 @@ export const tryAgain = () => attempts.value++;
 const keyOf = (of: Work) => bodyKey(of) + JSON.stringify(of.hold);
 
 /** Whether the character that shows is that of the present work. */
-export const isCurrent = computed(() => !!work.value && !!character.value && keyOf(work.value) === keyOf(character.value.work));
+export const isCurrent = computed(
+  () => !!work.value && !!character.value && keyOf(work.value) === keyOf(character.value.work),
+);
 
 export function followWork(): void {
   const key = computed(() => work.value && `${attempts.value} ${keyOf(work.value)}`);

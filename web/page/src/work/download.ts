@@ -28,7 +28,7 @@ export const recipe = computed<Recipe | undefined>(() => {
   const motions = keptMotions.value.filter(suits);
   const target = targets[of.target];
   return {
-    task: motions.length > 0 ? "animate" : of.fits ? "rig" : "convert",
+    ...(of.fits && !of.bare && { task: "rig" }),
     ...bodyRecipe(of),
     ...(motions.length > 0 && { motions }),
     ...(of.hold.length > 0 && { hold: of.hold }),
@@ -55,7 +55,9 @@ function save(name: string, content: Blob): void {
 }
 
 async function zip(files: Blobs): Promise<Blob> {
-  const entries = Object.entries(files).map(async ([name, blob]) => [name, new Uint8Array(await blob.arrayBuffer())] as const);
+  const entries = Object.entries(files).map(
+    async ([name, blob]) => [name, new Uint8Array(await blob.arrayBuffer())] as const,
+  );
   return new Blob([zipSync(Object.fromEntries(await Promise.all(entries)), { level: 1 }) as Uint8Array<ArrayBuffer>]);
 }
 
@@ -64,7 +66,9 @@ export async function downloadCharacter(): Promise<void> {
   if (!of || !asked) {
     return;
   }
-  const made = await showProgress(`Making ${asked.output}`, (control) => foreground.run(control, "make", asked, of.files, false));
+  const made = await showProgress(`Making ${asked.output}`, (control) =>
+    foreground.run(control, "make", asked, of.files, false),
+  );
   const entries = Object.entries(made.files);
   const [only] = entries;
   if (only && entries.length === 1) {
@@ -72,7 +76,11 @@ export async function downloadCharacter(): Promise<void> {
   } else {
     save(`${outputStem(of)}.zip`, await zip(made.files));
   }
-  delivery.value = { recipe: asked, files: entries.map(([name, { size }]) => ({ name, size })), warnings: made.warnings };
+  delivery.value = {
+    recipe: asked,
+    files: entries.map(([name, { size }]) => ({ name, size })),
+    warnings: made.warnings,
+  };
 }
 
 /** With the sources, it is a zip in which `sinew make` and the desktop viewer find all that the recipe names. */
@@ -81,7 +89,9 @@ export async function downloadRecipe(withSources: boolean): Promise<void> {
   if (!of || !asked) {
     return;
   }
-  const text = new Blob([await showProgress("Writing the recipe", (control) => foreground.run(control, "recipeFile", asked))]);
+  const text = new Blob([
+    await showProgress("Writing the recipe", (control) => foreground.run(control, "recipeFile", asked)),
+  ]);
   const name = `${outputStem(of)}.json`;
   if (withSources) {
     save(`${outputStem(of)}_sources.zip`, await zip({ ...of.files, [name]: text }));

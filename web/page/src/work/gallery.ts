@@ -17,7 +17,8 @@ export async function filmOf(of: Character, motion: Motion, signal: AbortSignal)
   const known = films.get(of) ?? new Map<string, Film>();
   films.set(of, known);
   const key = JSON.stringify(motion);
-  const film = known.get(key) ?? (await drawFilm(of.model, (await makeClip(background, { signal }, of, motion)).clip, signal));
+  const film =
+    known.get(key) ?? (await drawFilm(of.model, (await makeClip(background, { signal }, of, motion)).clip, signal));
   known.set(key, film);
   return film;
 }

@@ -38,21 +38,34 @@ function ask<Value>(title: string, answers: [string, Value][]): Promise<Value> {
 }
 
 async function modelsAmong(files: Blobs): Promise<string[]> {
-  const { formats } = catalogue.peek() ?? (await showProgress("Starting", (control) => foreground.run(control, "catalogue")));
+  const { formats } =
+    catalogue.peek() ?? (await showProgress("Starting", (control) => foreground.run(control, "catalogue")));
   const readable = formats.filter(({ reads }) => reads).flatMap(({ extensions }) => extensions);
   return Object.keys(files).filter((name) => readable.includes(extensionOf(name)));
 }
 
 async function inspect(input: string, files: Blobs): Promise<Outcome["character"]> {
   const title = `Reading ${baseName(input)}`;
-  return (await showProgress(title, (control) => makeGlb(foreground, control, { input, task: "convert" }, files))).character;
+  return (await showProgress(title, (control) => makeGlb(foreground, control, { input, task: "convert" }, files)))
+    .character;
 }
 
 function open(input: string, files: Blobs, content: Outcome["character"]): void {
   const { bare } = content;
   const target = work.peek()?.target ?? "godot";
   batch(() => {
-    replaceWork({ files, input, bare, fits: bare, rig: { markers: [] }, library: [], hold: [], wear: [], target, finishing: {} });
+    replaceWork({
+      files,
+      input,
+      bare,
+      fits: bare,
+      rig: { markers: [] },
+      library: [],
+      hold: [],
+      wear: [],
+      target,
+      finishing: {},
+    });
     step.value = "See it move";
   });
 }
@@ -98,7 +111,10 @@ async function roleOf(name: string, content: Outcome["character"]): Promise<Role
     ["A prop to hold", "prop"],
     ["A garment to wear", "garment"],
   ];
-  return ask(`What is ${baseName(name)}?`, content.clips.length > 0 ? [["Motions to play", "motion"], ...answers] : answers);
+  return ask(
+    `What is ${baseName(name)}?`,
+    content.clips.length > 0 ? [["Motions to play", "motion"], ...answers] : answers,
+  );
 }
 
 /** Puts textures and the like beside the model. A single one may stand in for a file of another name. */
@@ -121,10 +137,17 @@ export async function take(found: Found[], role?: Role): Promise<void> {
     if (work.peek() && !role && names.some((name) => /\.(png|jpe?g|webp|tga|bmp|gif|psd|ktx2|mtl|bin)$/i.test(name))) {
       return addSideFiles(found);
     }
-    const subject = names.length === 1 ? `${names.join()} is not a model that Sinew reads` : "There is no model among those files";
+    const subject =
+      names.length === 1 ? `${names.join()} is not a model that Sinew reads` : "There is no model among those files";
     throw new Error(`${subject}. It opens OBJ, FBX, glTF, GLB, VRM, PLY and STL, and motions as BVH too.`);
   }
-  const name = models.length === 1 ? first : await ask("Which file do you mean?", models.map((each) => [each, each]));
+  const name =
+    models.length === 1
+      ? first
+      : await ask(
+          "Which file do you mean?",
+          models.map((each) => [each, each]),
+        );
   const used = Object.fromEntries(Object.entries(files).filter(([each]) => each === name || !models.includes(each)));
   const content = await inspect(name, used);
   const use = role ?? (await roleOf(name, content));

@@ -67,8 +67,14 @@ export function pin(places: Map<string, Vector3>, gesture?: string): void {
   const fit = character.peek()?.fit;
   if (fit) {
     const back = placementOf(fit).invert();
-    const pins: Marker[] = [...places].map(([joint, at]) => ({ joint, position: rounded(at.clone().applyMatrix4(back)) }));
-    editRig((rig) => ({ ...rig, markers: [...rig.markers.filter(({ joint }) => !places.has(joint)), ...pins] }), gesture);
+    const pins: Marker[] = [...places].map(([joint, at]) => ({
+      joint,
+      position: rounded(at.clone().applyMatrix4(back)),
+    }));
+    editRig(
+      (rig) => ({ ...rig, markers: [...rig.markers.filter(({ joint }) => !places.has(joint)), ...pins] }),
+      gesture,
+    );
   }
 }
 
@@ -83,7 +89,10 @@ export function turn(axis: Vector): void {
   const turned = new Quaternion().setFromAxisAngle(new Vector3(...axis), -Math.PI / 2);
   const back = new Quaternion(...(shown?.fit?.placement.rotation ?? [0, 0, 0, 1])).invert().multiply(turned);
   const way = (x: number, y: number, z: number) =>
-    new Vector3(x, y, z).applyQuaternion(back).toArray().map((each) => Math.round(each * 1000) / 1000 + 0) as Vector;
+    new Vector3(x, y, z)
+      .applyQuaternion(back)
+      .toArray()
+      .map((each) => Math.round(each * 1000) / 1000 + 0) as Vector;
   editRig((rig) => ({ ...rig, markers: [], up: way(0, 1, 0), front: way(0, 0, 1), accept: true }));
 }
 

@@ -28,16 +28,23 @@ const firstMotions = ["walk", "swim", "fly", "idle"];
 const firstSuiting = signal(0);
 
 export const keptMotions = computed<Motion[]>(
-  () => work.value?.motions ?? firstMotions.slice(firstSuiting.value, firstSuiting.value + 1).map((source) => ({ source })),
+  () =>
+    work.value?.motions ?? firstMotions.slice(firstSuiting.value, firstSuiting.value + 1).map((source) => ({ source })),
 );
 
 export const chosenMotion = computed(() => {
   const chosen = choice.value;
-  return "tried" in chosen ? chosen.tried : "kept" in chosen ? (keptMotions.value[chosen.kept] ?? keptMotions.value[0]) : undefined;
+  return "tried" in chosen
+    ? chosen.tried
+    : "kept" in chosen
+      ? (keptMotions.value[chosen.kept] ?? keptMotions.value[0])
+      : undefined;
 });
 
 export function titleOf(motion: Motion): string {
-  return work.peek()?.files[motion.source] ? [motion.clip ?? stemOf(motion.source)].flat().join() : inWords(motion.source);
+  return work.peek()?.files[motion.source]
+    ? [motion.clip ?? stemOf(motion.source)].flat().join()
+    : inWords(motion.source);
 }
 
 export function keepTried(): void {
@@ -77,7 +84,8 @@ export async function makeClip(runner: Runner, control: Control, of: Character, 
   const made = await makeGlb(runner, control, recipe, { ...(hold.length > 0 ? files : named), [bodyName]: of.body });
   const clips = await loadClips(made.glb);
   const wanted = [motion.clip ?? stemOf(motion.source)].flat()[0];
-  const clip = clips.length > of.clips.length ? clips.at(-1) : (clips.find(({ name }) => name === wanted) ?? clips.at(-1));
+  const clip =
+    clips.length > of.clips.length ? clips.at(-1) : (clips.find(({ name }) => name === wanted) ?? clips.at(-1));
   return { clip, warnings: made.warnings };
 }
 

@@ -46,7 +46,8 @@ export function keepStoringWork(): void {
       save(work.value, step.value).catch(() => {
         if (!warned) {
           warned = true;
-          notice.value = "This browser will not store your work, so a reload would lose it. Download it before you leave.";
+          notice.value =
+            "This browser will not store your work, so a reload would lose it. Download it before you leave.";
         }
       });
     }

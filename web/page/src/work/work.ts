@@ -6,6 +6,8 @@ import type { TargetName } from "./targets.ts";
 
 export type RigEdits = Omit<MarkerFile, "format" | "version">;
 
+export const isEdited = ({ markers, ...rest }: RigEdits) => markers.length > 0 || JSON.stringify(rest) !== "{}";
+
 export interface Work {
   files: Blobs;
   input: string;
