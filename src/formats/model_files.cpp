@@ -83,8 +83,9 @@ std::span<const std::uint8_t> ModelInput::bytes() {
              limits::whole_file_bytes >> 30U);
     }
     if (file_ && !content_) {
-        content_ = std::make_unique_for_overwrite<std::uint8_t[]>(size()); // NOLINT(*-avoid-c-arrays)
-        bytes_ = {content_.get(), read(0, {reinterpret_cast<char*>(content_.get()), size()})};
+        const auto count = static_cast<std::size_t>(size());
+        content_ = std::make_unique_for_overwrite<std::uint8_t[]>(count); // NOLINT(*-avoid-c-arrays)
+        bytes_ = {content_.get(), read(0, {reinterpret_cast<char*>(content_.get()), count})};
     }
     return bytes_;
 }

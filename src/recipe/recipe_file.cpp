@@ -172,8 +172,9 @@ private:
 
     Recipe with_members(const Json& object, Recipe recipe, bool is_root) {
         for (const auto& [key, value] : object.members()) {
-            const auto* list = std::ranges::find(item_lists, key, &ItemList::key);
-            if (list != item_lists.end()) {
+            const std::span lists(item_lists); // Its iterators are no pointers with any standard library.
+            const auto list = std::ranges::find(lists, key, &ItemList::key);
+            if (list != lists.end()) {
                 if (as_list(value).size() > limits::recipe_items) {
                     value.fail(fmt::format("is longer than the limit of {}", limits::recipe_items), ErrorKind::limit);
                 }

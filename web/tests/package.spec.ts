@@ -69,7 +69,7 @@ test("it lists the command's motions, and those that suit a body", async () => {
 });
 
 test("it reads back each format that it writes", async () => {
-  const chest = samples(...readdirSync(folder).filter((name) => /^prop|\.(png|jpg)$/.test(name)));
+  const chest = samples(...readdirSync(folder).filter((name) => name.startsWith("prop")));
   const { triangles } = (await sinew.make({ task: "convert", input: "prop.obj", output: "a.glb" }, chest)).character;
   for (const output of ["a.glb", "a.gltf", "a.fbx", "a.obj", "a.ply", "a.stl"]) {
     const { files } = await sinew.make({ task: "convert", input: "prop.obj", output }, chest);

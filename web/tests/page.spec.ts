@@ -25,7 +25,7 @@ test("the five steps give a valid file, and a recipe from which the command make
 }, about) => {
   await visit.button(/^Hero/).click();
   await visit.expectPlaying("Walk");
-  await expect(page.getByRole("definition").first()).toHaveText("Person");
+  await expect(page.getByRole("definition").first()).toHaveText("Humanoid");
   const picture = page.getByRole("application");
   const clip = { x: 250, y: 130, width: 400, height: 430 }; // Clear of the controls that lie over it.
   await expect(picture).toBeVisible();

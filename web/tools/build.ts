@@ -43,20 +43,18 @@ async function prepareSamples(): Promise<void> {
   const to = join(web, "page/src/built");
   const entries = readdirSync(from, { withFileTypes: true }).filter((entry) => entry.isFile());
   const files = new Map(entries.map(({ name }) => [name, readFileSync(join(from, name))]));
-  const write = async (recipe: Recipe) => {
-    for (const [name, bytes] of Object.entries((await sinew.make(recipe, files)).files)) {
-      writeFileSync(join(to, name), bytes);
-    }
+  const write = async (name: string, recipe: Omit<Recipe, "output">) => {
+    const made = await sinew.make({ ...recipe, compress: true, output: "out.glb" }, files);
+    writeFileSync(join(to, name), made.files[recipe.lod ? "out_LOD1.glb" : "out.glb"] ?? "");
   };
   rmSync(to, { recursive: true, force: true });
   mkdirSync(to);
   for (const name of ["hero", "fox", "dragon", "ant"]) {
     const input = `${name}.obj`;
-    const small = { input, compress: true, "max-texture": 1024 };
-    await write({ ...small, task: "convert", output: `${name}.glb` });
-    await write({ ...small, motions: ["walk"], "max-texture": 256, output: `${name}-card.glb` });
+    await write(`${name}.glb`, { input, task: "convert" });
+    await write(`${name}-card.glb`, { input, motions: ["walk"], lod: "0.25" });
   }
-  for (const name of ["sword.glb", "cape.glb"].filter((each) => files.has(each))) {
+  for (const name of ["sword.glb", "cape.glb"]) {
     cpSync(join(from, name), join(to, name));
   }
 }

@@ -97,6 +97,7 @@ function KeptList({ of }: { of: Character }) {
   const chosen = choice.value;
   return (
     <ul class="kept" aria-label="Kept motions">
+<li class="label hint" aria-hidden="true">Kept</li>
       {of.clips.map((name) => (
         <li key={name} title="This clip came with the model">
           <button aria-pressed={"own" in chosen && chosen.own === name} onClick={() => (choice.value = { own: name })}>
@@ -120,7 +121,7 @@ function KeptList({ of }: { of: Character }) {
         </li>
       ))}
       {of.clips.length + keptMotions.value.length === 0 && (
-        <p class="hint">Click a motion to try it, and then keep it.</p>
+        <li class="label hint">Nothing yet. Try a motion, and then keep it.</li>
       )}
     </ul>
   );

@@ -19,7 +19,6 @@ import { Guide } from "./guide.tsx";
 import { testsMotion } from "./viewport.tsx";
 
 const kinds: Partial<Record<string, string>> = {
-  humanoid: "Person",
   quadruped: "Four legs",
   theropod: "Two-legged beast",
   arthropod: "Insect or spider",

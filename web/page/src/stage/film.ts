@@ -1,5 +1,5 @@
 // A moving thumbnail. Its frames are drawn once, side by side, so that playing it costs the same for any model.
-import { type AnimationClip, Box3, Vector3 } from "three";
+import { type AnimationClip, Box3 } from "three";
 import { type Model, Puppet } from "./model.ts";
 import { frame, makeStudio, prefersStillness, type Studio, threeQuarter } from "./studio.ts";
 
@@ -15,15 +15,13 @@ const widestStrip = 8192; // Pixels. Every browser has canvases of this width.
 let studio: Studio | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
-/** Around the joints at every moment, with room for the flesh. */
 function boxInMotion(puppet: Puppet, model: Model, times: number[]): Box3 {
   const box = new Box3();
   for (const time of times) {
     puppet.pose(time);
-    puppet.jointPlaces().forEach((place) => box.expandByPoint(place));
+    puppet.surfacePoints().forEach((place) => box.expandByPoint(place));
   }
-  const size = model.box.getSize(new Vector3());
-  return box.isEmpty() ? model.box : box.expandByScalar(0.05 * Math.max(size.x, size.y, size.z));
+  return box.isEmpty() ? model.box : box;
 }
 
 async function draw(model: Model, clip: AnimationClip | undefined, signal: AbortSignal, side: number): Promise<Film> {
@@ -36,7 +34,7 @@ async function draw(model: Model, clip: AnimationClip | undefined, signal: Abort
   const strip = Object.assign(document.createElement("canvas"), { width: frames * side, height: side });
   try {
     renderer.setSize(side, side, false);
-    frame(camera, boxInMotion(puppet, model, times), threeQuarter, 1.04);
+    frame(camera, boxInMotion(puppet, model, times), threeQuarter, 1.06);
     scene.add(puppet.object);
     for (const [i, time] of times.entries()) {
       puppet.pose(time);

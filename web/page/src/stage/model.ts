@@ -6,6 +6,7 @@ import {
   Group,
   LoopOnce,
   Mesh,
+  MeshStandardMaterial,
   type Object3D,
   SkinnedMesh,
   Texture,
@@ -38,11 +39,18 @@ const isMesh = (node: Object3D): node is Mesh => node instanceof Mesh;
 /** three.js changes names, and keeps the file's here. */
 const nameOf = (node: Object3D | null) => node?.userData.name as string | undefined;
 
+/** A sculpt without colours is drawn as clay, which shows on a light page and on a dark one. */
+const clay = { color: 0xc08a68, roughness: 0.65 };
+
 export async function loadModel(glb: Blob): Promise<Model> {
-  const { scene, animations } = await parse(glb);
+  const { scene, animations, parser } = await parse(glb);
+  const isColourless = !(parser.json as { materials?: unknown[] }).materials?.length;
   const parents = new Map<string, string | undefined>();
   scene.traverse((node) => {
     if (isMesh(node)) {
+      if (isColourless && !node.geometry.hasAttribute("color")) {
+        node.material = new MeshStandardMaterial(clay);
+      }
       node.castShadow = true;
       node.frustumCulled = false; // Its bounds are those of one pose.
     } else {
@@ -93,8 +101,7 @@ export class Puppet {
     this.mixer = new AnimationMixer(body);
     this.clip = clip;
     this.duration = clip?.duration ?? 0;
-    const travel = this.middleAt(this.duration).sub(this.middleAt(0)).setY(0);
-    this.travel.copy(travel);
+    this.travel.copy(this.middleAt(this.duration).sub(this.middleAt(0)).setY(0));
   }
 
   pose(seconds: number): void {
@@ -108,8 +115,15 @@ export class Puppet {
     this.object.updateMatrixWorld(true);
   }
 
-  jointPlaces(): Vector3[] {
-    return (this.skins[0]?.skeleton.bones ?? []).map((bone) => bone.getWorldPosition(new Vector3()));
+  /** A few hundred points of the posed surface. */
+  surfacePoints(): Vector3[] {
+    const sizeOf = ({ geometry }: SkinnedMesh) => geometry.getAttribute("position").count;
+    const stride = Math.ceil(this.skins.reduce((sum, skin) => sum + sizeOf(skin), 0) / 400);
+    return this.skins.flatMap((skin) =>
+      Array.from({ length: Math.ceil(sizeOf(skin) / stride) }, (_, i) =>
+        skin.getVertexPosition(i * stride, new Vector3()).applyMatrix4(skin.matrixWorld),
+      ),
+    );
   }
 
   dispose(): void {
@@ -119,7 +133,7 @@ export class Puppet {
 
   private middleAt(seconds: number): Vector3 {
     this.pose(seconds);
-    const places = this.jointPlaces();
+    const places = this.surfacePoints();
     return places.reduce((sum, place) => sum.add(place), new Vector3()).divideScalar(places.length || 1);
   }
 }
