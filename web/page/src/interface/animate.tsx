@@ -84,6 +84,7 @@ function Adjustments({ motion }: { motion: Motion }) {
       <details>
         <summary>More adjustments</summary>
         <Fields
+          explained
           options={slidersFirst.filter((option) => !isFirstRate(option))}
           values={motion}
           onChange={adjustChosen}
@@ -97,7 +98,9 @@ function KeptList({ of }: { of: Character }) {
   const chosen = choice.value;
   return (
     <ul class="kept" aria-label="Kept motions">
-<li class="label hint" aria-hidden="true">Kept</li>
+      <li class="label hint" aria-hidden="true">
+        Kept
+      </li>
       {of.clips.map((name) => (
         <li key={name} title="This clip came with the model">
           <button aria-pressed={"own" in chosen && chosen.own === name} onClick={() => (choice.value = { own: name })}>

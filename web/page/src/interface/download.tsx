@@ -38,8 +38,13 @@ export function DownloadStep() {
   const options = optionsFor("animate").filter(
     ({ section, name }) => !otherSections.includes(section) && name !== "for",
   );
-  const fields = (shown: typeof options) => (
-    <Fields options={shown} values={now.finishing} onChange={(finishing) => edit({ finishing })} />
+  const fields = (shown: typeof options, explained = false) => (
+    <Fields
+      explained={explained}
+      options={shown}
+      values={now.finishing}
+      onChange={(finishing) => edit({ finishing })}
+    />
   );
   const clips = [...(of?.clips ?? []), ...keptMotions.value.filter(suits).map(titleOf)];
   const delivered =
@@ -69,7 +74,10 @@ export function DownloadStep() {
           {fields(options.filter(({ name }) => name === "height"))}
           <details>
             <summary>More options</summary>
-            {fields(options.filter(({ name }) => name !== "height" && !(name in target.options)))}
+            {fields(
+              options.filter(({ name }) => name !== "height" && !(name in target.options)),
+              true,
+            )}
           </details>
         </div>
         <Section title="Next steps">

@@ -12,19 +12,25 @@ const remedies: [RegExp, string][] = [
   [/--up/, "Check that it stands upright and faces the front, and turn it if not."],
   [/--template/, "Choose its kind if that is wrong."],
   [/can add/, "If a limb is missing, choose another kind, or draw the limb in the desktop viewer."],
-  [/marker/, "Look at those joints, and drag any that lie in the wrong place."],
+  [/marker/, "Check the joints of these parts, and drag any that lie wrongly."],
 ];
 
-/** Without the name of the model, which leads each message. */
-export function plainly(message: string): string {
-  let text = message.replaceAll(` on ${bodyName}`, "");
+/** A message as two sentences, without the name of the model that leads it, and without the joints' own names. */
+function reword(message: string): { finding: string; remedy?: string } {
+  let text = message.replaceAll(` on ${bodyName}`, "").replace(/ \(\w+ to \w+\)/g, "");
   for (const name of [work.peek()?.input, bodyName]) {
     text = name !== undefined && text.startsWith(`${name}: `) ? text.slice(name.length + 2) : text;
   }
   const cut = text.lastIndexOf("; ");
   const remedy = cut < 0 ? undefined : remedies.find(([pattern]) => pattern.test(text.slice(cut)))?.[1];
   const finding = (remedy ? text.slice(0, cut) : text).replace(/^unsure/, "Sinew is unsure");
-  return `${/^\S*[.:]/.test(finding) ? finding : sentence(finding)}. ${remedy ?? ""}`.trim();
+  const startsWithFile = /^\S*[.:]/.test(finding);
+  return { finding: `${startsWithFile ? finding : sentence(finding)}.`, remedy };
+}
+
+export function plainly(message: string): string {
+  const { finding, remedy } = reword(message);
+  return remedy ? `${finding} ${remedy}` : finding;
 }
 
 export const ofKind = (warnings: Warning[], kind: Warning["kind"]) =>
@@ -39,14 +45,23 @@ export function Doubts({ of }: { of: Character }) {
       </Callout>
     );
   }
+  const doubts = ofKind(of.warnings, "unsure").map(({ text }) => reword(text));
+  if (doubts.length === 0) {
+    return null;
+  }
   return (
-    <>
-      {ofKind(of.warnings, "unsure").map(({ text }) => (
-        <Callout key={text} tone="doubt">
-          <p>{plainly(text)}</p>
-        </Callout>
+    <Callout tone="doubt">
+      <p>
+        <b>
+          {[...new Set(doubts.map(({ remedy }) => remedy))].join(" ").trim() || "Watch it move, and check the joints."}
+        </b>
+      </p>
+      {doubts.map(({ finding }) => (
+        <p key={finding} class="finding">
+          {finding}
+        </p>
       ))}
-    </>
+    </Callout>
   );
 }
 

@@ -20,8 +20,8 @@ import { testsMotion } from "./viewport.tsx";
 
 const kinds: Partial<Record<string, string>> = {
   quadruped: "Four legs",
-  theropod: "Two-legged beast",
-  arthropod: "Insect or spider",
+  theropod: "Dinosaur",
+  arthropod: "Many legs",
   free: "Anything else",
 };
 

@@ -1,5 +1,6 @@
 // Controls for rows of the library's table of options, so that a new option needs no code here.
 import { useSignal } from "@preact/signals";
+import { Fragment } from "preact";
 import { useId } from "preact/hooks";
 import type { Option } from "sinew";
 import { inWords } from "../work/names.ts";
@@ -26,12 +27,16 @@ export const isSlider = ({ type, fallback, least, most }: Option) =>
 
 const units: Partial<Record<string, string>> = { FACTOR: "×", DEGREES: "°", METRES: " m", SECONDS: " s" };
 
+const widestRatio = 16; // The library takes more, which would make a slider too coarse.
+
 /** It gives its value on release, since each one costs a job. */
 function Slider({ option, value, onChange }: FieldProps) {
   const id = useId();
   const dragged = useSignal<number | undefined>(undefined);
-  const [least, most, fallback] = [option.least ?? 0, option.most ?? 1, Number(option.fallback)];
-  const isRatio = least > 0 && most / least >= 50; // Then halving and doubling are steps of one length.
+  const fallback = Number(option.fallback);
+  const isRatio = option.value === "FACTOR"; // Then halving and doubling are steps of one length.
+  const least = Math.max(option.least ?? 0, isRatio ? fallback / widestRatio : -Infinity);
+  const most = Math.min(option.most ?? 1, isRatio ? fallback * widestRatio : Infinity);
   const [toTrack, fromTrack] = isRatio ? [Math.log2, (at: number) => 2 ** at] : [Number, Number];
   const stride = isRatio ? 0.05 : most - least >= 20 ? 1 : 0.01;
   const [first, last] = [Math.ceil(toTrack(least) / stride) * stride, Math.floor(toTrack(most) / stride) * stride];
@@ -88,12 +93,15 @@ function Select({ option, value, onChange }: FieldProps) {
 function Typed({ option, value, onChange }: FieldProps) {
   const typed = useSignal<string | undefined>(undefined);
   const isNumber = option.type !== "text";
+  const list = useId();
+  const examples = option.help.split(", ").filter((word) => /^[a-z-]+$/.test(word)); // Such as the sockets.
   const read = (text: string) => (isNumber ? Number(text) : option.repeats ? text.split(/\s*;\s*/) : text);
   return (
     <label class="field" title={option.help}>
       <span>{inWords(option.name)}</span>
       <input
         type={isNumber ? "number" : "text"}
+        list={examples.length > 1 ? list : undefined}
         step={option.type === "number" ? "any" : undefined}
         placeholder={option.fallback || option.value.toLowerCase() + (option.repeats ? "; …" : "")}
         value={typed.value ?? [value ?? ""].flat().join("; ")}
@@ -103,6 +111,11 @@ function Typed({ option, value, onChange }: FieldProps) {
           onChange(currentTarget.value.trim() === "" ? undefined : read(currentTarget.value.trim()));
         }}
       />
+      <datalist id={list}>
+        {examples.map((word) => (
+          <option key={word} value={word} />
+        ))}
+      </datalist>
     </label>
   );
 }
@@ -123,11 +136,13 @@ function Field(props: FieldProps) {
 interface FieldsProps<Values> {
   options: Option[];
   values: Values;
+  /** Shows each line of help, which is otherwise a tooltip. */
+  explained?: boolean;
   onChange: (values: Values, option: string) => void;
 }
 
 /** An option that is back at its default is left out of the values. */
-export function Fields<Values extends object>({ options, values, onChange }: FieldsProps<Values>) {
+export function Fields<Values extends object>({ options, values, explained, onChange }: FieldsProps<Values>) {
   const change = (name: string, value: Value) => {
     const entries = Object.entries({ ...values, [name]: value }).filter((entry) => entry[1] !== undefined);
     onChange(Object.fromEntries(entries) as Values, name);
@@ -135,12 +150,14 @@ export function Fields<Values extends object>({ options, values, onChange }: Fie
   return (
     <div class="fields">
       {options.map((option) => (
-        <Field
-          key={option.name}
-          option={option}
-          value={(values as Record<string, Value>)[option.name]}
-          onChange={(value) => change(option.name, value)}
-        />
+        <Fragment key={option.name}>
+          <Field
+            option={option}
+            value={(values as Record<string, Value>)[option.name]}
+            onChange={(value) => change(option.name, value)}
+          />
+          {explained && <p class="hint">{option.help}.</p>}
+        </Fragment>
       ))}
     </div>
   );

@@ -22,6 +22,7 @@ export interface Model {
   scene: Object3D;
   clips: AnimationClip[];
   box: Box3;
+  hasMorphTargets: boolean;
   /** The name of each node's parent. */
   parents: Map<string, string | undefined>;
 }
@@ -46,11 +47,13 @@ export async function loadModel(glb: Blob): Promise<Model> {
   const { scene, animations, parser } = await parse(glb);
   const isColourless = !(parser.json as { materials?: unknown[] }).materials?.length;
   const parents = new Map<string, string | undefined>();
+  let hasMorphTargets = false;
   scene.traverse((node) => {
     if (isMesh(node)) {
       if (isColourless && !node.geometry.hasAttribute("color")) {
         node.material = new MeshStandardMaterial(clay);
       }
+      hasMorphTargets ||= node.morphTargetInfluences !== undefined;
       node.castShadow = true;
       node.frustumCulled = false; // Its bounds are those of one pose.
     } else {
@@ -62,6 +65,7 @@ export async function loadModel(glb: Blob): Promise<Model> {
   return {
     scene,
     clips: animations,
+    hasMorphTargets,
     parents,
     box: box.isEmpty() ? new Box3(new Vector3(), new Vector3(1, 1, 1)) : box,
   };

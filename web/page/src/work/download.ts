@@ -58,7 +58,7 @@ async function zip(files: Blobs): Promise<Blob> {
   const entries = Object.entries(files).map(
     async ([name, blob]) => [name, new Uint8Array(await blob.arrayBuffer())] as const,
   );
-  return new Blob([zipSync(Object.fromEntries(await Promise.all(entries)), { level: 1 }) as Uint8Array<ArrayBuffer>]);
+  return new Blob([zipSync(Object.fromEntries(await Promise.all(entries)), { level: 1 })]);
 }
 
 export async function downloadCharacter(): Promise<void> {

@@ -82,7 +82,7 @@ async function unzip({ path, file }: Found, allowance: Allowance): Promise<Found
   };
   try {
     const entries = Object.entries(unzipSync(new Uint8Array(await file.arrayBuffer()), { filter }));
-    return entries.map(([name, bytes]) => ({ path: name, file: new Blob([bytes as Uint8Array<ArrayBuffer>]) }));
+    return entries.map(([name, bytes]) => ({ path: name, file: new Blob([bytes]) }));
   } catch (error) {
     const isFromZip = error instanceof RangeError || (error instanceof Error && "code" in error);
     throw isFromZip ? new Error(`${path}: the zip is damaged, or is of a kind that this page cannot unpack.`) : error;
