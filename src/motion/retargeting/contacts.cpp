@@ -90,12 +90,12 @@ float floor_level(const AlignedBody& performer, const Performance& performance, 
             hands.back() = std::min(hands.back(), performance.frames[i][arm->limb.end].position.y / body.leg_length);
         }
     }
-    return std::min(quantile(feet, contact::low_quantile), quantile(hands, contact::low_quantile));
+    return std::min(lowest_level(feet), lowest_level(hands));
 }
 
 /// The height of the soles on the body's own floor, where its clip keeps to that. An animal's does, though it may never
-/// touch it. A person's feet show the floor better, unless they stay clear of it throughout.
-std::optional<float> own_floor(const AlignedBody& performer, float level) {
+/// touch it. A person's feet show the floor better, unless they stay clear of it throughout or are key poses.
+std::optional<float> own_floor(const AlignedBody& performer, float level, bool keyed) {
     const Body& body = performer.body;
     if (!body.stands_in_scene || !body.upright) {
         return body.stands_in_scene ? std::optional(0.0F) : std::nullopt;
@@ -106,7 +106,8 @@ std::optional<float> own_floor(const AlignedBody& performer, float level) {
         own = std::min(own, trace_sole(performer, leg->limb, {&rest, 1}).height(0));
     }
     const float highest = body.skeleton.has_flesh ? contact::highest_hover : contact::highest_bare_hover;
-    return level > own + contact::least_hover && level < own + highest ? std::optional(own) : std::nullopt;
+    const bool hovers = level > own + contact::least_hover && level < own + highest;
+    return keyed || hovers ? std::optional(own) : std::nullopt;
 }
 
 /// The usual velocity of a foot on the floor: nothing, unless the performer walks on the spot.
@@ -175,7 +176,7 @@ Contacts find_contacts(const AlignedBody& performer, const Performance& performa
         }
     }
     const float seen = floor_level(performer, performance, soles);
-    const std::optional<float> own = own_floor(performer, seen);
+    const std::optional<float> own = own_floor(performer, seen, performance.keyed);
     const float level = own.value_or(seen);
     Speedometer meter{performance.rate};
     meter.glide = ground_glide(soles, level, meter);

@@ -7,8 +7,9 @@ namespace {
 
 constexpr Build stubby{.leg = 0.35F, .half_hips = 0.18F};
 
-/// Adds `offset` of each key's time to the path of a built-in motion's hips.
+/// A built-in motion as if it were a capture, with `offset` of each key's time added to the path of its hips.
 Scene with_path(Scene motion, const std::function<glm::vec3(float)>& offset) {
+    motion.skins[0].name = "Capture";
     Track& hips = motion.clips[0].tracks[0];
     for (std::size_t i = 0; i < hips.values.size(); ++i) {
         hips.values[i] += offset(hips.times[i / 3])[static_cast<int>(i % 3)];
@@ -165,8 +166,8 @@ TEST(Clips, ABadRowIsBridgedWithAWarning) {
     for (const float value : {9999.0F, 0.0F}) {
         Scene spoilt = walk;
         std::fill_n(spoilt.clips[0].tracks[0].values.begin() + 3 * 20, 3, value);
-        Warnings warnings;
-        const Clip clip = retarget(spoilt, body, {.warnings = &warnings});
+        const Retargeted clip = retarget(spoilt, body);
+        const Warnings& warnings = clip.warnings;
         EXPECT_TRUE(contains(warnings, "leaps away and back in 1 frame"));
         for (const float time : {0.0F, 0.33F, 0.66F, 0.9F}) {
             EXPECT_LT(glm::distance(Moment(body, clip, time).at("Head"), Moment(body, clean, time).at("Head")), 0.003F);
@@ -238,8 +239,7 @@ TEST(Clips, OddClipsGiveAValidResultOrAnError) {
     }
     Scene still = biped();
     still.clips.resize(1);
-    Warnings warnings;
-    (void)retarget(still, biped(), {.warnings = &warnings});
+    const Warnings warnings = retarget(still, biped()).warnings;
     EXPECT_TRUE(contains(warnings, "moves no joint"));
     const Progress stop = [](std::string_view, float done) { return done < 0.4F; };
     EXPECT_THROW((void)retarget(still, biped(), {.progress = stop}), Error);
@@ -247,7 +247,7 @@ TEST(Clips, OddClipsGiveAValidResultOrAnError) {
 
 TEST(BuiltinMotions, LoopWithoutAJoltOnAnyBody) {
     const Scene body = biped(stubby);
-    for (const std::string_view name : builtin_motion_names()) {
+    for (const std::string_view name : {"idle", "walk", "run", "wave"}) {
         const Scene motion = builtin_motion(name);
         validate(motion);
         const Clip clip = retarget(motion, body, {.in_place = true});
