@@ -115,21 +115,6 @@ Json describe(const Scene& scene) {
     return {{"triangles", triangles}, {"bare", is_bare(scene)}, {"clips", clips}};
 }
 
-Json suitable_motions(const Scene& character) {
-    Json names = Json::array();
-    for (const NamedMotion& motion : named_motions()) {
-        try {
-            (void)motion_for(motion.name, character, false);
-            names.push_back(motion.name);
-        } catch (const Error& error) {
-            if (error.kind() != ErrorKind::unsupported && error.kind() != ErrorKind::failed) {
-                throw;
-            }
-        }
-    }
-    return names;
-}
-
 Json run_make(const Json& request) {
     const RecipeFile file = recipes_from_json(request.at("recipe").get<std::string>());
     if (file.recipes.size() != 1) {
@@ -161,7 +146,8 @@ Json dispatch(const Json& request) {
     }
     if (method == "suitable-motions") {
         const auto& [name, bytes] = *exchange.inputs.begin();
-        return suitable_motions(load(bytes, to_path(name)));
+        const Scene character = load(bytes, to_path(name));
+        return motions_that_suit(character);
     }
     if (method == "recipe-file") {
         return recipes_to_json(recipes_from_json(request.at("recipe").get<std::string>()).recipes);

@@ -33,6 +33,7 @@ export default defineConfig({
     reportCompressedSize: false,
     license: { fileName: "licences-of-the-page.txt" },
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       input: { index: join(web, "page/index.html"), offline: join(web, "page/src/offline.ts") },
       output: { entryFileNames: ({ name }) => (name === "offline" ? "offline.js" : "assets/[name]-[hash].js") },
     },
