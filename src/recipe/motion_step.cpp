@@ -1,3 +1,4 @@
+#include "formats/text.h"
 #include "motion/retargeting/joint_map_file.h"
 #include "platform/fail.h"
 #include "recipe/steps.h"
@@ -54,6 +55,13 @@ MotionSource load_motion(Job& job, const Plan& plan, const RecipeItem& item) {
     motion.scene = job.load(motion.path);
     if (motion.scene.clips.empty()) {
         fail(ErrorKind::failed, "{}: it has no clips, so there is no motion to play", to_utf8(motion.path));
+    }
+    if (text::is_keyword(to_utf8(motion.path.extension()), ".motion")) {
+        motion.key_poses = text::normalised(job.read(motion.path));
+    } else if (motion.plan.settings != MotionSettings{}) {
+        fail(ErrorKind::bad_argument,
+             "{}: ground-speed, energy, stance and crouch are for built-in motions and .motion files",
+             to_utf8(motion.path));
     }
     return motion;
 }
@@ -126,8 +134,11 @@ void add_motion(Job& job, const MotionSource& motion, const Character& character
     options.progress = job.options.progress;
     RetargetedClips made;
     Job::naming(to_path(to_utf8(motion.path) + " on " + to_utf8(job.recipe.input)), [&] {
-        if (motion.built_in) {
-            Retargeted clip = make_motion(to_utf8(motion.path), character, options);
+        if (motion.built_in || !motion.key_poses.empty()) {
+            const MotionSettings& settings = motion.plan.settings;
+            Retargeted clip = motion.built_in
+                                  ? make_motion(to_utf8(motion.path), character, options, settings)
+                                  : make_motion_from_text(motion.key_poses, motion.path, character, options, settings);
             made.warnings = std::move(clip.warnings);
             made.clips.push_back(std::move(clip));
         } else {

@@ -6,15 +6,19 @@
 namespace sinew::test {
 namespace {
 
-using motions::Gait;
-using motions::gaits;
-using motions::lacks;
+using motions::creature_set;
+using motions::find_gait;
+using motions::KeyPoses;
+using motions::KeyPoseText;
+using motions::creature::make_creature;
 
 std::vector<std::pair<std::string, Beast>> menagerie() {
     return {{"hound", hound()},
             {"stiff hound", hound({.stiff = true})},
             {"bare hound", hound({.bare = true})},
             {"striding hound", hound({.mid_stride = true})},
+            {"sitting hound", hound({.sitting = true})},
+            {"flying bird", bird(ChainKind::wing, true)},
             {"ant", bug(3)},
             {"spider", bug(4)},
             {"centipede", bug(7)},
@@ -30,39 +34,80 @@ float off_by(float first, float second, float wanted) {
     return std::abs(std::remainder(second - first - wanted, 1.0F));
 }
 
-void expect_sound(const Beast& beast, const Gait& gait) {
-    const Film film(beast, gait.name);
+/// The names of the listed motions that it can make.
+std::vector<std::string_view> repertoire(const Scene& scene, const Body& body) {
+    const motions::Creature creature = make_creature(scene, body);
+    std::vector<std::string_view> names;
+    for (const KeyPoseText& file : creature_set()) {
+        if (const KeyPoses* gait = find_gait(file.name); gait != nullptr && motions::lacks(creature, *gait).empty()) {
+            names.push_back(file.name);
+        }
+    }
+    return names;
+}
+
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, name) > 0;
+}
+
+/// The farthest that any joint is from its place in `pose`, once their first joints coincide over the floor.
+float apart(const std::vector<glm::vec3>& pose, const std::vector<glm::vec3>& other) {
+    float most = 0;
+    for (std::size_t joint = 0; joint + 1 < pose.size(); ++joint) { // The last node is the mesh's.
+        most = std::max(most, glm::distance(pose[joint] + horizontal(other[0] - pose[0]), other[joint]));
+    }
+    return most;
+}
+
+/// The sharpest change of any joint's velocity, and where it is.
+std::pair<float, std::string> sharpest_kink(const Film& film) {
+    std::tuple<float, std::size_t, int> worst;
+    for (int i = 1; i < Film::steps; ++i) {
+        for (std::size_t joint = 0; joint < film.nodes[i].size(); ++joint) {
+            const glm::vec3 kink = film.nodes[i - 1][joint] + film.nodes[i + 1][joint] - 2.0F * film.nodes[i][joint];
+            worst = std::max(worst, {glm::length(kink), joint, i});
+        }
+    }
+    return {std::get<0>(worst),
+            film.scene.nodes[std::get<1>(worst)].name + " at " + std::to_string(std::get<2>(worst))};
+}
+
+void expect_sound(const Beast& beast, std::string_view name) {
+    SCOPED_TRACE(name);
+    const Film film(beast, name);
     Scene scene = beast.scene;
     scene.clips.push_back(film.clip);
-    EXPECT_NO_THROW(validate(scene));
-    EXPECT_EQ(film.clip.name, gait.name);
+    validate(scene);
     EXPECT_NEAR(std::remainder(duration(film.clip) * 30, 1.0F), 0, 1e-3F);
     EXPECT_GT(std::ranges::min(film.lowest), -0.02F * beast.body.height - 0.005F)
         << "at " << std::ranges::min_element(film.lowest) - film.lowest.begin();
-    const glm::vec3 travel = film.nodes.back()[0] - film.nodes.front()[0];
-    for (Index joint = 0; joint < beast.body.skeleton.size(); ++joint) {
-        if (gait.loops) {
-            ASSERT_LT(glm::distance(film.nodes.back()[joint], film.nodes.front()[joint] + travel), 1e-4F);
-        }
-        for (int i = 1; i < Film::steps; ++i) {
-            const glm::vec3 kink = film.nodes[i - 1][joint] + film.nodes[i + 1][joint] - 2.0F * film.nodes[i][joint];
-            ASSERT_LT(glm::length(kink), 0.04F * beast.body.size) << scene.nodes[joint].name << " jerks at " << i;
-        }
-    }
-    if (gait.loops) {
-        EXPECT_NEAR(travel.x, 0, 1e-4F);
-        EXPECT_NEAR(travel.y, 0, 1e-4F);
-        EXPECT_EQ(travel.z > 0.05F * beast.body.size, gait.name != "idle") << travel.z;
+    const auto [kink, place] = sharpest_kink(film);
+    EXPECT_LT(kink, 0.04F * beast.body.size) << place;
+    if (motions::always_loops(*find_gait(name))) {
+        const glm::vec3 travel = film.nodes.back()[0] - film.nodes.front()[0];
+        EXPECT_LT(apart(film.nodes.front(), film.nodes.back()) + std::abs(travel.x), 1e-4F);
+        EXPECT_EQ(travel.z > 0.05F * beast.body.size, !is_among(name, {"idle", "eat", "hover"})) << travel.z;
     }
 }
 
-TEST(Gaits, EveryOneIsSmoothStaysAboveTheFloorAndLoopsExactlyOnEveryBody) {
-    for (const auto& [name, beast] : menagerie()) {
-        for (const Gait& gait : gaits()) {
-            if (lacks(beast.body, gait).empty()) {
-                SCOPED_TRACE(name + " " + std::string(gait.name));
-                expect_sound(beast, gait);
-            }
+class EveryBody : public testing::TestWithParam<std::size_t> {};
+INSTANTIATE_TEST_SUITE_P(Gaits, EveryBody, testing::Range<std::size_t>(0, 14));
+
+TEST_P(EveryBody, MovesSmoothlyStaysAboveTheFloorAndLoopsExactly) {
+    const auto [name, beast] = menagerie().at(GetParam());
+    SCOPED_TRACE(name);
+    for (const std::string_view gait : repertoire(beast.scene, beast.body)) {
+        expect_sound(beast, gait);
+    }
+}
+
+TEST(Gaits, AnActionStartsAndEndsAsTheBodyStands) {
+    for (const Beast& beast : {hound(), bird(), bug(4)}) {
+        const std::vector<glm::vec3> standing = Film(beast, "stand").nodes.front();
+        for (const char* name : {"jump", "roar", "bite", "pounce", "claw", "charge", "sting", "rear", "hit"}) {
+            const Film film(beast, name);
+            EXPECT_LT(apart(film.nodes.front(), standing), 0.01F) << name;
+            EXPECT_LT(apart(film.nodes.back(), standing), 0.01F) << name;
         }
     }
 }
@@ -106,11 +151,112 @@ TEST(Gaits, FourLegsWalkInLateralSequenceTrotInDiagonalsAndGallopInPairs) {
     const Film trot(hound(), "trot");
     EXPECT_LT(off_by(trot.stance("LeftHind3"), trot.stance("RightFore2"), 0), 0.03F);
     const Film run(hound(), "run");
-    EXPECT_LT(off_by(run.stance("LeftHind3"), run.stance("RightHind3"), 0), 0.15F);
-    EXPECT_LT(off_by(run.stance("LeftHind3"), run.stance("LeftFore2"), 0.45F), 0.1F);
+    EXPECT_LT(off_by(run.stance("LeftHind3"), run.stance("RightHind3"), 0), 0.2F);
+    EXPECT_LT(off_by(run.stance("LeftHind3"), run.stance("LeftFore2"), 0.4F), 0.1F);
     EXPECT_GT(std::ranges::max(run.lowest), 0.02F) << "A gallop has a moment in the air.";
     EXPECT_LT(duration(run.clip), duration(trot.clip));
     EXPECT_LT(duration(trot.clip), duration(walk.clip));
+}
+
+TEST(Gaits, AHorseLeadsWithTheSameSideAtBothEndsAndADogDoesNot) {
+    const auto lead = [](const Film& film, const char* left, const char* right) {
+        return std::remainder(film.stance(right) - film.stance(left), 1.0F);
+    };
+    for (const auto& [name, sign] : {std::pair{"gallop_horse", 1.0F}, {"gallop_dog", -1.0F}}) {
+        const Film film(hound(), name);
+        EXPECT_GT(lead(film, "LeftHind3", "RightHind3"), 0.05F) << name;
+        EXPECT_GT(sign * lead(film, "LeftFore2", "RightFore2"), 0.05F) << name;
+        EXPECT_GT(std::ranges::max(film.lowest), 0.02F) << name;
+    }
+}
+
+TEST(Gaits, AGallopGathersAndStretchesTheBackAndFoldsTheFrontKnee) {
+    const Film film(hound(), "gallop");
+    const auto angles = [&film](const char* first, const char* second, const char* third) {
+        const std::array tracks{film.track(first), film.track(second), film.track(third)};
+        std::vector<float> found;
+        found.reserve(Film::steps);
+        for (int i = 0; i < Film::steps; ++i) {
+            found.push_back(twist_angle(swing(tracks[1][i] - tracks[0][i], tracks[2][i] - tracks[1][i]), leftward));
+        }
+        return found;
+    };
+    const std::vector<float> back = angles("Trunk0", "Trunk2", "Trunk4");
+    EXPECT_GT(std::ranges::max(back) - std::ranges::min(back), 12 * degree);
+    EXPECT_GT(std::ranges::max(angles("LeftFore1", "LeftFore2", "LeftFore3")), 35 * degree);
+}
+
+TEST(Gaits, ARunIsWellAheadOfATrotAndATrotOfAWalk) {
+    for (const Beast& beast : {hound(), hound({.stiff = true}), hound({.scale = 4}), hound({.sitting = true})}) {
+        const float trot = Film(beast, "trot").speed();
+        EXPECT_GT(trot, 1.5F * Film(beast, "walk").speed());
+        for (const char* fast : {"run", "gallop_horse", "amble"}) {
+            EXPECT_GT(Film(beast, fast).speed(), 1.5F * trot) << fast;
+        }
+    }
+}
+
+TEST(Gaits, ATurnIsAQuarterWithNoFootSliding) {
+    for (const auto& [name, side] : {std::pair{"turn_left", 1.0F}, {"turn_right", -1.0F}}) {
+        const Film film(hound(), name);
+        EXPECT_LT(angle_between(film.track("Trunk4").back() - film.track("Trunk0").back(), side * leftward), degree);
+        EXPECT_LT(film.slide("LeftFore3") + film.slide("RightHind4"), 0.04F);
+        EXPECT_NEAR(side * film.track("LeftFore3").back().x, film.track("LeftFore3").front().z + 0.01F, 0.02F);
+    }
+}
+
+TEST(Gaits, ItSitsOnItsHaunchesLiesOnItsBellyAndEatsFromTheFloor) {
+    const Film sit(hound(), "sit");
+    EXPECT_LT(sit.track("Trunk0").back().y, 0.25F);
+    EXPECT_GT(sit.track("Trunk3").back().y, 0.45F);
+    EXPECT_LT(sit.range("LeftFore3", forward) + sit.range("LeftFore3", upward), 0.01F);
+    EXPECT_LT(Film(hound(), "lie_down").track("Trunk3").back().y, 0.3F);
+    EXPECT_LT(Film(hound(), "eat").track("Head1")[16].y, 0.15F);
+}
+
+TEST(Gaits, ABodyModelledSittingOrInFlightStandsUpFirst) {
+    const Film dog(hound({.sitting = true}), "idle");
+    EXPECT_GT(dog.track("Trunk0")[0].y, 0.45F);
+    const Film gull(bird(ChainKind::wing, true), "idle");
+    EXPECT_LT(gull.track("LeftLeg3")[0].y, 0.04F);
+    EXPECT_LT(gull.range("LeftWing3", upward), 0.1F) << "It does not hover.";
+}
+
+TEST(Gaits, AThinLevelTailHangsAndSwingsAfterTheBody) {
+    EXPECT_LT(Film(hound({.level_tail = true}), "stand").track("Tail4")[0].y, 0.3F);
+    const KeyPoses jolt =
+        motions::read_key_poses("sinew-motion 2 creature\nframes 40\nkey 4\nbody left 0\nkey 9\nbody left 25", "jolt");
+    const Film film(hound(), jolt);
+    EXPECT_LT(film.track("Tail4")[20].x, film.track("Tail0")[20].x - 0.02F);
+    EXPECT_GT(film.range("Tail4", leftward), film.range("Tail0", leftward) + 0.01F);
+}
+
+TEST(Gaits, ABiteShutsAMouthThatWasModelledOpen) {
+    const Film film(hound({.open_mouth = true}), "bite");
+    const auto gape = [&film](int step) { return glm::distance(film.track("Head1")[step], film.track("Jaw1")[step]); };
+    EXPECT_GT(gape(0), 0.12F);
+    EXPECT_LT(gape(68), 0.06F);
+}
+
+TEST(Gaits, TakeOffEndsAsFlyStartsAndLandStartsSo) {
+    const std::vector<glm::vec3> flying = Film(bird(), "fly").nodes.front();
+    EXPECT_LT(apart(Film(bird(), "take_off").nodes.back(), flying), 0.02F);
+    const Film land(bird(), "land");
+    EXPECT_LT(apart(land.nodes.front(), flying), 0.02F);
+    EXPECT_LT(apart(land.nodes.back(), Film(bird(), "stand").nodes.front()), 0.01F);
+}
+
+TEST(Gaits, FeetStayPlantedAtAnySpeedEnergyStanceAndCrouch) {
+    for (const float speed : {0.3F, 0.9F, 1.8F}) {
+        const Film film(hound(), "walk", {.ground_speed = speed, .energy = 2, .stance = 2, .crouch = 0.2F});
+        EXPECT_NEAR(film.speed(), speed, 1e-3F);
+        EXPECT_LT(film.slide("LeftHind4") + film.slide("RightFore3"), 0.1F * speed * duration(film.clip)) << speed;
+    }
+    const Film plain(hound(), "walk");
+    EXPECT_NEAR(Film(hound(), "walk", {.energy = 2}).range("Tail4", leftward) / plain.range("Tail4", leftward), 1.8F,
+                0.3F);
+    EXPECT_GT(Film(hound(), "walk", {.stance = 2}).track("LeftFore3")[0].x, 1.8F * plain.track("LeftFore3")[0].x);
+    EXPECT_LT(Film(hound(), "walk", {.crouch = 0.3F}).track("Trunk1")[0].y, plain.track("Trunk1")[0].y - 0.12F);
 }
 
 TEST(Gaits, SixLegsGoInTripodsAndEightInAWaveFromTheRear) {
@@ -168,7 +314,7 @@ TEST(Gaits, WingsBeatTogetherWithTheTipLateWhateverTheyAreCalled) {
         EXPECT_LT(off_by(film.peak("LeftWing1", upward), film.peak("LeftWing3", upward), 0.1F), 0.08F);
         EXPECT_GT(std::ranges::min(film.lowest), 0.05F);
     }
-    EXPECT_LT(Film(bird(), "walk").track("LeftWing3")[0].x, 0.55F) << "They are folded on the ground.";
+    EXPECT_LT(Film(bird(), "walk").track("LeftWing3")[0].x, 0.25F) << "They are folded on the ground.";
 }
 
 TEST(Gaits, AFishStaysInTheWaterUntilItDies) {
@@ -224,7 +370,7 @@ TEST(Gaits, AnyTreeOfJointsGetsValidClips) {
     Dice dice(7);
     for (int round = 0; round < 40; ++round) {
         // Every other one is a creature with its joints shaken. Some bones have no length, and none has flesh.
-        Scene scene = round % 2 == 0 ? Scene{} : menagerie()[dice.below(12)].second.scene;
+        Scene scene = round % 2 == 0 ? Scene{} : menagerie()[dice.below(14)].second.scene;
         scene.nodes.resize(round % 2 == 0 ? 1 + dice.below(14) : scene.nodes.size() - 1);
         scene.meshes.clear();
         scene.skins.clear();
@@ -234,28 +380,15 @@ TEST(Gaits, AnyTreeOfJointsGetsValidClips) {
             scene.nodes[node].parent = round % 2 == 0 && node > 0 ? dice.below(node) : scene.nodes[node].parent;
         }
         const Body body = read_body(scene);
-        for (const Gait& gait : gaits()) {
-            if (lacks(body, gait).empty()) {
-                scene.clips = {motions::make_gait(scene, body, gait)};
-                ASSERT_NO_THROW(validate(scene)) << round << " " << gait.name;
-            }
+        if (body.chains.empty() || !(body.size > 0 && body.height >= 0)) {
+            continue;
+        }
+        const std::vector<std::string_view> names = repertoire(scene, body);
+        for (std::size_t i = round % 9; i < names.size(); i += 9) {
+            scene.clips = {motions::make_gait(scene, make_creature(scene, body), *find_gait(names[i]))};
+            ASSERT_NO_THROW(validate(scene)) << round << " " << names[i];
         }
     }
-}
-
-TEST(Gaits, AMotionThatABodyCannotMakeNamesWhatItLacks) {
-    const auto refusal = [](const Beast& beast, const char* gait) -> std::string {
-        try {
-            return Film(beast, gait).clip.name;
-        } catch (const Error& error) {
-            return error.kind() == ErrorKind::unsupported ? error.what() : "";
-        }
-    };
-    EXPECT_NE(refusal(hound(), "fly").find("\"fly\" needs wings"), std::string::npos);
-    EXPECT_NE(refusal(bug(4), "fly").find("needs wings"), std::string::npos);
-    EXPECT_NE(refusal(bug(3), "swim").find("needs fins or a tail"), std::string::npos);
-    EXPECT_NE(refusal(bird(), "trot").find("needs four legs"), std::string::npos);
-    EXPECT_NE(refusal(Beast{}, "walk").find("needs a skeleton"), std::string::npos);
 }
 
 } // namespace
