@@ -53,7 +53,7 @@ test("its types take a right recipe and refuse a wrong option", () => {
   ];
   const lines = recipes.map((members) => `void make({ input: "a.obj", output: "a.glb", ${members} }, {});`);
   writeFileSync(join(folder, "typed.ts"), ['import { make } from "sinew";', ...lines].join("\n"));
-  const flags = ["--noEmit", "--strict", "--module", "nodenext", "typed.ts"];
+  const flags = ["--pretty", "false", "--noEmit", "--strict", "--module", "nodenext", "typed.ts"];
   const { stdout } = spawnSync(join(web, "node_modules/.bin/tsc"), flags, { cwd: folder, encoding: "utf8" });
   expect(stdout.match(/^\S+\(\d+/gm)).toEqual(["typed.ts(3", "typed.ts(4"]);
 });

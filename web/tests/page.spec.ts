@@ -54,7 +54,7 @@ test("the five steps give a valid file, and a recipe from which the command make
   await expect(gallery.locator("canvas").first()).toBeAttached();
   await gallery.getByRole("button", { name: "Wave", exact: true }).click();
   await visit.expectPlaying("Wave");
-  await page.getByLabel("Speed").fill("1");
+  await page.getByRole("slider", { name: "Speed", exact: true }).fill("1");
   await expect(page.getByText("2×")).toBeVisible();
   await visit.button("Keep it").click();
   await visit.button("Props and clothes").click();
