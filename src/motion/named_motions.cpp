@@ -1,4 +1,5 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
+#include "motion/face/face_motions.h"
 #include "motion/playing.h"
 #include "platform/fail.h"
 
@@ -39,6 +40,7 @@ std::vector<NamedMotion> list_named_motions() {
             motions.push_back({std::string(file.name), gait->about, suited_by(*gait), always_loops(*gait)});
         }
     }
+    motions.insert(motions.end(), faces::face_motions().begin(), faces::face_motions().end());
     return motions;
 }
 
@@ -97,6 +99,9 @@ std::string_view creature_motion_text(std::string_view name) {
 
 Scene motion_for(std::string_view name, const Character& character, bool springs) {
     const NamedMotion& motion = named_motion(name);
+    if (faces::is_face_motion(name)) {
+        return faces::face_motion(name, character);
+    }
     if (plays_key_poses(character.body(), motion)) {
         return motion_from_text(motion.text, motion.name);
     }
@@ -106,6 +111,9 @@ Scene motion_for(std::string_view name, const Character& character, bool springs
 Retargeted make_motion(std::string_view name, const Character& character, const RetargetOptions& options,
                        const MotionSettings& settings) {
     const NamedMotion& motion = named_motion(name);
+    if (faces::is_face_motion(name)) {
+        return retarget(faces::face_motion(name, character), character, options);
+    }
     if (plays_key_poses(character.body(), motion)) {
         return play(read_key_poses(motion.text, name), name, name, character, options, settings);
     }
@@ -121,7 +129,7 @@ std::vector<std::string> motions_that_suit(const Character& character) {
     std::vector<std::string> names;
     for (const NamedMotion& motion : named_motions()) {
         const KeyPoses* gait = find_gait(motion.name);
-        if (plays_key_poses(character.body(), motion) ||
+        if (faces::face_can(motion.name, character) || plays_key_poses(character.body(), motion) ||
             (gait != nullptr && has_skeleton(character) && lacks(creature_of(character), *gait).empty())) {
             names.push_back(motion.name);
         }

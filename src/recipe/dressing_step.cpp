@@ -1,4 +1,5 @@
 #include "platform/fail.h"
+#include "recipe/step_cache.h"
 #include "recipe/steps.h"
 
 #include <sinew/animation.h>
@@ -72,7 +73,14 @@ void put_on_garments(Job& job, std::vector<Garment> garments, float factor, Asse
     for (Garment& garment : garments) {
         garment.placement = {factor * fitted.translation, fitted.rotation, factor * fitted.scale};
     }
-    Job::naming(job.recipe.input, [&] { assembly.garments = wear(assembly.scene, garments); });
+    if (garments.empty()) {
+        return;
+    }
+    Job::naming(job.recipe.input, [&] {
+        assembly.garments = cached_change(
+            job, "wear", [&] { return garments_key(job.recipe); }, assembly.scene,
+            [&] { return wear(assembly.scene, garments); });
+    });
     for (std::size_t i = 0; i < garments.size(); ++i) {
         job.warn_of_others(assembly.garments[i].warnings);
         job.print(worn_line(garments[i], assembly.garments[i]));

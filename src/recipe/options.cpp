@@ -22,6 +22,9 @@ void reading_rows(OptionRows& rows, Plan& plan) {
               "Lets a glTF file read buffers from outside its folder");
     rows.flag("plugins", plan.plugins, "Loads the plugins");
     rows.texts("set", "NAME=VALUE", plan.plugin_variables, "Sets a plugin's variable");
+    rows.texts("run-first", "ACTION", plan.first_actions,
+               "Runs a plugin's action on the input, such as simplify+ratio=0.5");
+    rows.texts("run-last", "ACTION", plan.last_actions, "Runs a plugin's action once the character has its clips");
 }
 
 void rigging_rows(OptionRows& rows, Plan& plan) {
@@ -110,10 +113,12 @@ void motion_rows(OptionRows& rows, Plan& plan) {
              });
     rows.flag("springs", motion.springs, "Swings tails, ears, hair and cloth");
     rows.options.back().uses |= on_garment;
+    rows.input("cues", "FILE", plan.cues, "For talk: the mouth cues of a recording, from Rhubarb Lip Sync");
     rows.input("map", "FILE", plan.map, "A joint map, which overrides the automatic match");
 
     rows.section("Motions", on_motion);
     rows.text("name", "NAME", plan.clip_name, "Names the new clip");
+    rows.flag("drop", plan.drop_clip, "Leaves the clip out; the motion @own stands for the clips of the input");
 
     rows.section("Motions", in_animate);
     rows.output("save-map", "FILE", plan.save_map, "Writes the joint map of the first motion");
@@ -166,6 +171,7 @@ void file_rows(OptionRows& rows, Plan& plan) {
         plan.terms.push_back({name, value});
     };
     rows.texts("vrm-meta", "TERM=VALUE", term, "For a .vrm: its authors, its name or a term of its licence");
+    rows.choice("vrm-version", plan.vrm_version, {"0", "1"}, "For a new .vrm: 0 writes VRM 0.x, which VSeeFace needs");
     rows.flag("compress", plan.compress, "Writes glTF with EXT_meshopt_compression");
 
     rows.section("Sizes and files", in_convert);
