@@ -2,6 +2,8 @@
 
 #include <sinew/anatomy.h>
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 

@@ -37,7 +37,7 @@ void PluginTest::install(const std::string& name, const std::string& bytes) cons
 
 PluginHostOptions PluginTest::options(bool reloadable) {
     return {.folders = {scratch / "plügins"},
-            .log = [this](LogLevel, std::string_view line) { log.emplace_back(line); },
+            .log = [this](LogLevel, std::string_view line) { log.push_back({.text = std::string(line)}); },
             .reloadable = reloadable};
 }
 

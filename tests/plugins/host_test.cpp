@@ -41,7 +41,7 @@ TEST_F(PluginLife, SetupGetsTheWindow) {
     PluginHostOptions with_window = options();
     with_window.window = {WindowKind::x11, 77};
     const PluginHost host(with_window);
-    EXPECT_EQ(log, Warnings{"probe: window 77 of kind 2"});
+    EXPECT_EQ(log, (Warnings{{.text = "probe: window 77 of kind 2"}}));
 }
 
 class PluginRefusal : public PluginTest {

@@ -23,7 +23,7 @@ TEST_F(PluginJob, AnActionChangesTheSceneAndReportsBack) {
         return done == 0.5F;
     });
     EXPECT_EQ(scene.nodes[0].name, "edited by 1");
-    EXPECT_EQ(warnings, Warnings{"probe.edit: flag on"});
+    EXPECT_EQ(warnings, (Warnings{{.text = "probe.edit: flag on"}}));
     EXPECT_EQ(stage, "Editing");
     EXPECT_EQ(host.actions().at(0).label, "Edit it");
     EXPECT_EQ(host.variables().at(1).value, PluginValue(1)) << "the plugin's own change shows";
@@ -194,7 +194,7 @@ TEST_F(PluginJob, ANameThatTwoPluginsShareNeedsItsPlugin) {
     install("second");
     PluginHost both(options());
     EXPECT_TRUE(contains(error_of([&] { both.run("edit", scene); }), "could be probe.edit or second.edit"));
-    EXPECT_EQ(both.run("second.edit", scene), Warnings{"second.edit: flag off"});
+    EXPECT_EQ(both.run("second.edit", scene), (Warnings{{.text = "second.edit: flag off"}}));
 }
 
 } // namespace

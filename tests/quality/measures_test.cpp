@@ -84,7 +84,7 @@ TEST(Quality, TheFitCountsAndNoSkeletonIsAnError) {
     const RigReport fit{.chains = {{"trunk", "Hips", 0.5F}}};
     EXPECT_LT(measure_quality(biped(), {.fit = &fit}).confidence, 0.9F * measure_quality(biped()).confidence);
     EXPECT_GT(measure_quality(biped({.flesh = false})).confidence, 0.99F);
-    EXPECT_TRUE(contains(error_of([] { static_cast<void>(measure_quality({})); }), "no skeleton"));
+    EXPECT_TRUE(contains(error_of([] { static_cast<void>(measure_quality(Scene())); }), "no skeleton"));
 }
 
 } // namespace

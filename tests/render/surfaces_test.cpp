@@ -167,9 +167,9 @@ TEST(Surfaces, LinesAndPointsAreDrawn) {
 TEST(Surfaces, ADamagedImageGetsAWarningAndAPicture) {
     Scene scene = tiled_square();
     scene.images[0].bytes.resize(40);
-    Warnings warnings;
-    EXPECT_TRUE(same_colour(colour_at(render(scene, small_view(), &warnings), 0.25F, 0.25F), white));
-    EXPECT_TRUE(contains(warnings, "texture.png"));
+    const Still still = render(scene, small_view());
+    EXPECT_TRUE(same_colour(colour_at(still, 0.25F, 0.25F), white));
+    EXPECT_TRUE(contains(still.warnings, "texture.png"));
 }
 
 /// The summed alpha of the floor's shadow, which is black where the model is not.

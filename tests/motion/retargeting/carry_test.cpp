@@ -7,6 +7,8 @@
 
 #include <random>
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "bodies.h"
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 

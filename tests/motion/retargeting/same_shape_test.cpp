@@ -3,6 +3,8 @@
 
 #include <glm/matrix.hpp>
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 
