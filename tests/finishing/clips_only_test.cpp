@@ -2,6 +2,8 @@
 
 #include "scene/keys.h"
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 

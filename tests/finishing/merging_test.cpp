@@ -1,5 +1,7 @@
 #include "random_rigs.h"
 
+#include <algorithm>
+
 namespace sinew::test {
 namespace {
 

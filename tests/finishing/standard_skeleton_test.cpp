@@ -1,5 +1,6 @@
 #include "random_rigs.h"
 
+#include <algorithm>
 #include <map>
 
 namespace sinew::test {
