@@ -23,7 +23,7 @@ export default defineConfig({
   root: join(web, "page"),
   base: "./", // The folder may lie anywhere on its host.
   resolve: { alias: { sinew: join(web, "package/src/index.ts") } },
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions: { checks: { bundlerTimings: false } } },
   plugins: [listFiles],
   build: {
     outDir,

@@ -22,7 +22,6 @@ export interface Model {
   scene: Object3D;
   clips: AnimationClip[];
   box: Box3;
-  hasMorphTargets: boolean;
   /** The name of each node's parent. */
   parents: Map<string, string | undefined>;
 }
@@ -30,9 +29,8 @@ export interface Model {
 /** KTX2 textures reach the download, but their decoder is too large for the page, which draws without them. */
 const withoutKtx2 = { load: (_url: string, _done: unknown, _progress: unknown, fail: () => void) => fail() };
 
-async function parse(glb: Blob) {
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setKTX2Loader(withoutKtx2 as unknown as KTX2Loader);
-  return loader.parseAsync(await glb.arrayBuffer(), "");
+function makeLoader(): GLTFLoader {
+  return new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setKTX2Loader(withoutKtx2 as unknown as KTX2Loader);
 }
 
 const isMesh = (node: Object3D): node is Mesh => node instanceof Mesh;
@@ -44,16 +42,15 @@ const nameOf = (node: Object3D | null) => node?.userData.name as string | undefi
 const clay = { color: 0xc08a68, roughness: 0.65 };
 
 export async function loadModel(glb: Blob): Promise<Model> {
-  const { scene, animations, parser } = await parse(glb);
+  const { scene, animations, parser } = await makeLoader().parseAsync(await glb.arrayBuffer(), "");
   const isColourless = !(parser.json as { materials?: unknown[] }).materials?.length;
   const parents = new Map<string, string | undefined>();
-  let hasMorphTargets = false;
   scene.traverse((node) => {
     if (isMesh(node)) {
       if (isColourless && !node.geometry.hasAttribute("color")) {
         node.material = new MeshStandardMaterial(clay);
       }
-      hasMorphTargets ||= node.morphTargetInfluences !== undefined;
+
       node.castShadow = true;
       node.frustumCulled = false; // Its bounds are those of one pose.
     } else {
@@ -65,14 +62,15 @@ export async function loadModel(glb: Blob): Promise<Model> {
   return {
     scene,
     clips: animations,
-    hasMorphTargets,
     parents,
     box: box.isEmpty() ? new Box3(new Vector3(), new Vector3(1, 1, 1)) : box,
   };
 }
 
 export async function loadClips(glb: Blob): Promise<AnimationClip[]> {
-  return (await parse(glb)).animations;
+  const withoutTextures = () => ({ name: "without-textures", loadTexture: () => Promise.resolve(new Texture()) });
+  const loader = makeLoader().register(withoutTextures);
+  return (await loader.parseAsync(await glb.arrayBuffer(), "")).animations;
 }
 
 /** Frees what the graphics device holds of the model. It can still be drawn again. */

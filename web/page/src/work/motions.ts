@@ -80,8 +80,8 @@ export function adjustChosen(motion: Motion, option: string): void {
 export async function makeClip(runner: Runner, control: Control, of: Character, motion: Motion) {
   const { hold, files } = of.work;
   const named = Object.hasOwn(files, motion.source) ? { [motion.source]: files[motion.source] as Blob } : {};
-  const needsMesh = of.model.hasMorphTargets; // Keys of the face cannot be written without it.
-  const recipe = { input: bodyName, motions: [motion], "clips-only": !needsMesh, ...(hold.length > 0 && { hold }) };
+  // Not "clips-only", which drops the keys that slide a joint or move the face.
+  const recipe = { input: bodyName, motions: [motion], ...(hold.length > 0 && { hold }) };
   const made = await makeGlb(runner, control, recipe, { ...(hold.length > 0 ? files : named), [bodyName]: of.body });
   const clips = await loadClips(made.glb);
   const wanted = [motion.clip ?? stemOf(motion.source)].flat()[0];
