@@ -92,9 +92,10 @@ void Arguments::add_option(OptionValues& values, const Option& option) {
         const bool on = option.fallback == "true"; // The help then shows how to turn it off.
         const auto turn_on = [take] { take("true"); };
         const auto turn_off = [take] { take("false"); };
+        const std::string off_help =
+            "Turns off the default, which " + CLI::detail::to_lower(option.help.substr(0, 1)) + option.help.substr(1);
         app_->add_flag_callback(names, turn_on, option.help)->group(on ? "" : heading_);
-        app_->add_flag_callback("--no-" + option.name, turn_off, "Turns this off: " + option.help)
-            ->group(on ? heading_ : "");
+        app_->add_flag_callback("--no-" + option.name, turn_off, off_help)->group(on ? heading_ : "");
         return;
     }
     const std::string value = option.type == OptionType::choice ? CLI::detail::join(option.choices, "|") : option.value;

@@ -81,14 +81,17 @@ bool writes_one_pose(const Recipe& recipe, const Plan& plan) {
     return plan.time || (surface_only && recipe.motions.empty() && !plan.clips.empty());
 }
 
-Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::string>& loops) {
+void finishing_step(Job& job, const Plan& plan, Character& character, Assembly& assembly) {
+    Scene& scene = assembly.scene;
     const Recipe& recipe = job.recipe;
     FinishOptions options;
     FinishReport report;
     Job::naming(recipe.input, [&] {
-        choose_clips(recipe, plan, scene, loops);
+        choose_clips(recipe, plan, scene, assembly.loops);
+        if (writes_one_pose(recipe, plan)) {
+            character = Character(scene);
+        }
         const std::optional<Engine> engine = extension_of(recipe.output) == ".vrm" ? Engine::vrm : plan.engine;
-        const Character character(scene);
         options = options_over(engine, recipe.options, character, !recipe.motions.empty());
         options.clips_only = false; // The surface is still to be measured, and goes when the file is written.
         if (extension_of(recipe.output) == ".vrma" && gltf::vrm_extension(scene).empty()) {
@@ -96,7 +99,7 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
             options.face_front = options.humanoid = true;
         }
         if (options != FinishOptions()) {
-            options.loops = loops;
+            options.loops = assembly.loops;
             options.height = is_dressed(recipe) ? std::nullopt : options.height; // The bare body has been given it.
             report = finish(scene, options, &character);
         }
@@ -124,7 +127,6 @@ Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::s
     if (plan.optimize) {
         optimize(scene);
     }
-    return scene;
 }
 
 } // namespace recipe

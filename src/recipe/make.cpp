@@ -61,12 +61,14 @@ Warnings run_actions(const Job& job, const std::vector<std::string>& actions, Sc
     return warnings;
 }
 
-Assembly assemble(Job& job, const Plan& plan) {
+/// `character` is that of the assembly's scene. It finds the body when it is first asked, so after rigging and
+/// dressing.
+void assemble(Job& job, const Plan& plan, Assembly& assembly, Character& character) {
     age_cache(job);
     const RigOptions edits = load_edits(job, plan);
     std::vector<MotionSource> motions = load_motions(job, plan); // First, so that a slip in a name costs no rigging.
     Wardrobe wardrobe = load_wardrobe(job, plan);
-    Assembly assembly{job.load()};
+    assembly.scene = job.load();
     if (!plan.first_actions.empty()) {
         job.warn(cached_change(
             job, "actions", [&] { return rigging_key(job.recipe); }, assembly.scene,
@@ -82,18 +84,20 @@ Assembly assemble(Job& job, const Plan& plan) {
         assembly.scale = *plan.finish.height / before;
     }
     put_on_garments(job, std::move(wardrobe.garments), assembly.scale, assembly);
-    add_motions(job, plan, std::move(motions), assembly);
+    add_motions(job, plan, std::move(motions), character, assembly);
     hand_out_props(job, plan, wardrobe.props, assembly);
     job.warn(run_actions(job, plan.last_actions, assembly.scene));
     assembly.clips.resize(assembly.scene.clips.size());
-    return assembly;
+    if (plan.sockets || !wardrobe.props.empty() || !plan.last_actions.empty()) { // They change the nodes.
+        character = Character(assembly.scene);
+    }
 }
 
 /// Voices its doubts. Gives nothing for a model without a skeleton, or with a crowd's worth of joints.
-std::optional<Quality> try_measuring(Job& job, const Scene& scene, Index first_clip) {
+std::optional<Quality> try_measuring(Job& job, const Character& character, Index first_clip) {
     try {
         const std::optional<RigReport>& fit = job.outcome.fit;
-        Quality quality = measure_quality(scene, {fit ? &*fit : nullptr, first_clip, job.options.progress});
+        Quality quality = measure_quality(character, {fit ? &*fit : nullptr, first_clip, job.options.progress});
         job.warn(quality.warnings);
         return quality;
     } catch (const Error& error) {
@@ -165,15 +169,18 @@ void run_recipe(Job& job) {
     if (!plan.preview.empty() && (!job.options.draw || job.in_memory())) {
         fail(ErrorKind::unsupported, "{}: a preview cannot be drawn here", to_utf8(plan.preview));
     }
-    Assembly assembly = assemble(job, plan);
+    Assembly assembly;
+    Character character(assembly.scene);
+    assemble(job, plan, assembly, character);
     const bool has_motions = !job.recipe.motions.empty();
     const bool measures = job.options.measure || plan.strict;
     if (!measures && (assembly.fit || has_motions)) {
-        static_cast<void>(try_measuring(job, assembly.scene, has_motions ? assembly.first_new_clip : 0));
+        static_cast<void>(try_measuring(job, character, has_motions ? assembly.first_new_clip : 0));
     }
     const std::vector<GarmentFile> garments = garment_files(job, plan, assembly);
     const Scene filmed = plan.preview.empty() ? Scene() : assembly.scene;
-    Scene finished = finishing_step(job, plan, std::move(assembly.scene), assembly.loops);
+    finishing_step(job, plan, character, assembly);
+    Scene& finished = assembly.scene;
     if (measures) {
         measure_output(job, finished, assembly.loops);
     }
@@ -199,7 +206,9 @@ Assembly assemble(const Recipe& recipe, const MakeOptions& options) {
     });
     OutputPlan files;
     Job job(unwritten, options, files);
-    Assembly assembly = recipe::assemble(job, recipe::checked_plan(unwritten));
+    Assembly assembly;
+    Character character(assembly.scene);
+    recipe::assemble(job, recipe::checked_plan(unwritten), assembly, character);
     assembly.results = std::move(job.outcome.results);
     assembly.warnings = std::move(job.outcome.warnings);
     return assembly;

@@ -281,10 +281,10 @@ std::vector<MotionSource> load_motions(Job& job, const Plan& plan) {
     return motions;
 }
 
-void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly) {
+void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, const Character& character,
+                 Assembly& assembly) {
     edit_own_clips(job, motions, assembly);
     assembly.first_new_clip = std::ssize(assembly.scene.clips);
-    const Character character(assembly.scene);
     for (Index number = 0; number < std::ssize(motions); ++number) {
         if (motions[number].path != own_clips && !motions[number].plan.drop_clip) {
             add_motion(job, motions[number], number, character, assembly);

@@ -63,7 +63,8 @@ struct GarmentFile {
 
 [[nodiscard]] std::vector<GarmentFile> garment_files(Job& job, const Plan& plan, const Assembly& assembly);
 
-void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, Assembly& assembly);
+void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, const Character& character,
+                 Assembly& assembly);
 
 /// Whether a moment of a clip becomes the default pose, as it does for a format that holds no clips.
 [[nodiscard]] bool writes_one_pose(const Recipe& recipe, const Plan& plan);
@@ -74,8 +75,8 @@ void add_motions(Job& job, const Plan& plan, std::vector<MotionSource> motions, 
 /// Throws `bad_argument` where the options do not suit the output's format.
 void check_finishing(const Recipe& recipe, const Plan& plan);
 
-/// The scene with the clips, the rest pose, the names and the sizes that were asked for. `loops` follows the renames.
-[[nodiscard]] Scene finishing_step(Job& job, const Plan& plan, Scene scene, std::vector<std::string>& loops);
+/// Gives the scene the clips, the rest pose, the names and the sizes that were asked for. That ends `character`'s use.
+void finishing_step(Job& job, const Plan& plan, Character& character, Assembly& assembly);
 
 /// Saves a finished scene, with the files of its clips and its levels of detail.
 void writing_step(Job& job, const Plan& plan, Scene scene);

@@ -38,7 +38,7 @@ TEST(Quality, TheFloorIsWhereTheCharacterStands) {
     const Quality quality = measure_quality(carried({0, -0.1F, 0}, {0, -0.2F, 0}));
     EXPECT_NEAR(quality.clips.at(0).floor_penetration, 0.3F, 0.01F);
     EXPECT_TRUE(contains(quality.warnings, "into the floor"));
-    EXPECT_EQ(measure_quality(carried({0, 1, 0})).clips.at(0).floor_penetration, 0);
+    EXPECT_NEAR(measure_quality(carried({0, 1, 0})).clips.at(0).floor_penetration, 0, 1e-6F);
 }
 
 TEST(Quality, AWalkIsSoundAndHasItsSpeedInPlaceToo) {

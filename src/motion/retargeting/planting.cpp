@@ -207,7 +207,7 @@ void place_legs(const Body& body, std::vector<Leg>& legs, const Resting& resting
 } // namespace
 
 void plant(const AlignedBody& performer, const Performance& performance, const AlignedBody& character,
-           const std::vector<Hull>& hulls, const Match& match, std::vector<Frame>& frames) {
+           const std::vector<Hull>& hulls, const Match& match, bool literal, std::vector<Frame>& frames) {
     const Body& body = character.body;
     const auto both_stand = [&](std::size_t i) {
         return match.partners[i] != none && stands_on(body, body.chains[i]) &&
@@ -249,7 +249,7 @@ void plant(const AlignedBody& performer, const Performance& performance, const A
     }
     const Resting resting(body, hulls, match, contacts, performance.rate);
     place_legs(body, legs, resting, contacts, frames, performance.rate);
-    resting.settle_hands(frames);
+    resting.settle_hands(frames, literal);
 }
 
 void lift_feet(const Body& body, const std::vector<Hull>& hulls, float rate, std::vector<Frame>& frames) {

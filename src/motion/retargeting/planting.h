@@ -12,7 +12,7 @@ namespace sinew::retargeting {
 /// height 0. Where both have legs, the body gives way first, so that these keep their directions as far as they can,
 /// and IK does the rest.
 void plant(const AlignedBody& performer, const Performance& performance, const AlignedBody& character,
-           const std::vector<Hull>& hulls, const Match& match, std::vector<Frame>& frames);
+           const std::vector<Hull>& hulls, const Match& match, bool literal, std::vector<Frame>& frames);
 
 /// For `frames` that are on their floor already, but whose feet may dip through it. The legs bend for a dip, and a clip
 /// that is under the floor throughout is raised.

@@ -116,7 +116,7 @@ void Resting::settle_body(std::vector<Frame>& frames) const {
     }
 }
 
-void Resting::settle_hands(std::vector<Frame>& frames) const {
+void Resting::settle_hands(std::vector<Frame>& frames, bool literal) const {
     const float most = tuned::rest::hand_move * body_.leg_length;
     for (const Hand& hand : hands_) {
         Signal lifts(frames.size(), 0.0F);
@@ -126,8 +126,10 @@ void Resting::settle_hands(std::vector<Frame>& frames) const {
                 const float depth = std::clamp(-lowest_point(body_, hand.hull, frames[i]), -most, most);
                 lifts[i] = depth * (depth > 0 ? low : tuned::rest::hand_on_floor.below((*hand.heights)[i]));
             }
-            lifts[i] += (1 - low) * std::clamp(-lowest_point(body_, hand.forearm, frames[i]), 0.0F,
-                                               tuned::rest::arm_lift * hand.arm_length);
+            if (!literal) {
+                lifts[i] += (1 - low) * std::clamp(-lowest_point(body_, hand.forearm, frames[i]), 0.0F,
+                                                   tuned::rest::arm_lift * hand.arm_length);
+            }
         }
         lifts = upper_envelope(lifts, tuned::rest::hand_easing * rate_);
         for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -17,9 +17,9 @@ public:
     /// neck bends to let it.
     void settle_body(std::vector<Frame>& frames) const;
 
-    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it. Elsewhere, it
-    /// lifts an arm that would drag through the floor, as a long one or one with a weapon does.
-    void settle_hands(std::vector<Frame>& frames) const;
+    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it. Elsewhere, unless
+    /// `literal`, it lifts an arm that would drag through the floor, as a long one or one with a weapon does.
+    void settle_hands(std::vector<Frame>& frames, bool literal) const;
 
 private:
     struct Hand {

@@ -274,7 +274,7 @@ private:
                 keep_clear(body, solid, ChainKind::leg, played, frames);
                 keep_clear(body, solid, ChainKind::arm, played, frames);
             }
-            plant(source, played, target_, joint_hulls(character_), match, frames);
+            plant(source, played, target_, joint_hulls(character_), match, options_.literal, frames);
             return frames;
         };
         report(progress, "planting feet", 0.5F);

@@ -113,7 +113,10 @@ TEST(Curves, ALoopKeepsItsTurnOnTheRootUnlessItIsHeldInPlace) {
             const Clip held = retarget(motion, body, {.in_place = true, .loop = true});
             EXPECT_LT(glm::distance(Moment(body, held, 99).at("LeftFoot"), Moment(body, held, 0).at("LeftFoot")),
                       2e-3F);
-            EXPECT_LT(degrees_between(Moment(body, held, duration(held) / 2).turn("Hips") * z_axis, z_axis), 12);
+            const auto ahead = [&](float time) { return Moment(body, held, time).turn("Hips") * z_axis; };
+            constexpr float step = 0.55F; // Seconds. The hips swing to opposite sides in two steps.
+            const glm::vec3 mean = glm::normalize(ahead(duration(held) / 2) + ahead(duration(held) / 2 + step));
+            EXPECT_LT(degrees_between(mean, z_axis), 12);
         }
     }
 }
