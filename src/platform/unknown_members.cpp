@@ -12,8 +12,7 @@ void UnknownMembers::check(const Json& object, std::initializer_list<std::string
     constexpr std::size_t most_named = 20; // Finding a member's place searches the whole document.
     constexpr std::size_t longest_name = 80;
     for (const auto& [key, value] : object.members()) {
-        if (named_.size() < most_named && std::ranges::count(known, key) == 0 &&
-            named_.emplace(key).second) {
+        if (named_.size() < most_named && std::ranges::count(known, key) == 0 && named_.emplace(key).second) {
             warn(*warnings_, WarningKind::unused, "{}: the member {} is ignored, as it is none of {}", object.place(),
                  json_string(key.substr(0, longest_name)), fmt::join(known, ", "));
         }
