@@ -144,7 +144,7 @@ TEST(BindCommand, BindsReportsAndFitsAGarment) {
         0);
     EXPECT_NEAR(weight_at(load(scratch / "sleeve.glb").meshes[0].primitives[0], {0.11F, 1, 0}, 1), 0.5F, 0.01F);
 
-    EXPECT_EQ(run_sinew({"bind", scratch / "leg.obj", "-o", scratch / "none.glb"}).status, 2);
+    EXPECT_EQ(run_sinew({"bind", scratch / "leg.obj", "-o", scratch / "none.glb"}).status, 1);
     const CommandResult scaled = run_sinew({"bind", scratch / "leg.obj", "--scale", "100", "--skeleton",
                                             scratch / "skeleton.glb", "-o", scratch / "none.glb"});
     EXPECT_EQ(scaled.status, 1);
