@@ -88,6 +88,10 @@ void finishing_step(Job& job, const Plan& plan, Character& character, Assembly& 
     FinishReport report;
     Job::naming(recipe.input, [&] {
         choose_clips(recipe, plan, scene, assembly.loops);
+        if (extension_of(recipe.output) == ".vrma" && plan.kept_clips.empty() &&
+            assembly.first_new_clip < std::ssize(scene.clips)) { // Players take the first clip.
+            std::rotate(scene.clips.begin(), scene.clips.begin() + assembly.first_new_clip, scene.clips.end());
+        }
         if (writes_one_pose(recipe, plan)) {
             character = Character(scene);
         }

@@ -62,6 +62,14 @@ TEST(Make, ACacheSparesUnchangedStepsAndNoticesAChangedFile) {
     EXPECT_TRUE(fits());
 }
 
+TEST(Make, AVrmaStartsWithTheNewClipSincePlayersTakeTheFirst) {
+    const Files files{{"a.glb", file_of(builtin_motion("walk"), "a.glb")}};
+    const Outcome made = make({"a.glb", {{"hit"}}, "out.vrma"}, files);
+    const Scene written = load(made.files.at("out.vrma"), "out.vrma");
+    ASSERT_EQ(written.clips.size(), 2U);
+    EXPECT_EQ(written.clips[0].name, "hit");
+}
+
 TEST(Make, InMemoryItReadsNoDisk) {
     const Scratch folder;
     save(bending_tube(3, 2), folder / "tube.glb");
