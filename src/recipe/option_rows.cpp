@@ -43,7 +43,7 @@ std::pair<std::string, std::string> sides_at(const std::string& text, std::size_
 }
 
 std::string spelled(const Option& option, std::string_view value) {
-    const std::string word = lower_case(value);
+    std::string word = lower_case(value);
     const bool is_choice = std::ranges::count(option.choices, word) > 0;
     switch (option.type) {
     case OptionType::flag:

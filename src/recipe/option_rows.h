@@ -37,20 +37,21 @@ public:
 
     /// `Target` is `bool` or an optional of it.
     template <typename Target>
-    void flag(std::string name, Target& target, std::string help) {
-        add({.name = std::move(name), .help = std::move(help), .fallback = target == true ? "true" : ""},
+    void flag(const std::string& name, Target& target, const std::string& help) {
+        add({.name = name, .help = help, .fallback = target == true ? "true" : ""},
             [&target](const std::string& text) { target = text == "true"; });
     }
 
     /// `Target` is `int`, `float`, or an optional of either.
     template <typename Target>
-    void number(std::string name, std::string value, Target& target, double least, double most, std::string help) {
+    void number(const std::string& name, const std::string& value, Target& target, double least, double most,
+                const std::string& help) {
         using Number = std::decay_t<decltype(*std::optional(target))>;
         const auto fallback = std::optional(target);
-        add({.name = std::move(name),
+        add({.name = name,
              .type = std::is_integral_v<Number> ? OptionType::whole_number : OptionType::number,
-             .value = std::move(value),
-             .help = std::move(help),
+             .value = value,
+             .help = help,
              .fallback = fallback ? short_text(static_cast<float>(*fallback)) : "",
              .least = least,
              .most = most},
@@ -59,13 +60,12 @@ public:
 
     /// `words` are in the order of the enumeration. The word "keep" stands for none of it.
     template <typename Enum>
-    void choice(std::string name, std::optional<Enum>& target, const std::vector<std::string>& words,
-                std::string help) {
-        add({.name = std::move(name), .type = OptionType::choice, .help = std::move(help), .choices = words},
-            [&](const std::string& text) {
-                const auto chosen = static_cast<Enum>(position_of(text, words));
-                target = text == "keep" ? std::nullopt : std::optional(chosen);
-            });
+    void choice(const std::string& name, std::optional<Enum>& target, const std::vector<std::string>& words,
+                const std::string& help) {
+        add({.name = name, .type = OptionType::choice, .help = help, .choices = words}, [&](const std::string& text) {
+            const auto chosen = static_cast<Enum>(position_of(text, words));
+            target = text == "keep" ? std::nullopt : std::optional(chosen);
+        });
     }
 
     void text(std::string name, std::string value, const Store& store, std::string help);
