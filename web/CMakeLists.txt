@@ -25,5 +25,5 @@ target_link_options(sinew_web PRIVATE
     -sEXPORTED_FUNCTIONS=_sinew_input,_sinew_output,_sinew_call,_sinew_release,_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString,stringToNewUTF8)
 
-add_subdirectory(../samples samples)
+add_subdirectory(../samples ${PROJECT_BINARY_DIR}/samples)
 add_custom_target(web DEPENDS sinew_web samples)
