@@ -104,13 +104,20 @@ void mark_twists(Skeleton& skeleton, const Limb& limb) {
 /// An engine reads from an IK goal where the hand or the foot is meant to be, so the goal goes with it.
 void hang_goals(Body& body) {
     Skeleton& skeleton = body.skeleton;
+    bool moved = false;
     for (Index goal = 0; goal < skeleton.size(); ++goal) {
+        if (skeleton[goal].use != JointUse::helper || !skeleton[goal].meaning.goal) {
+            continue;
+        }
         for (const Chain& chain : body.chains) {
-            if (chain.limb.end != none && skeleton[goal].use == JointUse::helper && skeleton[goal].meaning.goal &&
+            if (chain.limb.end != none &&
                 skeleton.distance(goal, chain.limb.end) < body_tuning::joining::goal_gap * body.size) {
-                hang(skeleton, goal, chain.limb.end);
+                moved = set_parent(skeleton, goal, chain.limb.end) || moved;
             }
         }
+    }
+    if (moved) {
+        link(skeleton);
     }
 }
 

@@ -84,14 +84,19 @@ struct MeshBinding {
 /// The heights that a part's triangles cover, in thin layers.
 class Layers {
 public:
-    explicit Layers(const Bounds& box) : bottom_(box.min.y), thickness_(box.size().y * body_tuning::flesh::speck_gap) {}
+    Layers(float bottom, float top) : bottom_(bottom), thickness_((top - bottom) * body_tuning::flesh::speck_gap) {}
 
     void add(const Bounds& triangle, float area) {
-        const std::size_t first = layer(triangle.min.y);
-        layers_[first].area += area;
-        layers_[first].box.add(triangle.min);
-        layers_[first].box.add(triangle.max);
+        layers_[layer(triangle.min.y)].add({triangle, area});
         total_ += area;
+    }
+
+    /// `other` has the same bottom and top.
+    void add(const Layers& other) {
+        for (std::size_t i = 0; i < layers_.size(); ++i) {
+            layers_[i].add(other.layers_[i]);
+        }
+        total_ += other.total_;
     }
 
     /// The box around the runs of layers, between gaps, that are no specks.
@@ -106,10 +111,8 @@ public:
                 }
                 run = {};
             }
-            if (i < layers_.size() && !layers_[i].box.empty()) {
-                run.area += layers_[i].area;
-                run.box.add(layers_[i].box.min);
-                run.box.add(layers_[i].box.max);
+            if (i < layers_.size()) {
+                run.add(layers_[i]);
             }
         }
         return all;
@@ -119,6 +122,11 @@ private:
     struct Layer {
         Bounds box{};
         double area = 0;
+
+        void add(const Layer& other) {
+            box = {glm::min(box.min, other.box.min), glm::max(box.max, other.box.max)};
+            area += other.area;
+        }
     };
 
     [[nodiscard]] std::size_t layer(float height) const {
@@ -130,6 +138,27 @@ private:
     float thickness_;
     double total_ = 0;
     std::vector<Layer> layers_{static_cast<std::size_t>(1 / body_tuning::flesh::speck_gap)};
+};
+
+/// A primitive in one pose.
+struct PosedPart {
+    std::span<const std::uint32_t> indices;
+    std::vector<glm::vec3> places{};
+    std::vector<Index> chains{}; ///< For each vertex, that of its main joint.
+
+    /// Calls `visit(box, area, chain)` for each triangle that is on some chain.
+    template <typename Visit>
+    void each_face(const Visit& visit) const {
+        for (std::size_t i = 0; i < indices.size(); i += 3) {
+            const glm::vec3& a = places[indices[i]];
+            const glm::vec3& b = places[indices[i + 1]];
+            const glm::vec3& c = places[indices[i + 2]];
+            const Index chain = chains[indices[i]];
+            if (const float area = triangle_area(a, b, c); chain != none && std::isfinite(area)) {
+                visit(Bounds{glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))}, area, chain);
+            }
+        }
+    }
 };
 
 } // namespace
@@ -226,37 +255,36 @@ Hull sample_surface(const Scene& scene, const Body& body, std::span<const Affine
 }
 
 Bounds standing_box(const Scene& scene, const Body& body, std::span<const Affine> model) {
-    struct Face {
-        Bounds box;
-        float area;
-        ChainKind kind;
-    };
-    std::vector<Face> faces;
-    Bounds all;
+    std::vector<PosedPart> parts;
+    float bottom = std::numeric_limits<float>::infinity();
+    float top = -bottom;
     visit_surface(scene, body.skeleton, model, [&](const Primitive& primitive, const Hull& points) {
-        for (std::size_t i = 0; primitive.topology == Topology::triangles && i < primitive.indices.size(); i += 3) {
-            const auto corner = [&](std::size_t k) { return points[primitive.indices[i + k]].position; };
-            const HullPoint& first = points[primitive.indices[i]];
-            const float area = triangle_area(corner(0), corner(1), corner(2));
-            if (first.weights[0] > 0 && body.chain_of[first.joints[0]] != none && std::isfinite(area)) {
-                faces.push_back({{glm::min(corner(0), glm::min(corner(1), corner(2))),
-                                  glm::max(corner(0), glm::max(corner(1), corner(2)))},
-                                 area,
-                                 body.chains[body.chain_of[first.joints[0]]].kind});
-                all.add(faces.back().box.min);
-                all.add(faces.back().box.max);
-            }
+        if (primitive.topology != Topology::triangles) {
+            return;
         }
+        PosedPart part{primitive.indices, std::vector<glm::vec3>(points.size()), std::vector<Index>(points.size())};
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            part.places[i] = points[i].position;
+            part.chains[i] = points[i].weights[0] > 0 ? body.chain_of[points[i].joints[0]] : none;
+        }
+        part.each_face([&](const Bounds& face, float /*area*/, Index /*chain*/) {
+            bottom = std::min(bottom, face.min.y);
+            top = std::max(top, face.max.y);
+        });
+        parts.push_back(std::move(part));
     });
-    Layers whole(all);
-    Layers legs(all);
-    Layers axis(all);
-    for (const Face& face : faces) {
-        whole.add(face.box, face.area);
-        if (face.kind == ChainKind::leg || face.kind == ChainKind::trunk || face.kind == ChainKind::tail) {
-            (face.kind == ChainKind::leg ? legs : axis).add(face.box, face.area);
-        }
+    Layers whole(bottom, top);
+    Layers legs = whole;
+    Layers axis = whole;
+    for (const PosedPart& part : parts) {
+        part.each_face([&](const Bounds& face, float area, Index chain) {
+            const ChainKind kind = body.chains[chain].kind;
+            Layers& others = kind == ChainKind::trunk || kind == ChainKind::tail ? axis : whole;
+            (kind == ChainKind::leg ? legs : others).add(face, area);
+        });
     }
+    whole.add(legs);
+    whole.add(axis);
     Bounds box = whole.solid();
     if (const Bounds feet = legs.solid(); !feet.empty()) {
         const float belly = axis.solid().min.y;

@@ -44,8 +44,10 @@ Frame frame_at(const Body& body, std::span<const Affine> model) {
             const Placement& parent = frame[joint.parent];
             frame[i] = {parent.turn, parent.position + parent.turn * skeleton.between(joint.parent, i)};
         } else {
-            const glm::mat3 now(to_matrix(model[joint.node]));
-            frame[i] = {rotation_of(now * glm::inverse(joint.axes)), translation(model[joint.node])};
+            const auto& [x, y, z] = model[joint.node].rows;
+            const glm::mat3 rows(x, y, z);
+            const glm::mat3 back = glm::inverse(joint.axes);
+            frame[i] = {basis(back[0] * rows, back[1] * rows), translation(model[joint.node])};
         }
     }
     return frame;

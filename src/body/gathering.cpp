@@ -239,8 +239,9 @@ void hang_from_nearest(Skeleton& skeleton, Index root, std::span<const Index> st
         for (Index above = holder; joint.meaning.part == Part::prop && above != none; above = skeleton[above].parent) {
             holder = skeleton[above].meaning.part == Part::hand ? above : holder; // And not one of its fingers.
         }
-        hang(skeleton, stray, holder);
+        set_parent(skeleton, stray, holder);
     }
+    link(skeleton);
 }
 
 /// Makes helpers of the weightless joints from which the flesh has been taken.

@@ -6,17 +6,62 @@
 namespace sinew {
 namespace {
 
-/// Every 15 degrees about the axis that a foot rolls over, at five leans, and straight to each side.
-std::vector<glm::vec3> probe_directions() {
-    std::vector<glm::vec3> directions{leftward, -leftward};
-    for (int pitch = 0; pitch < 360; pitch += 15) {
-        const float angle = static_cast<float>(pitch) * degree;
-        for (const float lean : {-2.5F, -0.5F, 0.0F, 0.5F, 2.5F}) {
-            directions.emplace_back(lean, -std::cos(angle), std::sin(angle));
+/// The outermost of some points in each of a set of directions: every 15 degrees about the axis that a foot rolls over,
+/// at five leans, and straight to each side.
+class Outermost {
+public:
+    Outermost() { extents_.fill(-std::numeric_limits<float>::infinity()); }
+
+    void add(const HullPoint& point) {
+        static const std::array<Row, 3> ways = directions();
+        const glm::vec3 at = point.position;
+        const auto number = static_cast<std::int32_t>(found_.size());
+        std::int32_t records = 0;
+        for (std::size_t i = 0; i < count; ++i) { // Without branches, so that the compiler takes several at once.
+            const float out = at.x * ways[0][i] + at.y * ways[1][i] + at.z * ways[2][i];
+            const std::int32_t further = out > extents_[i] ? -1 : 0;
+            holders_[i] = (number & further) | (holders_[i] & ~further);
+            extents_[i] = out > extents_[i] ? out : extents_[i];
+            records |= further;
+        }
+        if (records != 0 || found_.empty()) {
+            found_.push_back(point);
         }
     }
-    return directions;
-}
+
+    [[nodiscard]] Hull hull() const {
+        Hull distinct;
+        for (std::size_t i = 0; i < count && !found_.empty(); ++i) {
+            const HullPoint& point = found_[holders_[i]];
+            if (std::ranges::count(distinct, point.position, &HullPoint::position) == 0) {
+                distinct.push_back(point);
+            }
+        }
+        return distinct;
+    }
+
+private:
+    static constexpr std::size_t count = 122;
+    using Row = std::array<float, count>;
+
+    static std::array<Row, 3> directions() {
+        std::array<Row, 3> ways{Row{1, -1}};
+        std::size_t i = 2;
+        for (int pitch = 0; pitch < 360; pitch += 15) {
+            const float angle = static_cast<float>(pitch) * degree;
+            for (const float lean : {-2.5F, -0.5F, 0.0F, 0.5F, 2.5F}) {
+                ways[0][i] = lean;
+                ways[1][i] = -std::cos(angle);
+                ways[2][i++] = std::sin(angle);
+            }
+        }
+        return ways;
+    }
+
+    Row extents_{};
+    std::array<std::int32_t, count> holders_{}; ///< Positions in `found_`.
+    Hull found_;                                ///< Each point that was outermost when it came.
+};
 
 Hull hull_of(const std::vector<Hull>& hulls, const Joints& joints) {
     Hull hull;
@@ -29,36 +74,17 @@ Hull hull_of(const std::vector<Hull>& hulls, const Joints& joints) {
 } // namespace
 
 std::vector<Hull> joint_hulls(const Scene& scene, const Body& body) {
-    const std::vector<glm::vec3> directions = probe_directions();
     const float margin = body_tuning::flesh::speck_gap * body.height;
-    std::vector<Hull> hulls(body.skeleton.joints.size());
-    std::vector<std::vector<float>> extents(hulls.size());
+    std::vector<Outermost> outermost(body.skeleton.joints.size());
     visit_surface(scene, body.skeleton, rest_model(scene, body), [&](const Primitive&, const Hull& points) {
         for (const HullPoint& point : points) {
-            if (!(point.weights[0] > 0 && point.position.y > -margin && point.position.y < body.height + margin)) {
-                continue;
-            }
-            Hull& hull = hulls[point.joints[0]];
-            std::vector<float>& extent = extents[point.joints[0]];
-            hull.resize(directions.size(), point);
-            extent.resize(directions.size(), -std::numeric_limits<float>::infinity());
-            for (std::size_t i = 0; i < directions.size(); ++i) {
-                if (const float out = glm::dot(point.position, directions[i]); out > extent[i]) {
-                    extent[i] = out;
-                    hull[i] = point;
-                }
+            if (point.weights[0] > 0 && point.position.y > -margin && point.position.y < body.height + margin) {
+                outermost[point.joints[0]].add(point);
             }
         }
     });
-    for (Hull& hull : hulls) {
-        Hull distinct;
-        for (const HullPoint& point : hull) {
-            if (std::ranges::count(distinct, point.position, &HullPoint::position) == 0) {
-                distinct.push_back(point);
-            }
-        }
-        hull = std::move(distinct);
-    }
+    std::vector<Hull> hulls(outermost.size());
+    std::ranges::transform(outermost, hulls.begin(), &Outermost::hull);
     return hulls;
 }
 
@@ -105,6 +131,87 @@ float lowest_point(const Body& body, const Hull& hull, const Frame& frame) {
         lowest = std::min(lowest, place(body, point, frame).y);
     }
     return lowest;
+}
+
+PreparedHull::PreparedHull(const Body& body, const Hull& hull) : size_(hull.size()) {
+    std::vector<Index> slots(body.skeleton.joints.size(), none);
+    std::vector<std::size_t> last_pulls;
+    for (std::size_t first = 0; first < hull.size(); first += lanes) {
+        const std::size_t start = pulls_.size();
+        const auto pull_of = [&](Index joint) -> Pull& {
+            if (slots[joint] == none) {
+                slots[joint] = static_cast<Index>(joints_.size());
+                joints_.push_back(joint);
+                last_pulls.push_back(0);
+            }
+            std::size_t& count = last_pulls[slots[joint]];
+            if (count <= start) {
+                pulls_.push_back({.joint = static_cast<std::size_t>(slots[joint])});
+                count = pulls_.size();
+            }
+            return pulls_[count - 1];
+        };
+        for (std::size_t i = 0; i < lanes; ++i) {
+            const HullPoint& point = hull[std::min(first + i, hull.size() - 1)]; // Spare lanes repeat the last point.
+            for (int k = 0; k < 4 && point.weights[k] > 0; ++k) {
+                Pull& pull = pull_of(point.joints[k]);
+                const glm::vec3 offset = point.weights[k] * (point.position - body.skeleton.at(point.joints[k]));
+                pull.offsets[0][i] += offset.x;
+                pull.offsets[1][i] += offset.y;
+                pull.offsets[2][i] += offset.z;
+                pull.weights[i] += point.weights[k];
+            }
+        }
+        block_ends_.push_back(pulls_.size());
+    }
+}
+
+template <int Axis, typename Visit>
+void PreparedHull::each_block(const Frame& frame, const Visit& visit) const {
+    std::vector<glm::vec4> rows(joints_.size());
+    std::ranges::transform(joints_, rows.begin(), [&frame](Index joint) {
+        const glm::mat3 turn = glm::mat3_cast(frame[joint].turn);
+        return glm::vec4(turn[0][Axis], turn[1][Axis], turn[2][Axis], frame[joint].position[Axis]);
+    });
+    for (std::size_t block = 0, next = 0; block < block_ends_.size(); ++block) {
+        Lanes sums{};
+        for (; next < block_ends_[block]; ++next) {
+            const auto& [offsets, weights, joint] = pulls_[next];
+            const glm::vec4 row = rows[joint];
+            for (std::size_t i = 0; i < lanes; ++i) {
+                sums[i] +=
+                    (row.x * offsets[0][i] + row.y * offsets[1][i]) + (row.z * offsets[2][i] + row.w * weights[i]);
+            }
+        }
+        visit(block * lanes, sums);
+    }
+}
+
+float PreparedHull::lowest(const Frame& frame) const {
+    Lanes least{};
+    least.fill(std::numeric_limits<float>::infinity());
+    each_block<1>(frame, [&least](std::size_t /*first*/, const Lanes& heights) {
+        for (std::size_t i = 0; i < lanes; ++i) {
+            least[i] = heights[i] < least[i] ? heights[i] : least[i];
+        }
+    });
+    return std::ranges::min(least);
+}
+
+std::vector<glm::vec3> PreparedHull::places(const Frame& frame) const {
+    std::vector<glm::vec3> points(block_ends_.size() * lanes);
+    const auto into = [&points](int axis) {
+        return [&points, axis](std::size_t first, const Lanes& coordinates) {
+            for (std::size_t i = 0; i < lanes; ++i) {
+                points[first + i][axis] = coordinates[i];
+            }
+        };
+    };
+    each_block<0>(frame, into(0));
+    each_block<1>(frame, into(1));
+    each_block<2>(frame, into(2));
+    points.resize(size_);
+    return points;
 }
 
 glm::vec3 ankle_to_ball(const Body& body, const Limb& leg) {

@@ -33,6 +33,41 @@ using Hull = std::vector<HullPoint>;
 /// The height of the lowest point in `frame`; infinite for an empty hull.
 [[nodiscard]] float lowest_point(const Body& body, const Hull& hull, const Frame& frame);
 
+/// A hull that is laid out to be placed in many frames.
+class PreparedHull {
+public:
+    PreparedHull() = default;
+    PreparedHull(const Body& body, const Hull& hull);
+
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+
+    /// The height of the lowest point in `frame`; infinite for an empty hull.
+    [[nodiscard]] float lowest(const Frame& frame) const;
+
+    /// Each point's place in `frame`.
+    [[nodiscard]] std::vector<glm::vec3> places(const Frame& frame) const;
+
+private:
+    static constexpr std::size_t lanes = 8;
+    using Lanes = std::array<float, lanes>;
+
+    /// One joint's part in a block of so many points: their weights, and times those their offsets from the joint.
+    struct Pull {
+        std::array<Lanes, 3> offsets{};
+        Lanes weights{};
+        std::size_t joint = 0; ///< A position in `joints_`.
+    };
+
+    /// Calls `visit(first point, coordinates)` for each block, with its points' coordinates along a world axis.
+    template <int Axis, typename Visit>
+    void each_block(const Frame& frame, const Visit& visit) const;
+
+    std::size_t size_ = 0;
+    Joints joints_;
+    std::vector<Pull> pulls_;
+    std::vector<std::size_t> block_ends_; ///< Among the pulls.
+};
+
 /// From the ankle to the ball of the foot, in the body's pose.
 [[nodiscard]] glm::vec3 ankle_to_ball(const Body& body, const Limb& leg);
 

@@ -1,13 +1,20 @@
 #include "body/joint_names.h"
 
 #include <algorithm>
+#include <map>
 
 namespace sinew {
 namespace {
 
 /// Whether `word` is in a list that has a space before and after each of its words.
 bool listed(std::string_view list, const std::string& word) {
-    return list.find(" " + word + " ") != std::string_view::npos;
+    for (std::size_t at = list.find(word, 1); at != std::string_view::npos && at + word.size() < list.size();
+         at = list.find(word, at + 1)) {
+        if (list[at - 1] == ' ' && list[at + word.size()] == ' ') {
+            return true;
+        }
+    }
+    return false;
 }
 
 Part part_called(const std::string& word) {
@@ -38,10 +45,17 @@ Part part_called(const std::string& word) {
         {Part::loose, " hair ponytail braid plait bang bangs beard cape cloak coat skirt dress robe cloth scarf ribbon "
                       "sleeve antenna antennen feeler tentacle whisker "},
     }};
-    for (const auto& [part, words] : parts) {
-        if (listed(words, word)) {
-            return part;
+    static const std::map<std::string, Part> part_of_word = [] {
+        std::map<std::string, Part> all;
+        for (const auto& [part, words] : parts) {
+            for (std::string& each : words_of(words)) {
+                all.emplace(std::move(each), part);
+            }
         }
+        return all;
+    }();
+    if (const auto found = part_of_word.find(word); found != part_of_word.end()) {
+        return found->second;
     }
     return names_prop(word) ? Part::prop : Part::unknown;
 }

@@ -121,7 +121,8 @@ public:
 
     /// Puts the body on the floor above the origin, measures its flesh, and finds its stage.
     void settle(Body& body) const {
-        const Bounds of_flesh = flesh_.empty() ? Bounds() : standing_box(scene_, body, rest_model(scene_, body));
+        const std::vector<Affine> rest = rest_model(scene_, body);
+        const Bounds of_flesh = flesh_.empty() ? Bounds() : standing_box(scene_, body, rest);
         const Bounds box = of_flesh.empty() ? bounds(body.skeleton, body.root) : of_flesh;
         body.from_scene.translation = -horizontal(centre(body, rest_frame(body))) - upward * box.min.y;
         transform(body.skeleton, {.translation = body.from_scene.translation});
@@ -134,7 +135,10 @@ public:
         const Frame found = frame_at(body, default_model_);
         const bool stands = angle_between(body_up(body, found), upward) < body_tuning::biped::steepest_level;
         body.stands_in_scene = stands && (!of_flesh.empty() || made_to_stand(body));
-        const Bounds in_scene = stands && !of_flesh.empty() ? standing_box(scene_, body, default_model_) : Bounds();
+        Bounds in_scene = stands ? of_flesh : Bounds();
+        if (!in_scene.empty() && !std::ranges::equal(rest, default_model_, {}, &Affine::rows, &Affine::rows)) {
+            in_scene = standing_box(scene_, body, default_model_);
+        }
         const float floor = (in_scene.empty() ? sinew::bounds(scene_, default_pose(scene_)) : in_scene).min.y;
         body.stage = {horizontal(centre(body, found)) + upward * (std::isfinite(floor) ? floor : 0.0F),
                       stands ? heading_of(snap_to_axis(horizontal(facing(body, found)), posture::heading_snap))

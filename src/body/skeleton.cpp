@@ -26,9 +26,16 @@ void link(Skeleton& skeleton) {
     }
 }
 
+bool set_parent(Skeleton& skeleton, Index joint, Index parent) {
+    if (joint == none || parent == none || within(skeleton, joint, parent) || within(skeleton, parent, joint)) {
+        return false;
+    }
+    skeleton.joints[joint].parent = parent;
+    return true;
+}
+
 void hang(Skeleton& skeleton, Index joint, Index parent) {
-    if (joint != none && parent != none && !within(skeleton, joint, parent) && !within(skeleton, parent, joint)) {
-        skeleton.joints[joint].parent = parent;
+    if (set_parent(skeleton, joint, parent)) {
         link(skeleton);
     }
 }
@@ -54,7 +61,11 @@ bool within(const Skeleton& skeleton, Index joint, Index root) {
 }
 
 Index common_ancestor(const Skeleton& skeleton, Index a, Index b) {
-    while (a != none && !within(skeleton, b, a)) {
+    std::vector<bool> leads_to_b(skeleton.joints.size(), false);
+    for (; b != none; b = skeleton[b].parent) {
+        leads_to_b[b] = true;
+    }
+    while (a != none && !leads_to_b[a]) {
         a = skeleton[a].parent;
     }
     return a;

@@ -57,7 +57,11 @@ struct Skeleton {
 /// Derives each joint's children and reach, and the order, from the parents.
 void link(Skeleton& skeleton);
 
-/// Hangs `joint` from `parent`, unless it is below it already or that would close a cycle.
+/// Makes `parent` the parent of `joint`, unless it is above it already or that would close a cycle, and returns whether
+/// it did. Call `link` after the last such change.
+bool set_parent(Skeleton& skeleton, Index joint, Index parent);
+
+/// `set_parent`, and then `link`.
 void hang(Skeleton& skeleton, Index joint, Index parent);
 
 /// Moves the whole skeleton, and may scale it evenly.

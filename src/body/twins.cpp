@@ -3,6 +3,7 @@
 #include "body/tuning.h"
 
 #include <numeric>
+#include <set>
 
 namespace sinew {
 namespace {
@@ -69,7 +70,7 @@ struct TwinSearch {
     }
 
     /// Pairs the shoots of `left` with those of `right`, the best first, and returns the roots that it has used.
-    Joints pair_up(Index fork, const Joints& left, const Joints& right) {
+    std::set<Index> pair_up(Index fork, const Joints& left, const Joints& right) {
         const auto measure = [&](const Joints& roots) {
             std::vector<Shoot> shoots;
             for (const Index root : roots) {
@@ -98,10 +99,10 @@ struct TwinSearch {
             }
         }
         std::ranges::sort(options);
-        Joints used;
+        std::set<Index> used;
         for (const auto& [mismatch, a, b] : options) {
-            if (std::ranges::count(used, left[a]) == 0 && std::ranges::count(used, right[b]) == 0) {
-                used.insert(used.end(), {left[a], right[b]});
+            if (!used.contains(left[a]) && !used.contains(right[b])) {
+                used.insert({left[a], right[b]});
                 add(fork, ones[a], others[b], mismatch);
             }
         }
@@ -144,9 +145,9 @@ struct TwinSearch {
                            return twins.paths[0][0] == child || twins.paths[1][0] == child;
                        });
             });
-            const Joints used = children.size() > 1 ? pair_up(fork, children, children) : Joints();
+            const std::set<Index> used = children.size() > 1 ? pair_up(fork, children, children) : std::set<Index>();
             std::ranges::copy_if(children, std::back_inserter(midline),
-                                 [&](Index child) { return std::ranges::count(used, child) == 0; });
+                                 [&](Index child) { return !used.contains(child); });
         }
     }
 };

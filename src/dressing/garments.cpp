@@ -11,6 +11,7 @@
 #include "rigging/weights/assembly.h"
 #include "scene/influences.h"
 #include "scene/kept_file.h"
+#include "scene/unused.h"
 
 #include <sinew/bind.h>
 #include <sinew/dressing.h>
@@ -208,35 +209,9 @@ private:
     bool swings_ = false;
 };
 
-/// Keeps the items that some reference names, and renumbers the references.
-template <typename Item>
-void keep_used(std::vector<Item>& items, const std::vector<Index*>& references) {
-    std::vector<Index> places(items.size(), none);
-    std::vector<Item> kept;
-    for (Index* reference : references) {
-        if (*reference != none && places[*reference] == none) {
-            places[*reference] = static_cast<Index>(kept.size());
-            kept.push_back(std::move(items[*reference]));
-        }
-        *reference = *reference == none ? none : places[*reference];
-    }
-    items = std::move(kept);
-}
-
 void drop_unused_looks(Scene& scene) {
+    drop_unused_meshes(scene);
     std::vector<Index*> references;
-    for (Node& node : scene.nodes) {
-        references.push_back(&node.mesh);
-    }
-    keep_used(scene.meshes, references);
-    references.clear();
-    for (Mesh& mesh : scene.meshes) {
-        for (Primitive& primitive : mesh.primitives) {
-            references.push_back(&primitive.material);
-        }
-    }
-    keep_used(scene.materials, references);
-    references.clear();
     std::list<Index> of_extensions; // A material's extension may name any image of its own file.
     for (Material& material : scene.materials) {
         for (const auto texture : material_textures) {
@@ -248,7 +223,7 @@ void drop_unused_looks(Scene& scene) {
             }
         }
     }
-    keep_used(scene.images, references);
+    drop_unused(scene.images, references);
 }
 
 } // namespace

@@ -13,6 +13,7 @@
 #include "platform/limits.h"
 #include "scene/geometry.h"
 #include "scene/keys.h"
+#include "scene/unused.h"
 
 #include <set>
 
@@ -360,31 +361,9 @@ Index gather_meshes(Workpiece& work, const std::vector<Index>& members) {
     return mesh;
 }
 
-/// Removes the items that none of the `users` names, and renumbers those.
-template <typename Item>
-void drop_unused(std::vector<Item>& items, const std::vector<Index*>& users) {
-    std::vector<Index> places(items.size(), none);
-    std::vector<Item> kept;
-    for (Index* user : users) {
-        if (*user != none && places[*user] == none) {
-            places[*user] = static_cast<Index>(kept.size());
-            kept.push_back(std::move(items[*user]));
-        }
-        *user = *user == none ? none : places[*user];
-    }
-    items = std::move(kept);
-}
-
 void drop_unused_parts(Scene& scene) {
+    drop_unused_meshes(scene);
     std::vector<Index*> users;
-    std::ranges::for_each(scene.nodes, [&](Node& node) { users.push_back(&node.mesh); });
-    drop_unused(scene.meshes, users);
-    users.clear();
-    for (Mesh& mesh : scene.meshes) {
-        std::ranges::for_each(mesh.primitives, [&](Primitive& primitive) { users.push_back(&primitive.material); });
-    }
-    drop_unused(scene.materials, users);
-    users.clear();
     for (Material& material : scene.materials) {
         std::ranges::for_each(material_textures, [&](auto slot) { users.push_back(&(material.*slot).image); });
     }

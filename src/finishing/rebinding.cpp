@@ -8,6 +8,7 @@
 #include "scene/keys.h"
 
 #include <glm/matrix.hpp>
+#include <unordered_map>
 
 namespace sinew::finishing {
 namespace {
@@ -159,26 +160,28 @@ public:
         }
     }
 
-    glm::mat4 operator()(const Primitive& primitive, std::size_t vertex) const {
+    glm::mat4 operator()(const Primitive& primitive, std::size_t vertex) {
         const VertexWeights weights = vertex_weights(primitive, vertex);
-        const glm::mat4 skinned = blended(palettes_.front().before, weights);
-        if (weights.count == 1) {
-            return skinned;
+        Terms sum{};
+        for (const JointWeight* one = weights.begin(); weights.count > 1 && one != weights.end(); ++one) {
+            for (const JointWeight* other = one; other != weights.end(); ++other) {
+                const Terms& terms = terms_of(one->joint, other->joint);
+                const float share = one->weight * other->weight * (one == other ? 0.5F : 1.0F);
+                for (std::size_t i = 0; i < sum.size(); ++i) {
+                    sum[i] += share * terms[i];
+                }
+            }
         }
-        glm::mat3 normal(0);
-        glm::mat4x3 right(0);
-        for (const Palettes& pose : palettes_) {
-            const glm::mat4 after = blended(pose.after, weights);
-            glm::mat4x3 before(blended(pose.before, weights));
-            before[3] -= glm::vec3(after[3]);
-            const glm::mat3 back = pose.weight * glm::transpose(glm::mat3(after));
-            normal += back * glm::mat3(after);
-            right += back * before;
-        }
-        return glm::determinant(normal) > 1e-3F ? glm::mat4(glm::inverse(normal) * right) : skinned;
+        const glm::mat3 normal(sum[0], sum[1], sum[2]);
+        return glm::determinant(normal) > 1e-3F
+                   ? glm::mat4(glm::inverse(normal) * glm::mat4x3(sum[3], sum[4], sum[5], sum[6]))
+                   : blended(palettes_.front().before, weights);
     }
 
 private:
+    /// The columns of both sides of the normal equations.
+    using Terms = std::array<glm::vec3, 7>;
+
     struct Palettes {
         float weight;
         std::vector<Affine> before;
@@ -195,7 +198,30 @@ private:
         return to_matrix(sum);
     }
 
+    /// The equations are quadratic in a vertex's weights, so the poses are summed once for each pair of joints.
+    const Terms& terms_of(std::size_t one, std::size_t other) {
+        constexpr std::size_t most_kept = 1 << 16;
+        if (pairs_.size() == most_kept) {
+            pairs_.clear();
+        }
+        const auto [entry, is_new] = pairs_.try_emplace(one * palettes_.front().after.size() + other);
+        Terms& terms = entry->second;
+        for (std::size_t i = 0; is_new && i < 2 * palettes_.size(); ++i, std::swap(one, other)) {
+            const Palettes& pose = palettes_[i / 2];
+            const glm::mat3 back = pose.weight * glm::transpose(glm::mat3(to_matrix(pose.after[one])));
+            const glm::mat4x3 after(to_matrix(pose.after[other]));
+            const glm::mat4x3 before(to_matrix(pose.before[other]));
+            for (int column = 0; column < 3; ++column) {
+                terms[column] += back * after[column];
+                terms[3 + column] += back * before[column];
+            }
+            terms[6] += back * (before[3] - after[3]);
+        }
+        return terms;
+    }
+
     std::vector<Palettes> palettes_;
+    std::unordered_map<std::size_t, Terms> pairs_;
 };
 
 void hold_old_default(const Scene& scene, const Pose& pose, Clip& clip) {
@@ -255,10 +281,10 @@ void rebind(Scene& scene, const Pose& pose, const std::vector<bool>& layers) {
         if (!bind_at(scene.skins[index], poses.front().model)) {
             continue;
         }
-        const Rebinder rebinder(old_skin, scene.skins[index], poses);
+        Rebinder rebinder(old_skin, scene.skins[index], poses);
         for (std::size_t mesh = 0; mesh < skins.size(); ++mesh) {
             if (skins[mesh] == index) {
-                move_mesh(scene.meshes[mesh], rebinder);
+                move_mesh(scene.meshes[mesh], std::ref(rebinder));
             }
         }
     }

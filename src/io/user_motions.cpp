@@ -1,4 +1,5 @@
 // Finding the user's own motions by name.
+#include "motion/named_motions.h"
 #include "platform/folders.h"
 #include "platform/unicode.h"
 
@@ -56,7 +57,7 @@ std::optional<UserMotion> find_user_motion(std::string_view name) {
             return UserMotion{file};
         }
     }
-    if (name.empty() || std::ranges::count(named_motions(), name, &NamedMotion::name) > 0) {
+    if (name.empty() || find_named_motion(name) != nullptr) {
         return std::nullopt;
     }
     for (const std::filesystem::path& file : files) {

@@ -1,6 +1,7 @@
 #include "motion/directing.h"
 
 #include "motion/editing/editor.h"
+#include "motion/named_motions.h"
 #include "platform/fail.h"
 
 #include <sinew/directing.h>
@@ -16,7 +17,7 @@ Retargeted base_clip(const Character& character, const RetargetOptions& options)
             return {clip};
         }
     }
-    if (std::ranges::count(named_motions(), options.over, &NamedMotion::name) == 0) {
+    if (find_named_motion(options.over) == nullptr) {
         fail(ErrorKind::bad_argument,
              "no clip \"{}\" to lay it over: name a built-in motion, or a clip that the character has by then",
              options.over);

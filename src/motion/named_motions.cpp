@@ -1,11 +1,14 @@
 // Sinew's own motions by name, and the choice between key poses and a gait.
+#include "motion/named_motions.h"
+
 #include "motion/face/face_motions.h"
 #include "motion/playing.h"
 #include "platform/fail.h"
 
 #include <sinew/files.h>
-#include <sinew/motions.h>
 #include <sinew/retarget.h>
+
+#include <mutex>
 
 namespace sinew {
 namespace {
@@ -22,22 +25,32 @@ std::string suited_by(const KeyPoses& gait) {
     return text;
 }
 
+/// From its key poses for a humanoid, or else those for creatures. Some of the latter are only parts of others.
+std::optional<NamedMotion> read_named_motion(std::string_view name) {
+    const KeyPoses* gait = find_gait(name);
+    const std::string others = gait != nullptr ? suited_by(*gait) : "";
+    const std::span<const KeyPoseText> set = key_pose_set();
+    const auto file = std::ranges::find(set, name, &KeyPoseText::name);
+    if (file == set.end()) {
+        return gait != nullptr ? std::optional(NamedMotion{std::string(name), gait->about, others, always_loops(*gait)})
+                               : std::nullopt;
+    }
+    const KeyPoses poses = read_key_poses(file->text, name);
+    const bool includes_people =
+        gait != nullptr && std::ranges::count(gait->needs, creature::Trait::legs) == std::ssize(gait->needs);
+    return NamedMotion{std::string(name), poses.about,
+                       includes_people ? others : "humanoid" + (others.empty() ? "" : ", or " + others), poses.loops,
+                       std::string(file->text)};
+}
+
 std::vector<NamedMotion> list_named_motions() {
     std::vector<NamedMotion> motions;
-    for (const auto& [name, text] : key_pose_set()) {
-        const KeyPoses poses = read_key_poses(text, name);
-        const KeyPoses* gait = find_gait(name);
-        const std::string others = gait != nullptr ? suited_by(*gait) : "";
-        const bool includes_people =
-            gait != nullptr && std::ranges::count(gait->needs, creature::Trait::legs) == std::ssize(gait->needs);
-        motions.push_back({std::string(name), poses.about,
-                           includes_people ? others : "humanoid" + (others.empty() ? "" : ", or " + others),
-                           poses.loops, std::string(text)});
-    }
-    for (const KeyPoseText& file : creature_set()) {
-        const KeyPoses* gait = find_gait(file.name);
-        if (gait != nullptr && std::ranges::count(motions, file.name, &NamedMotion::name) == 0) {
-            motions.push_back({std::string(file.name), gait->about, suited_by(*gait), always_loops(*gait)});
+    for (const std::span<const KeyPoseText> set : {key_pose_set(), creature_set()}) {
+        for (const KeyPoseText& file : set) {
+            const NamedMotion* motion = find_named_motion(file.name);
+            if (motion != nullptr && std::ranges::count(motions, file.name, &NamedMotion::name) == 0) {
+                motions.push_back(*motion);
+            }
         }
     }
     motions.insert(motions.end(), faces::face_motions().begin(), faces::face_motions().end());
@@ -75,12 +88,27 @@ std::span<const NamedMotion> named_motions() {
     return motions;
 }
 
+const NamedMotion* find_named_motion(std::string_view name) {
+    static std::mutex mutex;
+    static std::map<std::string, NamedMotion, std::less<>> known;
+    const std::span<const NamedMotion> of_faces = faces::face_motions();
+    if (const auto face = std::ranges::find(of_faces, name, &NamedMotion::name); face != of_faces.end()) {
+        return &*face;
+    }
+    const std::scoped_lock lock(mutex);
+    if (const auto found = known.find(name); found != known.end()) {
+        return &found->second;
+    }
+    std::optional<NamedMotion> motion = read_named_motion(name);
+    return motion ? &known.emplace(name, std::move(*motion)).first->second : nullptr;
+}
+
 const NamedMotion& named_motion(std::string_view name) {
+    if (const NamedMotion* motion = find_named_motion(name)) {
+        return *motion;
+    }
     std::string names;
     for (const NamedMotion& motion : named_motions()) {
-        if (motion.name == name) {
-            return motion;
-        }
         names += (names.empty() ? "" : ", ") + motion.name;
     }
     fail(ErrorKind::bad_argument, "no built-in motion \"{}\": there are {}", name, names);

@@ -1,1 +1,1 @@
-sinew_sources(sinew_core patches.cpp quality.cpp)
+sinew_sources(sinew_core patches.cpp quality.cpp winding.cpp)

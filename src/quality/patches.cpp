@@ -3,6 +3,8 @@
 #include "body/flesh.h"
 #include "quality/tuning.h"
 
+#include <sinew/skinning.h>
+
 #include <numeric>
 
 namespace sinew::quality {
@@ -21,53 +23,67 @@ std::size_t triangles_of(const Scene& scene) {
 } // namespace
 
 Patches::Patches(const Scene& scene, const Body& body) : body_(&body) {
+    const double share = static_cast<double>(tuning::surface::triangles) / static_cast<double>(triangles_of(scene) + 1);
+    take_triangles(scene, share);
+    posed_.points = rest_;
+    for (std::size_t i = 0; i < posed_.triangles.size(); i += lanes) {
+        rest_edges_.push_back(edges_from(i));
+    }
+    spread_dots(static_cast<float>(std::max(1 / share, 1.0)));
+    pick_probes();
+    stray_joints_ = count_strays();
+}
+
+void Patches::take_triangles(const Scene& scene, double share) {
     constexpr double golden = 0.6180339887498949; // Its multiples follow no pattern that a mesh's triangles have.
-    const double taken = static_cast<double>(tuning::surface::triangles) / static_cast<double>(triangles_of(scene) + 1);
     double lot = 0;
     const auto visit = [&](const Primitive& primitive, const Hull& points) {
+        std::vector<std::uint32_t> taken(primitive.positions.size(), no_index);
+        const auto take = [&](std::uint32_t vertex, const HullPoint& point) {
+            if (taken[vertex] == no_index) {
+                taken[vertex] = static_cast<std::uint32_t>(rest_.size());
+                rest_.push_back(point.position);
+                influences_.push_back({.weights = point.weights});
+                std::ranges::transform(point.joints, influences_.back().joints.begin(),
+                                       [](Index joint) { return static_cast<std::uint16_t>(joint); });
+            }
+            return taken[vertex];
+        };
         for (std::size_t i = 0; primitive.topology == Topology::triangles && i < primitive.indices.size(); i += 3) {
             lot += lot + golden < 1 ? golden : golden - 1;
-            const auto corner = [&](std::size_t k) -> const auto& {
-                return points[primitive.indices[i + k]];
-            };
-            if (lot < taken && std::min({corner(0).weights[0], corner(1).weights[0], corner(2).weights[0]}) > 0) {
-                const auto first = static_cast<std::uint32_t>(corners_.size());
-                rest_.triangles.push_back({first, first + 1, first + 2});
-                corners_.insert(corners_.end(), {corner(0), corner(1), corner(2)});
-                rest_.points.insert(rest_.points.end(), {corner(0).position, corner(1).position, corner(2).position});
+            if (lot >= share) {
+                continue;
+            }
+            const std::uint32_t* corners = &primitive.indices[i];
+            const std::array at{points[corners[0]], points[corners[1]], points[corners[2]]};
+            if (std::min({at[0].weights[0], at[1].weights[0], at[2].weights[0]}) > 0) {
+                posed_.triangles.push_back({take(corners[0], at[0]), take(corners[1], at[1]), take(corners[2], at[2])});
             }
         }
     };
-    visit_surface(scene, body.skeleton, rest_model(scene, body), visit);
-    spread_dots();
-    // The triangles that were passed over have their share of the area too.
-    const auto whole = static_cast<float>(std::max(1 / taken, 1.0));
-    softness_ *= whole;
-    for (Dot& dot : dots_) {
-        dot.portion *= whole;
-    }
-    pick_probes();
+    visit_surface(scene, body_->skeleton, rest_model(scene, *body_), visit);
 }
 
-void Patches::spread_dots() {
+/// The triangles that were passed over have their share of the area too, so the surface is `whole` times as large.
+void Patches::spread_dots(float whole) {
     constexpr glm::vec2 stride(0.7548777F, 0.5698403F); // Roberts's R2 sequence.
     double total = 0;
-    for (const Triangle& triangle : rest_.triangles) {
-        total += glm::length(area_vector(rest_, triangle));
+    for (const Triangle& triangle : posed_.triangles) {
+        total += glm::length(area_vector(posed_, triangle));
     }
     if (!(total > 0 && total < std::numeric_limits<float>::max())) {
         return;
     }
     const double disc = total / tuning::surface::dots;
-    softness_ = static_cast<float>(disc) / pi;
+    softness_ = static_cast<float>(disc) / pi * whole;
     glm::vec2 at(0.5F);
     double owed = 0;
-    for (std::size_t i = 0; i < rest_.triangles.size(); ++i) {
-        const double area = glm::length(area_vector(rest_, rest_.triangles[i]));
+    for (const Triangle& triangle : posed_.triangles) {
+        const double area = glm::length(area_vector(posed_, triangle));
         for (owed += area / disc; owed >= 1; --owed) {
             at = glm::fract(at + stride);
             const glm::vec2 share = at.x + at.y > 1 ? 1.0F - at : at;
-            dots_.push_back({i, {1 - share.x - share.y, share}, static_cast<float>(disc / area)});
+            dots_.push_back({triangle, {1 - share.x - share.y, share}, static_cast<float>(disc / area) * whole});
         }
     }
 }
@@ -83,120 +99,132 @@ void Patches::pick_probes() {
             is_lower[joint] = limb.lower == none || within(skeleton, joint, limb.lower);
         }
     }
-    for (Dot& dot : dots_) {
-        const Index joint = corners_[3 * dot.triangle].joints[0];
-        dot.limb = limb_of[joint];
-        dot.probes = is_lower[joint];
-    }
-    std::ranges::stable_sort(dots_, {}, &Dot::limb);
-    const std::vector<Discs> at_rest = discs(rest_);
-    for (Dot& dot : dots_) {
-        dot.probes = dot.probes && winding(at_rest, place_of(dot, rest_), dot.limb) < 0.5F;
-    }
-}
-
-Soup Patches::posed(const Frame& frame) const {
-    std::vector<Affine> palette;
-    for (Index joint = 0; joint < std::ssize(frame); ++joint) {
-        const auto& [turn, position] = frame[joint];
-        palette.push_back(to_affine(Transform{position - turn * body_->skeleton.at(joint), turn}));
-    }
-    Soup soup = rest_;
-    for (std::size_t i = 0; i < corners_.size(); ++i) {
-        const HullPoint& corner = corners_[i];
-        glm::vec3 sum(0);
-        for (int k = 0; k < 4 && corner.weights[k] > 0; ++k) {
-            sum += corner.weights[k] * transform_point(palette[corner.joints[k]], corner.position);
-        }
-        soup.points[i] = sum;
-    }
-    return soup;
-}
-
-float Patches::stretch(const Soup& posed) const {
-    const float least = tuning::surface::least_edge * body_->size;
-    glm::dvec2 sum(0);
-    for (const Triangle& triangle : rest_.triangles) {
-        float most = 1;
-        for (std::size_t k = 0; k < 3; ++k) {
-            const auto edge = [&](const Soup& soup) {
-                return glm::distance(soup.points[triangle[k]], soup.points[triangle[(k + 1) % 3]]) + least;
-            };
-            most = std::max(most, edge(posed) / edge(rest_));
-        }
-        sum += glm::dvec2(most - 1, 1) * double{glm::length(area_vector(posed, triangle))};
-    }
-    return sum.y == 0 ? 0.0F : static_cast<float>(sum.x / sum.y);
-}
-
-glm::vec3 Patches::place_of(const Dot& dot, const Soup& posed) {
-    const glm::vec3* corner = &posed.points[3 * dot.triangle];
-    return glm::mat3(corner[0], corner[1], corner[2]) * dot.shares;
-}
-
-std::vector<Patches::Discs> Patches::discs(const Soup& posed) const {
-    std::vector<Discs> all;
-    std::size_t lane = lanes;
+    const auto joint_of = [this](const Dot& dot) { return influences_[dot.triangle[0]].joints[0]; };
+    std::vector<glm::vec3> places;
+    std::vector<Index> limbs;
     for (const Dot& dot : dots_) {
-        if (lane == lanes || all.back().limb != dot.limb) {
-            all.push_back({.limb = dot.limb});
-            lane = 0;
-        }
-        const glm::vec3 middle = place_of(dot, posed);
-        const glm::vec3 area = area_vector(posed, posed.triangles[dot.triangle]) * dot.portion;
-        for (int axis = 0; axis < 3; ++axis) {
-            all.back().centres[axis][lane] = middle[axis];
-            all.back().areas[axis][lane] = area[axis];
-        }
-        ++lane;
+        places.push_back(place_of(dot));
+        limbs.push_back(limb_of[joint_of(dot)]);
     }
-    return all;
-}
-
-float Patches::winding(std::span<const Discs> discs, const glm::vec3& point, Index without) const {
-    std::array<float, lanes> sums{};
-    for (const auto& [centres, areas, limb] : discs) {
-        if (without != none && limb == without) {
+    tree_ = WindingTree(places, limbs, softness_);
+    std::ranges::transform(tree_.order(), dots_.begin(),
+                           [unsorted = dots_](std::uint32_t dot) { return unsorted[dot]; });
+    fit_tree();
+    for (std::size_t i = 0; i < dots_.size(); ++i) {
+        const Index joint = joint_of(dots_[i]);
+        const Index limb = limb_of[joint];
+        if (!is_lower[joint] || !(windings({limb, {i}})[0] < tuning::surface::free)) {
             continue;
         }
-        for (std::size_t i = 0; i < lanes; ++i) {
-            const float x = centres[0][i] - point.x;
-            const float y = centres[1][i] - point.y;
-            const float z = centres[2][i] - point.z;
-            const float squared = x * x + y * y + z * z + softness_;
-            sums[i] += (x * areas[0][i] + y * areas[1][i] + z * areas[2][i]) / (squared * std::sqrt(squared));
+        if (probes_.empty() || probes_.back().limb != limb || probes_.back().dots.size() == WindingTree::lanes) {
+            probes_.push_back({limb});
         }
+        probes_.back().dots.push_back(i);
     }
-    return std::abs(std::accumulate(sums.begin(), sums.end(), 0.0F)) / (4 * pi);
 }
 
-float Patches::buried(const Soup& posed) const {
-    const std::vector<Discs> now = discs(posed);
-    glm::vec2 counts(0);
-    for (const Dot& dot : dots_) {
-        if (dot.probes) {
-            counts += glm::vec2(winding(now, place_of(dot, posed), dot.limb) > tuning::surface::inside ? 1 : 0, 1);
-        }
-    }
-    return counts.x / std::max(counts.y, 1.0F);
-}
-
-float Patches::stray_joints() const {
-    const std::vector<Discs> at_rest = discs(rest_);
+float Patches::count_strays() const {
     const float reach = tuning::surface::near_skin * body_->size + std::sqrt(softness_);
     glm::vec2 counts(0);
     for (const Chain& chain : body_->chains) {
         for (const Index joint : chain.joints) {
             const glm::vec3 at = body_->skeleton.at(joint);
-            const auto is_near = [&](const Dot& dot) { return glm::distance(place_of(dot, rest_), at) < reach; };
+            const auto is_near = [&](const Dot& dot) { return glm::distance(place_of(dot), at) < reach; };
             if (body_->skeleton[joint].area > 0 && !dots_.empty()) {
                 const bool held =
-                    std::ranges::any_of(dots_, is_near) || winding(at_rest, at, none) > tuning::surface::outside;
+                    tree_.windings({&at, 1}, none)[0] > tuning::surface::outside || std::ranges::any_of(dots_, is_near);
                 counts += glm::vec2(held ? 0 : 1, 1);
             }
         }
     }
     return counts.x / std::max(counts.y, 1.0F);
+}
+
+void Patches::pose(const Frame& frame) {
+    std::vector<Affine> palette;
+    palette.reserve(frame.size());
+    for (Index joint = 0; joint < std::ssize(frame); ++joint) {
+        const auto& [turn, position] = frame[joint];
+        palette.push_back(to_affine(Transform{position - turn * body_->skeleton.at(joint), turn}));
+    }
+    if (!rest_.empty()) {
+        skin({.positions = rest_, .influences = influences_}, palette, {.positions = posed_.points});
+    }
+}
+
+Patches::Edges Patches::edges_from(std::size_t triangle) const {
+    std::array<Lanes, 3> first{};
+    std::array<Lanes, 3> second{};
+    for (std::size_t i = 0, count = std::min(lanes, posed_.triangles.size() - triangle); i < count; ++i) {
+        const Triangle& corners = posed_.triangles[triangle + i];
+        const glm::vec3 a = posed_.points[corners[1]] - posed_.points[corners[0]];
+        const glm::vec3 b = posed_.points[corners[2]] - posed_.points[corners[0]];
+        std::tie(first[0][i], first[1][i], first[2][i]) = std::tie(a.x, a.y, a.z);
+        std::tie(second[0][i], second[1][i], second[2][i]) = std::tie(b.x, b.y, b.z);
+    }
+    const float least = tuning::surface::least_edge * body_->size;
+    Edges edges;
+    for (std::size_t i = 0; i < lanes; ++i) {
+        const glm::vec3 a(first[0][i], first[1][i], first[2][i]);
+        const glm::vec3 b(second[0][i], second[1][i], second[2][i]);
+        edges.lengths[0][i] = glm::length(a) + least;
+        edges.lengths[1][i] = glm::length(b) + least;
+        edges.lengths[2][i] = glm::length(b - a) + least;
+        edges.areas[i] = glm::length(glm::cross(a, b));
+    }
+    return edges;
+}
+
+float Patches::stretch() const {
+    Lanes growths{};
+    Lanes areas{};
+    for (std::size_t block = 0; block < rest_edges_.size(); ++block) {
+        const Edges now = edges_from(block * lanes);
+        const Edges& rest = rest_edges_[block];
+        for (std::size_t i = 0; i < lanes; ++i) {
+            float most = 1;
+            for (std::size_t k = 0; k < 3; ++k) {
+                const float ratio = now.lengths[k][i] / rest.lengths[k][i];
+                most = ratio > most ? ratio : most;
+            }
+            growths[i] += (most - 1) * now.areas[i];
+            areas[i] += now.areas[i];
+        }
+    }
+    const float area = std::accumulate(areas.begin(), areas.end(), 0.0F);
+    return area == 0 ? 0.0F : std::accumulate(growths.begin(), growths.end(), 0.0F) / area;
+}
+
+glm::vec3 Patches::place_of(const Dot& dot) const {
+    const auto& [a, b, c] = dot.triangle;
+    return glm::mat3(posed_.points[a], posed_.points[b], posed_.points[c]) * dot.shares;
+}
+
+void Patches::fit_tree() {
+    std::vector<Disc> discs(dots_.size());
+    std::ranges::transform(dots_, discs.begin(), [this](const Dot& dot) {
+        return Disc{place_of(dot), area_vector(posed_, dot.triangle) * dot.portion};
+    });
+    tree_.fit(std::move(discs));
+}
+
+std::array<float, WindingTree::lanes> Patches::windings(const Probes& probes) const {
+    std::array<glm::vec3, WindingTree::lanes> places{};
+    std::ranges::transform(probes.dots, places.begin(), [this](std::size_t dot) { return place_of(dots_[dot]); });
+    return tree_.windings(std::span(places).first(probes.dots.size()), probes.limb);
+}
+
+float Patches::buried() {
+    fit_tree();
+    std::ptrdiff_t inside = 0;
+    std::ptrdiff_t all = 0;
+    for (const Probes& probes : probes_) {
+        const std::array numbers = windings(probes);
+        inside += std::count_if(numbers.begin(), numbers.begin() + std::ssize(probes.dots),
+                                [](float number) { return number > tuning::surface::inside; });
+        all += std::ssize(probes.dots);
+    }
+    return static_cast<float>(inside) / static_cast<float>(std::max<std::ptrdiff_t>(all, 1));
 }
 
 } // namespace sinew::quality

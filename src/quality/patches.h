@@ -3,58 +3,70 @@
 
 #include "body/hull.h"
 #include "geometry/soup.h"
+#include "quality/winding.h"
 
 namespace sinew::quality {
 
+/// The surface in one pose, which at first is its rest.
 class Patches {
 public:
     /// `body` must outlive it. Without a skin, every measure is 0.
     Patches(const Scene& scene, const Body& body);
 
-    [[nodiscard]] Soup posed(const Frame& frame) const;
+    void pose(const Frame& frame);
 
     /// The mean growth of each triangle's most stretched edge. Triangles count by their posed area, so a tear weighs
     /// much.
-    [[nodiscard]] float stretch(const Soup& posed) const;
+    [[nodiscard]] float stretch() const;
 
     /// Of the lower limbs' surface that is free at rest, the share that is inside the rest of the body.
-    [[nodiscard]] float buried(const Soup& posed) const;
+    [[nodiscard]] float buried();
 
-    /// The share of the chains' joints that lie outside the surface, and not near it.
-    [[nodiscard]] float stray_joints() const;
+    /// The share of the chains' joints that lie outside the surface at rest, and not near it.
+    [[nodiscard]] float stray_joints() const { return stray_joints_; }
 
 private:
     /// One of some points that are evenly spread over the surface.
     struct Dot {
-        std::size_t triangle = 0;
+        Triangle triangle{};
         glm::vec3 shares{0.0F};
         float portion = 0; ///< Of its triangle's area.
-        Index limb = none; ///< The chain of the arm or leg that it lies on.
-        bool probes = false;
+    };
+
+    /// Some dots of one limb that lie close together.
+    struct Probes {
+        Index limb = none; ///< A chain.
+        std::vector<std::size_t> dots{};
     };
 
     static constexpr std::size_t lanes = 8;
+    using Lanes = std::array<float, lanes>;
 
-    /// The discs of so many dots of one limb, laid out for the compiler to treat at once. A spare one has no area.
-    struct Discs {
-        std::array<std::array<float, lanes>, 3> centres{};
-        std::array<std::array<float, lanes>, 3> areas{};
-        Index limb = none;
+    /// The edges of so many triangles, laid out for the compiler to treat at once. A spare one has no size.
+    struct Edges {
+        std::array<Lanes, 3> lengths{}; ///< With `least_edge` added.
+        Lanes areas{};                  ///< Doubled.
     };
 
-    [[nodiscard]] static glm::vec3 place_of(const Dot& dot, const Soup& posed);
-    void spread_dots();
+    void take_triangles(const Scene& scene, double share);
+    void spread_dots(float whole);
     void pick_probes();
-    [[nodiscard]] std::vector<Discs> discs(const Soup& posed) const;
-
-    /// The generalised winding number (Jacobson et al. 2013) of all but one limb, without its sign.
-    [[nodiscard]] float winding(std::span<const Discs> discs, const glm::vec3& point, Index without) const;
+    [[nodiscard]] float count_strays() const;
+    [[nodiscard]] glm::vec3 place_of(const Dot& dot) const;
+    [[nodiscard]] Edges edges_from(std::size_t triangle) const;
+    void fit_tree();
+    [[nodiscard]] std::array<float, WindingTree::lanes> windings(const Probes& probes) const;
 
     const Body* body_;
-    Hull corners_; ///< Three a triangle.
-    Soup rest_;
-    std::vector<Dot> dots_;
+    std::vector<glm::vec3> rest_;
+    std::vector<Influences> influences_; ///< Of the body's joints.
+    Soup posed_;
+    std::vector<Edges> rest_edges_;
+    std::vector<Dot> dots_; ///< In the tree's order.
+    std::vector<Probes> probes_;
+    WindingTree tree_;
     float softness_ = 0; ///< The square of a disc's radius.
+    float stray_joints_ = 0;
 };
 
 } // namespace sinew::quality

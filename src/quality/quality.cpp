@@ -69,16 +69,17 @@ Frame trial_frame(const Body& body, const glm::vec3& axis) {
     return frame;
 }
 
-float trial_stretch(const Body& body, const Patches& patches) {
+float trial_stretch(const Body& body, Patches& patches) {
     const std::array axes{leftward, -leftward, upward, -upward, forward, -forward};
     float sum = 0;
     for (const glm::vec3& axis : axes) {
-        sum += patches.stretch(patches.posed(trial_frame(body, axis)));
+        patches.pose(trial_frame(body, axis));
+        sum += patches.stretch();
     }
     return sum / axes.size();
 }
 
-ClipQuality measure_clip(const Character& character, const Patches& patches, const Clip& clip, Warnings& doubts) {
+ClipQuality measure_clip(const Character& character, Patches& patches, const Clip& clip, Warnings& doubts) {
     const Body& body = character.body();
     ClipQuality found{.name = clip.name, .loops = is_loop(character.scene(), body, clip), .events = clip.events};
     if (clip.layering != Layering::whole) { // It is never seen alone.
@@ -90,9 +91,9 @@ ClipQuality measure_clip(const Character& character, const Patches& patches, con
     found.speed = footwork.speed;
     const auto keep_worse = [](float& worst, float now) { worst = now > worst || std::isnan(now) ? now : worst; };
     for (const Frame& frame : sample_frames(character.scene(), body, clip, tuning::surface::frames - 1)) {
-        const Soup posed = patches.posed(frame);
-        keep_worse(found.stretch, patches.stretch(posed));
-        keep_worse(found.body_penetration, patches.buried(posed));
+        patches.pose(frame);
+        keep_worse(found.stretch, patches.stretch());
+        keep_worse(found.body_penetration, patches.buried());
     }
     namespace limit = tuning::limit;
     found.confidence =
@@ -118,7 +119,7 @@ Quality measure_quality(const Character& character, const QualityOptions& option
     if (body.chains.empty()) {
         fail(ErrorKind::failed, "there is no skeleton to measure");
     }
-    const quality::Patches patches(scene, body);
+    quality::Patches patches(scene, body);
     Quality found{.stretch = quality::trial_stretch(body, patches), .stray_joints = patches.stray_joints()};
     const float of_rig =
         quality::weigh("the rig",

@@ -22,10 +22,16 @@ inline constexpr std::size_t triangles = 8000; ///< Of a denser mesh, every so m
 inline constexpr std::size_t dots = 2000;      ///< That stand for the surface, in telling inside from outside.
 inline constexpr float least_edge = 0.003F;    ///< Of the size. It is added to each edge, or a sliver's would count.
 inline constexpr float inside = 0.7F;          ///< A winding number from which a point is well inside,
-inline constexpr float outside = 0.25F;        ///< and one below which it is outside,
+inline constexpr float free = 0.5F;            ///< one below which a limb at rest is free there,
+inline constexpr float outside = 0.25F;        ///< and one below which a joint is outside,
 inline constexpr float near_skin = 0.03F;      ///< unless it is within this share of the size of the surface.
 inline constexpr std::size_t frames = 12;      ///< Of a clip, in which the surface is measured.
 } // namespace surface
+
+namespace winding {
+inline constexpr std::size_t leaf = 8;  ///< The most discs in a branch that is not split.
+inline constexpr float far_off = 1.25F; ///< Diagonals of its box, from which a branch counts as one disc.
+} // namespace winding
 
 /// How far joints are bent on trial: about as in a brisk walk.
 namespace trial {

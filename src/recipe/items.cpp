@@ -1,4 +1,5 @@
 // Motions, props and garments as the command line spells them.
+#include "motion/named_motions.h"
 #include "recipe/option_rows.h"
 #include "recipe/plan.h"
 
@@ -50,7 +51,7 @@ RecipeItem parse_item(std::string_view word, OptionUse use, const std::filesyste
             continue;
         }
         const std::string first = item.source.substr(0, item.source.find('+'));
-        if (use == on_motion && std::ranges::count(named_motions(), first, &NamedMotion::name) > 0 &&
+        if (use == on_motion && find_named_motion(first) != nullptr &&
             (text.find('=') != std::string::npos || !to_path(text).has_extension())) {
             const Option& option = find_option(text.substr(0, text.find('=')), use);
             throw Error(ErrorKind::bad_argument, "+" + option.name + " takes a value, after an equals sign");

@@ -1,9 +1,9 @@
 #include "motion/editing/analysis.h"
 
 #include "motion/editing/tuning.h"
+#include "motion/named_motions.h"
 
 #include <sinew/clips.h>
-#include <sinew/motions.h>
 
 namespace sinew {
 namespace {
@@ -91,8 +91,7 @@ bool is_loop(const Scene& scene, const Body& body, const Clip& clip) {
     if (!(change(0, end).largest() < std::max(loop::nearly_closed * body.size, loop::last_step * step))) {
         return false;
     }
-    const std::span<const NamedMotion> own = named_motions();
-    if (const auto motion = std::ranges::find(own, clip.name, &NamedMotion::name); motion != own.end()) {
+    if (const NamedMotion* motion = find_named_motion(clip.name)) {
         return motion->loops;
     }
     float speed = 0;

@@ -6,6 +6,8 @@
 #include <sinew/clips.h>
 #include <sinew/directing.h>
 
+#include <utility>
+
 namespace sinew {
 namespace {
 
@@ -23,20 +25,22 @@ struct Reel {
 void find_footfalls(const Character& character, const Reel& reel, const Chain& leg, bool loops, Clip& clip) {
     namespace events = editing::events;
     const Body& body = character.body();
-    const Hull sole = foot_hull(body, joint_hulls(character), leg.limb);
+    const PreparedHull sole(body, foot_hull(body, joint_hulls(character), leg.limb));
     const float resting =
         reel.gap * std::max(events::resting * body.leg_length, events::slipping * reel.footwork.speed);
     const std::size_t steps = reel.frames.size() - 1;
     Signal moves(steps, std::numeric_limits<float>::max());
     std::vector<bool> down(steps, false);
+    std::vector<glm::vec3> to = sole.places(reel.frames[0]);
     for (std::size_t i = 0; i < steps; ++i) {
-        for (const HullPoint& point : sole) {
-            const glm::vec3 from = place(body, point, reel.frames[i]);
-            const float move =
-                glm::distance(from + reel.footwork.treadmill * reel.gap, place(body, point, reel.frames[i + 1]));
+        const std::vector<glm::vec3> from = std::exchange(to, sole.places(reel.frames[i + 1]));
+        bool rests = false;
+        for (std::size_t k = 0; k < from.size(); ++k) {
+            const float move = glm::distance(from[k] + reel.footwork.treadmill * reel.gap, to[k]);
             moves[i] = std::min(moves[i], move);
-            down[i] = down[i] || (move < resting && from.y < reel.footwork.floor + events::contact * body.size);
+            rests = rests || (move < resting && from[k].y < reel.footwork.floor + events::contact * body.size);
         }
+        down[i] = rests;
     }
     float stepped = 0;
     for (std::size_t i = loops ? 0 : steps; i < 2 * steps; ++i) {

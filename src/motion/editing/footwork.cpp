@@ -34,11 +34,11 @@ Slips least_slips(const std::vector<Slips>& moments, const glm::vec3& ground) {
     return least;
 }
 
-Slips slips_between(const Body& body, const Hull& feet, const Frame& from, const Frame& to, float floor) {
+Slips slips_between(const Body& body, std::span<const glm::vec3> from, std::span<const glm::vec3> to, float floor) {
     Slips slips;
-    for (const HullPoint& point : feet) {
-        const glm::vec3 before = place(body, point, from);
-        const glm::vec3 after = place(body, point, to);
+    for (std::size_t i = 0; i < from.size(); ++i) {
+        const glm::vec3& before = from[i];
+        const glm::vec3& after = to[i];
         if (std::max(before.y, after.y) < floor + editing::feet::contact * body.size &&
             std::isfinite(glm::distance(before, after))) {
             slips.push_back(horizontal(after - before));
@@ -47,10 +47,13 @@ Slips slips_between(const Body& body, const Hull& feet, const Frame& from, const
     return slips;
 }
 
-} // namespace
+/// What may touch the floor.
+struct Underside {
+    PreparedHull whole;
+    PreparedHull soles;
+};
 
-Footwork measure_footwork(const Character& character, const Clip& clip) {
-    namespace feet = editing::feet;
+Underside find_underside(const Character& character) {
     const Body& body = character.body();
     Hull whole;
     Hull soles;
@@ -61,7 +64,15 @@ Footwork measure_footwork(const Character& character, const Clip& clip) {
         }
     }
     whole.insert(whole.end(), soles.begin(), soles.end());
+    return {PreparedHull(body, whole), PreparedHull(body, soles)};
+}
 
+} // namespace
+
+Footwork measure_footwork(const Character& character, const Clip& clip) {
+    namespace feet = editing::feet;
+    const Body& body = character.body();
+    const auto& [whole, soles] = character.cached(find_underside);
     const float start = start_time(clip);
     const float seconds = duration(clip) - start;
     const float steps = std::clamp(std::round(seconds * feet::rate), 1.0F, feet::most_frames);
@@ -69,7 +80,7 @@ Footwork measure_footwork(const Character& character, const Clip& clip) {
     const std::vector<Frame> frames = sample_frames(character.scene(), body, clip, static_cast<std::size_t>(steps));
     Signal lowest;
     for (const Frame& frame : frames) {
-        lowest.push_back(lowest_point(body, whole, frame));
+        lowest.push_back(whole.lowest(frame));
     }
     Footwork found{.floor = floor_of(body, lowest)};
     found.depth = std::max(0.0F, found.floor - std::ranges::min(lowest));
@@ -78,9 +89,12 @@ Footwork measure_footwork(const Character& character, const Clip& clip) {
     const float moment = dense ? gap : 1 / feet::rate;
     FrameSampler sampler(character.scene(), clip, body);
     std::vector<Slips> moments;
+    std::vector<glm::vec3> after;
     for (std::size_t i = 0; i + 1 < frames.size(); ++i) {
-        const Frame next = dense ? frames[i + 1] : sampler(start + gap * static_cast<float>(i) + moment);
-        if (Slips slips = slips_between(body, soles, frames[i], next, found.floor); !slips.empty()) {
+        const std::vector<glm::vec3> before = dense && i > 0 ? after : soles.places(frames[i]);
+        after =
+            dense ? soles.places(frames[i + 1]) : soles.places(sampler(start + gap * static_cast<float>(i) + moment));
+        if (Slips slips = slips_between(body, before, after, found.floor); !slips.empty()) {
             moments.push_back(std::move(slips));
         }
     }

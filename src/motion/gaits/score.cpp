@@ -1,5 +1,7 @@
 #include "score.h"
 
+#include <mutex>
+
 namespace sinew::motions::creature {
 namespace {
 
@@ -67,14 +69,21 @@ float seconds_of(const Creature& creature, const KeyPoses& motion) {
 } // namespace
 
 const KeyPoses& creature_motion(std::string_view name) {
-    static const std::map<std::string_view, KeyPoses> motions = [] {
-        std::map<std::string_view, KeyPoses> all;
+    struct Entry {
+        std::string_view text;
+        std::once_flag read;
+        KeyPoses poses;
+    };
+    static std::map<std::string_view, Entry> motions = [] {
+        std::map<std::string_view, Entry> all;
         for (const KeyPoseText& file : creature_set()) {
-            all.emplace(file.name, read_key_poses(file.text, file.name));
+            all[file.name].text = file.text;
         }
         return all;
     }();
-    return motions.at(name);
+    Entry& entry = motions.at(name);
+    std::call_once(entry.read, [&] { entry.poses = read_key_poses(entry.text, name); });
+    return entry.poses;
 }
 
 const KeyPoses& choose(const Creature& creature, const KeyPoses& motion) {

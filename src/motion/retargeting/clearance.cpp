@@ -24,58 +24,88 @@ Hull spread_out(const Hull& points, std::size_t count) {
     return chosen;
 }
 
+Index knee_of(const Limb& limb) {
+    return limb.lower != none ? limb.lower : limb.upper;
+}
+
+float length_of(const Skeleton& skeleton, const Limb& limb) {
+    return skeleton.distance(limb.upper, knee_of(limb)) + skeleton.distance(knee_of(limb), limb.end);
+}
+
+LimbProbes pick_probes(const Body& body, const Chain& chain, const Hull& samples, std::span<const Shell> shells) {
+    const Skeleton& skeleton = body.skeleton;
+    const Frame rest = rest_frame(body);
+    LimbProbes probes;
+    std::vector<PlacedShell> at_rest_shells;
+    for (std::size_t i = 0; i < shells.size(); ++i) {
+        const Chain& owner = body.chains[body.chain_of[shells[i].joint()]];
+        if (chain.kind == ChainKind::arm || (owner.kind == ChainKind::leg && &owner != &chain)) {
+            probes.shells.push_back(i);
+            at_rest_shells.push_back(shells[i].in(rest));
+        }
+    }
+    const Index knee = knee_of(chain.limb);
+    const std::vector<bool> outer = below(skeleton, knee);
+    const float reach = tuned::clearance::hand_reach * skeleton.distance(knee, chain.limb.end);
+    const float near_root = chain.limb.lower == none ? length_of(skeleton, chain.limb) / 2 : 0.0F;
+    Hull own;
+    std::ranges::copy_if(samples, std::back_inserter(own), [&](const HullPoint& point) {
+        return outer[point.joints[0]] && glm::distance(point.position, skeleton.at(point.joints[0])) < reach &&
+               glm::distance(point.position, skeleton.at(knee)) >= near_root;
+    });
+    const Hull points = spread_out(own, tuned::clearance::probes);
+    probes.points = PreparedHull(body, points);
+    std::vector<Depth> at_rest(points.size());
+    if (chain.kind == ChainKind::leg) { // Legs that press on each other at rest may go on doing so.
+        find_deepest(at_rest_shells, probes.points.places(rest), at_rest);
+    }
+    for (const Depth& inside : at_rest) {
+        probes.allowed.push_back(std::max(tuned::clearance::give * body.height, inside.depth));
+    }
+    return probes;
+}
+
 /// One limb among the shells. A correction is a rotation vector for the whole limb, in the frame of the joint that it
 /// hangs from, and an angle for its middle joint.
 class Avoider {
 public:
     Avoider(const Body& body, const Solid& solid, const Chain& chain)
-        : body_(body), chain_(chain), knee_(chain.limb.lower != none ? chain.limb.lower : chain.limb.upper),
-          hinge_(chain.limb.lower != none ? rest_hinge(body, chain) : glm::vec3(0)),
-          length_(body.skeleton.distance(chain.limb.upper, knee_) + body.skeleton.distance(knee_, chain.limb.end)) {
-        for (const Shell& shell : solid.shells) {
-            const Chain& owner = body.chains[body.chain_of[shell.joint()]];
-            if (chain.kind == ChainKind::arm || (owner.kind == ChainKind::leg && &owner != &chain)) {
-                shells_.push_back(&shell);
+        : body_(body), chain_(chain), solid_(solid), probes_(solid.probes[&chain - body.chains.data()]),
+          knee_(knee_of(chain.limb)), hinge_(chain.limb.lower != none ? rest_hinge(body, chain) : glm::vec3(0)),
+          length_(length_of(body.skeleton, chain.limb)) {}
+
+    /// What does not change while one frame is solved.
+    struct Moment {
+        const Frame* frame = nullptr;
+        std::vector<glm::vec3> points{}; ///< The probes, from the middle joint.
+        std::vector<PlacedShell> close{};
+    };
+
+    [[nodiscard]] Moment moment(const Frame& frame) const {
+        Moment moment{&frame, probes_.points.places(frame)};
+        for (glm::vec3& point : moment.points) {
+            point -= frame[knee_].position;
+        }
+        moment.close.reserve(probes_.shells.size());
+        for (const std::size_t shell : probes_.shells) {
+            if (const PlacedShell placed = solid_.shells[shell].in(frame);
+                placed.within_reach(frame[chain_.limb.end].position, length_)) {
+                moment.close.push_back(placed);
             }
         }
-        const std::vector<bool> outer = below(body.skeleton, knee_);
-        const float reach = tuned::clearance::hand_reach * body.skeleton.distance(knee_, chain.limb.end);
-        const float near_root = chain.limb.lower == none ? length_ / 2 : 0.0F;
-        Hull own;
-        std::ranges::copy_if(solid.samples, std::back_inserter(own), [&](const HullPoint& point) {
-            return outer[point.joints[0]] && glm::distance(point.position, body.skeleton.at(point.joints[0])) < reach &&
-                   glm::distance(point.position, body.skeleton.at(knee_)) >= near_root;
-        });
-        const Frame rest = rest_frame(body);
-        std::vector<PlacedShell> at_rest_shells;
-        for (const Shell* shell : shells_) {
-            at_rest_shells.push_back(shell->in(rest));
-        }
-        probes_ = spread_out(own, tuned::clearance::probes);
-        for (const HullPoint& probe : probes_) { // Legs that press on each other at rest may go on doing so.
-            const float at_rest = chain.kind == ChainKind::leg ? deepest(at_rest_shells, probe.position).depth : 0.0F;
-            allowed_.push_back(std::max(tuned::clearance::give * body.height, at_rest));
-        }
+        return moment;
     }
 
     /// The correction nearest to `wanted` that clears the shells, by Gauss-Newton steps from `guess`.
-    [[nodiscard]] glm::vec4 solve(const Frame& frame, const glm::vec4& wanted, glm::vec4 guess) const {
+    [[nodiscard]] glm::vec4 solve(const Moment& moment, const glm::vec4& wanted, glm::vec4 guess) const {
         namespace clearance = tuned::clearance;
+        const Frame& frame = *moment.frame;
         const glm::quat above = frame[chain_.anchor].turn;
         const glm::vec3 root = frame[chain_.limb.upper].position;
         const glm::vec3 knee = frame[knee_].position;
         const glm::vec3 hinge = frame[chain_.limb.upper].turn * hinge_;
-        std::vector<glm::vec3> points;
-        for (const HullPoint& probe : probes_) {
-            points.push_back(place(body_, probe, frame));
-        }
-        std::vector<PlacedShell> close;
-        for (const Shell* shell : shells_) {
-            if (const PlacedShell placed = shell->in(frame);
-                placed.within_reach(frame[chain_.limb.end].position, length_)) {
-                close.push_back(placed);
-            }
-        }
+        std::vector<glm::vec3> places(moment.points.size());
+        std::vector<Depth> depths(places.size());
         const glm::vec4 stiffness(1, 1, 1, clearance::elbow_stiffness);
         for (int step = 0; step < clearance::steps; ++step) {
             const glm::quat whole = turn_by(above * glm::vec3(guess));
@@ -86,16 +116,18 @@ public:
             for (int k = 0; k < 4; ++k) {
                 normal[k][k] = stiffness[k];
             }
-            for (std::size_t i = 0; i < points.size(); ++i) {
-                const glm::vec3 forearm = bend * (points[i] - knee);
-                const glm::vec3 lever = upper + forearm;
-                const Depth inside = deepest(close, root + lever);
-                if (inside.depth > allowed_[i]) {
+            std::ranges::transform(moment.points, places.begin(),
+                                   [&](const glm::vec3& point) { return root + upper + bend * point; });
+            find_deepest(moment.close, places, depths);
+            for (std::size_t i = 0; i < places.size(); ++i) {
+                if (const Depth& inside = depths[i]; inside.depth > probes_.allowed[i]) {
+                    const glm::vec3 forearm = bend * moment.points[i];
+                    const glm::vec3 lever = upper + forearm;
                     const glm::vec4 gain = glm::vec4(glm::conjugate(above) * glm::cross(lever, inside.out),
                                                      glm::dot(whole * hinge, glm::cross(forearm, inside.out))) /
                                            length_;
                     normal += clearance::firmness * glm::outerProduct(gain, gain);
-                    slope += clearance::firmness * gain * (inside.depth - allowed_[i]) / length_;
+                    slope += clearance::firmness * gain * (inside.depth - probes_.allowed[i]) / length_;
                 }
             }
             const glm::vec4 change = glm::inverse(normal) * slope;
@@ -128,12 +160,11 @@ private:
 
     const Body& body_;
     const Chain& chain_;
+    const Solid& solid_;
+    const LimbProbes& probes_;
     Index knee_;
     glm::vec3 hinge_;
     float length_;
-    std::vector<const Shell*> shells_;
-    Hull probes_;
-    std::vector<float> allowed_;
 };
 
 /// Solving and blurring take turns, so each frame comes to clear the body in the way that its neighbours do.
@@ -141,11 +172,15 @@ std::vector<glm::vec4> smooth_corrections(const Avoider& avoider, std::span<cons
                                           float rate) {
     namespace clearance = tuned::clearance;
     std::vector<glm::vec4> corrections((frames.size() + 2 * stride - 2) / stride, glm::vec4(0));
+    std::vector<Avoider::Moment> moments;
+    moments.reserve(corrections.size());
+    for (std::size_t i = 0; i < corrections.size(); ++i) {
+        moments.push_back(avoider.moment(frames[std::min(i * stride, frames.size() - 1)]));
+    }
     for (std::size_t round = 0; round < clearance::easing.size(); ++round) {
         glm::vec4 before(0);
         for (std::size_t i = 0; i < corrections.size(); ++i) {
-            const Frame& frame = frames[std::min(i * stride, frames.size() - 1)];
-            before = corrections[i] = avoider.solve(frame, corrections[i], round == 0 ? before : corrections[i]);
+            before = corrections[i] = avoider.solve(moments[i], corrections[i], round == 0 ? before : corrections[i]);
         }
         if (std::ranges::all_of(corrections, [](const glm::vec4& each) { return each == glm::vec4(0); })) {
             return {};
@@ -161,8 +196,12 @@ Solid make_solid(const Scene& scene, const Body& body) {
     if (!is_biped(body) || !body.skeleton.has_flesh) {
         return {};
     }
-    Solid solid{sample_surface(scene, body, rest_model(scene, body), tuned::clearance::samples)};
-    solid.shells = make_shells(body, solid.samples);
+    const Hull samples = sample_surface(scene, body, rest_model(scene, body), tuned::clearance::samples);
+    Solid solid{make_shells(body, samples)};
+    for (const Chain& chain : body.chains) {
+        const bool is_limb = chain.kind == ChainKind::arm || chain.kind == ChainKind::leg;
+        solid.probes.push_back(is_limb ? pick_probes(body, chain, samples, solid.shells) : LimbProbes());
+    }
     return solid;
 }
 

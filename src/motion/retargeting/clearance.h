@@ -6,10 +6,17 @@
 
 namespace sinew::retargeting {
 
+/// The points of a lower limb that are kept out of the shells.
+struct LimbProbes {
+    std::vector<std::size_t> shells{}; ///< Those that it must clear.
+    PreparedHull points{};
+    std::vector<float> allowed{}; ///< How deep each may go.
+};
+
 /// What these passes know of a character's surface. It is empty for one that is no biped, or has no flesh.
 struct Solid {
-    Hull samples{};
     std::vector<Shell> shells{};
+    std::vector<LimbProbes> probes{}; ///< For each chain. Only an arm's or a leg's has any.
 };
 
 [[nodiscard]] Solid make_solid(const Scene& scene, const Body& body);

@@ -14,7 +14,7 @@ struct Leg {
     Limb limb;
     const std::vector<FootContact>* footings = nullptr;
     Joints foot;
-    Hull sole;
+    PreparedHull sole;
     LimbSolver solver;
     Points goals{}; ///< Of the ankle.
 };
@@ -25,7 +25,7 @@ Points wanted_ankles(const Body& body, const Leg& leg, const std::vector<Frame>&
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const FootContact& footing = (*leg.footings)[i];
         const float clearance = footing.clearance * body.leg_length;
-        const float sole = lowest_point(body, leg.sole, frames[i]);
+        const float sole = leg.sole.lowest(frames[i]);
         const float wanted =
             glm::mix(std::max(sole, tuned::plant::least_clearance * clearance), clearance, footing.grounded());
         ankles.push_back(frames[i][leg.limb.end].position + upward * (wanted - sole));
@@ -118,7 +118,7 @@ void sink_within_reach(const std::vector<Leg>& legs, std::vector<Frame>& frames,
 
 /// Tilts the foot less, about its ankle, until its sole is not below `floor`.
 void level_foot(const Body& body, const Leg& leg, float floor, float strength, Frame& frame) {
-    if (lowest_point(body, leg.sole, frame) >= floor) {
+    if (leg.sole.lowest(frame) >= floor) {
         return;
     }
     const Frame tilted = frame;
@@ -137,7 +137,7 @@ void level_foot(const Body& body, const Leg& leg, float floor, float strength, F
     float share = 0.5F;
     for (int step = 2; step <= 9; ++step) {
         level(share);
-        share += std::ldexp(lowest_point(body, leg.sole, frame) + credit * share < floor ? 1.0F : -1.0F, -step);
+        share += std::ldexp(leg.sole.lowest(frame) + credit * share < floor ? 1.0F : -1.0F, -step);
     }
     level(share * strength * tuned::plant::sole_down.above((tilted[leg.limb.end].turn * upward).y));
 }
@@ -159,8 +159,7 @@ void ride_on_stiff_legs(const Body& body, std::span<const Leg> legs, std::vector
     Signal lifts(frames.size(), 0.0F);
     for (const Leg& leg : legs) {
         for (std::size_t i = 0; leg.limb.lower == none && i < frames.size(); ++i) {
-            lifts[i] =
-                std::max(lifts[i], -lowest_point(body, leg.sole, frames[i]) - tuned::plant::sinking * body.leg_length);
+            lifts[i] = std::max(lifts[i], -leg.sole.lowest(frames[i]) - tuned::plant::sinking * body.leg_length);
         }
     }
     raise_by(frames, upper_envelope(lifts, tuned::plant::stiff_easing * rate), 1);
@@ -229,14 +228,14 @@ void plant(const AlignedBody& performer, const Performance& performance, const A
         const Limb& limb = chain.limb;
         if (both_stand(i)) {
             legs.push_back({limb, &contacts.feet[match.partners[i]], branch(body.skeleton, limb.end),
-                            foot_hull(body, hulls, limb), LimbSolver(body, chain)});
+                            PreparedHull(body, foot_hull(body, hulls, limb)), LimbSolver(body, chain)});
         }
     }
     // People are measured from their ankles, since a capture has no standing pose. Animals are from where they stand.
     const Frame rest = rest_frame(body);
     const Leg& lowest =
         *std::ranges::min_element(legs, {}, [&](const Leg& leg) { return body.skeleton.at(leg.limb.end).y; });
-    const float ankle_height = body.skeleton.at(lowest.limb.end).y - lowest_point(body, lowest.sole, rest);
+    const float ankle_height = body.skeleton.at(lowest.limb.end).y - lowest.sole.lowest(rest);
     const float theirs = match.bipeds
                              ? contacts.ankle_height
                              : centre(performer.body, rest_frame(performer.body)).y / performer.body.leg_length;
@@ -257,10 +256,10 @@ void lift_feet(const Body& body, const std::vector<Hull>& hulls, float rate, std
     Signal deepest(frames.size(), 0.0F);
     for (const Chain* leg : body.all(ChainKind::leg)) {
         if (stands_on(body, *leg)) {
-            const Hull sole = foot_hull(body, hulls, leg->limb);
+            const PreparedHull sole(body, foot_hull(body, hulls, leg->limb));
             Signal& depths = legs.emplace_back(leg, Signal()).second;
             for (std::size_t i = 0; i < frames.size(); ++i) {
-                deepest[i] = std::max(deepest[i], depths.emplace_back(-lowest_point(body, sole, frames[i])));
+                deepest[i] = std::max(deepest[i], depths.emplace_back(-sole.lowest(frames[i])));
             }
         }
     }

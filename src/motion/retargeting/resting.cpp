@@ -16,6 +16,9 @@ Resting::Resting(const Body& body, const std::vector<Hull>& hulls, const Match& 
     : body_(body), contacts_(contacts), rate_(rate) {
     const Skeleton& skeleton = body.skeleton;
     const float hem = centre(body, rest_frame(body)).y - tuned::rest::hem * body.leg_length;
+    Hull trunk;
+    Hull knees;
+    Hull head;
     for (std::size_t i = 0; i < body.chains.size(); ++i) {
         const Chain& chain = body.chains[i];
         const Limb& limb = chain.limb;
@@ -24,9 +27,9 @@ Resting::Resting(const Body& body, const std::vector<Hull>& hulls, const Match& 
             const float reach =
                 chain.kind == ChainKind::trunk && body.upright ? tuned::rest::firm * thickness(body, chain) : body.size;
             std::ranges::copy_if(chain_hull(hulls, chain),
-                                 std::back_inserter(chain.kind == ChainKind::trunk ? trunk_ : head_),
+                                 std::back_inserter(chain.kind == ChainKind::trunk ? trunk : head),
                                  [&](const HullPoint& point) { return point.position.y >= hem; });
-            for (HullPoint& point : chain.kind == ChainKind::trunk ? std::span(trunk_) : std::span<HullPoint>()) {
+            for (HullPoint& point : chain.kind == ChainKind::trunk ? std::span(trunk) : std::span<HullPoint>()) {
                 const glm::vec3 out = horizontal(point.position - skeleton.at(point.joints[0]));
                 point.position -= unit(out) * std::max(0.0F, glm::length(out) - reach);
             }
@@ -34,16 +37,20 @@ Resting::Resting(const Body& body, const std::vector<Hull>& hulls, const Match& 
                          chain.joints.end());
         } else if (chain.kind == ChainKind::leg && body.upright && limb.lower != none) {
             const float radius = tuned::rest::firm * std::min(skeleton[limb.upper].radius, skeleton[limb.lower].radius);
-            std::ranges::copy_if(chain_hull(hulls, chain), std::back_inserter(knees_), [&](const HullPoint& point) {
+            std::ranges::copy_if(chain_hull(hulls, chain), std::back_inserter(knees), [&](const HullPoint& point) {
                 return glm::distance(point.position, skeleton.at(limb.lower)) < radius;
             });
         } else if (chain.kind == ChainKind::arm && match.partners[i] != none &&
                    !contacts.wrist_heights[match.partners[i]].empty()) {
-            hands_.push_back({limb.end, &contacts.wrist_heights[match.partners[i]], hand_hull(body, hulls, limb),
-                              LimbSolver(body, chain), forearm_hull(skeleton, hulls, limb),
+            hands_.push_back({limb.end, &contacts.wrist_heights[match.partners[i]],
+                              PreparedHull(body, hand_hull(body, hulls, limb)), LimbSolver(body, chain),
+                              PreparedHull(body, forearm_hull(skeleton, hulls, limb)),
                               skeleton.distance(limb.upper, limb.end)});
         }
     }
+    trunk_ = PreparedHull(body, trunk);
+    knees_ = PreparedHull(body, knees);
+    head_ = PreparedHull(body, head);
 }
 
 float Resting::standing(std::size_t i) const {
@@ -63,7 +70,7 @@ void Resting::bend_neck(std::vector<Frame>& frames) const {
     std::vector<glm::vec4> bends(frames.size(), glm::vec4(0));
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const float lies = 1 - contacts_.raised(i);
-        if (lies == 0 || lowest_point(body_, head_, frames[i]) >= 0) {
+        if (lies == 0 || head_.lowest(frames[i]) >= 0) {
             continue;
         }
         const Index skull = neck_.back();
@@ -74,8 +81,7 @@ void Resting::bend_neck(std::vector<Frame>& frames) const {
         for (int step = 2; step <= 6; ++step) { // Bisection.
             Frame bent = frames[i];
             bend(axis * angle, bent);
-            angle += std::ldexp(lowest_point(body_, head_, bent) < 0 ? tuned::rest::neck_bend : -tuned::rest::neck_bend,
-                                -step);
+            angle += std::ldexp(head_.lowest(bent) < 0 ? tuned::rest::neck_bend : -tuned::rest::neck_bend, -step);
         }
         bends[i] = glm::vec4(axis * angle * lies, 0);
     }
@@ -96,11 +102,10 @@ void Resting::settle_body(std::vector<Frame>& frames) const {
         raise_by(frames, upper_envelope(lifts, tuned::plant::body_easing * rate_), 1);
     };
     lift([&](std::size_t i) {
-        float depth = -std::min(lowest_point(body_, trunk_, frames[i]), lowest_point(body_, knees_, frames[i]));
+        float depth = -std::min(trunk_.lowest(frames[i]), knees_.lowest(frames[i]));
         for (const Hand& hand : hands_) {
             const float bears = contacts_.raised(i) * tuned::rest::hand_down.below((*hand.heights)[i]);
-            depth =
-                bears > 0 ? std::max(depth, bears * std::max(0.0F, -lowest_point(body_, hand.hull, frames[i]))) : depth;
+            depth = bears > 0 ? std::max(depth, bears * std::max(0.0F, -hand.hull.lowest(frames[i]))) : depth;
         }
         // A thinner body than the performer's sinks until it lies.
         const float lies = body_.upright && !trunk_.empty() ? tuned::rest::lying.below(contacts_.centres[i].y) : 0.0F;
@@ -109,9 +114,8 @@ void Resting::settle_body(std::vector<Frame>& frames) const {
     if (!head_.empty()) {
         bend_neck(frames);
         lift([&](std::size_t i) {
-            return std::max(0.0F, -lowest_point(body_, head_, frames[i]) - (1 - contacts_.raised(i)) *
-                                                                               tuned::rest::soft_head *
-                                                                               body_.skeleton[neck_.back()].radius);
+            return std::max(0.0F, -head_.lowest(frames[i]) - (1 - contacts_.raised(i)) * tuned::rest::soft_head *
+                                                                 body_.skeleton[neck_.back()].radius);
         });
     }
 }
@@ -123,12 +127,12 @@ void Resting::settle_hands(std::vector<Frame>& frames, bool literal) const {
         for (std::size_t i = 0; i < frames.size(); ++i) {
             const float low = tuned::rest::hand_down.below((*hand.heights)[i]);
             if (low > 0 && !hand.hull.empty()) {
-                const float depth = std::clamp(-lowest_point(body_, hand.hull, frames[i]), -most, most);
+                const float depth = std::clamp(-hand.hull.lowest(frames[i]), -most, most);
                 lifts[i] = depth * (depth > 0 ? low : tuned::rest::hand_on_floor.below((*hand.heights)[i]));
             }
             if (!literal) {
-                lifts[i] += (1 - low) * std::clamp(-lowest_point(body_, hand.forearm, frames[i]), 0.0F,
-                                                   tuned::rest::arm_lift * hand.arm_length);
+                lifts[i] += (1 - low) *
+                            std::clamp(-hand.forearm.lowest(frames[i]), 0.0F, tuned::rest::arm_lift * hand.arm_length);
             }
         }
         lifts = upper_envelope(lifts, tuned::rest::hand_easing * rate_);

@@ -25,9 +25,9 @@ private:
     struct Hand {
         Index wrist = none;
         const Signal* heights = nullptr; ///< Of the performer's wrist.
-        Hull hull;
+        PreparedHull hull;
         LimbSolver solver;
-        Hull forearm; ///< With the hand, and all that it holds.
+        PreparedHull forearm; ///< With the hand, and all that it holds.
         float arm_length = 0;
     };
 
@@ -38,9 +38,9 @@ private:
     const Contacts& contacts_;
     float rate_;
     std::vector<Hand> hands_;
-    Hull trunk_;
-    Hull knees_;
-    Hull head_;
+    PreparedHull trunk_;
+    PreparedHull knees_;
+    PreparedHull head_;
     Joints neck_; ///< With the head.
 };
 

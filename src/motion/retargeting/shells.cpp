@@ -64,6 +64,15 @@ Shell::Shell(const Body& body, Index joint, const glm::vec3& axis, std::span<con
         };
         radii_[i] = hit[i] > 0 ? hit[i] : std::max(std::min(at(-1, 0), at(1, 0)), std::min(at(0, -1), at(0, 1)));
     }
+    for (int ring = 0; ring <= rings; ++ring) {
+        glm::vec2 range(radius_at(ring, 0));
+        for (int bearing = 0; bearing < bearings; ++bearing) {
+            for (const float radius : {radius_at(ring - 1, bearing), radius_at(ring, bearing)}) {
+                range = {std::min(range.x, radius), std::max(range.y, radius)};
+            }
+        }
+        limits_[ring] = range * range;
+    }
 }
 
 glm::vec2 Shell::cell(const glm::vec3& local) const {
@@ -76,13 +85,26 @@ float Shell::radius_at(int ring, int bearing) const {
 }
 
 PlacedShell Shell::in(const Frame& frame) const {
-    return {this, frame[joint_].turn * axes_, frame[joint_].position + frame[joint_].turn * offset_, bound_};
+    return {this, glm::mat3_cast(frame[joint_].turn * axes_), frame[joint_].position + frame[joint_].turn * offset_,
+            bound_};
+}
+
+glm::vec2 Shell::limits_at(const glm::vec3& local) const {
+    const float above = (local.y - bottom_) / ring_height_ + 1;
+    return above > 0 && above < rings + 1 ? limits_[static_cast<std::size_t>(above)] : glm::vec2(0);
+}
+
+bool Shell::holds(const PlacedShell& placed, const glm::vec3& point) const {
+    if (!placed.within_reach(point, 0)) {
+        return false;
+    }
+    const glm::vec3 local = (point - placed.centre) * placed.axes;
+    return local.x * local.x + local.z * local.z < limits_at(local).x || depth(placed, point).depth > 0;
 }
 
 Depth Shell::depth(const PlacedShell& placed, const glm::vec3& point) const {
-    const glm::vec3 local = glm::conjugate(placed.turn) * (point - placed.centre);
-    if (!(placed.within_reach(point, 0) && local.y > bottom_ - ring_height_ &&
-          local.y < bottom_ + rings * ring_height_)) {
+    const glm::vec3 local = (point - placed.centre) * placed.axes;
+    if (!(placed.within_reach(point, 0) && local.x * local.x + local.z * local.z < limits_at(local).y)) {
         return {};
     }
     const glm::vec2 at = cell(local);
@@ -91,12 +113,15 @@ Depth Shell::depth(const PlacedShell& placed, const glm::vec3& point) const {
     const auto ring = [&](int up) {
         return glm::mix(radius_at(low.x + up, low.y), radius_at(low.x + up, low.y + 1), share.y);
     };
+    const float sideways = glm::mix(ring(0), ring(1), share.x) - glm::length(horizontal(local));
+    if (sideways <= 0) {
+        return {};
+    }
     // Where the surface slopes, as under a chin or a belly, the way out is shorter and slopes too.
     const float slope =
         std::clamp((ring(0) - ring(1)) / ring_height_, -tuned::clearance::steepest, tuned::clearance::steepest);
     const glm::vec3 out = unit_or(horizontal(local), leftward) + upward * slope;
-    return {(glm::mix(ring(0), ring(1), share.x) - glm::length(horizontal(local))) / glm::length(out),
-            placed.turn * glm::normalize(out)};
+    return {sideways / glm::length(out), placed.axes * glm::normalize(out)};
 }
 
 std::vector<Shell> make_shells(const Body& body, const Hull& samples) {
@@ -124,13 +149,23 @@ std::vector<Shell> make_shells(const Body& body, const Hull& samples) {
     return shells;
 }
 
-Depth deepest(std::span<const PlacedShell> shells, const glm::vec3& point) {
-    Depth most;
-    for (const PlacedShell& placed : shells) {
-        const Depth here = placed.within_reach(point, 0) ? placed.shell->depth(placed, point) : Depth();
-        most = here.depth > most.depth ? here : most;
+void find_deepest(std::span<const PlacedShell> shells, std::span<const glm::vec3> points, std::span<Depth> depths) {
+    std::ranges::fill(depths, Depth());
+    Bounds box;
+    for (const glm::vec3& point : points) {
+        box.add(point);
     }
-    return most;
+    for (const PlacedShell& placed : shells) {
+        if (!placed.within_reach(glm::clamp(placed.centre, box.min, box.max), 0)) {
+            continue;
+        }
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            if (placed.within_reach(points[i], 0)) {
+                const Depth here = placed.shell->depth(placed, points[i]);
+                depths[i] = here.depth > depths[i].depth ? here : depths[i];
+            }
+        }
+    }
 }
 
 } // namespace sinew::retargeting

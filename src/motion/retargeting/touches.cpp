@@ -36,25 +36,53 @@ std::array<Core, 4> cores_of(const Body& body, const Frame& frame) {
     return cores;
 }
 
-/// How far the skin is from a point on a core, along a unit vector.
-float skin_distance(const Mover& mover, const Frame& frame, const Core& core, const glm::vec3& start,
-                    const glm::vec3& way) {
-    const Body& body = mover.aligned.body;
-    if (mover.solid.shells.empty()) {
-        return core.usual_radius * body.leg_length;
+/// Seeks the skin in steps, from a point on a core along a unit vector.
+class SkinRay {
+public:
+    SkinRay(const Mover& mover, const Frame& frame, const Core& core, const glm::vec3& start, const glm::vec3& way)
+        : height_(mover.aligned.body.height), step_(tuned::touch::march * height_),
+          usual_(core.usual_radius * mover.aligned.body.leg_length), start_(start), way_(way) {
+        shells_.reserve(mover.solid.shells.size());
+        for (const Shell& shell : mover.solid.shells) {
+            shells_.push_back(shell.in(frame));
+        }
     }
-    const float step = tuned::touch::march * body.height;
-    const auto inside = [&](float distance) {
-        return std::ranges::any_of(mover.solid.shells, [&](const Shell& shell) {
-            return shell.depth(shell.in(frame), start + way * distance).depth > 0;
-        });
-    };
-    float distance = step;
-    while (distance < body.height && inside(distance)) {
-        distance += step;
+
+    /// Whether one look shows that the skin is nearer than `distance`.
+    [[nodiscard]] bool ends_before(float distance) {
+        return !shells_.empty() && distance > step_ && !is_inside(std::floor(distance / step_) * step_);
     }
-    return distance - step / 2;
-}
+
+    [[nodiscard]] float length() {
+        if (shells_.empty()) {
+            return usual_;
+        }
+        float distance = step_;
+        while (distance < height_ && is_inside(distance)) {
+            distance += step_;
+        }
+        return distance - step_ / 2;
+    }
+
+private:
+    /// The shell that holds one step most likely holds the next, so it moves to the front.
+    bool is_inside(float distance) {
+        const glm::vec3 point = start_ + way_ * distance;
+        const auto holder = std::ranges::find_if(
+            shells_, [&](const PlacedShell& placed) { return placed.shell->holds(placed, point); });
+        if (holder != shells_.end() && holder != shells_.begin()) {
+            std::iter_swap(holder, shells_.begin());
+        }
+        return holder != shells_.end();
+    }
+
+    float height_;
+    float step_;
+    float usual_;
+    glm::vec3 start_;
+    glm::vec3 way_;
+    std::vector<PlacedShell> shells_;
+};
 
 float arm_length(const Body& body, const Limb& arm) {
     return body.skeleton.distance(arm.upper, arm.lower) + body.skeleton.distance(arm.lower, arm.end);
@@ -110,10 +138,14 @@ void pull_to_body(const Mover& source, const Mover& target, std::size_t i, float
                                 : std::clamp(glm::dot(hand - cores[k].from, line) / glm::dot(line, line), 0.0F, 1.0F);
         const glm::vec3 start = cores[k].from + along * line;
         const glm::vec3 way = unit_or(hand - start, forward);
-        const float gap = glm::distance(hand, start) - skin_distance(source, frame, cores[k], start, way);
+        SkinRay theirs(source, frame, cores[k], start, way);
+        if (theirs.ends_before(glm::distance(hand, start) - touch::gap.to * body.leg_length)) {
+            continue;
+        }
+        const float gap = glm::distance(hand, start) - theirs.length();
         if (const float share = bent * rests * touch::gap.below(gap / body.leg_length); share > 0) {
             const glm::vec3 ours = glm::mix(own[k].from, own[k].to, along);
-            const float distance = skin_distance(target, target.frames[i], own[k], ours, way) +
+            const float distance = SkinRay(target, target.frames[i], own[k], ours, way).length() +
                                    std::max(gap, touch::least_gap * body.leg_length) * arm.scale;
             sum += share * glm::vec4(ours + way * distance - palm(target.aligned, arm.to->limb, target.frames[i]), 1);
         }
