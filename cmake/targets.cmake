@@ -40,3 +40,12 @@ function(sinew_sources target)
         set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
     endif()
 endfunction()
+
+# Adds files that Highway compiles once for each instruction set. The kernels work on 8 lanes at most, so AVX-512 would
+# add nothing but build time. Their count must be fixed, which rules out SVE and RISC-V's vectors.
+function(sinew_simd_sources target)
+    set(unused "HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+    target_sources(${target} PRIVATE ${ARGN})
+    set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES
+        COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${unused})")
+endfunction()

@@ -13,12 +13,13 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def load_bridge() -> ctypes.CDLL:
-    sources = [ROOT / "training/bridge.cpp", ROOT / "src/perception/patches.cpp"]
+    sources = [ROOT / "training/bridge.cpp", ROOT / "src/perception/patches.cpp", ROOT / "src/perception/kernels.cpp"]
     library = ROOT / "build/training/bridge.so"
     if not library.exists() or any(source.stat().st_mtime > library.stat().st_mtime for source in sources):
         library.parent.mkdir(parents=True, exist_ok=True)
         flags = "-std=c++20 -O3 -march=native -fno-math-errno -DNDEBUG -shared -fPIC -I/usr/include/eigen3".split()
-        subprocess.run(["g++", *flags, f"-I{ROOT}/include", f"-I{ROOT}/src", *sources, "-o", library], check=True)
+        flags += ["-DHWY_COMPILE_ONLY_STATIC", f"-I{ROOT}/include", f"-I{ROOT}/src"]
+        subprocess.run(["g++", *flags, *sources, "-o", library], check=True)
     bridge = ctypes.CDLL(str(library))
     bridge.describe.restype = ctypes.c_float
     return bridge

@@ -30,17 +30,21 @@ void build_bridge(Volume& volume, const Growth& growth, int cell) {
 
 void grow_from(Volume& volume, Growth& growth, int cell) {
     const std::size_t next_gap = growth.gaps[cell] + 1U;
-    for (const int step : growth.steps) {
-        const int next = cell + step;
-        const glm::ivec3 place = volume.place(next);
-        const bool on_border =
-            glm::any(glm::equal(place, glm::ivec3(0))) || glm::any(glm::equal(place, volume.size - 1));
+    const glm::ivec3 here = volume.place(cell);
+    for (int i = 0; i < 6; ++i) {
+        const int next = cell + growth.steps[i];
+        if (growth.gaps[next] <= next_gap && growth.gaps[next] != unseen) {
+            continue;
+        }
+        glm::ivec3 place = here;
+        place[i / 2] += i % 2 == 0 ? 1 : -1;
+        const bool on_border = place[i / 2] == 0 || place[i / 2] == volume.size[i / 2] - 1;
         if (volume.depths[next] > 0 && growth.gaps[next] == unseen) {
             build_bridge(volume, growth, cell);
             growth.gaps[next] = 0;
             growth.waiting[0].emplace_back(place.y, next);
             --growth.loose;
-        } else if (!on_border && next_gap < growth.gaps[next] && next_gap < growth.waiting.size()) {
+        } else if (!on_border && next_gap < growth.waiting.size()) {
             growth.gaps[next] = static_cast<std::uint8_t>(next_gap);
             growth.waiting[next_gap].emplace_back(place.y, next);
             std::push_heap(growth.waiting[next_gap].begin(), growth.waiting[next_gap].end());

@@ -4,7 +4,7 @@
 #include "geometry/ridges.h"
 
 #include <algorithm>
-#include <queue>
+#include <bit>
 
 namespace sinew {
 namespace {
@@ -39,12 +39,17 @@ std::vector<GridStep> neighbours_in(const Volume& volume) {
     return neighbours;
 }
 
-RidgeCell ridge_cell(const Volume& volume, const std::vector<GridStep>& neighbours, int index) {
-    RidgeCell cell{.position = volume.place(index), .depth = volume.depths[index], .length = -1};
-    for (const GridStep& neighbour : neighbours) {
-        cell.slope = std::max(cell.slope, (volume.depths[index + neighbour.offset] - cell.depth) / neighbour.distance);
-    }
-    return cell;
+RidgeCell ridge_cell(const Volume& volume, const glm::ivec3& place) {
+    const float* here = &volume.depths[volume.index(place)];
+    const int y = volume.size.x;
+    const int z = volume.size.x * volume.size.y;
+    const auto along = [here](int from, int step) { return std::max(here[from - step], here[from + step]); };
+    const auto corners = [&](int from, int a, int b) { return std::max(along(from - a, b), along(from + a, b)); };
+    const glm::vec3 deepest(std::max({along(0, 1), along(0, y), along(0, z)}),
+                            std::max({corners(0, y, 1), corners(0, z, 1), corners(0, z, y)}),
+                            std::max(corners(-z, y, 1), corners(z, y, 1)));
+    const glm::vec3 slopes = (deepest - *here) / glm::sqrt(glm::vec3(1, 2, 3));
+    return {.position = place, .depth = *here, .slope = std::max({0.0F, slopes.x, slopes.y, slopes.z}), .length = -1};
 }
 
 float toll(const RidgeCell& cell) {
@@ -57,45 +62,98 @@ struct Ridges {
     std::vector<int> cell_at{}; ///< For each cell of the volume, or -1.
 };
 
-Ridges trace_ridges(const Volume& volume, int source) {
-    const std::vector<GridStep> neighbours = neighbours_in(volume);
+Ridges list_cells(const Volume& volume) {
     Ridges ridges{.cell_at = std::vector(volume.depths.size(), -1)};
-    std::vector<RidgeCell>& cells = ridges.cells;
-    std::vector<float> tolls;
     for (std::size_t i = 0; i < volume.depths.size(); ++i) {
         if (volume.depths[i] > 0) {
-            ridges.cell_at[i] = static_cast<int>(cells.size());
-            tolls.push_back(toll(cells.emplace_back(ridge_cell(volume, neighbours, static_cast<int>(i)))));
-        }
-    }
-    using Entry = std::pair<float, int>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-    std::vector<float> costs(cells.size(), std::numeric_limits<float>::max());
-    const int first = ridges.cell_at[source];
-    cells[first].length = costs[first] = 0;
-    queue.emplace(0.0F, first);
-    while (!queue.empty()) {
-        const auto [cost, from] = queue.top();
-        queue.pop();
-        if (cost > costs[from]) {
-            continue;
-        }
-        const int index = volume.index(glm::ivec3(cells[from].position));
-        for (const GridStep& neighbour : neighbours) {
-            const int to = ridges.cell_at[index + neighbour.offset];
-            if (to < 0) {
-                continue;
-            }
-            if (const float total = cost + neighbour.distance * (tolls[from] + tolls[to]); total < costs[to]) {
-                costs[to] = total;
-                cells[to].parent = from;
-                cells[to].length = cells[from].length + neighbour.distance;
-                queue.emplace(total, to);
-            }
+            ridges.cell_at[i] = static_cast<int>(ridges.cells.size());
+            ridges.cells.push_back(ridge_cell(volume, volume.place(static_cast<int>(i))));
         }
     }
     return ridges;
 }
+
+/// Dial's algorithm: cells wait in buckets that are narrower than the cheapest step, so their order in one is free.
+class CheapestWays {
+public:
+    CheapestWays(const Volume& volume, Ridges& ridges)
+        : volume_(&volume), ridges_(&ridges), neighbours_(neighbours_in(volume)), fares_(1, {0, -1}) {
+        float least = std::numeric_limits<float>::max();
+        float most = 0;
+        for (const RidgeCell& cell : ridges.cells) {
+            fares_.push_back({toll(cell), std::numeric_limits<float>::max()});
+            least = std::min(least, fares_.back().toll);
+            most = std::max(most, fares_.back().toll);
+        }
+        buckets_per_cost_ = 0.6F / least;
+        lasts_.assign(std::bit_ceil(static_cast<std::size_t>(4 * most * buckets_per_cost_) + 2), -1);
+    }
+
+    void trace_from(int source) {
+        ridges_->cells[source].length = 0;
+        lower(source, 0);
+        std::size_t done = 0;
+        for (std::size_t bucket = 0; done < queue_.size(); bucket = (bucket + 1) & (lasts_.size() - 1)) {
+            for (; lasts_[bucket] >= 0; ++done) {
+                const Entry entry = queue_[lasts_[bucket]];
+                lasts_[bucket] = entry.before;
+                if (entry.cost == fares_[entry.cell + 1].cost) {
+                    step_from(entry.cell);
+                }
+            }
+        }
+    }
+
+private:
+    struct Fare {
+        float toll = 0;
+        float cost = 0;
+    };
+    struct Entry {
+        float cost = 0;
+        int cell = 0;
+        int before = -1; ///< In its bucket.
+    };
+
+    void lower(int cell, float cost) {
+        int& last = lasts_[static_cast<std::size_t>(cost * buckets_per_cost_) & (lasts_.size() - 1)];
+        queue_.push_back({cost, cell, last});
+        last = static_cast<int>(queue_.size() - 1);
+        fares_[cell + 1].cost = cost;
+    }
+
+    void step_from(int from) {
+        std::vector<RidgeCell>& cells = ridges_->cells;
+        const int* around = &ridges_->cell_at[volume_->index(glm::ivec3(cells[from].position))];
+        const Fare own = fares_[from + 1];
+        const auto cost_by = [&](const GridStep& step) {
+            return own.cost + step.distance * (own.toll + fares_[around[step.offset] + 1].toll);
+        };
+        unsigned better = 0; // Found without branches, which could not be foreseen.
+        for (const GridStep& step : neighbours_) {
+            better = 2 * better + (cost_by(step) <= fares_[around[step.offset] + 1].cost ? 1 : 0);
+        }
+        for (; better != 0; better &= better - 1) {
+            const GridStep& step = neighbours_[neighbours_.size() - 1 - std::countr_zero(better)];
+            const int to = around[step.offset];
+            if (const float cost = cost_by(step); cost < fares_[to + 1].cost) {
+                lower(to, cost);
+            } else if (std::pair(own.cost, from) > std::pair(fares_[cells[to].parent + 1].cost, cells[to].parent)) {
+                continue;
+            }
+            cells[to].parent = from;
+            cells[to].length = cells[from].length + step.distance;
+        }
+    }
+
+    const Volume* volume_;
+    Ridges* ridges_;
+    std::vector<GridStep> neighbours_;
+    std::vector<Fare> fares_; ///< For the outside, which no way is cheap enough to enter, and then each cell.
+    float buckets_per_cost_ = 0;
+    std::vector<int> lasts_; ///< A ring of buckets, each with its last entry.
+    std::vector<Entry> queue_;
+};
 
 void cover_ball(const Volume& volume, const RidgeCell& centre, int branch, Ridges& ridges) {
     const float radius = centre.depth + 1;
@@ -142,7 +200,8 @@ std::vector<RidgeBranch> ridge_branches(const Volume& volume, const glm::vec3& s
         return {};
     }
     const int start = volume.index(glm::ivec3(source + 0.5F));
-    Ridges ridges = trace_ridges(volume, start);
+    Ridges ridges = list_cells(volume);
+    CheapestWays(volume, ridges).trace_from(ridges.cell_at[start]);
     const std::vector<RidgeCell>& cells = ridges.cells;
     std::vector<std::pair<float, int>> tips;
     for (std::size_t i = 0; i < cells.size(); ++i) {

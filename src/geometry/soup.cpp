@@ -61,6 +61,7 @@ Merged merge_vertices(const Soup& soup, Labels groups) {
     for (const glm::dvec4& sum : sums) {
         merged.points.emplace_back(sum / sum.w);
     }
+    merged.triangles.reserve(std::min(soup.triangles.size(), 3 * sums.size()));
     for (const Triangle& triangle : soup.triangles) {
         const Triangle moved{groups.of[triangle[0]], groups.of[triangle[1]], groups.of[triangle[2]]};
         if (moved[0] != moved[1] && moved[1] != moved[2] && moved[2] != moved[0]) {

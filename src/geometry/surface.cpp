@@ -9,11 +9,33 @@ namespace {
 
 constexpr float least_area = 1e-10F;
 
-void drop_repeats(std::vector<Triangle>& triangles) {
-    for (Triangle& triangle : triangles) {
-        std::sort(triangle.begin(), triangle.end());
+using Triple = std::array<std::uint32_t, 3>;
+
+/// Sorts what begins with a vertex: by counting those, and then the few that begin alike.
+void sort_by_vertex(std::vector<Triple>& items, std::size_t vertices) {
+    std::vector<std::uint32_t> firsts(items.size());
+    std::ranges::transform(items, firsts.begin(), [](const Triple& item) { return item[0]; });
+    const Groups groups(firsts, vertices);
+    std::vector<Triple> sorted;
+    sorted.reserve(items.size());
+    for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
+        for (const std::uint32_t item : groups[vertex]) {
+            sorted.push_back(items[item]);
+        }
+        std::sort(sorted.end() - std::ssize(groups[vertex]), sorted.end(), [](const Triple& a, const Triple& b) {
+            return (std::uint64_t{a[1]} << 32U | a[2]) < (std::uint64_t{b[1]} << 32U | b[2]);
+        });
     }
-    std::sort(triangles.begin(), triangles.end());
+    items = std::move(sorted);
+}
+
+void drop_repeats(Soup& soup) {
+    std::vector<Triangle>& triangles = soup.triangles;
+    for (Triangle& triangle : triangles) {
+        const auto [a, b, c] = triangle;
+        triangle = {std::min({a, b, c}), std::clamp(c, std::min(a, b), std::max(a, b)), std::max({a, b, c})};
+    }
+    sort_by_vertex(triangles, soup.points.size());
     triangles.erase(std::unique(triangles.begin(), triangles.end()), triangles.end());
 }
 
@@ -24,20 +46,20 @@ std::pair<std::uint32_t, std::uint32_t> edge_from(const Soup& soup, std::uint32_
 
 /// For each corner's edge, the one other corner with that edge, or `no_index`.
 std::vector<std::uint32_t> opposite_edges(const Soup& soup) {
-    std::vector<std::pair<std::uint64_t, std::uint32_t>> edges(3 * soup.triangles.size());
+    std::vector<Triple> edges(3 * soup.triangles.size());
     for (std::uint32_t corner = 0; corner < edges.size(); ++corner) {
         const auto [from, to] = edge_from(soup, corner);
-        edges[corner] = {std::uint64_t{std::min(from, to)} << 32U | std::max(from, to), corner};
+        edges[corner] = {std::min(from, to), std::max(from, to), corner};
     }
-    std::sort(edges.begin(), edges.end());
+    sort_by_vertex(edges, soup.points.size());
     std::vector<std::uint32_t> opposite(edges.size(), no_index);
     for (std::size_t begin = 0, end = 0; begin < edges.size(); begin = end) {
-        while (end < edges.size() && edges[end].first == edges[begin].first) {
+        while (end < edges.size() && edges[end][0] == edges[begin][0] && edges[end][1] == edges[begin][1]) {
             ++end;
         }
         if (end - begin == 2) {
-            opposite[edges[begin].second] = edges[begin + 1].second;
-            opposite[edges[begin + 1].second] = edges[begin].second;
+            opposite[edges[begin][2]] = edges[begin + 1][2];
+            opposite[edges[begin + 1][2]] = edges[begin][2];
         }
     }
     return opposite;
@@ -149,7 +171,7 @@ void set_pieces(Surface& surface, Labels pieces) {
 }
 
 Surface make_surface(Soup soup, const std::function<glm::vec3(const glm::vec3&)>& behind) {
-    drop_repeats(soup.triangles);
+    drop_repeats(soup);
     wind_outwards(soup, behind);
     Surface surface{std::move(soup)};
     measure_vertices(surface);

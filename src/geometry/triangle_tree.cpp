@@ -1,6 +1,7 @@
 #include "geometry/triangle_tree.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace sinew {
@@ -10,26 +11,33 @@ constexpr std::uint32_t leaf_triangles = 4;
 constexpr float rounding = 2e-6F;   ///< Points closer than this are one.
 constexpr float edge_slack = 1e-4F; ///< A share of a triangle, so that no ray slips between two.
 
-/// Halving 2^32 triangles leaves no more than this to come back to.
-using BranchStack = std::array<std::uint32_t, 40>;
-
 std::vector<std::uint32_t> every_triangle(const Soup& soup) {
     std::vector<std::uint32_t> all(soup.triangles.size());
     std::iota(all.begin(), all.end(), 0U);
     return all;
 }
 
-float squared_distance(const Bounds& box, const glm::vec3& point) {
-    const glm::vec3 offset = point - glm::clamp(point, box.min, box.max);
-    return glm::dot(offset, offset);
-}
-
-bool line_meets(const Bounds& box, const glm::vec3& from, const glm::vec3& inverse_way) {
-    const glm::vec3 a = (box.min - from) * inverse_way;
-    const glm::vec3 b = (box.max - from) * inverse_way;
-    const float enters = std::max(std::max(std::min(a.x, b.x), std::min(a.y, b.y)), std::max(std::min(a.z, b.z), 0.0F));
-    const float leaves = std::min(std::min(std::max(a.x, b.x), std::max(a.y, b.y)), std::min(std::max(a.z, b.z), 1.0F));
-    return enters <= leaves;
+/// Cuts the items across the middle of their longest side.
+template <typename Item>
+std::array<std::span<Item>, 2> halves_of(std::span<Item> items) {
+    if (items.size() <= leaf_triangles) {
+        return {items, {}};
+    }
+    Bounds box;
+    for (const Item& item : items) {
+        box.add(item.centre);
+    }
+    const glm::vec3 spread = box.size();
+    const int axis = spread.x > std::max(spread.y, spread.z) ? 0 : (spread.y > spread.z ? 1 : 2);
+    const float middle = box.centre()[axis];
+    std::size_t below = 0;
+    for (Item& item : items) { // A partition without branches.
+        const bool is_below = item.centre[axis] < middle;
+        std::swap(item, items[below]);
+        below += is_below ? 1 : 0;
+    }
+    below = below == 0 || below == items.size() ? items.size() / 2 : below;
+    return {items.first(below), items.subspan(below)};
 }
 
 /// Möller and Trumbore 1997.
@@ -78,97 +86,135 @@ SurfacePoint closest_on_triangle(const Soup& soup, std::uint32_t triangle, const
     return best;
 }
 
+struct TriangleTree::Item {
+    glm::vec3 centre{0.0F};
+    std::uint32_t triangle = 0;
+};
+
+struct TriangleTree::Line {
+    glm::vec3 from{0.0F};
+    glm::vec3 way{0.0F};
+    glm::vec3 inverse_way{0.0F};
+    std::array<std::size_t, 3> enters_by{}; ///< Which side of a box, along each axis.
+};
+
 TriangleTree::TriangleTree(const Soup& soup) : TriangleTree(soup, every_triangle(soup)) {}
 
 TriangleTree::TriangleTree(const Soup& soup, std::vector<std::uint32_t> triangles)
     : soup_(&soup), triangles_(std::move(triangles)) {
-    std::vector<Bounds> boxes(soup.triangles.size());
-    for (const std::uint32_t triangle : triangles_) {
-        for (const std::uint32_t vertex : soup.triangles[triangle]) {
-            boxes[triangle].add(soup.points[vertex]);
-        }
-    }
-    if (!empty()) {
-        branches_.push_back({.count = static_cast<std::uint32_t>(triangles_.size())});
-        split(0, boxes);
-    }
+    std::vector<Item> items(triangles_.size());
+    std::ranges::transform(triangles_, items.begin(), [&](std::uint32_t triangle) {
+        return Item{centroid(soup, soup.triangles[triangle]), triangle};
+    });
+    triangles_.clear();
+    branches_.reserve(items.size() / 4 + 1);
+    grow(items);
 }
 
-void TriangleTree::split(std::size_t branch, std::span<const Bounds> boxes) {
-    const std::uint32_t first = branches_[branch].first;
-    const std::uint32_t count = branches_[branch].count;
-    const std::span<std::uint32_t> held = std::span(triangles_).subspan(first, count);
-    Bounds box;
-    if (count <= leaf_triangles) {
-        for (const std::uint32_t triangle : held) {
-            box.add(boxes[triangle].min - rounding);
-            box.add(boxes[triangle].max + rounding);
+Bounds TriangleTree::grow(std::span<Item> items) {
+    const std::size_t index = branches_.size();
+    branches_.emplace_back();
+    Branch branch;
+    Bounds whole;
+    std::size_t way = 0;
+    for (const std::span<Item> half : halves_of(items)) {
+        for (const std::span<Item> quarter : halves_of(half)) {
+            Bounds box;
+            if (quarter.size() > leaf_triangles) {
+                branch.first[way] = static_cast<std::uint32_t>(branches_.size());
+                box = grow(quarter);
+            } else {
+                branch.first[way] = quarter.empty() ? 0 : static_cast<std::uint32_t>(triangles_.size());
+                branch.count[way] = static_cast<std::uint32_t>(quarter.size());
+                for (const Item& item : quarter) {
+                    triangles_.push_back(item.triangle);
+                    std::ranges::for_each(soup_->triangles[item.triangle],
+                                          [&](std::uint32_t vertex) { box.add(soup_->points[vertex]); });
+                }
+            }
+            for (int axis = 0; axis < 3; ++axis) {
+                branch.sides[0][axis][way] = box.min[axis] - rounding;
+                branch.sides[1][axis][way] = box.max[axis] + rounding;
+            }
+            whole = {glm::min(whole.min, box.min), glm::max(whole.max, box.max)};
+            ++way;
         }
-        branches_[branch].box = box;
-        return;
     }
-    for (const std::uint32_t triangle : held) {
-        box.add(boxes[triangle].min + boxes[triangle].max);
+    branches_[index] = branch;
+    return whole;
+}
+
+void TriangleTree::find_closest(const Branch& branch, const glm::vec3& point, SurfacePoint& best) const {
+    Lanes squares{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const float at = point[axis];
+        for (std::size_t way = 0; way < ways; ++way) {
+            const float gap = std::max(branch.sides[0][axis][way] - at, at - branch.sides[1][axis][way]);
+            squares[way] += 0.25F * (gap + std::abs(gap)) * (gap + std::abs(gap));
+        }
     }
-    const glm::vec3 spread = box.size();
-    const int axis = spread.x > std::max(spread.y, spread.z) ? 0 : (spread.y > spread.z ? 1 : 2);
-    std::nth_element(held.begin(), held.begin() + count / 2, held.end(), [&](std::uint32_t a, std::uint32_t b) {
-        return boxes[a].min[axis] + boxes[a].max[axis] < boxes[b].min[axis] + boxes[b].max[axis];
-    });
-    const auto halves = static_cast<std::uint32_t>(branches_.size());
-    branches_.push_back({.first = first, .count = count / 2});
-    branches_.push_back({.first = first + count / 2, .count = count - count / 2});
-    split(halves, boxes);
-    split(halves + 1, boxes);
-    box = branches_[halves].box;
-    box.add(branches_[halves + 1].box.min);
-    box.add(branches_[halves + 1].box.max);
-    branches_[branch] = {box, halves, 0};
+    while (true) {
+        const std::size_t left = squares[1] < squares[0] ? 1 : 0;
+        const std::size_t right = squares[3] < squares[2] ? 3 : 2;
+        const std::size_t way = squares[right] < squares[left] ? right : left;
+        if (!(squares[way] < best.distance * best.distance)) {
+            return;
+        }
+        squares[way] = std::numeric_limits<float>::infinity();
+        for (std::uint32_t i = 0; i < branch.count[way]; ++i) {
+            const SurfacePoint next = closest_on_triangle(*soup_, triangles_[branch.first[way] + i], point);
+            best = next.distance < best.distance ? next : best;
+        }
+        if (branch.count[way] == 0 && branch.first[way] != 0) {
+            find_closest(branches_[branch.first[way]], point, best);
+        }
+    }
 }
 
 SurfacePoint TriangleTree::closest(const glm::vec3& point) const {
     SurfacePoint best;
-    BranchStack stack{0};
-    for (std::size_t depth = 1; depth > 0;) {
-        const Branch& branch = branches_[stack[--depth]];
-        if (squared_distance(branch.box, point) >= best.distance * best.distance) {
-            continue;
-        }
-        for (std::uint32_t i = 0; i < branch.count; ++i) {
-            const SurfacePoint next = closest_on_triangle(*soup_, triangles_[branch.first + i], point);
-            best = next.distance < best.distance ? next : best;
-        }
-        if (branch.count == 0) {
-            const bool first_is_nearer = squared_distance(branches_[branch.first].box, point) <
-                                         squared_distance(branches_[branch.first + 1].box, point);
-            stack[depth++] = branch.first + (first_is_nearer ? 1 : 0);
-            stack[depth++] = branch.first + (first_is_nearer ? 0 : 1);
+    find_closest(branches_[0], point, best);
+    return best;
+}
+
+void TriangleTree::find_crossings(const Branch& branch, const Line& line, std::vector<Crossing>& found) const {
+    Lanes enters{};
+    Lanes leaves{1, 1, 1, 1};
+    for (int axis = 0; axis < 3; ++axis) {
+        const Lanes& first = branch.sides[line.enters_by[axis]][axis];
+        const Lanes& last = branch.sides[1 - line.enters_by[axis]][axis];
+        const float from = line.from[axis];
+        const float inverse = line.inverse_way[axis];
+        for (std::size_t way = 0; way < ways; ++way) {
+            const float in = (first[way] - from) * inverse;
+            const float out = (last[way] - from) * inverse;
+            enters[way] = in < enters[way] ? enters[way] : in;
+            leaves[way] = leaves[way] < out ? leaves[way] : out;
         }
     }
-    return best;
+    unsigned met = 0;
+    for (std::size_t way = 0; way < ways; ++way) {
+        met |= (enters[way] <= leaves[way] ? 1U : 0U) << way;
+    }
+    for (; met != 0; met &= met - 1) {
+        const int way = std::countr_zero(met);
+        for (std::uint32_t i = 0; i < branch.count[way]; ++i) {
+            cross_triangle(*soup_, triangles_[branch.first[way] + i], line.from, line.way, found);
+        }
+        if (branch.count[way] == 0 && branch.first[way] != 0) {
+            find_crossings(branches_[branch.first[way]], line, found);
+        }
+    }
 }
 
 void TriangleTree::crossings(const glm::vec3& from, const glm::vec3& to, std::vector<Crossing>& found) const {
     found.clear();
-    const glm::vec3 way = to - from;
-    glm::vec3 inverse_way;
+    Line line{from, to - from};
     for (int axis = 0; axis < 3; ++axis) {
-        inverse_way[axis] = std::abs(way[axis]) > 1e-20F ? 1 / way[axis] : 1e20F;
+        line.inverse_way[axis] = std::abs(line.way[axis]) > 1e-20F ? 1 / line.way[axis] : 1e20F;
+        line.enters_by[axis] = line.inverse_way[axis] < 0 ? 1 : 0;
     }
-    BranchStack stack{0};
-    for (std::size_t depth = empty() ? 0 : 1; depth > 0;) {
-        const Branch& branch = branches_[stack[--depth]];
-        if (!line_meets(branch.box, from, inverse_way)) {
-            continue;
-        }
-        for (std::uint32_t i = 0; i < branch.count; ++i) {
-            cross_triangle(*soup_, triangles_[branch.first + i], from, way, found);
-        }
-        if (branch.count == 0) {
-            stack[depth++] = branch.first;
-            stack[depth++] = branch.first + 1;
-        }
-    }
+    find_crossings(branches_[0], line, found);
     std::sort(found.begin(), found.end(), [](const Crossing& a, const Crossing& b) {
         return a.distance != b.distance ? a.distance < b.distance : a.triangle < b.triangle;
     });

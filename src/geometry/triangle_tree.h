@@ -40,14 +40,23 @@ public:
     void crossings(const glm::vec3& from, const glm::vec3& to, std::vector<Crossing>& found) const;
 
 private:
-    /// A leaf holds `count` triangles from `first` on. Any other branch has its two halves at `first`.
-    struct Branch {
-        Bounds box;
-        std::uint32_t first = 0;
-        std::uint32_t count = 0;
-    };
+    static constexpr std::size_t ways = 4;
+    using Lanes = std::array<float, ways>;
 
-    void split(std::size_t branch, std::span<const Bounds> boxes);
+    /// Four boxes side by side. Each holds `count` triangles from `first` on, or where that is 0, the branch `first`.
+    /// Where both are 0, it is empty.
+    struct Branch {
+        std::array<std::array<Lanes, 3>, 2> sides{}; ///< The low and the high ones, by axis.
+        std::array<std::uint32_t, ways> first{};
+        std::array<std::uint32_t, ways> count{};
+    };
+    struct Item;
+    struct Line;
+
+    /// Adds a branch for `items`, and returns its box.
+    Bounds grow(std::span<Item> items);
+    void find_closest(const Branch& branch, const glm::vec3& point, SurfacePoint& best) const;
+    void find_crossings(const Branch& branch, const Line& line, std::vector<Crossing>& found) const;
 
     const Soup* soup_;
     std::vector<std::uint32_t> triangles_;

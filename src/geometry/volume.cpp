@@ -23,6 +23,11 @@ constexpr int escapes_in_a_slit = 4;
 
 enum : std::uint8_t { outside_cell, solid_cell, slit_cell };
 
+bool within_grid(const Volume& volume, const glm::vec3& p) {
+    const glm::vec3 last(volume.size - 1);
+    return p.x >= 0 && p.y >= 0 && p.z >= 0 && p.x < last.x && p.y < last.y && p.z < last.z;
+}
+
 void mark_segment(const Volume& volume, const glm::vec3& from, const glm::vec3& to, CellMask& surface) {
     const glm::vec3 last(volume.size - 1);
     const int steps = 1 + static_cast<int>(glm::distance(from, to) / sample_spacing);
@@ -35,10 +40,29 @@ void mark_segment(const Volume& volume, const glm::vec3& from, const glm::vec3& 
     }
 }
 
+/// Whether a box is so small, and its cells so well marked, that nothing in it could add one.
+bool is_marked(const Volume& volume, const glm::vec3& low, const glm::vec3& high, const CellMask& surface) {
+    if (!within_grid(volume, low) || !within_grid(volume, high)) {
+        return false;
+    }
+    const glm::ivec3 first(low + 0.499F);
+    const glm::ivec3 span = glm::ivec3(high + 0.501F) - first;
+    if ((span.x | span.y | span.z) > 1) {
+        return false;
+    }
+    const auto row = [&](int y, int z) {
+        const int start = volume.index(first + glm::ivec3(0, y, z));
+        return surface[start] & surface[start + span.x];
+    };
+    return (row(0, 0) & row(span.y, 0) & row(0, span.z) & row(span.y, span.z)) != 0;
+}
+
 /// In rows along the longest edge, so that a sliver costs its length and not the square of it.
 void mark_triangle(const Volume& volume, std::array<glm::vec3, 3> p, CellMask& surface) {
-    if (glm::any(glm::lessThan(glm::max(p[0], glm::max(p[1], p[2])), glm::vec3(0))) ||
-        glm::any(glm::greaterThan(glm::min(p[0], glm::min(p[1], p[2])), glm::vec3(volume.size)))) {
+    const glm::vec3 low = glm::min(p[0], glm::min(p[1], p[2]));
+    const glm::vec3 high = glm::max(p[0], glm::max(p[1], p[2]));
+    if (is_marked(volume, low, high, surface) || glm::any(glm::lessThan(high, glm::vec3(0))) ||
+        glm::any(glm::greaterThan(low, glm::vec3(volume.size)))) {
         return;
     }
     for (int turn = 0; turn < 2; ++turn) {
@@ -165,11 +189,6 @@ std::vector<float> depths_of(const Volume& volume, const CellMask& solid) {
     return depths;
 }
 
-bool within_grid(const Volume& volume, const glm::vec3& p) {
-    const glm::vec3 last(volume.size - 1);
-    return p.x >= 0 && p.y >= 0 && p.z >= 0 && p.x < last.x && p.y < last.y && p.z < last.z;
-}
-
 } // namespace
 
 float Volume::depth(const glm::vec3& point) const {
@@ -256,9 +275,10 @@ Volume voxelise(const Soup& soup, const Bounds& box, float cell) {
     volume.size = 2 * (glm::ivec3(box.size() / (2 * cell) + 0.5F) + margin_cells) + 1;
     volume.origin = box.centre() - glm::vec3(volume.size / 2) * cell;
     CellMask surface(static_cast<std::size_t>(volume.size.x) * volume.size.y * volume.size.z, 0);
-    const auto corner = [&](std::uint32_t vertex) { return volume.from_surface(soup.points[vertex]); };
+    std::vector<glm::vec3> points(soup.points.size());
+    std::ranges::transform(soup.points, points.begin(), [&](const glm::vec3& p) { return volume.from_surface(p); });
     for (const Triangle& triangle : soup.triangles) {
-        mark_triangle(volume, {corner(triangle[0]), corner(triangle[1]), corner(triangle[2])}, surface);
+        mark_triangle(volume, {points[triangle[0]], points[triangle[1]], points[triangle[2]]}, surface);
     }
     volume.depths = depths_of(volume, solid_cells(volume, surface));
     return volume;

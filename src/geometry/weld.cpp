@@ -18,19 +18,19 @@ constexpr float widest_proxy_cell = 0.01F; ///< About a finger's width.
 std::vector<bool> border_vertices(const Soup& soup) {
     const Groups corners = corners_by_vertex(soup);
     std::vector<bool> border(soup.points.size());
-    std::vector<std::uint32_t> ring;
+    std::vector<std::uint32_t> sharing(soup.points.size()); // The triangles that each has with the vertex at hand.
     for (std::size_t vertex = 0; vertex < border.size(); ++vertex) {
-        ring.clear();
-        for (const std::uint32_t corner : corners[vertex]) {
-            ring.push_back(soup.triangles[corner / 3][(corner + 1) % 3]);
-            ring.push_back(soup.triangles[corner / 3][(corner + 2) % 3]);
-        }
-        std::ranges::sort(ring);
-        bool closed = ring.size() >= 6;
-        for (std::size_t i = 0; closed && i < ring.size(); i += 2) {
-            closed = ring[i] == ring[i + 1] && (i == 0 || ring[i] != ring[i - 1]);
-        }
-        border[vertex] = !closed;
+        const auto for_each_neighbour = [&](const auto& visit) {
+            for (const std::uint32_t corner : corners[vertex]) {
+                visit(sharing[soup.triangles[corner / 3][(corner + 1) % 3]]);
+                visit(sharing[soup.triangles[corner / 3][(corner + 2) % 3]]);
+            }
+        };
+        std::uint32_t uneven = 0;
+        for_each_neighbour([](std::uint32_t& count) { count = 0; });
+        for_each_neighbour([](std::uint32_t& count) { ++count; });
+        for_each_neighbour([&](std::uint32_t count) { uneven |= count ^ 2U; });
+        border[vertex] = corners[vertex].size() < 3 || uneven != 0;
     }
     return border;
 }
@@ -59,12 +59,14 @@ std::vector<float> crack_widths(const Soup& soup) {
     std::vector<float> widths(soup.points.size());
     for (const Triangle& triangle : soup.triangles) {
         for (std::size_t i = 0; i < 3; ++i) {
+            if (!border[triangle[i]]) {
+                continue;
+            }
             const glm::vec3& point = soup.points[triangle[i]];
             const float edge = std::min(glm::distance(point, soup.points[triangle[(i + 1) % 3]]),
                                         glm::distance(point, soup.points[triangle[(i + 2) % 3]]));
-            if (float& width = widths[triangle[i]]; border[triangle[i]]) {
-                width = std::min(width > 0 ? width : widest_crack, crack_share * edge);
-            }
+            float& width = widths[triangle[i]];
+            width = std::min(width > 0 ? width : widest_crack, crack_share * edge);
         }
     }
     return widths;
@@ -110,10 +112,10 @@ Merged close_cracks(const Soup& soup) {
     return merge_vertices(soup, copies.labels());
 }
 
-Merged cluster(const Soup& soup, float cell, const std::vector<bool>& spared) {
+Merged cluster(const Soup& soup, std::span<const glm::vec3> cells, const std::vector<bool>& spared) {
     DisjointSets clusters(soup.points.size());
     for_each_edge(soup, [&](std::uint32_t a, std::uint32_t b) {
-        if (!spared[a] && !spared[b] && glm::floor(soup.points[a] / cell) == glm::floor(soup.points[b] / cell)) {
+        if (cells[a] == cells[b] && !spared[a] && !spared[b]) {
             clusters.join(a, b);
         }
     });
@@ -161,8 +163,11 @@ Merged make_proxy(const Soup& soup, std::size_t vertices) {
     const float cell =
         std::clamp(static_cast<float>(std::sqrt(cells_per_square * area / static_cast<double>(vertices))), seam_width,
                    widest_proxy_cell);
-    const Merged first_try = cluster(soup, cell, std::vector<bool>(soup.points.size()));
-    return cluster(soup, cell, torn_vertices(soup, first_try));
+    std::vector<glm::vec3> cells(soup.points.size());
+    std::ranges::transform(soup.points, cells.begin(), [cell](const glm::vec3& p) { return glm::floor(p / cell); });
+    Merged first_try = cluster(soup, cells, std::vector<bool>(soup.points.size()));
+    const std::vector<bool> torn = torn_vertices(soup, first_try);
+    return std::find(torn.begin(), torn.end(), true) == torn.end() ? std::move(first_try) : cluster(soup, cells, torn);
 }
 
 } // namespace sinew

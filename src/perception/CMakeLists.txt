@@ -14,7 +14,10 @@ sinew_sources(sinew_core cloud.cpp votes.cpp)
 # Eigen is a hundred times slower where it is not optimised. The network's arithmetic is the same for every input, so
 # the sanitizers would find nothing in it but their own cost.
 target_sources(sinew_core PRIVATE network.cpp patches.cpp)
+sinew_simd_sources(sinew_core kernels.cpp)
 if(NOT MSVC)
     set_source_files_properties(patches.cpp TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -O2)
     set_source_files_properties(network.cpp TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+    set_source_files_properties(kernels.cpp TARGET_DIRECTORY sinew_core PROPERTIES
+        COMPILE_OPTIONS "-O2;-fno-sanitize=all;-ffp-contract=off")
 endif()

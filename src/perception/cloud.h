@@ -14,8 +14,11 @@ public:
     [[nodiscard]] std::vector<glm::vec3> sample(unsigned seed, const glm::mat3& turn) const;
 
 private:
+    static constexpr std::size_t guide_steps = 1U << 15U;
+
     const Soup* soup_;
-    std::vector<double> areas_; ///< Up to and with each triangle.
+    std::vector<double> areas_;        ///< Up to and with each triangle.
+    std::vector<std::uint32_t> guide_; ///< The triangle at each equal step through the area.
 };
 
 } // namespace sinew::perception

@@ -2,6 +2,8 @@
 // "The farthest point strategy for progressive image sampling", 1997). Neither needs normals or a closed surface.
 #include "perception/patches.h"
 
+#include "perception/kernels.h"
+
 #include <Eigen/Dense>
 
 #include <algorithm>
@@ -55,6 +57,8 @@ struct DepthBuffer {
             const glm::vec3 p = cloud[i] - centre;
             pixels[i] = static_cast<int>(glm::dot(p, u) + half) * side + static_cast<int>(glm::dot(p, v) + half);
             depths[i] = glm::dot(p, way);
+        }
+        for (std::size_t i = 0; i < cloud.size(); ++i) {
             glm::vec2& span = spans[pixels[i]];
             span = {std::min(span.x, depths[i]), std::max(span.y, depths[i])};
         }
@@ -101,36 +105,27 @@ struct Cells {
 };
 
 void spread_patches(std::span<const glm::vec3> cloud, Cells& cells, Patches& out) {
-    const auto count = static_cast<Eigen::Index>(cells.points.size());
-    Eigen::ArrayX3f places(count, 3);
-    for (Eigen::Index i = 0; i < count; ++i) {
-        const glm::vec3& point = cloud[cells.points[i]];
-        places.row(i) << point.x, point.y, point.z;
-    }
-    Eigen::ArrayXf least = Eigen::ArrayXf::Constant(count, endless);
-    Eigen::ArrayXf next_least = least;
-    Eigen::ArrayXf squares(count);
-    cells.nearest.assign(count, 0);
-    cells.second.assign(count, 0);
-    Eigen::Index farthest = 0;
-    for (int patch = 0; patch < patch_count; ++patch) {
-        const glm::vec3& point = cloud[cells.points[farthest]];
-        out.patches[patch] = {.point = point, .index = cells.points[farthest]};
-        squares = (places.col(0) - point.x).square() + (places.col(1) - point.y).square() +
-                  (places.col(2) - point.z).square();
-        for (Eigen::Index i = 0; i < count; ++i) {
-            if (squares[i] < next_least[i]) {
-                const bool nearer = squares[i] < least[i];
-                cells.second[i] = nearer ? cells.nearest[i] : patch;
-                cells.nearest[i] = nearer ? patch : cells.nearest[i];
-                next_least[i] = std::max(squares[i], least[i]);
-                least[i] = std::min(squares[i], least[i]);
-            }
+    constexpr std::size_t lanes = PointBlock::size;
+    const std::size_t count = cells.points.size();
+    std::vector<PointBlock> blocks((count + lanes - 1) / lanes);
+    blocks.back().least.fill(-1); // The lanes without a point are never the furthest.
+    for (std::size_t i = 0; i < count; ++i) {
+        PointBlock& block = blocks[i / lanes];
+        for (int axis = 0; axis < 3; ++axis) {
+            block.places[axis][i % lanes] = cloud[cells.points[i]][axis];
         }
-        const float most = least.maxCoeff();
-        farthest = std::find(least.begin(), least.end(), most) - least.begin();
-        out.spacing = std::sqrt(most);
+        block.least[i % lanes] = block.next_least[i % lanes] = endless;
     }
+    std::size_t farthest = 0;
+    for (int patch = 0; patch < patch_count; ++patch) {
+        out.patches[patch] = {.point = cloud[cells.points[farthest]], .index = cells.points[farthest]};
+        farthest = add_patch(blocks, patch, out.patches[patch].point);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        cells.nearest.push_back(static_cast<int>(blocks[i / lanes].nearest[i % lanes]));
+        cells.second.push_back(static_cast<int>(blocks[i / lanes].second[i % lanes]));
+    }
+    out.spacing = std::sqrt(blocks[farthest / lanes].least[farthest % lanes]);
     out.spacing = std::max(out.spacing, 1e-3F * glm::distance(out.patches[0].point, out.patches[1].point));
 }
 
@@ -173,18 +168,13 @@ void measure_walks(std::span<const glm::vec3> cloud, const Cells& cells, Patches
     }
     Eigen::Map<Square> walks(out.walks.data(), patch_count, patch_count);
     for (int a = 0; a < patch_count; ++a) {
-        for (int b = 0; b < patch_count; ++b) {
+        for (int b = 0; b <= a; ++b) {
             const float straight = glm::distance(out.patches[a].point, out.patches[b].point);
             const float gap = std::max(margins(a, b) + margins(b, a) - sight.closed_gap * out.spacing, 0.0F);
-            walks(a, b) = std::min(straight + sight.gap_toll * gap, sight.leap_toll * straight);
+            walks(a, b) = walks(b, a) = std::min(straight + sight.gap_toll * gap, sight.leap_toll * straight);
         }
     }
-    for (int via = 0; via < patch_count; ++via) {
-        const Column onward = walks.col(via);
-        for (int from = 0; from < patch_count; ++from) {
-            walks.col(from) = walks.col(from).min(onward + onward[from]);
-        }
-    }
+    shorten_walks(out.walks);
 }
 
 /// Writes numbers one after another.
