@@ -22,6 +22,7 @@ SHRINKAGE = 0.1  # Added to a trait's sum of squares, so that a few bodies of on
 LIVELY = 0.9  # Clips differ tenfold in how far the back, head and tail swing. Ours match this quantile of them.
 LEAST_WALKING_DUTY = 56  # A foot that is down for half a stride or less runs.
 FULL_FOLD = 37  # The percentage of its span that a wing loses at "fold 100". The loss goes with the fold's square.
+UNTRAILED = 0.42  # The share of a galloping hind foot's height that is its "lift". Its "trail" gives the rest.
 LATERAL = "sway", "turn", "bend", "twist", "tilt"
 
 
@@ -54,7 +55,7 @@ GALLOPING = [
     Fit("stride", "duty", "duty", trait="leggy"),
     Fit("stride", "sweep", "sweep", trait="leggy"),
     Fit("right hindfoot", "lands", "pair gap"),
-    Fit("both hindfoot", "lift", "hind lift"),
+    Fit("both hindfoot", "lift", "hind lift", convert=lambda lift: UNTRAILED * lift),
     Fit("spine", "arch", "flex", swing=True, convert=lambda flex: flex / (1 - END)),
     Fit("head", "lean", "nod", swing=True),
     Fit("tail", "up", "tail beat", swing=True),

@@ -18,7 +18,8 @@ constexpr struct {
     float least_altitude = 0.2F;      // Of the size.
     float wing_room = 1.1F;           // Of a wing's length: how high its root flies.
     float shut_wing = 0.45F;          // Of the body's length: the longest that a shut wing is,
-    float most_overlap = 0.6F;        // as far as this share of its own can be hidden.
+    float most_shrinkage = 0.5F;      // as far as it can lose this share of its size,
+    float most_overlap = 0.45F;       // and hide this share of the length that is left.
     float limp_tail = 62 * degree;    // How far below the level a thin tail hangs,
     float firm_tail = 12 * degree;    // and a thick one.
     glm::vec2 tail_girth{0.3F, 0.9F}; // Of the trunk's: the radii of those two.
@@ -99,7 +100,9 @@ Appendage make_appendage(const Creature& creature, const Chain& chain, ChainUse 
             part.chord = upward;
         }
         part.ready = turn_towards(span, out, build.spread, build.unfolding);
-        part.open = total > 0 ? ramp(0.6F, 0.9F, std::abs(part.line.x) / total) : 0.0F;
+        // On a level body, a wing that is caught at the top or the bottom of a beat is open too.
+        const float extended = std::hypot(part.line.x, creature.erect ? 0.0F : part.line.y);
+        part.open = total > 0 ? ramp(0.6F, 0.9F, extended / total) : 0.0F;
     }
     return part;
 }
@@ -237,8 +240,12 @@ void find_spine(Creature& creature) {
     }
 }
 
-/// Only a beast on four legs lets its tail hang. On two it is a counterweight or a fan, and on more an abdomen.
+/// Only a beast on four legs lets its tail hang. On two it is a fan, or a counterweight that is held level, and on
+/// more an abdomen.
 float tail_sag(const Creature& creature, const Appendage& tail) {
+    if (creature.legs.size() == 2 && !creature.erect && creature.is(Trait::wings) == 0) {
+        return creature.is(Trait::long_tail) * std::max(tail.elevation(), 0.0F);
+    }
     if (creature.legs.size() != 4 || tail.length <= 0) {
         return 0;
     }
@@ -248,8 +255,10 @@ float tail_sag(const Creature& creature, const Appendage& tail) {
     const float by_weight =
         glm::mix(build.limp_tail, build.firm_tail, ramp(build.tail_girth.x, build.tail_girth.y, girth));
     const float to_floor = std::asin(std::clamp(skeleton.at(tail.joints.front()).y / tail.length, 0.0F, 1.0F));
+    const glm::vec3 start = tail.bones.front() + tail.bones[std::min<std::size_t>(1, tail.bones.size() - 1)];
+    const float droop = std::max(std::abs(tail.elevation()), std::atan2(-start.y, glm::length(horizontal(start))));
     return std::max(std::min(by_weight, to_floor) + tail.elevation(), 0.0F) *
-           (1 - ramp(build.held_tail.x, build.held_tail.y, std::abs(tail.elevation())));
+           (1 - ramp(build.held_tail.x, build.held_tail.y, droop));
 }
 
 /// The angle at the hinge between the lowest flesh of the upper lip and the highest of the lower.
@@ -272,14 +281,17 @@ float jaw_gape(const Creature& creature, const Appendage& jaw) {
 }
 
 /// A shut wing ends where the body does, and above the floor.
-float wing_overlap(const Creature& creature, const Appendage& wing) {
+void fit_shut_wing(const Creature& creature, Appendage& wing) {
     const glm::vec3 root = creature.body.skeleton.at(wing.joints.front());
     float room = root.y;
     if (!creature.erect) {
         room = std::min(root.z - bounds(creature.body.skeleton, creature.body.root).min.z,
                         build.shut_wing * creature.length);
     }
-    return wing.length > 0 ? std::clamp(1 - room / wing.length, 0.0F, build.most_overlap) : 0.0F;
+    if (wing.length > 0 && !creature.legs.empty()) {
+        wing.shrinkage = std::clamp(1 - room / wing.length, 0.0F, build.most_shrinkage);
+        wing.overlap = std::clamp(1 - room / (wing.length * (1 - wing.shrinkage)), 0.0F, build.most_overlap);
+    }
 }
 
 void measure_appendages(Creature& creature) {
@@ -293,7 +305,7 @@ void measure_appendages(Creature& creature) {
         } else if (part.role == ChainUse::jaw) {
             part.gape = jaw_gape(creature, part);
         } else if (part.role == ChainUse::wing) {
-            part.overlap = wing_overlap(creature, part);
+            fit_shut_wing(creature, part);
             const float height = creature.body.skeleton.at(part.joints.front()).y;
             creature.altitude = std::max(creature.altitude, build.wing_room * part.length - height);
         }

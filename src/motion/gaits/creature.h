@@ -20,10 +20,11 @@ struct Appendage {
     glm::vec3 chord = forward;      ///< Of a wing or a fin: towards its leading edge.
     glm::quat ready = unturned;     ///< Spreads a wing that is shut, or lowers an arm that is held out.
     float open = 0;                 ///< How far a wing is spread in the body's pose, from 0 to 1.
-    float overlap = 0;              ///< The share of its length by which a shut wing's bones slide over each other.
-    float sag = 0;                  ///< How far a tail bends down under its own weight.
-    float agility = 1;              ///< The share of a keyed turn that it makes.
-    float gape = 0;                 ///< How far a jaw is open in the body's pose.
+    float shrinkage = 0; ///< The share of its size that a shut wing loses, as its feathers or its skin gather,
+    float overlap = 0;   ///< and of its length by which its bones then slide over each other.
+    float sag = 0;       ///< How far a tail bends down under its own weight.
+    float agility = 1;   ///< The share of a keyed turn that it makes.
+    float gape = 0;      ///< How far a jaw is open in the body's pose.
 
     /// The angle of its line above the level.
     [[nodiscard]] float elevation() const { return std::atan2(line.y, glm::length(horizontal(line))); }

@@ -16,6 +16,9 @@ constexpr struct {
     float droop = 50 * degree; // Of a limp appendage, over its length,
     float leg_droop = 0.3F;    // and how far a limp leg's foot sinks, in its spans.
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
+    float drawn_in = 0.7F;     // Of its span: a stepping leg that is shorter than this
+    float resisting = 0.6F; // makes only the rest of this share of any further fold, or it would vanish in the flank.
+    float neck_stretch = 0.65F; // Of the way from the chest to the head: the most that a neck gains to reach the floor.
 
     float lever = 0.3F;          // Flesh nearer to a joint than this share of the farthest is not lifted by turning it.
     float lifting = 60 * degree; // The most that one joint turns to get out of the floor.
@@ -27,6 +30,7 @@ struct Foothold {
     float height = 0; ///< Of the sole.
     float carried = 0;
     bool planted = false;
+    LegUse use{};
 };
 
 /// One creature in one motion.
@@ -43,9 +47,11 @@ Foothold foothold(const Act& act, const Leg& leg, float time, const Frame& frame
     const bool rolls = leg.foot != none && !leg.stiff;
     const glm::quat tipped = glm::angleAxis(rolls ? step.pitch : 0.0F, leftward);
     const glm::vec3 edge = std::copysign(leg.toe, step.pitch) * forward;
-    const glm::vec3 standing = step.place + edge + tipped * (leg.level * (leg.end - leg.sole) - edge);
+    glm::vec3 standing = step.place + edge + tipped * (leg.level * (leg.end - leg.sole) - edge);
     const Placement& hip = frame[leg.joints.front()];
     const glm::vec3 down = standing - hip.position;
+    const float cramped = std::max(footing.drawn_in * leg.span - glm::length(down), 0.0F);
+    standing += step.dangle * footing.resisting * cramped * unit(down);
     const float slant = rolls ? step.dangle * std::atan2(-down.z, std::max(-down.y, leg.span / 4)) : 0.0F;
 
     const glm::quat swung = hip.turn * glm::angleAxis(-now(Channel::foot_swing) * (1 - leg.sprawl / 2), leftward);
@@ -60,8 +66,11 @@ Foothold foothold(const Act& act, const Leg& leg, float time, const Frame& frame
     const float free = std::clamp(now(Channel::foot_carried), 0.0F, 1.0F);
     const glm::quat dangling = swung * glm::angleAxis(tuck + step.pitch, leftward);
     return {glm::mix(standing, hanging, free),
-            glm::slerp(glm::angleAxis(slant, leftward) * tipped, dangling, free) * leg.level, step.place.y, free,
-            step.planted && free == 0};
+            glm::slerp(glm::angleAxis(slant, leftward) * tipped, dangling, free) * leg.level,
+            step.place.y,
+            free,
+            step.planted && free == 0,
+            {std::max(step.lifted, free), act.footwork.has_sweep() ? leg.glide : 0.0F}};
 }
 
 /// How far each end of the trunk must come down for its planted feet to reach. On other than four legs, both come down
@@ -70,7 +79,8 @@ Girdles shortfall(const Act& act, float time, const Frame& frame) {
     Girdles most;
     for (const Leg& leg : act.creature.legs) {
         if (const Foothold hold = foothold(act, leg, time, frame); hold.planted) {
-            const glm::vec3 line = frame[leg.joints.front()].position - hold.goal;
+            glm::vec3 line = frame[leg.joints.front()].position - hold.goal;
+            line.z -= hold.use.glide * (line + leg.end - act.creature.body.skeleton.at(leg.joints.front())).z;
             const float longest = footing.stretch * leg.reach + leg.slide / 4;
             const float level = std::min(glm::length(horizontal(line)), longest);
             float& end = leg.fore == 1 ? most.fore : most.hind;
@@ -91,7 +101,7 @@ void put_down(const Body& body, const Leg& leg, Foothold hold, Frame& frame) {
     const float yields = ramp(-0.6F, 0, (frame[leg.joints.front()].turn * upward).y);
     for (int round = 0; round < rounds; ++round) {
         frame = unposed;
-        reach(body, leg, hold.goal, frame);
+        reach(body, leg, hold.goal, hold.use, frame);
         if (leg.foot != none) {
             turn_branch(body, leg.foot, hold.turn * glm::inverse(frame[leg.foot].turn), frame);
         }
@@ -166,12 +176,21 @@ void drape(const Creature& creature, const Appendage& part, float limp, Frame& f
     }
 }
 
-float lowest_flesh(const Creature& creature, const Frame& frame) {
-    float lowest = lowest_point(creature.body, creature.belly, frame);
+float lowest_flesh(const Act& act, float time, const Frame& frame) {
+    const Creature& creature = act.creature;
+    std::vector<float> lowest;
+    lowest.reserve(creature.flesh.size());
     for (const Hull& hull : creature.flesh) {
-        lowest = std::min(lowest, lowest_point(creature.body, hull, frame));
+        lowest.push_back(lowest_point(creature.body, hull, frame));
     }
-    return lowest;
+    for (const Appendage& part : creature.appendages) {
+        const float root = frame[part.joints.front()].position.y;
+        const float scale = wing_scale(part, act.score, time);
+        for (const Index joint : scale < 1 ? branch(creature.body.skeleton, part.joints.front()) : Joints()) {
+            lowest[joint] = root + scale * (lowest[joint] - root);
+        }
+    }
+    return std::min(lowest_point(creature.body, creature.belly, frame), std::ranges::min(lowest));
 }
 
 /// The posture with its feet down, raised as far as its belly and its folded legs would be in the floor.
@@ -211,10 +230,32 @@ Frame stand(const Act& act, float time, Girdles raised) {
     }
 }
 
+/// Draws the joints of the neck apart, by `share` of what takes the muzzle to the floor.
+void stretch_neck(const Creature& creature, float share, Frame& frame) {
+    const Appendage* head = creature.longest(ChainUse::head);
+    const Appendage* neck = creature.longest(ChainUse::neck);
+    if (share <= 0 || head == nullptr || neck == nullptr) {
+        return;
+    }
+    const Skeleton& skeleton = creature.body.skeleton;
+    float gap = footing.neck_stretch * glm::length(skeleton.between(creature.body.chest(), head->joints.front()));
+    for (const glm::vec3& point : flesh_below(creature, head->joints.front(), none, frame)) {
+        gap = std::min(gap, std::max(point.y, 0.0F));
+    }
+    Joints joints = neck->joints;
+    joints.push_back(head->joints.front());
+    for (const Index joint : joints) {
+        for (const Index moved : branch(skeleton, joint)) {
+            frame[moved].position += share * gap / static_cast<float>(joints.size()) * (forward / 3.0F - upward);
+        }
+    }
+}
+
 /// Bends each appendage by its `swings`, and then out of the floor.
 void settle(const Act& act, float time, std::span<const glm::vec3> swings, Frame& frame) {
     const Creature& creature = act.creature;
     const float limp = std::clamp(act.score(Channel::body_limp, time), 0.0F, 1.0F);
+    stretch_neck(creature, std::min(act.score(Channel::neck_stretch, time), 1.0F), frame);
     for (std::size_t index = 0; index < creature.appendages.size(); ++index) {
         const Appendage& part = creature.appendages[index];
         for (std::size_t i = 0; i < part.joints.size() && swings[index] != glm::vec3(0); ++i) {
@@ -222,7 +263,12 @@ void settle(const Act& act, float time, std::span<const glm::vec3> swings, Frame
                         frame);
         }
         if (part.role != ChainUse::jaw && part.role != ChainUse::ear && part.role != ChainUse::loose) {
+            // To a wing that is scaled down about its root, the floor is that much further off.
+            const glm::vec3 room =
+                frame[part.joints.front()].position.y * (1 / wing_scale(part, act.score, time) - 1) * upward;
+            shift(frame, room);
             drape(creature, part, limp, frame);
+            shift(frame, -room);
         }
     }
 }
@@ -257,7 +303,7 @@ std::vector<Frame> perform(const Creature& creature, const Score& score, const F
     Signal lifts;
     for (int i = 0; i <= steps; ++i) {
         settle(act, time(i), swings[i], frames[i]);
-        const float sunk = -footing.give * creature.body.height - lowest_flesh(creature, frames[i]);
+        const float sunk = -footing.give * creature.body.height - lowest_flesh(act, time(i), frames[i]);
         lifts.push_back(is_held(act, time(i)) ? 0.0F : std::max(sunk, 0.0F));
     }
     lifts = clip_envelope(lifts, footing.propping, score.loops);

@@ -22,7 +22,8 @@ constexpr struct {
     float heel_rise = 0.13F;   // How high it rises at most, which keeps a long foot from standing on its toes.
     float toe_off = 38 * degree;
     float full_step = 0.2F; // A shorter step is lifted less.
-    float kick = 0.8F;      // How far a foot rises as it trails or reaches, of how far it does so.
+    float kick = 0.55F;     // How far a foot rises as it trails or reaches, of how far it does so.
+    float unloading = 0.2F; // The share of a swing, at each end, in which the leg goes slack or stiffens.
     float wave_bones = 6;   // That one wave needs to look round.
 } stepping;
 
@@ -33,10 +34,10 @@ int whole_frames(float seconds) {
     return 2 * static_cast<int>(std::lround(frames / 2));
 }
 
-/// From 0 at both ends of a swing to 1 a third of the way through it.
+/// From 0 at both ends of a swing to 1 a quarter of the way through it.
 float early_bump(float swung) {
-    constexpr float peak = 729.0F / 16;
-    return peak * swung * swung * std::pow(1 - swung, 4.0F);
+    constexpr float peak = 65536.0F / 729;
+    return peak * swung * swung * std::pow(1 - swung, 6.0F);
 }
 
 } // namespace
@@ -108,7 +109,7 @@ float Footwork::range(const Leg& leg) const {
     const float crouch = std::min(stepping.crouch * creature_.stature, (creature_.clearance + raised_) / 2);
     const float height = hip(leg).y + raised_ - crouch - (leg.end.y - leg.sole.y);
     const float longest = leg.reach * (1 - stepping.arched * leg.sprawl) + leg.slide / 2;
-    return std::sqrt(std::max(longest * longest - height * height, 0.0F));
+    return std::sqrt(std::max(longest * longest - height * height, 0.0F)) / (1 - leg.glide);
 }
 
 /// Where a foot is halfway through its stance. In a gait that is nearer to its hip than it stands, so that it can reach
@@ -174,15 +175,15 @@ Step Footwork::stride(const Leg& leg, float time) const {
     const float swung = (phase - duty_) / (1 - duty_);
     const float thrown = std::max(0.6F - duty_, 0.0F);
     const float arc = std::sin(pi * swung * (1.3F - 0.3F * swung));
-    const float trail = score_(Channel::foot_trail, time, leg) * early_bump(swung) * early_bump(swung);
-    const float reach = score_(Channel::foot_reach, time, leg) * early_bump(1 - swung) * early_bump(1 - swung);
+    const float trail = score_(Channel::foot_trail, time, leg) * early_bump(swung);
+    const float reach = score_(Channel::foot_reach, time, leg) * early_bump(1 - swung);
     const float lift = score_(Channel::foot_lift, time, leg) * arc * std::sqrt(std::abs(arc));
     const glm::vec3 along = glm::mix(from, to, glm::mix(ramp(0, 1, swung), swung, thrown));
     const float curl = std::min(score_(Channel::foot_curl, time, leg), 2 * steepest);
     return {back.translation + back.rotation * along +
                 size * glm::vec3(0, std::max(lift + stepping.kick * (trail + reach), 0.0F), reach - trail),
             toe_off * (1 - ramp(0, 0.6F, swung)) + size * curl * arc * (1 - ramp(0.5F, 0.95F, swung)),
-            size * arc * arc * (1 - leg.sprawl), false};
+            size * arc * arc * (1 - leg.sprawl), false, size * ramp(0, stepping.unloading, std::min(swung, 1 - swung))};
 }
 
 Step Footwork::step(const Leg& leg, float time) const {
@@ -191,6 +192,7 @@ Step Footwork::step(const Leg& leg, float time) const {
     result.place += glm::vec3(leg.side * score_(Channel::foot_out, time, leg), std::max(up, 0.0F),
                               score_(Channel::foot_forward, time, leg));
     result.pitch += score_(Channel::foot_pitch, time, leg);
+    result.lifted = std::max(result.lifted, ramp(0, stepping.full_step * creature_.stature / 2, up));
     result.planted = result.planted && up <= 0;
     return result;
 }

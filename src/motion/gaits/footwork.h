@@ -13,6 +13,7 @@ struct Step {
     float pitch = 0;
     float dangle = 0; ///< From 0 to 1: how far the foot points as its leg does.
     bool planted = true;
+    float lifted = 0; ///< From 0 while the leg bears weight to 1 while it is free to fold.
 };
 
 /// A gait is an order of footfalls, as in Hildebrand, "Symmetrical gaits of horses" (1965). Each foothold is where the
@@ -23,6 +24,8 @@ public:
     Footwork(const Creature& creature, const Score& score, const MotionSettings& settings);
 
     [[nodiscard]] int frames() const { return frames_; }
+    /// Whether it is a gait, in which planted feet pass under the body.
+    [[nodiscard]] bool has_sweep() const { return sweep_ != 0; }
     /// Takes the standing body to where it is at that time.
     [[nodiscard]] Transform path(float time) const;
     [[nodiscard]] Step step(const Leg& leg, float time) const;

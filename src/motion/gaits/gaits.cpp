@@ -1,6 +1,7 @@
 #include "motion/gaits/gaits.h"
 
 #include "posture.h"
+#include "scene/keys.h"
 
 namespace sinew::motions {
 namespace {
@@ -41,6 +42,21 @@ std::vector<bool> steered_joints(const Creature& creature, const Score& score) {
     return steered;
 }
 
+/// Every clip has these keys, so that a wing gets its size back in an engine that leaves unkeyed joints as they are.
+void scale_wings(const Scene& scene, const Creature& creature, const Score& score, int steps, Clip& clip) {
+    const float seconds = duration(clip);
+    for (const Appendage& wing : creature.appendages) {
+        const Index node = creature.body.skeleton[wing.joints.front()].node;
+        if (wing.shrinkage * wing.open > 0 && node != none) {
+            Track& track = clip.tracks.emplace_back(Track{node, Property::scale});
+            for (int i = 0; i <= steps; ++i) {
+                const float time = static_cast<float>(i) / static_cast<float>(steps);
+                add_key(track, time * seconds, scene.nodes[node].local.scale * wing_scale(wing, score, time));
+            }
+        }
+    }
+}
+
 } // namespace
 
 const KeyPoses* find_gait(std::string_view name) {
@@ -71,9 +87,11 @@ Clip make_gait(const Scene& scene, const Creature& creature, const KeyPoses& gai
     const Score score(creature, choose(creature, gait), settings.energy);
     const Footwork footwork(creature, score, settings);
     const int frames = footwork.frames();
-    return bake(scene, creature.body, steered_joints(creature, score),
-                perform(creature, score, footwork, frames < dense_below ? 2 * frames : frames),
-                static_cast<float>(frames) / frames_a_second);
+    const int steps = frames < dense_below ? 2 * frames : frames;
+    Clip clip = bake(scene, creature.body, steered_joints(creature, score), perform(creature, score, footwork, steps),
+                     static_cast<float>(frames) / frames_a_second);
+    scale_wings(scene, creature, score, steps, clip);
+    return clip;
 }
 
 } // namespace sinew::motions

@@ -24,6 +24,12 @@ constexpr struct {
     float slide = 0.3F;                // How far such a leg slides.
     float stiff_swing = 0.7F;          // It makes this share of a swing by turning, or its corners would dig in.
     float stub = 0.18F;                // Of the body's height. A shorter leg also slides, by what it lacks.
+    glm::vec2 front_knee{0.15F, 1.5F}; // Its share of folding under load and in the air,
+    float lifted_elbow = 0.6F;         // and what the joints above it keep of theirs in the air.
+    glm::vec2 glide{0.12F, 0.33F};     // The least and the most, on four legs,
+    float farthest_glide = 0.18F;      // and how far a leg's root goes.
+    float arch = 0.7F;      // Of its reach: a spider's foot stands no further from its hip, so that the knee is high,
+    float drawn_in = 0.78F; // unless it would come nearer than this share of where it was modelled.
 } leg_shape;
 
 /// From the hip to the tip.
@@ -108,17 +114,18 @@ glm::vec3 leg_bone(const Skeleton& skeleton, const Leg& leg, std::size_t i) {
     return (i + 1 < leg.joints.size() ? skeleton.at(leg.joints[i + 1]) : leg.end) - skeleton.at(leg.joints[i]);
 }
 
-float crease_turn(const Crease& crease, float fold) {
+float crease_turn(const Crease& crease, float fold, float lifted) {
     return fold < 0 ? fold * crease.bend
-                    : std::min(fold * crease.share, 1.0F) * std::max(leg_shape.tightest - crease.bend, 0.0F);
+                    : std::min(fold * glm::mix(crease.share, crease.lifted_share, lifted), 1.0F) *
+                          std::max(leg_shape.tightest - crease.bend, 0.0F);
 }
 
 /// From the hip to the end, at a `fold` from -1 for straight, through 0 for the body's pose, to 1 and more for shut.
-glm::vec3 folded(const Skeleton& skeleton, const Leg& leg, float fold) {
+glm::vec3 folded(const Skeleton& skeleton, const Leg& leg, float fold, float lifted) {
     glm::vec3 end(0);
     for (std::size_t i = leg.joints.size(); i-- > 0;) {
         const Crease& crease = leg.creases[i];
-        end = glm::angleAxis(crease_turn(crease, fold), crease.axis) * (end + leg_bone(skeleton, leg, i));
+        end = glm::angleAxis(crease_turn(crease, fold, lifted), crease.axis) * (end + leg_bone(skeleton, leg, i));
     }
     return end;
 }
@@ -147,15 +154,33 @@ void find_creases(const Body& body, Leg& leg) {
         const float bend = twist_angle(swing(above, below), knee_axis);
         const float own = std::abs(bend) > leg_shape.telling_bend ? std::copysign(1.0F, bend) : sense;
         sense = sprawls ? sense : own;
-        leg.creases[i] = {own * knee_axis, own * bend, 2 * std::min(along, 1 - along)};
+        const float share = 2 * std::min(along, 1 - along);
+        leg.creases[i] = {own * knee_axis, own * bend, share, share};
         if (const float whole = angle_between(above, below); whole > leg_shape.sideways_bend) {
             leg.creases[i].axis = unit_or(glm::cross(above, below), leg.creases[i].axis);
             leg.creases[i].bend = whole;
         }
     }
-    leg.reach = glm::length(folded(skeleton, leg, -leg_shape.straightest));
+    leg.reach = glm::length(folded(skeleton, leg, -leg_shape.straightest, 0));
     leg.stiff = std::ranges::max(leg.creases, {}, &Crease::share).share < leg_shape.stiff;
     leg.slide = std::max(leg.stiff ? leg_shape.slide * leg.span : 0.0F, (leg_shape.stub * body.height - leg.span) / 2);
+}
+
+/// What sets the legs of a beast on four apart. Each swings from the top of the back, wherever its first joint is.
+void find_shoulder_and_knee(const Skeleton& skeleton, const Chain& chain, Leg& leg) {
+    if (chain.anchor != none && !leg.stiff) {
+        const float back = skeleton.at(chain.anchor).y + skeleton[chain.anchor].radius / 2;
+        const float above = std::max(back - skeleton.at(leg.joints.front()).y, 0.0F);
+        leg.glide = std::clamp(above / (above + leg.span), leg_shape.glide.x, leg_shape.glide.y) * (1 - leg.sprawl);
+    }
+    Crease& knee = leg.creases.back();
+    if (leg.fore == 1 && leg.sprawl < 0.5F && leg.creases.size() > 2 && knee.axis.x > 0.5F && !leg.stiff) {
+        for (Crease& crease : leg.creases) {
+            crease.lifted_share *= leg_shape.lifted_elbow;
+        }
+        knee.share = leg_shape.front_knee.x;
+        knee.lifted_share = leg_shape.front_knee.y;
+    }
 }
 
 void count_rows(const Skeleton& skeleton, std::vector<Leg>& legs) {
@@ -183,6 +208,13 @@ void square_up(const Skeleton& skeleton, Leg& leg, const Leg& twin) {
         leg.level = glm::angleAxis(twist_angle(swing(toes(leg.foot), mirror * toes(twin.foot)), leftward), leftward);
     }
     leg.home.z = (leg.end.z + twin.end.z) / 2 - (leg.level * (leg.end - leg.sole)).z;
+}
+
+/// Draws in the foot of a sprawled leg that was modelled lying flat.
+void raise_knee(const Skeleton& skeleton, Leg& leg) {
+    const glm::vec3 hip = horizontal(skeleton.at(leg.joints[0]));
+    const float share = std::clamp(leg_shape.arch * leg.reach / leg.span, leg_shape.drawn_in, 1.0F);
+    leg.home = glm::mix(hip, leg.home, leg.stiff ? 1.0F : glm::mix(1.0F, share, leg.sprawl));
 }
 
 } // namespace
@@ -234,24 +266,36 @@ std::vector<Leg> find_legs(const Body& body, const std::vector<Hull>& flesh) {
     count_rows(body.skeleton, legs);
     for (Leg& leg : legs) {
         find_creases(body, leg);
+        if (legs.size() == 4) {
+            find_shoulder_and_knee(body.skeleton, *chains[&leg - legs.data()], leg);
+        }
         for (const Leg& twin : legs) {
             if (twin.side != leg.side && twin.row == leg.row && twin.fore == leg.fore) {
                 square_up(body.skeleton, leg, twin);
             }
         }
+        if (legs.size() > 4) {
+            raise_knee(body.skeleton, leg);
+        }
     }
     return legs;
 }
 
-void reach(const Body& body, const Leg& leg, const glm::vec3& goal, Frame& frame) {
+void reach(const Body& body, const Leg& leg, const glm::vec3& goal, LegUse use, Frame& frame) {
     const Skeleton& skeleton = body.skeleton;
     const Index hip = leg.joints.front();
     const glm::quat carried = frame[hip].turn;
-    const glm::vec3 wanted = glm::inverse(carried) * (goal - frame[hip].position);
+    const glm::vec3 line = glm::inverse(carried) * (goal - frame[hip].position);
+    const float farthest = leg_shape.farthest_glide * leg.span;
+    const glm::vec3 glided =
+        std::clamp(use.glide * (line - leg.end + skeleton.at(hip)).z, -farthest, farthest) * forward;
+    const glm::vec3 wanted = line - glided;
     // A leg of many joints curls up past its shortest, so the search comes from the straight side.
     constexpr int strides = 11;
     constexpr int halvings = 14;
-    const auto excess = [&](float fold) { return glm::length(folded(skeleton, leg, fold)) - glm::length(wanted); };
+    const auto excess = [&](float fold) {
+        return glm::length(folded(skeleton, leg, fold, use.lifted)) - glm::length(wanted);
+    };
     float fold = -leg_shape.straightest;
     float step = (leg_shape.fullest - fold) / strides;
     for (int i = 0; i < strides + halvings; ++i) {
@@ -262,7 +306,7 @@ void reach(const Body& body, const Leg& leg, const glm::vec3& goal, Frame& frame
             step /= 2;
         }
     }
-    const glm::vec3 end = folded(skeleton, leg, fold);
+    const glm::vec3 end = folded(skeleton, leg, fold, use.lifted);
     // A sprawled leg swings about the vertical first, which keeps its knees up.
     const float clear = ramp(0, leg.span / 2, std::min(glm::length(horizontal(end)), glm::length(horizontal(wanted))));
     const float around = twist_angle(swing(horizontal(end), horizontal(wanted)), upward);
@@ -272,10 +316,10 @@ void reach(const Body& body, const Leg& leg, const glm::vec3& goal, Frame& frame
     turn_branch(body, hip, carried * aim * glm::inverse(carried), frame);
     for (std::size_t i = 1; i < leg.joints.size(); ++i) {
         const glm::vec3 axis = frame[leg.joints[i]].turn * leg.creases[i].axis;
-        turn_branch(body, leg.joints[i], glm::angleAxis(crease_turn(leg.creases[i], fold), axis), frame);
+        turn_branch(body, leg.joints[i], glm::angleAxis(crease_turn(leg.creases[i], fold, use.lifted), axis), frame);
     }
     const glm::vec3 missing = wanted - aim * end;
-    const glm::vec3 slid = carried * unit(missing) * std::min(glm::length(missing), leg.slide);
+    const glm::vec3 slid = carried * (glided + unit(missing) * std::min(glm::length(missing), leg.slide));
     for (const Index joint : branch(skeleton, hip)) {
         frame[joint].position += slid;
     }

@@ -10,6 +10,7 @@ struct Crease {
     glm::vec3 axis = leftward; ///< About which it folds further, in the body's pose.
     float bend = 0;            ///< How far it is folded there.
     float share = 0;           ///< Of further folding: 1 halfway down the leg, 0 at its ends.
+    float lifted_share = 0; ///< The same in the air. A front knee is locked under load, and folds the most in a step.
 };
 
 struct Leg {
@@ -27,6 +28,7 @@ struct Leg {
     float span = 0;     ///< From the hip straight to the sole.
     float reach = 0;    ///< From the hip to `end`, stretched out.
     float slide = 0;    ///< How far a leg that cannot fold enough may slide into the body, or out.
+    float glide = 0;    ///< The share of a step by which its root goes along, as a shoulder blade does over the ribs.
     bool stiff = false; ///< It is one bone, or as good as one.
     float sprawl = 0;   ///< From 0 under the body, like a horse's, to 1 beside it, like a spider's.
     float side = 0;     ///< 1 on the left, -1 on the right.
@@ -43,8 +45,14 @@ struct Leg {
 /// One leg for each of `bearers`. `flesh` has a hull for each joint.
 [[nodiscard]] std::vector<Leg> find_legs(const Body& body, const std::vector<Hull>& flesh);
 
+/// How a leg is used at one moment.
+struct LegUse {
+    float lifted = 0; ///< From 0 while it bears weight to 1 in the air.
+    float glide = 0;  ///< `Leg::glide` in a gait, and otherwise 0.
+};
+
 /// Brings `Leg::end` to `goal`, or as near as it gets. All joints fold together, each in its own sense, as the
 /// segments of a mammal's leg do. The leg is unposed in `frame`, but for what it takes from the trunk.
-void reach(const Body& body, const Leg& leg, const glm::vec3& goal, Frame& frame);
+void reach(const Body& body, const Leg& leg, const glm::vec3& goal, LegUse use, Frame& frame);
 
 } // namespace sinew::motions::creature

@@ -18,6 +18,8 @@ constexpr struct {
     std::array<float, 5> fold{20 * degree, -10 * degree, 30 * degree, 80 * degree, 95 * degree};
     /// That of a shut one, whose root must first clear the flank.
     std::array<float, 5> shut{55 * degree, 80 * degree, 90 * degree, 94 * degree, 96 * degree};
+    /// That of a shut one whose wrist stands out as a peak, with the fingers falling back from it.
+    std::array<float, 5> peak{20 * degree, 20 * degree, 70 * degree, 118 * degree, 124 * degree};
     /// A hanging tail's share of its sag.
     std::array<float, 5> hang{0.3F, 0.85F, 1.15F, 1.2F, 1.15F};
 } carriage;
@@ -58,8 +60,10 @@ glm::quat wing_turn(const Appendage& wing, std::size_t bone, const Reading& now)
                                          sweep, now[Channel::wing_feather] * station) *
                               glm::slerp(unturned, wing.ready, spread);
     // Shut, each bone is first laid straight out, whatever its bend in the body's pose.
+    const float back =
+        glm::mix(along(carriage.shut, station), along(carriage.peak, station), now.share(Channel::wing_peak));
     const glm::quat shut = glm::angleAxis(now[Channel::wing_cock], leftward) *
-                           blade_turn(wing, -now[Channel::wing_roof], along(carriage.shut, station), 0) *
+                           blade_turn(wing, -now[Channel::wing_roof], back, 0) *
                            swing(wing.bones[bone], wing.side * leftward);
     return glm::slerp(beating, shut, wing.open * now.share(Channel::wing_shut));
 }
@@ -78,7 +82,7 @@ glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score,
     case ChainUse::head:
         return turned(now[Channel::head_lean] + now[Channel::head_lowered] * (part.elevation() + carriage.low_head),
                       now[Channel::head_turn], now[Channel::head_tilt]);
-    case ChainUse::jaw: return turned(now[Channel::jaw_open] - now[Channel::jaw_shut] * part.gape, 0, 0);
+    case ChainUse::jaw: return turned(now[Channel::jaw_open] - now.share(Channel::jaw_shut) * part.gape, 0, 0);
     case ChainUse::tail:
         return turned(now[Channel::tail_up] * grown -
                           now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station),
@@ -174,6 +178,10 @@ void overlap_wings(const Creature& creature, const Score& score, float time, Fra
 }
 
 } // namespace
+
+float wing_scale(const Appendage& wing, const Score& score, float time) {
+    return 1 - wing.shrinkage * wing.open * Reading{score, time, wing.side, 0.5F}.share(Channel::wing_shut);
+}
 
 Frame posture(const Creature& creature, const Score& score, float time, Girdles raised) {
     const Body& body = creature.body;

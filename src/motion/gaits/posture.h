@@ -14,6 +14,10 @@ struct Girdles {
 /// The trunk and the appendages at `time`, with the legs as they hang from it and no regard for the floor or the path.
 [[nodiscard]] Frame posture(const Creature& creature, const Score& score, float time, Girdles raised);
 
+/// How large a wing is as it shuts. Frames leave this out, and the clip has it as the scale of the wing's first joint.
+/// It is 1 for any other appendage.
+[[nodiscard]] float wing_scale(const Appendage& wing, const Score& score, float time);
+
 /// For each of some evenly spaced postures, and for each appendage: the turn at its tip, as a vector, by which a tail
 /// falls behind its posture under its own inertia. It is zero for all else.
 [[nodiscard]] std::vector<std::vector<glm::vec3>> tail_swing(const Creature& creature, const Score& score,

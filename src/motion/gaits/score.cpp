@@ -55,6 +55,13 @@ bool is_gait(const Creature& creature, const KeyPoses& motion) {
             (!motion.beneath.empty() && is_gait(creature, choose(creature, creature_motion(motion.beneath)))));
 }
 
+/// What `timing` adds to a motion, with that of the gait that it is over.
+float added_time(const Creature& creature, const KeyPoses& motion) {
+    const bool over_gait = !motion.beneath.empty() && is_gait(creature, motion);
+    return first_value(creature, motion, Channel::timing_longer) +
+           (over_gait ? added_time(creature, choose(creature, creature_motion(motion.beneath))) : 0.0F);
+}
+
 float seconds_of(const Creature& creature, const KeyPoses& motion) {
     const float pendulum = creature.measured(motion.measure) * (motion.measure == Measure::length ? swinging_share : 1);
     float slowness = motion.fixed_tempo ? 1.0F : creature.slowness(pendulum);
@@ -63,7 +70,7 @@ float seconds_of(const Creature& creature, const KeyPoses& motion) {
     }
     constexpr float shortest = 0.1F; // Of its length, whatever `timing` says.
     return static_cast<float>(motion.frames) / frames_a_second * slowness *
-           std::max(1 + first_value(creature, motion, Channel::timing_longer), shortest);
+           std::max(1 + added_time(creature, motion), shortest);
 }
 
 } // namespace

@@ -7,9 +7,11 @@ namespace {
 constexpr struct {
     float low_hips = 0.7F;       // Of the shoulders' height: lower hips sit,
     float folded_hind = 1.4F;    // if their legs are this many times as long as they are high,
+    float low_rump = 0.12F;      // or if the rump is within this share of the shoulders' height from the floor,
     float straight_fore = 0.8F;  // and the forelegs stand at this share of their reach. A frog's do not.
     float level_hips = 0.97F;    // Of the shoulders' height, once it stands.
     float stretch = 0.88F;       // Of its reach, what a hind leg has then at most.
+    float lengthening = 2.2F;    // The most for a hind leg whose folds were one mass in the mesh, and got no bones.
     float neck = 0.5F;           // The share of the trunk's turn that the neck undoes. The head undoes it all.
     glm::vec3 toes{0, -0.3F, 1}; // The way from the ankle to the toes of a foot that is put down.
 } rising;
@@ -35,6 +37,32 @@ void adopt(const Frame& frame, Body& body, std::vector<Hull>& flesh) {
     body.upright = body.upright && std::abs(back.y) >= std::abs(back.z);
 }
 
+/// Turns the trunk about the shoulders until the hips are at `height`.
+Frame raise_hips(const Body& body, Index hind, Index fore, float height) {
+    const glm::vec3 back = body.skeleton.between(hind, fore);
+    const glm::vec3 shoulder = body.skeleton.at(fore);
+    const float angle = std::atan2(back.y, back.z) -
+                        std::asin(std::clamp((shoulder.y - height) / std::hypot(back.y, back.z), -1.0F, 1.0F));
+    Frame frame = rest_frame(body);
+    turn_branch(body, body.root, glm::angleAxis(angle, leftward), frame);
+    shift(frame, shoulder - frame[fore].position);
+    return frame;
+}
+
+/// Draws the joints of a leg apart, until it is `factor` times as long.
+void lengthen(const Body& body, const Leg& leg, float factor, Frame& frame) {
+    Joints joints = leg.joints;
+    if (leg.foot != none) {
+        joints.push_back(leg.foot);
+    }
+    for (std::size_t i = 1; i < joints.size(); ++i) {
+        const glm::vec3 gained = (factor - 1) * (frame[joints[i]].position - frame[joints[i - 1]].position);
+        for (const Index joint : branch(body.skeleton, joints[i])) {
+            frame[joint].position += gained;
+        }
+    }
+}
+
 void rise_from_sitting(Body& body, std::vector<Hull>& flesh) {
     const std::vector<Leg> legs = find_legs(body, flesh);
     const auto hind = std::ranges::find(legs, 0.0F, &Leg::fore);
@@ -44,17 +72,19 @@ void rise_from_sitting(Body& body, std::vector<Hull>& flesh) {
     }
     const glm::vec3 hip = body.skeleton.at(hind->joints.front());
     const glm::vec3 shoulder = body.skeleton.at(fore->joints.front());
-    if (hip.y >= rising.low_hips * shoulder.y || hind->reach < rising.folded_hind * (hip.y - hind->end.y) ||
+    const bool folded = hind->reach >= rising.folded_hind * (hip.y - hind->end.y) ||
+                        lowest_point(body, flesh[body.pelvis()], rest_frame(body)) < rising.low_rump * shoulder.y;
+    if (hip.y >= rising.low_hips * shoulder.y || !folded ||
         shoulder.y - fore->end.y < rising.straight_fore * fore->reach || shoulder.z <= hip.z) {
         return;
     }
-    const float back = std::hypot(shoulder.y - hip.y, shoulder.z - hip.z);
-    const float height = std::min(rising.level_hips * shoulder.y, hind->end.y + rising.stretch * hind->reach);
-    const float angle = std::atan2(shoulder.y - hip.y, shoulder.z - hip.z) -
-                        std::asin(std::clamp((shoulder.y - height) / back, -1.0F, 1.0F));
-    Frame frame = rest_frame(body);
-    turn_branch(body, body.root, glm::angleAxis(angle, leftward), frame);
-    shift(frame, shoulder - frame[fore->joints.front()].position);
+    const float ankle = hind->end.y - hind->sole.y;
+    const float own = std::max(rising.stretch * hind->reach, 1e-3F * body.size);
+    const float factor = hind->foot == none
+                             ? 1.0F
+                             : std::clamp((rising.level_hips * shoulder.y - ankle) / own, 1.0F, rising.lengthening);
+    Frame frame = raise_hips(body, hind->joints.front(), fore->joints.front(),
+                             std::min(rising.level_hips * shoulder.y, ankle + factor * own));
     const auto keep_bearing = [&](Index joint, float share) {
         turn_branch(body, joint, glm::slerp(unturned, glm::inverse(frame[joint].turn), share), frame);
     };
@@ -73,7 +103,8 @@ void rise_from_sitting(Body& body, std::vector<Hull>& flesh) {
         }
         Leg upright = leg;
         upright.sprawl = 0;
-        reach(body, upright, {root.x, leg.end.y - leg.sole.y, root.z}, frame);
+        reach(body, upright, root - (root.y - leg.end.y + leg.sole.y) / factor * upward, {}, frame);
+        lengthen(body, leg, factor, frame);
         if (leg.foot != none) {
             keep_bearing(leg.foot, 1);
         }

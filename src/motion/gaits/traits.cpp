@@ -17,6 +17,7 @@ constexpr struct {
     glm::vec2 stout{0.29F, 0.37F};    // The radius of the trunk.
     glm::vec2 long_neck{0.45F, 0.6F}; // From the chest to the head.
     glm::vec2 long_body{3.5F, 9};     // From the nose to the tail's tip.
+    glm::vec2 long_wings{0.9F, 1.4F}; // One wing over that length.
     glm::vec2 slender{4, 12};         // The length over the trunk's thickness.
     glm::vec2 strider{0.14F, 0.3F};   // The hips' share of the height. Lower ones waddle,
     glm::vec2 round{0.6F, 0.9F};      // and so do legs under a trunk whose radius is this share of them.
@@ -144,6 +145,9 @@ void find_traits(Creature& creature) {
     set_if(creature, Trait::coiled, creature.extent.z < traits.coiled * creature.length);
     set(creature, Trait::long_body, within_range(traits.long_body, creature.length / creature.stature));
     set(creature, Trait::slender, within_range(traits.slender, creature.length / (2 * thickness(body, body.trunk()))));
+    if (const Appendage* wing = creature.longest(ChainUse::wing); wing != nullptr && !legless && !creature.erect) {
+        set(creature, Trait::long_wings, within_range(traits.long_wings, wing->length / creature.length));
+    }
     if (head != nullptr && !creature.erect) {
         const glm::vec3 rise = body.skeleton.between(body.chest(), head->joints.front());
         set(creature, Trait::long_neck, within_range(traits.long_neck, glm::length(rise) / creature.stature));

@@ -15,7 +15,7 @@ enum class Channel {
     path_forward, path_turn,
     spine_arch, spine_bend, spine_twist, spine_straight, spine_raised,
     wave_angle, wave_beats, wave_shift, wave_count, wave_nose, wave_vertical, wave_grip,
-    neck_lean, neck_turn, neck_lowered,
+    neck_lean, neck_turn, neck_lowered, neck_stretch,
     head_lean, head_turn, head_tilt, head_lowered, head_steady,
     jaw_open, jaw_shut,
     tail_up, tail_sway, tail_hang, tail_steady,
@@ -23,7 +23,7 @@ enum class Channel {
     stride_count, stride_duty, stride_sweep, stride_ripple,
     timing_longer,
     // The rest are on each side, and mean the same on either.
-    wing_flap, wing_tip, wing_feather, wing_sweep, wing_fold, wing_spread, wing_shut, wing_roof, wing_cock,
+    wing_flap, wing_tip, wing_feather, wing_sweep, wing_fold, wing_spread, wing_shut, wing_roof, wing_cock, wing_peak,
     fin_flap, fin_feather, fin_sweep,
     arm_forward, arm_out, arm_elbow,
     ear_back,
@@ -44,6 +44,7 @@ inline constexpr auto channel_names = std::to_array<DialName>({
     {"wave", "angle"}, {"wave", "beats", 1}, {"wave", "shift", hundredth}, {"wave", "count", 1},
     {"wave", "nose", hundredth}, {"wave", "vertical", hundredth}, {"wave", "grip", hundredth},
     {"neck", "lean"}, {"neck", "turn", degree, true}, {"neck", "lowered", hundredth},
+    {"neck", "stretch", hundredth},
     {"head", "lean"}, {"head", "turn", degree, true}, {"head", "tilt", degree, true},
     {"head", "lowered", hundredth}, {"head", "steady", hundredth},
     {"jaw", "open"}, {"jaw", "shut", hundredth},
@@ -54,6 +55,7 @@ inline constexpr auto channel_names = std::to_array<DialName>({
     {"timing", "longer", hundredth},
     {"wing", "flap"}, {"wing", "tip"}, {"wing", "feather"}, {"wing", "sweep"}, {"wing", "fold", hundredth},
     {"wing", "spread", hundredth}, {"wing", "shut", hundredth}, {"wing", "roof"}, {"wing", "cock"},
+    {"wing", "peak", hundredth},
     {"fin", "flap"}, {"fin", "feather"}, {"fin", "sweep"},
     {"arm", "forward"}, {"arm", "out"}, {"arm", "elbow"},
     {"ear", "back"},
@@ -88,7 +90,7 @@ inline constexpr auto all_dial_names = [] {
 enum class Trait {
     legs, two_legs, four_legs, six_legs, eight_legs, many_legs, wings, fins, tail, jaw, arms, stinger,
     upright, floats, hovers, snake, swims, insect,
-    leggy, sprawled, waddles, springy, heavy, stout, hoofed, long_neck, long_tail,
+    leggy, sprawled, waddles, springy, heavy, stout, hoofed, long_neck, long_tail, long_wings,
     long_body, outstretched, flat, flukes, slender, coiled,
 };
 // clang-format on
@@ -108,7 +110,7 @@ inline constexpr auto trait_names = std::to_array<TraitName>({
     {"snake", "a long body and no legs"}, {"swims", "fins or a tail"}, {"insect", "an insect's limbs"},
     {"leggy", "long legs"}, {"sprawled", "sprawled legs"}, {"waddles", "two short legs"},
     {"springy", "folded hind legs"}, {"heavy", "thick legs"}, {"stout", "a thick trunk"}, {"hoofed", "hooves"},
-    {"long_neck", "a long neck"}, {"long_tail", "a long tail"},
+    {"long_neck", "a long neck"}, {"long_tail", "a long tail"}, {"long_wings", "long wings"},
     {"long_body", "a long body"}, {"outstretched", "a level neck"}, {"flat", "a wide, low body"},
     {"flukes", "a level tail fin"}, {"slender", "a thin body"}, {"coiled", "a coiled body"},
 });

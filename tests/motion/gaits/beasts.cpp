@@ -108,6 +108,11 @@ Beast hound(const HoundBuild& build) {
         fore = {fore[0], {0.08F, 0.33F, 0.34F}, {0.08F, 0.12F, 0.51F}, {0.08F, 0.1F, 0.57F}};
     }
     beast.add("LeftFore", build.forelegs, "Trunk3", fore, BodySide::left);
+    if (build.fused_haunch) {
+        beast.add_pair("Hind", ChainKind::leg, "Trunk0",
+                       {{0.1F, 0.19F, -0.15F}, {0.1F, 0.14F, -0.02F}, {0.1F, 0.03F, -0.1F}, {0.1F, 0.02F, -0.03F}});
+        return beast.finished(build.scale);
+    }
     if (build.sitting) {
         beast.add_pair("Hind", ChainKind::leg, "Trunk0",
                        {{0.1F, 0.17F, -0.15F},
@@ -124,6 +129,23 @@ Beast hound(const HoundBuild& build) {
                         {0.08F, 0.05F, -0.33F},
                         {0.08F, 0.02F, -0.28F}}));
     return beast.finished(build.scale);
+}
+
+Beast horse() {
+    Beast beast;
+    beast.add("Trunk", ChainKind::trunk, "", row({0, 1.2F, -0.5F}, {0, 1.2F, 0.7F}, 4), {}, glm::vec3(0.22F));
+    beast.add("Neck", ChainKind::neck, "Trunk3", row({0, 1.3F, 0.7F}, {0, 1.55F, 0.95F}, 2));
+    beast.add("Head", ChainKind::head, "Neck1", {{0, 1.55F, 0.95F}, {0, 1.35F, 1.3F}});
+    beast.add_pair(
+        "Fore", ChainKind::leg, "Trunk3",
+        {{0.14F, 1.1F, 0.5F}, {0.14F, 0.8F, 0.4F}, {0.14F, 0.42F, 0.4F}, {0.14F, 0.08F, 0.4F}, {0.14F, 0.02F, 0.46F}});
+    beast.add_pair("Hind", ChainKind::leg, "Trunk0",
+                   {{0.14F, 1.15F, -0.5F},
+                    {0.14F, 0.8F, -0.38F},
+                    {0.14F, 0.48F, -0.6F},
+                    {0.14F, 0.08F, -0.56F},
+                    {0.14F, 0.02F, -0.5F}});
+    return beast.finished();
 }
 
 Beast bug(int pairs) {

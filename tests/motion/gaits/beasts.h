@@ -24,12 +24,15 @@ struct HoundBuild {
     bool mid_stride = false; ///< The left forefoot is lifted and ahead.
     bool stiff = false;      ///< Each leg is one bone.
     bool sitting = false;
-    bool level_tail = false; ///< It sticks straight out.
+    bool fused_haunch = false; ///< The bones of a sitting hind leg cut across its folds.
+    bool level_tail = false;   ///< It sticks straight out.
     bool open_mouth = false;
     bool bare = false; ///< No neck, head, jaw or tail.
 };
 
 [[nodiscard]] Beast hound(const HoundBuild& build = {});
+/// With a front knee, and a neck that is short for its legs.
+[[nodiscard]] Beast horse();
 /// Its legs are "LeftLegA" at the front, "LeftLegB" and so on.
 [[nodiscard]] Beast bug(int pairs);
 /// On two legs, with a level spine.

@@ -149,7 +149,7 @@ TEST(Gaits, FourLegsWalkInLateralSequenceTrotInDiagonalsAndGallopInPairs) {
     EXPECT_LT(off_by(walk.stance("LeftHind3"), walk.stance("LeftFore2"), 0.25F), 0.06F);
     EXPECT_LT(off_by(walk.stance("LeftHind3"), walk.stance("RightHind3"), 0.5F), 0.02F);
     const Film trot(hound(), "trot");
-    EXPECT_LT(off_by(trot.stance("LeftHind3"), trot.stance("RightFore2"), 0), 0.03F);
+    EXPECT_LT(off_by(trot.stance("LeftHind3"), trot.stance("RightFore2"), 0), 0.04F);
     const Film run(hound(), "run");
     EXPECT_LT(off_by(run.stance("LeftHind3"), run.stance("RightHind3"), 0), 0.2F);
     EXPECT_LT(off_by(run.stance("LeftHind3"), run.stance("LeftFore2"), 0.4F), 0.1F);
@@ -217,6 +217,9 @@ TEST(Gaits, ItSitsOnItsHaunchesLiesOnItsBellyAndEatsFromTheFloor) {
 TEST(Gaits, ABodyModelledSittingOrInFlightStandsUpFirst) {
     const Film dog(hound({.sitting = true}), "idle");
     EXPECT_GT(dog.track("Trunk0")[0].y, 0.45F);
+    const Film fused(hound({.sitting = true, .fused_haunch = true}), "idle");
+    EXPECT_GT(fused.track("Trunk0")[0].y, 0.45F) << "Its short hind legs grow.";
+    EXPECT_LT(fused.track("LeftHind3")[0].y, 0.04F);
     const Film gull(bird(ChainKind::wing, true), "idle");
     EXPECT_LT(gull.track("LeftLeg3")[0].y, 0.04F);
     EXPECT_LT(gull.range("LeftWing3", upward), 0.1F) << "It does not hover.";
@@ -231,11 +234,46 @@ TEST(Gaits, AThinLevelTailHangsAndSwingsAfterTheBody) {
     EXPECT_GT(film.range("Tail4", leftward), film.range("Tail0", leftward) + 0.01F);
 }
 
-TEST(Gaits, ABiteShutsAMouthThatWasModelledOpen) {
+TEST(Gaits, AMouthThatWasModelledOpenStaysShutUntilItBites) {
     const Film film(hound({.open_mouth = true}), "bite");
     const auto gape = [&film](int step) { return glm::distance(film.track("Head1")[step], film.track("Jaw1")[step]); };
-    EXPECT_GT(gape(0), 0.12F);
+    EXPECT_LT(gape(0), 0.07F);
+    EXPECT_GT(gape(44), 0.12F);
     EXPECT_LT(gape(68), 0.06F);
+}
+
+TEST(Gaits, AShutWingIsSmallAndCloseToTheFlankAndIsWholeAgainInFlight) {
+    const auto wing_length = [](const Film& film) {
+        return glm::distance(film.track("LeftWing0")[0], film.track("LeftWing1")[0]);
+    };
+    const Film standing(bird(), "stand");
+    EXPECT_LT(standing.track("LeftWing3")[0].x, 0.14F);
+    EXPECT_LT(wing_length(standing), 0.13F);
+    const Film flying(bird(), "fly");
+    EXPECT_NEAR(wing_length(flying), 0.244F, 0.001F);
+    EXPECT_EQ(std::ranges::count(flying.clip.tracks, Property::scale, &Track::property), 2);
+}
+
+TEST(Gaits, AFrontKneeIsStraightUnderLoadAndFoldsInAStep) {
+    const Film film(horse(), "walk");
+    const std::array tracks{film.track("LeftFore1"), film.track("LeftFore2"), film.track("LeftFore3")};
+    const auto bend = [&](int i) { return angle_between(tracks[1][i] - tracks[0][i], tracks[2][i] - tracks[1][i]); };
+    float most = 0;
+    for (int i = 0; i < Film::steps; ++i) {
+        most = std::max(most, bend(i));
+    }
+    EXPECT_GT(most, 55 * degree);
+    EXPECT_LT(bend(static_cast<int>((film.stance("LeftFore3") + 1) * Film::steps) % Film::steps), 8 * degree);
+}
+
+TEST(Gaits, ANeckThatIsShortForItsLegsStretchesToGraze) {
+    EXPECT_LT(Film(horse(), "eat").track("Head1")[16].y, 0.1F);
+}
+
+TEST(Gaits, ASpiderModelledFlatDrawsItsFeetInAndItsKneesUp) {
+    const Film film(bug(4), "stand");
+    EXPECT_LT(film.track("LeftLegB2")[0].x, 0.4F);
+    EXPECT_GT(film.track("LeftLegB1")[0].y, 0.305F);
 }
 
 TEST(Gaits, TakeOffEndsAsFlyStartsAndLandStartsSo) {

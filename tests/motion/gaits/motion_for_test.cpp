@@ -64,7 +64,7 @@ TEST(MotionFor, AttackPicksByTheBuild) {
     EXPECT_EQ(picked(wolf), motions::find_gait("bite"));
     EXPECT_EQ(picked(hound()), motions::find_gait("rear")) << "Its thin legs and long neck are a horse's.";
     EXPECT_EQ(picked(snake()), motions::find_gait("bite"));
-    EXPECT_EQ(picked(bug(4)), motions::find_gait("rear"));
+    EXPECT_EQ(picked(bug(4)), &motions::creature::creature_motion("stab"));
     EXPECT_EQ(picked(penguin()), motions::find_gait("claw"));
 }
 
