@@ -77,10 +77,11 @@ void flip(Frame& frame) {
 }
 
 void turn_branch(const Body& body, Index joint, const glm::quat& turn, Frame& frame) {
-    const std::vector<bool> moved = below(body.skeleton, joint);
+    std::vector<char> moved(frame.size(), 0);
     const glm::vec3 pivot = frame[joint].position;
-    for (std::size_t i = 0; i < moved.size(); ++i) {
-        if (moved[i]) {
+    for (const Index i : body.skeleton.order) {
+        if (const Index parent = body.skeleton[i].parent; i == joint || (parent != none && moved[parent] != 0)) {
+            moved[i] = 1;
             frame[i] = {turn * frame[i].turn, pivot + turn * (frame[i].position - pivot)};
         }
     }

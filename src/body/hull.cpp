@@ -3,6 +3,8 @@
 #include "body/flesh.h"
 #include "body/tuning.h"
 
+#include <map>
+
 namespace sinew {
 namespace {
 
@@ -62,6 +64,20 @@ private:
     std::array<std::int32_t, count> holders_{}; ///< Positions in `found_`.
     Hull found_;                                ///< Each point that was outermost when it came.
 };
+
+/// The row of a placement's matrix that gives one coordinate.
+template <int Axis>
+glm::vec4 row_of(const Placement& placement) {
+    const glm::quat& turn = placement.turn;
+    const glm::vec3 v(turn.x, turn.y, turn.z);
+    constexpr int next = (Axis + 1) % 3;
+    constexpr int last = (Axis + 2) % 3;
+    glm::vec4 row(0, 0, 0, placement.position[Axis]);
+    row[Axis] = 1 - 2 * (v[next] * v[next] + v[last] * v[last]);
+    row[next] = 2 * (v[Axis] * v[next] - turn.w * v[last]);
+    row[last] = 2 * (v[Axis] * v[last] + turn.w * v[next]);
+    return row;
+}
 
 Hull hull_of(const std::vector<Hull>& hulls, const Joints& joints) {
     Hull hull;
@@ -128,12 +144,18 @@ glm::vec3 place(const Body& body, const HullPoint& point, const Frame& frame) {
 float lowest_point(const Body& body, const Hull& hull, const Frame& frame) {
     float lowest = std::numeric_limits<float>::infinity();
     for (const HullPoint& point : hull) {
-        lowest = std::min(lowest, place(body, point, frame).y);
+        float height = 0;
+        for (int k = 0; k < 4 && point.weights[k] > 0; ++k) {
+            const glm::vec4 offset(point.position - body.skeleton.at(point.joints[k]), 1);
+            height += point.weights[k] * glm::dot(row_of<1>(frame[point.joints[k]]), offset);
+        }
+        lowest = std::min(lowest, height);
     }
     return lowest;
 }
 
-PreparedHull::PreparedHull(const Body& body, const Hull& hull) : size_(hull.size()) {
+PreparedHull::PreparedHull(const Body& body, const Hull& hull)
+    : size_(hull.size()), blocks_((size_ + lanes - 1) / lanes) {
     std::vector<Index> slots(body.skeleton.joints.size(), none);
     std::vector<std::size_t> last_pulls;
     for (std::size_t first = 0; first < hull.size(); first += lanes) {
@@ -162,54 +184,89 @@ PreparedHull::PreparedHull(const Body& body, const Hull& hull) : size_(hull.size
                 pull.weights[i] += point.weights[k];
             }
         }
-        block_ends_.push_back(pulls_.size());
+        first_pulls_.push_back(pulls_.size());
+    }
+    for (std::size_t block = 0; block < blocks_; block += group_blocks) {
+        bound_group(block);
     }
 }
 
-template <int Axis, typename Visit>
-void PreparedHull::each_block(const Frame& frame, const Visit& visit) const {
-    std::vector<glm::vec4> rows(joints_.size());
-    std::ranges::transform(joints_, rows.begin(), [&frame](Index joint) {
-        const glm::mat3 turn = glm::mat3_cast(frame[joint].turn);
-        return glm::vec4(turn[0][Axis], turn[1][Axis], turn[2][Axis], frame[joint].position[Axis]);
-    });
-    for (std::size_t block = 0, next = 0; block < block_ends_.size(); ++block) {
-        Lanes sums{};
-        for (; next < block_ends_[block]; ++next) {
-            const auto& [offsets, weights, joint] = pulls_[next];
-            const glm::vec4 row = rows[joint];
-            for (std::size_t i = 0; i < lanes; ++i) {
-                sums[i] +=
-                    (row.x * offsets[0][i] + row.y * offsets[1][i]) + (row.z * offsets[2][i] + row.w * weights[i]);
+void PreparedHull::bound_group(std::size_t first_block) {
+    std::map<std::size_t, Bounds> boxes;
+    for (std::size_t k = first_pulls_[first_block]; k < first_pulls_[std::min(first_block + group_blocks, blocks_)];
+         ++k) {
+        const auto& [offsets, weights, joint] = pulls_[k];
+        Bounds& box = boxes[joint];
+        for (std::size_t i = 0; i < lanes; ++i) {
+            if (weights[i] > 0) {
+                box.add(glm::vec3(offsets[0][i], offsets[1][i], offsets[2][i]) / weights[i]);
             }
         }
-        visit(block * lanes, sums);
     }
+    for (const auto& [joint, box] : boxes) {
+        extents_.push_back({box.centre(), box.size() / 2.0F, joint});
+    }
+    first_extents_.push_back(extents_.size());
 }
 
-float PreparedHull::lowest(const Frame& frame) const {
-    Lanes least{};
-    least.fill(std::numeric_limits<float>::infinity());
-    each_block<1>(frame, [&least](std::size_t /*first*/, const Lanes& heights) {
+template <int Axis>
+std::vector<glm::vec4> PreparedHull::rows_in(const Frame& frame) const {
+    std::vector<glm::vec4> rows(joints_.size());
+    std::ranges::transform(joints_, rows.begin(), [&frame](Index joint) { return row_of<Axis>(frame[joint]); });
+    return rows;
+}
+
+PreparedHull::Lanes PreparedHull::coordinates(std::size_t block, std::span<const glm::vec4> rows) const {
+    Lanes sums{};
+    for (std::size_t k = first_pulls_[block]; k < first_pulls_[block + 1]; ++k) {
+        const auto& [offsets, weights, joint] = pulls_[k];
+        const glm::vec4 row = rows[joint];
         for (std::size_t i = 0; i < lanes; ++i) {
-            least[i] = heights[i] < least[i] ? heights[i] : least[i];
+            sums[i] += (row.x * offsets[0][i] + row.y * offsets[1][i]) + (row.z * offsets[2][i] + row.w * weights[i]);
         }
-    });
-    return std::ranges::min(least);
+    }
+    return sums;
+}
+
+// A point is a mean of the places that its joints give it, so it is no lower than the lowest of their boxes.
+float PreparedHull::lowest(const Frame& frame) const {
+    const std::vector<glm::vec4> rows = rows_in<1>(frame);
+    std::vector<float> floors(first_extents_.size() - 1, std::numeric_limits<float>::infinity());
+    for (std::size_t group = 0; group < floors.size(); ++group) {
+        for (std::size_t k = first_extents_[group]; k < first_extents_[group + 1]; ++k) {
+            const auto& [centre, half, joint] = extents_[k];
+            const glm::vec3 up(rows[joint]);
+            floors[group] =
+                std::min(floors[group], rows[joint].w + glm::dot(up, centre) - glm::dot(glm::abs(up), half));
+        }
+    }
+    float least = std::numeric_limits<float>::infinity();
+    const auto likeliest = static_cast<std::size_t>(std::ranges::min_element(floors) - floors.begin());
+    for (std::size_t step = 0; step < floors.size(); ++step) {
+        const std::size_t group = step == 0 ? likeliest : step - (step <= likeliest ? 1 : 0);
+        if (floors[group] >= least) {
+            continue;
+        }
+        Lanes lows{};
+        lows.fill(least);
+        for (std::size_t block = group * group_blocks; block < std::min((group + 1) * group_blocks, blocks_); ++block) {
+            std::ranges::transform(lows, coordinates(block, rows), lows.begin(),
+                                   [](float a, float b) { return b < a ? b : a; });
+        }
+        least = std::ranges::min(lows);
+    }
+    return least;
 }
 
 std::vector<glm::vec3> PreparedHull::places(const Frame& frame) const {
-    std::vector<glm::vec3> points(block_ends_.size() * lanes);
-    const auto into = [&points](int axis) {
-        return [&points, axis](std::size_t first, const Lanes& coordinates) {
-            for (std::size_t i = 0; i < lanes; ++i) {
-                points[first + i][axis] = coordinates[i];
-            }
-        };
-    };
-    each_block<0>(frame, into(0));
-    each_block<1>(frame, into(1));
-    each_block<2>(frame, into(2));
+    const std::array rows{rows_in<0>(frame), rows_in<1>(frame), rows_in<2>(frame)};
+    std::vector<glm::vec3> points(blocks_ * lanes);
+    for (std::size_t block = 0; block < blocks_; ++block) {
+        const std::array all{coordinates(block, rows[0]), coordinates(block, rows[1]), coordinates(block, rows[2])};
+        for (std::size_t i = 0; i < lanes; ++i) {
+            points[block * lanes + i] = {all[0][i], all[1][i], all[2][i]};
+        }
+    }
     points.resize(size_);
     return points;
 }

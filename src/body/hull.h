@@ -58,14 +58,29 @@ private:
         std::size_t joint = 0; ///< A position in `joints_`.
     };
 
-    /// Calls `visit(first point, coordinates)` for each block, with its points' coordinates along a world axis.
-    template <int Axis, typename Visit>
-    void each_block(const Frame& frame, const Visit& visit) const;
+    /// The box, from one joint, around the points of one group that it has a part in.
+    struct Extent {
+        glm::vec3 centre{0.0F};
+        glm::vec3 half{0.0F};
+        std::size_t joint = 0; ///< A position in `joints_`.
+    };
+
+    static constexpr std::size_t group_blocks = 8;
+
+    void bound_group(std::size_t first_block);
+
+    /// For each of `joints_`, the row of its matrix that gives one coordinate.
+    template <int Axis>
+    [[nodiscard]] std::vector<glm::vec4> rows_in(const Frame& frame) const;
+    [[nodiscard]] Lanes coordinates(std::size_t block, std::span<const glm::vec4> rows) const;
 
     std::size_t size_ = 0;
+    std::size_t blocks_ = 0;
     Joints joints_;
     std::vector<Pull> pulls_;
-    std::vector<std::size_t> block_ends_; ///< Among the pulls.
+    std::vector<std::size_t> first_pulls_{0}; ///< Of each block, and past the last.
+    std::vector<Extent> extents_;
+    std::vector<std::size_t> first_extents_{0}; ///< Of each group, and past the last.
 };
 
 /// From the ankle to the ball of the foot, in the body's pose.

@@ -181,8 +181,13 @@ std::optional<ChainKind> named_kind(const Skeleton& skeleton, const Joints& path
         {Part::head, ChainKind::trunk},
         {Part::spine, ChainKind::trunk},
     }};
+    const auto bit = [](Part part) { return std::uint64_t{1} << static_cast<unsigned>(part); };
+    std::uint64_t parts = 0;
+    for (const Index joint : path) {
+        parts |= bit(skeleton[joint].meaning.part);
+    }
     for (const auto& [part, kind] : kinds) {
-        if (std::ranges::any_of(path, [&, wanted = part](Index i) { return skeleton[i].meaning.part == wanted; })) {
+        if ((parts & bit(part)) != 0) {
             return kind;
         }
     }

@@ -11,6 +11,26 @@
 #include <map>
 
 namespace sinew::finishing {
+namespace {
+
+/// For each of a skin's joints, whether it moves some vertex of the mesh.
+std::vector<char> weighted_joints(const Mesh& mesh, std::size_t joints) {
+    std::vector<char> weighted(joints, 0);
+    for (const Primitive& primitive : mesh.primitives) {
+        for (const std::vector<Influences>* set : {&primitive.influences, &primitive.extra_influences}) {
+            for (const Influences& four : *set) {
+                for (int slot = 0; slot < 4; ++slot) {
+                    if (four.weights[slot] > 0) {
+                        weighted[four.joints[slot]] = 1;
+                    }
+                }
+            }
+        }
+    }
+    return weighted;
+}
+
+} // namespace
 
 bool invertible(const glm::mat4& matrix) {
     return std::abs(glm::determinant(glm::dmat3(glm::mat3(matrix)))) > 1e-24;
@@ -134,12 +154,10 @@ std::vector<bool> nodes_with_surface(const Scene& scene) {
         if (node.skin == none) {
             continue;
         }
-        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
-            for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
-                for (const JointWeight& pull : vertex_weights(primitive, vertex)) {
-                    has[scene.skins[node.skin].joints[pull.joint]] = true;
-                }
-            }
+        const std::vector<Index>& joints = scene.skins[node.skin].joints;
+        const std::vector<char> weighted = weighted_joints(scene.meshes[node.mesh], joints.size());
+        for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+            has[joints[joint]] = has[joints[joint]] || weighted[joint] != 0;
         }
     }
     return has;

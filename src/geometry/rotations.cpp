@@ -1,6 +1,21 @@
 #include "geometry/rotations.h"
 
 namespace sinew {
+namespace {
+
+/// The rotation that has these axes. After Shepperd (1978): of the four multiples of the quaternion that the matrix
+/// gives, the longest.
+inline glm::quat turn_onto(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
+    glm::quat turn(1 + a.x + b.y + c.z, b.z - c.y, c.x - a.z, a.y - b.x);
+    if (const float most = std::max({a.x, b.y, c.z}); most > a.x + b.y + c.z) {
+        turn = most == a.x   ? glm::quat(turn.x, 1 + a.x - b.y - c.z, a.y + b.x, c.x + a.z)
+               : most == b.y ? glm::quat(turn.y, a.y + b.x, 1 - a.x + b.y - c.z, b.z + c.y)
+                             : glm::quat(turn.z, c.x + a.z, b.z + c.y, 1 - a.x - b.y + c.z);
+    }
+    return turn * (1 / glm::length(turn));
+}
+
+} // namespace
 
 float angle_between(const glm::vec3& a, const glm::vec3& b) {
     const glm::vec3 from = unit(a);
@@ -19,23 +34,14 @@ glm::quat swing(const glm::vec3& from, const glm::vec3& to) {
 }
 
 glm::quat basis(const glm::vec3& x, const glm::vec3& y) {
-    constexpr double least_sine = 1e-4; // Nearer to `x` than this, `y` gives no direction.
-    const auto squared = [](const glm::dvec3& vector) { return glm::dot(vector, vector); };
-    const double length = std::sqrt(squared(x));
-    const glm::dvec3 a = length > 0 && std::isfinite(length) ? glm::dvec3(x) * (1 / length) : glm::dvec3(leftward);
-    const glm::dvec3 normal = glm::cross(a, glm::dvec3(y));
-    const glm::dvec3 c = squared(normal) > least_sine * least_sine * squared(y)
-                             ? normal * (1 / std::sqrt(squared(normal)))
-                             : glm::dvec3(perpendicular(a));
-    const glm::dvec3 b = glm::cross(c, a);
-    // After Shepperd (1978): of the four multiples of the quaternion that the matrix gives, the longest.
-    glm::dquat turn(1 + a.x + b.y + c.z, b.z - c.y, c.x - a.z, a.y - b.x);
-    if (const double most = std::max({a.x, b.y, c.z}); most > a.x + b.y + c.z) {
-        turn = most == a.x   ? glm::dquat(turn.x, 1 + a.x - b.y - c.z, a.y + b.x, c.x + a.z)
-               : most == b.y ? glm::dquat(turn.y, a.y + b.x, 1 - a.x + b.y - c.z, b.z + c.y)
-                             : glm::dquat(turn.z, c.x + a.z, b.z + c.y, 1 - a.x - b.y + c.z);
+    constexpr float rounding = 4e-6F;
+    if (std::abs(glm::dot(x, x) - 1) + std::abs(glm::dot(y, y) - 1) + std::abs(glm::dot(x, y)) < rounding) {
+        return turn_onto(x, y, glm::cross(x, y));
     }
-    return glm::quat(turn * (1 / glm::length(turn)));
+    const glm::vec3 first = unit_or(x, leftward);
+    const glm::vec3 normal = glm::cross(first, unit(y));
+    const glm::vec3 third = glm::length(normal) > 1e-4F ? glm::normalize(normal) : perpendicular(first);
+    return turn_onto(first, glm::cross(third, first), third);
 }
 
 float twist_angle(const glm::quat& rotation, const glm::vec3& axis) {

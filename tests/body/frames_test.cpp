@@ -19,6 +19,35 @@ TEST(Body, StandsOnTheOriginWhereverItsSceneHasIt) {
     EXPECT_LT(degrees_between(body.stage.rotation * z_axis, x_axis), 0.1F);
 }
 
+TEST(Body, APreparedHullIsPlacedAsItsPointsAre) {
+    const Body body = read_body(biped());
+    const auto wave = [](int i) { return glm::sin(glm::vec3(1.7F, 2.3F, 4.1F) * static_cast<float>(i)); };
+    Hull hull;
+    for (int i = 0; i < 701; ++i) {
+        const Index joint = i * body.skeleton.size() / 701;
+        const float own = i % 3 == 0 ? 1 : 0.7F;
+        hull.push_back({body.skeleton.at(joint) + 0.1F * wave(i),
+                        {joint, std::max(body.skeleton[joint].parent, 0), 0, 0},
+                        {own, 1 - own, 0, 0}});
+    }
+    const PreparedHull prepared(body, hull);
+    Frame frame = rest_frame(body);
+    for (int step = 0; step < 100; ++step) {
+        turn_branch(body, step % body.skeleton.size(), turn_by(wave(step)), frame);
+        const std::vector<glm::vec3> places = prepared.places(frame);
+        ASSERT_EQ(places.size(), hull.size());
+        float lowest = std::numeric_limits<float>::max();
+        for (std::size_t i = 0; i < hull.size(); ++i) {
+            const glm::vec3 wanted = place(body, hull[i], frame);
+            ASSERT_LT(glm::distance(places[i], wanted), 1e-4F);
+            lowest = std::min(lowest, wanted.y);
+        }
+        EXPECT_NEAR(prepared.lowest(frame), lowest, 1e-4F);
+        EXPECT_NEAR(lowest_point(body, hull, frame), lowest, 1e-4F);
+    }
+    EXPECT_EQ(PreparedHull(body, {}).lowest(frame), std::numeric_limits<float>::infinity());
+}
+
 TEST(Body, ALimbReachesItsGoalAndKeepsItsBones) {
     const Body body = read_body(biped());
     const Chain& leg = *body.find(ChainKind::leg, BodySide::left);

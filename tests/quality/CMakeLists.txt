@@ -1,2 +1,2 @@
-sinew_test(quality_test measures_test.cpp)
+sinew_test(quality_test measures_test.cpp winding_test.cpp)
 target_link_libraries(quality_test PRIVATE sinew_test_bodies)
