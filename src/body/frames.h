@@ -13,6 +13,20 @@ struct Placement {
     glm::vec3 position{0.0F};
 };
 
+/// The row of a placement's matrix that gives one coordinate.
+template <int Axis>
+[[nodiscard]] glm::vec4 row_of(const Placement& placement) {
+    const glm::quat& turn = placement.turn;
+    const glm::vec3 v(turn.x, turn.y, turn.z);
+    constexpr int next = (Axis + 1) % 3;
+    constexpr int last = (Axis + 2) % 3;
+    glm::vec4 row(0, 0, 0, placement.position[Axis]);
+    row[Axis] = 1 - 2 * (v[next] * v[next] + v[last] * v[last]);
+    row[next] = 2 * (v[Axis] * v[next] - turn.w * v[last]);
+    row[last] = 2 * (v[Axis] * v[last] + turn.w * v[next]);
+    return row;
+}
+
 /// One placement a joint.
 using Frame = std::vector<Placement>;
 

@@ -3,8 +3,6 @@
 #include "body/flesh.h"
 #include "body/tuning.h"
 
-#include <map>
-
 namespace sinew {
 namespace {
 
@@ -64,20 +62,6 @@ private:
     std::array<std::int32_t, count> holders_{}; ///< Positions in `found_`.
     Hull found_;                                ///< Each point that was outermost when it came.
 };
-
-/// The row of a placement's matrix that gives one coordinate.
-template <int Axis>
-glm::vec4 row_of(const Placement& placement) {
-    const glm::quat& turn = placement.turn;
-    const glm::vec3 v(turn.x, turn.y, turn.z);
-    constexpr int next = (Axis + 1) % 3;
-    constexpr int last = (Axis + 2) % 3;
-    glm::vec4 row(0, 0, 0, placement.position[Axis]);
-    row[Axis] = 1 - 2 * (v[next] * v[next] + v[last] * v[last]);
-    row[next] = 2 * (v[Axis] * v[next] - turn.w * v[last]);
-    row[last] = 2 * (v[Axis] * v[last] + turn.w * v[next]);
-    return row;
-}
 
 Hull hull_of(const std::vector<Hull>& hulls, const Joints& joints) {
     Hull hull;
@@ -152,123 +136,6 @@ float lowest_point(const Body& body, const Hull& hull, const Frame& frame) {
         lowest = std::min(lowest, height);
     }
     return lowest;
-}
-
-PreparedHull::PreparedHull(const Body& body, const Hull& hull)
-    : size_(hull.size()), blocks_((size_ + lanes - 1) / lanes) {
-    std::vector<Index> slots(body.skeleton.joints.size(), none);
-    std::vector<std::size_t> last_pulls;
-    for (std::size_t first = 0; first < hull.size(); first += lanes) {
-        const std::size_t start = pulls_.size();
-        const auto pull_of = [&](Index joint) -> Pull& {
-            if (slots[joint] == none) {
-                slots[joint] = static_cast<Index>(joints_.size());
-                joints_.push_back(joint);
-                last_pulls.push_back(0);
-            }
-            std::size_t& count = last_pulls[slots[joint]];
-            if (count <= start) {
-                pulls_.push_back({.joint = static_cast<std::size_t>(slots[joint])});
-                count = pulls_.size();
-            }
-            return pulls_[count - 1];
-        };
-        for (std::size_t i = 0; i < lanes; ++i) {
-            const HullPoint& point = hull[std::min(first + i, hull.size() - 1)]; // Spare lanes repeat the last point.
-            for (int k = 0; k < 4 && point.weights[k] > 0; ++k) {
-                Pull& pull = pull_of(point.joints[k]);
-                const glm::vec3 offset = point.weights[k] * (point.position - body.skeleton.at(point.joints[k]));
-                pull.offsets[0][i] += offset.x;
-                pull.offsets[1][i] += offset.y;
-                pull.offsets[2][i] += offset.z;
-                pull.weights[i] += point.weights[k];
-            }
-        }
-        first_pulls_.push_back(pulls_.size());
-    }
-    for (std::size_t block = 0; block < blocks_; block += group_blocks) {
-        bound_group(block);
-    }
-}
-
-void PreparedHull::bound_group(std::size_t first_block) {
-    std::map<std::size_t, Bounds> boxes;
-    for (std::size_t k = first_pulls_[first_block]; k < first_pulls_[std::min(first_block + group_blocks, blocks_)];
-         ++k) {
-        const auto& [offsets, weights, joint] = pulls_[k];
-        Bounds& box = boxes[joint];
-        for (std::size_t i = 0; i < lanes; ++i) {
-            if (weights[i] > 0) {
-                box.add(glm::vec3(offsets[0][i], offsets[1][i], offsets[2][i]) / weights[i]);
-            }
-        }
-    }
-    for (const auto& [joint, box] : boxes) {
-        extents_.push_back({box.centre(), box.size() / 2.0F, joint});
-    }
-    first_extents_.push_back(extents_.size());
-}
-
-template <int Axis>
-std::vector<glm::vec4> PreparedHull::rows_in(const Frame& frame) const {
-    std::vector<glm::vec4> rows(joints_.size());
-    std::ranges::transform(joints_, rows.begin(), [&frame](Index joint) { return row_of<Axis>(frame[joint]); });
-    return rows;
-}
-
-PreparedHull::Lanes PreparedHull::coordinates(std::size_t block, std::span<const glm::vec4> rows) const {
-    Lanes sums{};
-    for (std::size_t k = first_pulls_[block]; k < first_pulls_[block + 1]; ++k) {
-        const auto& [offsets, weights, joint] = pulls_[k];
-        const glm::vec4 row = rows[joint];
-        for (std::size_t i = 0; i < lanes; ++i) {
-            sums[i] += (row.x * offsets[0][i] + row.y * offsets[1][i]) + (row.z * offsets[2][i] + row.w * weights[i]);
-        }
-    }
-    return sums;
-}
-
-// A point is a mean of the places that its joints give it, so it is no lower than the lowest of their boxes.
-float PreparedHull::lowest(const Frame& frame) const {
-    const std::vector<glm::vec4> rows = rows_in<1>(frame);
-    std::vector<float> floors(first_extents_.size() - 1, std::numeric_limits<float>::infinity());
-    for (std::size_t group = 0; group < floors.size(); ++group) {
-        for (std::size_t k = first_extents_[group]; k < first_extents_[group + 1]; ++k) {
-            const auto& [centre, half, joint] = extents_[k];
-            const glm::vec3 up(rows[joint]);
-            floors[group] =
-                std::min(floors[group], rows[joint].w + glm::dot(up, centre) - glm::dot(glm::abs(up), half));
-        }
-    }
-    float least = std::numeric_limits<float>::infinity();
-    const auto likeliest = static_cast<std::size_t>(std::ranges::min_element(floors) - floors.begin());
-    for (std::size_t step = 0; step < floors.size(); ++step) {
-        const std::size_t group = step == 0 ? likeliest : step - (step <= likeliest ? 1 : 0);
-        if (floors[group] >= least) {
-            continue;
-        }
-        Lanes lows{};
-        lows.fill(least);
-        for (std::size_t block = group * group_blocks; block < std::min((group + 1) * group_blocks, blocks_); ++block) {
-            std::ranges::transform(lows, coordinates(block, rows), lows.begin(),
-                                   [](float a, float b) { return b < a ? b : a; });
-        }
-        least = std::ranges::min(lows);
-    }
-    return least;
-}
-
-std::vector<glm::vec3> PreparedHull::places(const Frame& frame) const {
-    const std::array rows{rows_in<0>(frame), rows_in<1>(frame), rows_in<2>(frame)};
-    std::vector<glm::vec3> points(blocks_ * lanes);
-    for (std::size_t block = 0; block < blocks_; ++block) {
-        const std::array all{coordinates(block, rows[0]), coordinates(block, rows[1]), coordinates(block, rows[2])};
-        for (std::size_t i = 0; i < lanes; ++i) {
-            points[block * lanes + i] = {all[0][i], all[1][i], all[2][i]};
-        }
-    }
-    points.resize(size_);
-    return points;
 }
 
 glm::vec3 ankle_to_ball(const Body& body, const Limb& leg) {

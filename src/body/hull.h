@@ -36,27 +36,28 @@ using Hull = std::vector<HullPoint>;
 /// A hull that is laid out to be placed in many frames.
 class PreparedHull {
 public:
+    static constexpr std::size_t lanes = 8;
+
+    /// One joint's part in a block of so many points.
+    struct Pull {
+        std::array<std::array<float, lanes>, 4> offsets{}; ///< X, Y and Z from the joint, and 1, times their weights.
+        std::size_t joint = 0;                             ///< A position in `joints_`.
+    };
+
     PreparedHull() = default;
     PreparedHull(const Body& body, const Hull& hull);
 
     [[nodiscard]] bool empty() const { return size_ == 0; }
 
-    /// The height of the lowest point in `frame`; infinite for an empty hull.
-    [[nodiscard]] float lowest(const Frame& frame) const;
+    /// The height of the lowest point in `frame`, or `ceiling` where none is below that. A low one saves time.
+    [[nodiscard]] float lowest(const Frame& frame, float ceiling = std::numeric_limits<float>::infinity()) const;
 
     /// Each point's place in `frame`.
     [[nodiscard]] std::vector<glm::vec3> places(const Frame& frame) const;
 
 private:
-    static constexpr std::size_t lanes = 8;
-    using Lanes = std::array<float, lanes>;
-
-    /// One joint's part in a block of so many points: their weights, and times those their offsets from the joint.
-    struct Pull {
-        std::array<Lanes, 3> offsets{};
-        Lanes weights{};
-        std::size_t joint = 0; ///< A position in `joints_`.
-    };
+    static constexpr std::size_t group_blocks = 8;
+    using Coordinates = std::array<float, group_blocks * lanes>;
 
     /// The box, from one joint, around the points of one group that it has a part in.
     struct Extent {
@@ -65,14 +66,13 @@ private:
         std::size_t joint = 0; ///< A position in `joints_`.
     };
 
-    static constexpr std::size_t group_blocks = 8;
-
     void bound_group(std::size_t first_block);
 
     /// For each of `joints_`, the row of its matrix that gives one coordinate.
     template <int Axis>
     [[nodiscard]] std::vector<glm::vec4> rows_in(const Frame& frame) const;
-    [[nodiscard]] Lanes coordinates(std::size_t block, std::span<const glm::vec4> rows) const;
+    /// Writes that coordinate of a group's points, and returns the least.
+    float coordinates(std::size_t group, std::span<const glm::vec4> rows, Coordinates& out) const;
 
     std::size_t size_ = 0;
     std::size_t blocks_ = 0;

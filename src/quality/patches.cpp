@@ -5,8 +5,6 @@
 
 #include <sinew/skinning.h>
 
-#include <numeric>
-
 namespace sinew::quality {
 namespace {
 
@@ -26,9 +24,7 @@ Patches::Patches(const Scene& scene, const Body& body) : body_(&body) {
     const double share = static_cast<double>(tuning::surface::triangles) / static_cast<double>(triangles_of(scene) + 1);
     take_triangles(scene, share);
     posed_.points = rest_;
-    for (std::size_t i = 0; i < posed_.triangles.size(); i += lanes) {
-        rest_edges_.push_back(edges_from(i));
-    }
+    gauge_ = StretchGauge(posed_, tuning::surface::least_edge * body.size);
     spread_dots(static_cast<float>(std::max(1 / share, 1.0)));
     pick_probes();
     stray_joints_ = count_strays();
@@ -150,49 +146,6 @@ void Patches::pose(const Frame& frame) {
     if (!rest_.empty()) {
         skin({.positions = rest_, .influences = influences_}, palette, {.positions = posed_.points});
     }
-}
-
-Patches::Edges Patches::edges_from(std::size_t triangle) const {
-    std::array<Lanes, 3> first{};
-    std::array<Lanes, 3> second{};
-    for (std::size_t i = 0, count = std::min(lanes, posed_.triangles.size() - triangle); i < count; ++i) {
-        const Triangle& corners = posed_.triangles[triangle + i];
-        const glm::vec3 a = posed_.points[corners[1]] - posed_.points[corners[0]];
-        const glm::vec3 b = posed_.points[corners[2]] - posed_.points[corners[0]];
-        std::tie(first[0][i], first[1][i], first[2][i]) = std::tie(a.x, a.y, a.z);
-        std::tie(second[0][i], second[1][i], second[2][i]) = std::tie(b.x, b.y, b.z);
-    }
-    const float least = tuning::surface::least_edge * body_->size;
-    Edges edges;
-    for (std::size_t i = 0; i < lanes; ++i) {
-        const glm::vec3 a(first[0][i], first[1][i], first[2][i]);
-        const glm::vec3 b(second[0][i], second[1][i], second[2][i]);
-        edges.lengths[0][i] = glm::length(a) + least;
-        edges.lengths[1][i] = glm::length(b) + least;
-        edges.lengths[2][i] = glm::length(b - a) + least;
-        edges.areas[i] = glm::length(glm::cross(a, b));
-    }
-    return edges;
-}
-
-float Patches::stretch() const {
-    Lanes growths{};
-    Lanes areas{};
-    for (std::size_t block = 0; block < rest_edges_.size(); ++block) {
-        const Edges now = edges_from(block * lanes);
-        const Edges& rest = rest_edges_[block];
-        for (std::size_t i = 0; i < lanes; ++i) {
-            float most = 1;
-            for (std::size_t k = 0; k < 3; ++k) {
-                const float ratio = now.lengths[k][i] / rest.lengths[k][i];
-                most = ratio > most ? ratio : most;
-            }
-            growths[i] += (most - 1) * now.areas[i];
-            areas[i] += now.areas[i];
-        }
-    }
-    const float area = std::accumulate(areas.begin(), areas.end(), 0.0F);
-    return area == 0 ? 0.0F : std::accumulate(growths.begin(), growths.end(), 0.0F) / area;
 }
 
 glm::vec3 Patches::place_of(const Dot& dot) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "body/hull.h"
-#include "geometry/soup.h"
+#include "quality/stretch.h"
 #include "quality/winding.h"
 
 namespace sinew::quality {
@@ -15,9 +15,7 @@ public:
 
     void pose(const Frame& frame);
 
-    /// The mean growth of each triangle's most stretched edge. Triangles count by their posed area, so a tear weighs
-    /// much.
-    [[nodiscard]] float stretch() const;
+    [[nodiscard]] float stretch() const { return gauge_(posed_.points); }
 
     /// Of the lower limbs' surface that is free at rest, the share that is inside the rest of the body.
     [[nodiscard]] float buried();
@@ -39,21 +37,11 @@ private:
         std::vector<std::size_t> dots{};
     };
 
-    static constexpr std::size_t lanes = 8;
-    using Lanes = std::array<float, lanes>;
-
-    /// The edges of so many triangles, laid out for the compiler to treat at once. A spare one has no size.
-    struct Edges {
-        std::array<Lanes, 3> lengths{}; ///< With `least_edge` added.
-        Lanes areas{};                  ///< Doubled.
-    };
-
     void take_triangles(const Scene& scene, double share);
     void spread_dots(float whole);
     void pick_probes();
     [[nodiscard]] float count_strays() const;
     [[nodiscard]] glm::vec3 place_of(const Dot& dot) const;
-    [[nodiscard]] Edges edges_from(std::size_t triangle) const;
     void fit_tree();
     [[nodiscard]] std::array<float, WindingTree::lanes> windings(const Probes& probes) const;
 
@@ -61,7 +49,7 @@ private:
     std::vector<glm::vec3> rest_;
     std::vector<Influences> influences_; ///< Of the body's joints.
     Soup posed_;
-    std::vector<Edges> rest_edges_;
+    StretchGauge gauge_;
     std::vector<Dot> dots_; ///< In the tree's order.
     std::vector<Probes> probes_;
     WindingTree tree_;

@@ -43,6 +43,7 @@ TEST(Body, APreparedHullIsPlacedAsItsPointsAre) {
             lowest = std::min(lowest, wanted.y);
         }
         EXPECT_NEAR(prepared.lowest(frame), lowest, 1e-4F);
+        EXPECT_NEAR(prepared.lowest(frame, 0.3F), std::min(lowest, 0.3F), 1e-4F);
         EXPECT_NEAR(lowest_point(body, hull, frame), lowest, 1e-4F);
     }
     EXPECT_EQ(PreparedHull(body, {}).lowest(frame), std::numeric_limits<float>::infinity());

@@ -118,7 +118,7 @@ void sink_within_reach(const std::vector<Leg>& legs, std::vector<Frame>& frames,
 
 /// Tilts the foot less, about its ankle, until its sole is not below `floor`.
 void level_foot(const Body& body, const Leg& leg, float floor, float strength, Frame& frame) {
-    if (leg.sole.lowest(frame) >= floor) {
+    if (leg.sole.lowest(frame, floor) >= floor) {
         return;
     }
     const Frame tilted = frame;
@@ -137,7 +137,7 @@ void level_foot(const Body& body, const Leg& leg, float floor, float strength, F
     float share = 0.5F;
     for (int step = 2; step <= 9; ++step) {
         level(share);
-        share += std::ldexp(leg.sole.lowest(frame) + credit * share < floor ? 1.0F : -1.0F, -step);
+        share += std::ldexp(leg.sole.lowest(frame, floor) + credit * share < floor ? 1.0F : -1.0F, -step);
     }
     level(share * strength * tuned::plant::sole_down.above((tilted[leg.limb.end].turn * upward).y));
 }

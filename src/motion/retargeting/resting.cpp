@@ -70,7 +70,7 @@ void Resting::bend_neck(std::vector<Frame>& frames) const {
     std::vector<glm::vec4> bends(frames.size(), glm::vec4(0));
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const float lies = 1 - contacts_.raised(i);
-        if (lies == 0 || head_.lowest(frames[i]) >= 0) {
+        if (lies == 0 || head_.lowest(frames[i], 0) >= 0) {
             continue;
         }
         const Index skull = neck_.back();
@@ -81,7 +81,7 @@ void Resting::bend_neck(std::vector<Frame>& frames) const {
         for (int step = 2; step <= 6; ++step) { // Bisection.
             Frame bent = frames[i];
             bend(axis * angle, bent);
-            angle += std::ldexp(head_.lowest(bent) < 0 ? tuned::rest::neck_bend : -tuned::rest::neck_bend, -step);
+            angle += std::ldexp(head_.lowest(bent, 0) < 0 ? tuned::rest::neck_bend : -tuned::rest::neck_bend, -step);
         }
         bends[i] = glm::vec4(axis * angle * lies, 0);
     }
@@ -105,7 +105,7 @@ void Resting::settle_body(std::vector<Frame>& frames) const {
         float depth = -std::min(trunk_.lowest(frames[i]), knees_.lowest(frames[i]));
         for (const Hand& hand : hands_) {
             const float bears = contacts_.raised(i) * tuned::rest::hand_down.below((*hand.heights)[i]);
-            depth = bears > 0 ? std::max(depth, bears * std::max(0.0F, -hand.hull.lowest(frames[i]))) : depth;
+            depth = bears > 0 ? std::max(depth, bears * std::max(0.0F, -hand.hull.lowest(frames[i], 0))) : depth;
         }
         // A thinner body than the performer's sinks until it lies.
         const float lies = body_.upright && !trunk_.empty() ? tuned::rest::lying.below(contacts_.centres[i].y) : 0.0F;
@@ -114,8 +114,8 @@ void Resting::settle_body(std::vector<Frame>& frames) const {
     if (!head_.empty()) {
         bend_neck(frames);
         lift([&](std::size_t i) {
-            return std::max(0.0F, -head_.lowest(frames[i]) - (1 - contacts_.raised(i)) * tuned::rest::soft_head *
-                                                                 body_.skeleton[neck_.back()].radius);
+            return std::max(0.0F, -head_.lowest(frames[i], 0) - (1 - contacts_.raised(i)) * tuned::rest::soft_head *
+                                                                    body_.skeleton[neck_.back()].radius);
         });
     }
 }
@@ -131,8 +131,8 @@ void Resting::settle_hands(std::vector<Frame>& frames, bool literal) const {
                 lifts[i] = depth * (depth > 0 ? low : tuned::rest::hand_on_floor.below((*hand.heights)[i]));
             }
             if (!literal) {
-                lifts[i] += (1 - low) *
-                            std::clamp(-hand.forearm.lowest(frames[i]), 0.0F, tuned::rest::arm_lift * hand.arm_length);
+                lifts[i] += (1 - low) * std::clamp(-hand.forearm.lowest(frames[i], 0), 0.0F,
+                                                   tuned::rest::arm_lift * hand.arm_length);
             }
         }
         lifts = upper_envelope(lifts, tuned::rest::hand_easing * rate_);
