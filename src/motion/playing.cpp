@@ -3,7 +3,9 @@
 #include "motion/directing.h"
 #include "motion/editing/editor.h"
 #include "motion/editing/springs.h"
+#include "motion/joining.h"
 #include "motion/key_poses/mannequin.h"
+#include "motion/retargeting/matching.h"
 #include "platform/fail.h"
 
 #include <sinew/directing.h>
@@ -104,7 +106,29 @@ Retargeted play_on_mannequin(KeyPoses poses, std::string_view name, std::string_
         pace(poses, *settings.ground_speed, character, options);
     }
     poses.manner = {poses.manner.stride, settings.energy, settings.stance, settings.crouch};
-    return retarget(show(poses, name, file), character, options);
+    const bool whole = !(options.trim_start > 0 || options.trim_end || options.loop);
+    const std::optional<KeyPoses> before = whole ? gait_at(poses, ClipEnd::first) : std::nullopt;
+    const std::optional<KeyPoses> after = whole ? gait_at(poses, ClipEnd::last) : std::nullopt;
+    if (!before && !after) {
+        return retarget(show(poses, name, file), character, options);
+    }
+    RetargetOptions undirected = options;
+    undirected.part = undirected.over = "";
+    undirected.additive = false;
+    undirected.events = {};
+    Retargeted clip = retarget(show(poses, name, file), character, undirected);
+    undirected.progress = {};
+    const std::optional<Character> by_map = retargeting::mapped(character, options.map);
+    const auto join = [&](const std::optional<KeyPoses>& gait, ClipEnd end) {
+        if (gait) {
+            join_end(by_map ? *by_map : character, retarget(perform(*gait, "", ""), character, undirected), end,
+                     options.in_place, clip);
+        }
+    };
+    join(before, ClipEnd::first);
+    join(after, ClipEnd::last);
+    append(clip.warnings, direct(by_map ? *by_map : character, options, clip));
+    return clip;
 }
 
 } // namespace

@@ -181,8 +181,8 @@ public:
 
     void fingers(std::vector<glm::quat>& out) const {
         const float thumb = is_[Dial::fingers_thumb];
-        const float curl = is_[Dial::fingers_curl];
         for (const Digit& digit : digits) {
+            const float curl = is_[Dial::fingers_curl] - (&digit == &digits[1] ? is_[Dial::fingers_point] : 0.0F);
             const glm::quat spread = glm::angleAxis(-is_[Dial::fingers_spread] * digit.fan, upward);
             if (&digit == digits.data()) { // It rolls under the palm from its root, and folds across the fingers.
                 const glm::vec3 hinge = unit({0.5F, 0.7F, -0.4F});

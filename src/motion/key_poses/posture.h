@@ -18,7 +18,7 @@ enum class Dial {
     arm_forward, arm_out, arm_twist, arm_elbow,
     reach_out, reach_up, reach_forward, reach_weight,
     hand_palm, hand_bend, hand_tilt,
-    fingers_curl, fingers_thumb, fingers_spread,
+    fingers_curl, fingers_thumb, fingers_spread, fingers_point,
     foot_out, foot_up, foot_forward, foot_turn, foot_pitch, foot_tilt, foot_knee,
 };
 // clang-format on
@@ -45,7 +45,7 @@ inline constexpr auto dial_names = std::to_array<DialName>({
     {"reach", "out", hundredth}, {"reach", "up", hundredth}, {"reach", "forward", hundredth},
     {"reach", "weight", hundredth},
     {"hand", "palm"}, {"hand", "bend"}, {"hand", "tilt"},
-    {"fingers", "curl"}, {"fingers", "thumb"}, {"fingers", "spread"},
+    {"fingers", "curl"}, {"fingers", "thumb"}, {"fingers", "spread"}, {"fingers", "point"},
     {"foot", "out", hundredth}, {"foot", "up", hundredth}, {"foot", "forward", hundredth},
     {"foot", "turn"}, {"foot", "pitch"}, {"foot", "tilt"}, {"foot", "knee"},
 });

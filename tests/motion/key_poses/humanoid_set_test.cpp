@@ -123,18 +123,28 @@ class HumanoidSetOnACharacter : public testing::Test {
 protected:
     const Performance& play(const std::string& name) {
         if (!played_.contains(name)) {
-            Scene scene = body_;
-            scene.clips = {make_motion(name, character_)};
-            played_.emplace(name, std::move(scene));
+            played_.emplace(name, play(name, {}, {}));
         }
         return played_.at(name);
     }
+
+    Performance play(const std::string& name, const RetargetOptions& options, const MotionSettings& settings) {
+        return perform(make_motion(name, character_, options, settings));
+    }
+
+    Performance play_text(std::string_view text) { return perform(make_motion_from_text(text, "own", character_)); }
 
     void expect_joins_here(const std::vector<std::string>& chain, float tolerance) {
         expect_joins(chain, tolerance, [this](const std::string& name) -> const Performance& { return play(name); });
     }
 
 private:
+    [[nodiscard]] Performance perform(const Clip& clip) const {
+        Scene scene = body_;
+        scene.clips = {clip};
+        return Performance(std::move(scene));
+    }
+
     const Scene body_ = biped({.leg = 0.5F, .half_hips = 0.16F, .belly = 0.24F});
     const Character character_{body_};
     std::map<std::string, Performance> played_;
@@ -146,6 +156,25 @@ TEST_F(HumanoidSetOnACharacter, TheComboJoinsWithoutABlend) {
 
 TEST_F(HumanoidSetOnACharacter, ClipsThatLeaveTheFloorJoinWithoutABlend) {
     expect_joins_here({"hit", "jump_start", "jump_loop", "jump_land", "death", "get_up", "roll", "hit"}, 1e-3F);
+}
+
+TEST_F(HumanoidSetOnACharacter, GaitsJoinTheirStartsAndStopsWithoutABlend) {
+    expect_joins_here({"hit", "walk_start", "walk", "walk_stop"}, 1e-3F);
+    expect_joins_here({"hit", "run_start", "run", "run_stop"}, 1e-3F);
+}
+
+TEST_F(HumanoidSetOnACharacter, AStartJoinsItsGaitUnderTheSameOptionsAndSettings) {
+    const RetargetOptions options{.in_place = true, .mirror = true, .speed = 2};
+    const MotionSettings settings{.energy = 1.4F, .stance = 1.5F};
+    const Performance start = play("run_start", options, settings);
+    const Performance run = play("run", options, settings);
+    EXPECT_LT(start.apart(start.last(), run, 0), 1e-3F);
+    EXPECT_TRUE(close(start.at("Hips", start.last()), run.at("Hips", 0)));
+}
+
+TEST_F(HumanoidSetOnACharacter, AnEndThatIsKeyedAwayFromAGaitIsNotDrawnBackToIt) {
+    const Performance start = play_text("sinew-motion 1\nfrom walk_start\nkey 33\nleft arm out 170\n");
+    EXPECT_GT(start.at("LeftHand", start.last()).y, start.at("Head", start.last()).y);
 }
 
 TEST_F(HumanoidSetOnACharacter, ASidewaysRunKeepsItsHeadingAndASwimmerStaysAfloat) {
@@ -238,6 +267,11 @@ TEST(HumanoidSet, TheBladePointsAheadAsEachBlowLands) {
         EXPECT_LT(angle_between(blade, forward), 50 * degree) << name;
         EXPECT_GT(hand.z - blow.at("Hips", 2 * frame).z, 0.55F) << name;
     }
+}
+
+TEST(HumanoidSet, TheTriggerFingerLeavesTheFist) {
+    const Performance& aim = humanoid_set().at("aim");
+    EXPECT_GT(aim.at("RightHandIndex_End", 0).z, aim.at("RightHandMiddle_End", 0).z + 0.05F);
 }
 
 TEST(HumanoidSet, TheJumpFallsAtTheRateOfGravity) {

@@ -104,7 +104,7 @@ TEST(Clips, InPlaceKeepsTheSwayAndDropsTheTravel) {
     const Clip clip = retarget(builtin_motion("walk"), body, {.in_place = true});
     EXPECT_LT(glm::length(travel_of(body, clip)), 1e-4F);
     const glm::vec3 sway = travel_of(body, clip, "Hips", 0.87F, 0.32F);
-    EXPECT_NEAR(sway.x, 0.036F, 0.01F);
+    EXPECT_NEAR(sway.x, 0.048F, 0.01F); // The hips are keyed 2.4 cm to either side.
     EXPECT_NEAR(sway.z, 0, 0.01F);
 }
 
