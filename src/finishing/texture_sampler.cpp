@@ -19,6 +19,15 @@ int wrapped(int texel, int side, Wrap wrap) {
 
 } // namespace
 
+std::array<float, 256> byte_values(bool is_srgb) {
+    std::array<float, 256> values{};
+    for (std::size_t byte = 0; byte < values.size(); ++byte) {
+        const float value = static_cast<float>(byte) / 255;
+        values[byte] = is_srgb ? linear_from_srgb(value) : value;
+    }
+    return values;
+}
+
 const Picture& Pictures::operator[](Index image) {
     if (!decoded_.contains(image)) {
         decoded_[image] = decode(scene_.images[image]);
@@ -41,12 +50,8 @@ std::span<const std::uint8_t> Pictures::common_format() const {
 TextureSampler::TextureSampler(Pictures& pictures, const Texture& texture, bool is_srgb)
     : picture_(texture.image == none ? nullptr : &pictures[texture.image]), texture_(texture),
       transform_(texture.scale.x * glm::vec2(std::cos(texture.rotation), -std::sin(texture.rotation)),
-                 texture.scale.y * glm::vec2(std::sin(texture.rotation), std::cos(texture.rotation))) {
-    for (std::size_t byte = 0; byte < values_.size(); ++byte) {
-        const float value = static_cast<float>(byte) / 255;
-        values_[byte] = is_srgb ? linear_from_srgb(value) : value;
-    }
-}
+                 texture.scale.y * glm::vec2(std::sin(texture.rotation), std::cos(texture.rotation))),
+      values_(byte_values(is_srgb)) {}
 
 glm::vec4 TextureSampler::texel(int x, int y) const {
     const auto row = static_cast<std::size_t>(wrapped(y, picture_->height, texture_.wrap_v));

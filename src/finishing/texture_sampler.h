@@ -9,6 +9,9 @@
 
 namespace sinew::finishing {
 
+/// The linear value, from 0 to 1, that each byte of a colour stands for.
+[[nodiscard]] std::array<float, 256> byte_values(bool is_srgb);
+
 /// A scene's images, each decoded when it is first asked for.
 class Pictures {
 public:

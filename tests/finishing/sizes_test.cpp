@@ -21,6 +21,16 @@ TEST(Textures, ShrinkInProportionWithColourAveragedAsLight) {
     EXPECT_TRUE(contains(report.warnings, "\"packed\" keeps its size"));
 }
 
+TEST(Textures, ShrinkByAreaAndACutOutKeepsItsColourAtTheEdge) {
+    const Picture line{3, 1, {255, 0, 0, 255, 0, 255, 0, 0, 0, 255, 0, 0}};
+    Scene scene{.materials = {{}}, .images = {{.bytes = encode_png(line)}, {.bytes = encode_png(line)}}};
+    scene.materials[0].base_colour_texture.image = 0;
+    scene.materials[0].alpha_mode = AlphaMode::mask;
+    finish(scene, {.max_texture = 2});
+    EXPECT_EQ(decode(scene.images[0]).rgba, (std::vector<std::uint8_t>{255, 0, 0, 170, 0, 255, 0, 0}));
+    EXPECT_EQ(decode(scene.images[1]).rgba, (std::vector<std::uint8_t>{170, 85, 0, 170, 0, 255, 0, 0}));
+}
+
 /// A flat strip of 40 by 10 squares, whose halves follow two joints. Its shape alone would let any edge collapse.
 Scene hinged_strip() {
     Primitive strip;
