@@ -1,8 +1,10 @@
-// sinew._native. Each call copies its arguments, validates them, works without the GIL, and returns new objects.
+// sinew._native. Each call copies what it needs of its arguments, validates that, works without the GIL if it is long,
+// and returns new objects.
 #include "call_records.h"
 #include "long_call.h"
 
 #include <sinew/batch.h>
+#include <sinew/clips.h>
 #include <sinew/files.h>
 #include <sinew/threads.h>
 #include <sinew/version.h>
@@ -287,14 +289,37 @@ py::object quality_of(handle object, handle fitted, const py::object& progress) 
     return to_python(quality);
 }
 
-py::object pose_at(handle object, handle clip, float time) {
-    const Scene scene = scene_from(object);
-    require(std::isfinite(time), "a time must be finite");
-    Pose pose = default_pose(scene);
-    if (const Index chosen = clip_from(clip, scene); chosen != none) {
-        sample(scene, scene.clips[chosen], time, pose);
+/// A scene of no more than a pose depends on.
+Scene skeleton_from(handle object) {
+    return {.nodes = argument<SceneNodes>("scene", object).nodes};
+}
+
+/// Gives `scene` the names of all the clips, and the whole of the one that is meant. Returns that one.
+Index read_clip(handle object, handle clip, Scene& scene) {
+    const ClipChoice choice = clip_choice(clip);
+    const auto clips = argument<std::vector<py::object>>("scene.clips", attribute(object, "clips"));
+    const auto place = [](std::size_t i) { return "scene.clips[" + std::to_string(i) + "]"; };
+    scene.clips.resize(clips.size());
+    for (std::size_t i = 0; i < clips.size() && std::holds_alternative<std::string>(choice); ++i) {
+        try {
+            Reader{clips[i]}("name", scene.clips[i].name);
+        } catch (...) {
+            rethrow_at(place(i));
+        }
     }
-    PoseArrays arrays{.morph_weights = pose.morph_weights};
+    const Index chosen = chosen_clip(choice, scene);
+    scene.clips[chosen] = argument<Clip>(place(chosen).c_str(), clips[chosen]);
+    return chosen;
+}
+
+py::object pose_at(handle object, handle clip, float time) {
+    Scene scene = skeleton_from(object);
+    require(std::isfinite(time), "a time must be finite");
+    const Index chosen = clip.is_none() ? none : read_clip(object, clip, scene);
+    validate_motion(scene);
+    Pose pose;
+    sample(scene, chosen == none ? Clip() : std::move(scene.clips[chosen]), time, pose);
+    PoseArrays arrays{.morph_weights = std::move(pose.morph_weights)};
     for (const auto& [offset, turn, scale] : pose.locals) {
         arrays.translations.push_back(offset);
         arrays.rotations.emplace_back(turn.x, turn.y, turn.z, turn.w);
@@ -303,9 +328,8 @@ py::object pose_at(handle object, handle clip, float time) {
     return to_python(arrays);
 }
 
-/// The scene with `pose` as its default pose, which lets `validate` check that too.
-Scene scene_in_pose(handle object, handle pose) {
-    auto scene = argument<Scene>("scene", object);
+/// The scene with `pose` as its default pose, so that both are validated at once.
+Scene in_pose(Scene scene, handle pose) {
     if (const auto arrays = argument<std::optional<PoseArrays>>("pose", pose)) {
         const std::size_t count = scene.nodes.size();
         require(arrays->translations.size() == count && arrays->rotations.size() == count &&
@@ -314,15 +338,17 @@ Scene scene_in_pose(handle object, handle pose) {
         for (std::size_t i = 0; i < count; ++i) {
             const glm::vec4& turn = arrays->rotations[i];
             scene.nodes[i].local = {arrays->translations[i], {turn.w, turn.x, turn.y, turn.z}, arrays->scales[i]};
+            require(arrays->morph_weights[i].size() == scene.nodes[i].morph_weights.size(),
+                    "a pose must have as many morph weights as each node");
             scene.nodes[i].morph_weights = arrays->morph_weights[i];
         }
     }
-    validate(scene);
     return scene;
 }
 
 py::object node_matrices(handle object, handle pose) {
-    const Scene scene = scene_in_pose(object, pose);
+    const Scene scene = in_pose(skeleton_from(object), pose);
+    validate_motion(scene);
     std::vector<glm::mat4> matrices;
     for (const Affine& model : local_to_model(scene, default_pose(scene))) {
         matrices.push_back(to_matrix(model));
@@ -331,7 +357,8 @@ py::object node_matrices(handle object, handle pose) {
 }
 
 py::object posed_scene(handle object, handle pose) {
-    Scene scene = scene_in_pose(object, pose);
+    Scene scene = in_pose(argument<Scene>("scene", object), pose);
+    validate(scene);
     LongCall().run([&] { scene = posed(scene, default_pose(scene)); });
     return to_python(scene);
 }
@@ -357,8 +384,9 @@ py::tuple draw(handle object, handle path, handle clip, handle settings, const p
             picture = std::move(static_cast<Picture&>(still));
         }
     });
-    return py::make_tuple(to_array(picture.rgba).attr("reshape")(picture.height, picture.width, 4),
-                          to_python(warnings));
+    const auto height = static_cast<std::size_t>(picture.height);
+    const auto width = static_cast<std::size_t>(picture.width);
+    return py::make_tuple(new_array(picture.rgba.data(), 'B', {height, width, 4}), to_python(warnings));
 }
 
 void raise_in_python(

@@ -218,4 +218,15 @@ struct Record<Scene> {
     }
 };
 
+/// A scene of which only the nodes are read.
+struct SceneNodes {
+    std::vector<Node> nodes{};
+};
+
+template <>
+struct Record<SceneNodes> {
+    static constexpr const char* name = "Scene";
+    static void members(const auto& visit, auto& value) { visit("nodes", value.nodes); }
+};
+
 } // namespace sinew::python

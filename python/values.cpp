@@ -2,22 +2,51 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
+#include <utility>
 
 namespace sinew::python {
 namespace {
 
 constexpr const char* capsule_name = "sinew.Kept";
 
+/// Takes over the result of a call of Python's C interface.
+py::object checked(PyObject* made) {
+    if (made == nullptr) {
+        throw py::error_already_set();
+    }
+    return py::reinterpret_steal<py::object>(made);
+}
+
 } // namespace
+
+py::handle interned(const char* name) {
+    static std::unordered_map<const char*, py::handle> known; // The GIL guards it. They may outlive the interpreter.
+    if (const auto found = known.find(name); found != known.end()) {
+        return found->second;
+    }
+    const py::handle made = checked(PyUnicode_InternFromString(name)).release();
+    return known[name] = made;
+}
+
+py::object attribute(py::handle object, const char* name) {
+    return checked(PyObject_GetAttr(object.ptr(), interned(name).ptr()));
+}
 
 py::object data_member(const char* name) {
     static const py::handle data = py::module_::import("sinew._data").release(); // It may outlive the interpreter.
-    return data.attr(name);
+    return attribute(data, name);
 }
 
-void reading(const std::string& step, const std::function<void()>& read) {
+void require_class(py::handle object, const char* name) {
+    if (!py::isinstance(object, data_member(name))) {
+        throw Misuse{std::string("must be a ") + name + ", not " + Py_TYPE(object.ptr())->tp_name};
+    }
+}
+
+void rethrow_at(const std::string& step) {
     try {
-        read();
+        throw;
     } catch (Misuse& misuse) {
         misuse.place.insert(0, step);
         throw;
@@ -32,24 +61,26 @@ void reading(const std::string& step, const std::function<void()>& read) {
 
 // A file's name need not be UTF-8, and keeps its bytes as it does in the os module.
 py::object text_to_python(std::string_view text) {
-    return py::bytes(text.data(), text.size()).attr("decode")("utf-8", "surrogateescape");
+    return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape"));
 }
 
 std::string text_from_python(py::handle object) {
     if (PyUnicode_Check(object.ptr()) == 0) {
         throw Misuse{std::string("must be a str, not ") + Py_TYPE(object.ptr())->tp_name};
     }
-    return py::bytes(object.attr("encode")("utf-8", "surrogateescape"));
+    return py::bytes(checked(PyUnicode_AsEncodedString(object.ptr(), "utf-8", "surrogateescape")));
 }
 
 std::size_t word_from_python(py::handle object, std::span<const char* const> words) {
-    const std::string word = text_from_python(object);
-    std::string list;
     for (std::size_t i = 0; i < words.size(); ++i) {
-        if (word == words[i]) {
+        if (PyUnicode_Check(object.ptr()) != 0 && PyUnicode_CompareWithASCIIString(object.ptr(), words[i]) == 0) {
             return i;
         }
-        list += (i == 0 ? "" : ", ") + std::string(words[i]);
+    }
+    const std::string word = text_from_python(object);
+    std::string list;
+    for (const char* known : words) {
+        list += (list.empty() ? "" : ", ") + std::string(known);
     }
     throw Misuse{"\"" + word + "\" is not one of " + list};
 }
@@ -91,7 +122,50 @@ py::tuple items_of(py::handle object) {
 }
 
 Memory::Memory(py::handle object) {
+    view(object);
+}
+
+Memory::Memory(py::handle object, char code, std::size_t width) {
+    if (PyObject_CheckBuffer(object.ptr()) != 0 &&
+        PyObject_GetBuffer(object.ptr(), &view_, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) == 0) {
+        if (view_.format != nullptr && view_.format == std::string_view(&code, 1) &&
+            (width == 0 || (view_.ndim == 2 && std::cmp_equal(view_.shape[1], width)))) {
+            return;
+        }
+        PyBuffer_Release(&view_);
+    }
+    PyErr_Clear();
+    view(data_member("checked_array")(object, py::str(&code, 1), width));
+}
+
+void Memory::view(py::handle object) {
     if (PyObject_GetBuffer(object.ptr(), &view_, PyBUF_SIMPLE) != 0) {
+        throw py::error_already_set();
+    }
+}
+
+py::object new_array(const void* numbers, char code, std::initializer_list<std::size_t> shape) {
+    py::tuple sides(shape.size());
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+        PyTuple_SET_ITEM(sides.ptr(), i, checked(PyLong_FromSize_t(shape.begin()[i])).release().ptr());
+    }
+    const py::object type = data_member("DTYPES")[py::str(&code, 1)];
+    const std::array arguments{sides.ptr(), type.ptr()};
+    py::object array = checked(PyObject_Vectorcall(data_member("empty").ptr(), arguments.data(), 2, nullptr));
+    const Memory memory(array);
+    const std::span<char> bytes = memory.bytes();
+    std::copy_n(static_cast<const char*>(numbers), bytes.size(), bytes.begin());
+    return array;
+}
+
+// A dataclass's own constructor would take most of the time that loading does.
+Writer::Writer(const char* class_name) {
+    const py::object type = data_member(class_name);
+    object = checked(PyObject_CallOneArg(attribute(type, "__new__").ptr(), type.ptr()));
+}
+
+void Writer::set(const char* name, const py::object& value) const {
+    if (PyObject_GenericSetAttr(object.ptr(), interned(name).ptr(), value.ptr()) != 0) {
         throw py::error_already_set();
     }
 }
@@ -124,10 +198,13 @@ void Writer::influences(const Primitive& primitive) const {
     const std::size_t width = primitive.extra_influences.empty() ? 4 : 8;
     std::vector<std::uint16_t> joints(width * primitive.influences.size());
     std::vector<float> weights(joints.size());
-    for (std::size_t i = 0; i < joints.size(); ++i) {
-        const Influences& four = (i % width < 4 ? primitive.influences : primitive.extra_influences)[i / width];
-        joints[i] = four.joints[i % 4];
-        weights[i] = four.weights[static_cast<int>(i % 4)];
+    std::size_t first = 0;
+    for (const std::vector<Influences>* set : {&primitive.influences, &primitive.extra_influences}) {
+        for (std::size_t vertex = 0; vertex < set->size(); ++vertex) {
+            std::ranges::copy((*set)[vertex].joints, &joints[vertex * width + first]);
+            std::copy_n(&(*set)[vertex].weights.x, 4, &weights[vertex * width + first]);
+        }
+        first += 4;
     }
     rows("joints", joints, width);
     rows("weights", weights, width);

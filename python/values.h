@@ -6,7 +6,7 @@
 
 #include <pybind11/pybind11.h>
 
-#include <cstring>
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 
@@ -33,10 +33,17 @@ py::object to_python(const Value& value);
 template <typename Value>
 Value from_python(py::handle object);
 
+// Each `name` is a literal, since its address finds the Python string that was made of it.
+[[nodiscard]] py::handle interned(const char* name);
 [[nodiscard]] py::object data_member(const char* name);
+[[nodiscard]] py::object attribute(py::handle object, const char* name);
 
-/// Calls `read`, and adds `step` to the place of a `Misuse`. Python's own complaints about a value become one too.
-void reading(const std::string& step, const std::function<void()>& read);
+/// While an exception is handled: throws it with `step` added to the place of a `Misuse`. Python's own complaints about
+/// a value become one too.
+[[noreturn]] void rethrow_at(const std::string& step);
+
+/// Throws a `Misuse` unless the object is of that class of sinew._data.
+void require_class(py::handle object, const char* name);
 
 [[nodiscard]] py::object text_to_python(std::string_view text);
 [[nodiscard]] std::string text_from_python(py::handle object);
@@ -52,29 +59,41 @@ void reading(const std::string& step, const std::function<void()>& read);
 class Memory {
 public:
     explicit Memory(py::handle object);
+    /// Of an array of NumPy's type `code`, in rows if there is a `width`. Anything else is first turned into one.
+    Memory(py::handle object, char code, std::size_t width);
     ~Memory() { PyBuffer_Release(&view_); }
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
 
+    [[nodiscard]] std::span<char> bytes() const {
+        return {static_cast<char*>(view_.buf), static_cast<std::size_t>(view_.len)};
+    }
+
     template <typename Item>
     [[nodiscard]] std::vector<Item> copy() const {
-        std::vector<Item> items(static_cast<std::size_t>(view_.len) / sizeof(Item));
-        if (!items.empty()) {
-            std::memcpy(static_cast<void*>(items.data()), view_.buf, items.size() * sizeof(Item));
+        const std::size_t count = static_cast<std::size_t>(view_.len) / sizeof(Item);
+        const auto* first = static_cast<const Item*>(view_.buf);
+        if (reinterpret_cast<std::uintptr_t>(view_.buf) % alignof(Item) == 0) {
+            return {first, first + count};
         }
+        std::vector<Item> items(count);
+        std::copy_n(static_cast<const char*>(view_.buf), count * sizeof(Item), reinterpret_cast<char*>(items.data()));
         return items;
     }
 
 private:
+    void view(py::handle object);
+
     Py_buffer view_{};
 };
 
+/// As NumPy and the struct module spell a type.
 template <typename Item>
-constexpr const char* dtype_of() {
+constexpr char code_of() {
     if constexpr (std::is_integral_v<Item>) {
-        return std::is_signed_v<Item> ? "i4" : std::array{"", "u1", "u2", "", "u4"}[sizeof(Item)];
+        return std::is_signed_v<Item> ? 'i' : std::string_view(" BH I")[sizeof(Item)];
     }
-    return "f4";
+    return 'f';
 }
 
 /// The numbers of a vector or a matrix, or 0 for a single number.
@@ -82,15 +101,18 @@ template <typename Item>
 constexpr std::size_t width_of = std::is_arithmetic_v<Item> ? 0 : sizeof(Item) / sizeof(float);
 
 /// NumPy is reached through Python, and not through its C interface, so that one build suits NumPy 1 and 2.
+[[nodiscard]] py::object new_array(const void* numbers, char code, std::initializer_list<std::size_t> shape);
+
 template <typename Item>
 py::object to_array(const std::vector<Item>& items, std::size_t width = width_of<Item>) {
-    const py::bytearray bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
-    return data_member("array_over")(bytes, dtype_of<Item>(), width);
+    const std::size_t count = items.size() * std::max<std::size_t>(width_of<Item>, 1);
+    return width == 0 ? new_array(items.data(), code_of<Item>(), {count})
+                      : new_array(items.data(), code_of<Item>(), {count / width, width});
 }
 
 template <typename Item>
 std::vector<Item> from_array(py::handle object) {
-    return Memory(data_member("checked_array")(object, dtype_of<Item>(), width_of<Item>)).copy<Item>();
+    return Memory(object, code_of<Item>(), width_of<Item>).template copy<Item>();
 }
 
 /// Fills a struct from an object's attributes.
@@ -99,7 +121,11 @@ struct Reader {
 
     template <typename Member>
     void operator()(const char* name, Member& member) const {
-        reading(std::string(".") + name, [&] { member = from_python<Member>(object.attr(name)); });
+        try {
+            member = from_python<Member>(attribute(object, name));
+        } catch (...) {
+            rethrow_at(std::string(".") + name);
+        }
     }
 
     /// An array that Python sees in rows, and may give in any shape.
@@ -112,18 +138,21 @@ struct Reader {
     void influences(Primitive& primitive) const;
 };
 
-/// Collects a struct's members as keyword arguments.
+/// Sets the attributes of a new dataclass, all of which its `Record` lists.
 struct Writer {
-    py::dict members{};
+    py::object object;
+
+    explicit Writer(const char* class_name);
+    void set(const char* name, const py::object& value) const;
 
     template <typename Member>
     void operator()(const char* name, const Member& member) const {
-        members[name] = to_python(member);
+        set(name, to_python(member));
     }
 
     template <typename Number>
     void rows(const char* name, const std::vector<Number>& member, std::size_t width) const {
-        members[name] = to_array(member, width);
+        set(name, to_array(member, width));
     }
 
     void influences(const Primitive& primitive) const;
@@ -156,7 +185,7 @@ py::object to_python(const Value& value) {
     if constexpr (std::is_arithmetic_v<Value>) {
         return py::cast(value);
     } else if constexpr (std::is_enum_v<Value>) {
-        return py::str(Words<Value>::words.at(static_cast<std::size_t>(value)));
+        return py::reinterpret_borrow<py::object>(interned(Words<Value>::words.at(static_cast<std::size_t>(value))));
     } else if constexpr (std::is_same_v<Value, std::string>) {
         return text_to_python(value);
     } else if constexpr (std::is_same_v<Value, Warning>) {
@@ -167,7 +196,17 @@ py::object to_python(const Value& value) {
     } else if constexpr (std::is_same_v<Value, std::vector<std::uint8_t>>) {
         return py::bytes(reinterpret_cast<const char*>(value.data()), value.size());
     } else if constexpr (std::is_same_v<Value, std::vector<glm::mat4>>) { // In Python, the row comes first.
-        return to_array(value).attr("reshape")(-1, 4, 4).attr("swapaxes")(1, 2).attr("copy")();
+        Value by_rows(value.size());
+        std::ranges::transform(value, by_rows.begin(), [](const glm::mat4& matrix) { return glm::transpose(matrix); });
+        return new_array(by_rows.data(), 'f', {value.size(), 4, 4});
+    } else if constexpr (std::is_same_v<Value,
+                                        std::vector<std::vector<float>>>) { // Most are empty, and share an array.
+        const py::object nothing = to_array(std::vector<float>());
+        py::list list;
+        for (const std::vector<float>& item : value) {
+            list.append(item.empty() ? nothing : to_array(item));
+        }
+        return list;
     } else if constexpr (Optional<Value>) {
         return value ? to_python(*value) : py::none();
     } else if constexpr (Array<Value>) {
@@ -181,9 +220,9 @@ py::object to_python(const Value& value) {
     } else if constexpr (Tuple<Value>) {
         return std::apply([](auto*... parts) { return py::make_tuple(*parts...); }, components(value));
     } else {
-        const Writer writer;
+        const Writer writer(Record<Value>::name);
         Record<Value>::members(writer, value);
-        return data_member(Record<Value>::name)(**writer.members);
+        return writer.object;
     }
 }
 
@@ -191,9 +230,14 @@ template <typename Value>
 Value compound_from_python(py::handle object) {
     Value value{};
     if constexpr (List<Value>) {
-        for (const py::handle item : items_of(object)) {
-            reading("[" + std::to_string(value.size()) + "]",
-                    [&] { value.push_back(from_python<typename Value::value_type>(item)); });
+        const py::tuple items = items_of(object);
+        value.reserve(items.size());
+        try {
+            for (const py::handle item : items) {
+                value.push_back(from_python<typename Value::value_type>(item));
+            }
+        } catch (...) {
+            rethrow_at("[" + std::to_string(value.size()) + "]");
         }
     } else if constexpr (Tuple<Value>) {
         const py::tuple items = items_of(object);
@@ -204,9 +248,7 @@ Value compound_from_python(py::handle object) {
             *components(value)[i] = from_python<typename Value::value_type>(items[i]);
         }
     } else {
-        if (!py::isinstance(object, data_member(Record<Value>::name))) {
-            throw Misuse{std::string("must be a ") + Record<Value>::name + ", not " + Py_TYPE(object.ptr())->tp_name};
-        }
+        require_class(object, Record<Value>::name);
         Record<Value>::members(Reader{object}, value);
     }
     return value;
@@ -214,7 +256,9 @@ Value compound_from_python(py::handle object) {
 
 template <typename Value>
 Value from_python(py::handle object) {
-    if constexpr (std::is_arithmetic_v<Value>) {
+    if constexpr (std::is_same_v<Value, py::object>) {
+        return py::reinterpret_borrow<py::object>(object);
+    } else if constexpr (std::is_arithmetic_v<Value>) {
         py::detail::make_caster<Value> number;
         if (!number.load(object, true)) {
             throw Misuse{std::is_integral_v<Value> ? "must be a whole number that fits" : "must be a number"};
@@ -244,9 +288,11 @@ Value from_python(py::handle object) {
 /// An argument of a call, which messages know as `name`.
 template <typename Value>
 Value argument(const char* name, py::handle object) {
-    Value value{};
-    reading(name, [&] { value = from_python<Value>(object); });
-    return value;
+    try {
+        return from_python<Value>(object);
+    } catch (...) {
+        rethrow_at(name);
+    }
 }
 
 } // namespace sinew::python

@@ -11,4 +11,7 @@ namespace sinew {
 /// Moves every key and event later by `seconds`, or earlier by up to the clip's `start_time`.
 void shift_keys(Clip& clip, float seconds);
 
+/// The part of `validate` that `sample` and `local_to_model` rely on: the nodes' parents and poses, and the clips.
+void validate_motion(const Scene& scene);
+
 } // namespace sinew

@@ -63,8 +63,9 @@ class Kept:
         return type(None), ()
 
 
-def array_over(memory: bytearray, dtype: str, width: int) -> NDArray[Any]:
-    return np.frombuffer(memory, dtype).reshape((-1, width) if width else -1)
+# With these the native module makes its arrays.
+empty = np.empty
+DTYPES = {code: np.dtype(code) for code in "BHIif"}
 
 
 def checked_array(values: ArrayLike, dtype: str, width: int) -> NDArray[Any]:

@@ -4,6 +4,7 @@
 #include "scene/geometry.h"
 #include "scene/keys.h"
 
+#include <sinew/clips.h>
 #include <sinew/scene.h>
 
 #include <algorithm>
@@ -138,7 +139,7 @@ std::vector<SkinNeeds> validate_meshes(const Scene& scene) {
     return needs;
 }
 
-void validate_nodes(const Scene& scene, const std::vector<SkinNeeds>& needs) {
+void validate_hierarchy(const Scene& scene) {
     if (scene.nodes.size() > limits::nodes) {
         fail(ErrorKind::limit, "has {} nodes, more than the limit of {}", scene.nodes.size(), limits::nodes);
     }
@@ -148,11 +149,19 @@ void validate_nodes(const Scene& scene, const std::vector<SkinNeeds>& needs) {
         subject.require(node.parent >= none && node.parent < static_cast<Index>(i), "its parent does not precede it");
         subject.require(finite(node.local), "its transform is not finite");
         subject.require(is_unit(node.local.rotation), "its rotation is not of unit length");
+        subject.require(all_finite(std::span(node.morph_weights)), "has not one finite weight for each morph target");
+    }
+}
+
+void validate_nodes(const Scene& scene, const std::vector<SkinNeeds>& needs) {
+    validate_hierarchy(scene);
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        const Subject subject{"node", i, node.name};
         subject.require_index(node.mesh, scene.meshes, "mesh");
         subject.require_index(node.skin, scene.skins, "skin");
         const std::size_t targets = node.mesh == none ? 0 : scene.meshes[node.mesh].morph_names.size();
-        subject.require(node.morph_weights.size() == targets && all_finite(std::span(node.morph_weights)),
-                        "has not one finite weight for each morph target");
+        subject.require(node.morph_weights.size() == targets, "has not one finite weight for each morph target");
         if (node.skin != none) {
             subject.require(node.mesh != none && needs[node.mesh].has_influences, "has a skin, but no influences");
             subject.require(needs[node.mesh].joints <= scene.skins[node.skin].joints.size(),
@@ -234,6 +243,11 @@ void validate_clips(const Scene& scene) {
 }
 
 } // namespace
+
+void validate_motion(const Scene& scene) {
+    validate_hierarchy(scene);
+    validate_clips(scene);
+}
 
 void validate(const Scene& scene) {
     validate_materials(scene);

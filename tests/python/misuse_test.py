@@ -44,6 +44,22 @@ class Misuse(unittest.TestCase):
         with self.assertRaisesRegex(TypeError, "from 0 to"):
             sinew.from_arrays(np.eye(3), [[0, 1, -1]])
 
+    def test_a_pose_checks_the_nodes_and_the_clip_that_it_reads(self):
+        track = self.hero.clips[0].tracks[0]
+        right, track.values = track.values, track.values[:-1]
+        with self.assertRaisesRegex(sinew.Error, "values do not match its times"):
+            sinew.pose(self.hero, 0)
+        track.values = "keys"
+        with self.assertRaisesRegex(TypeError, r"^scene\.clips\[0\]\.tracks\[0\]\.values: "):
+            sinew.pose(self.hero, self.hero.clips[0].name)
+        track.values = right
+        pose = sinew.pose(self.hero, 0, 0.3)
+        track.values = np.asfortranarray(right, "f8")
+        np.testing.assert_array_equal(sinew.pose(self.hero, 0, 0.3).translations, pose.translations)
+        self.hero.nodes[1].parent = 10**6
+        with self.assertRaisesRegex(sinew.Error, "parent does not precede it"):
+            sinew.matrices(self.hero, pose)
+
     def test_every_member_may_hold_anything(self):
         refused = 0
         for scene in self.hero, sinew.load(SHOWCASE):
@@ -52,11 +68,12 @@ class Misuse(unittest.TestCase):
                     right = getattr(record, member.name)
                     for wrong in WRONG + [right[:-1] if isinstance(right, (list, np.ndarray)) else scene.kept]:
                         setattr(record, member.name, wrong)
-                        try:
-                            sinew.to_bytes(scene)
-                            sinew.posed(scene)
-                        except REFUSALS:
-                            refused += 1
+                        for use in (lambda: (sinew.to_bytes(scene), sinew.posed(scene)),
+                                    lambda: sinew.matrices(scene, sinew.pose(scene, 0, 0.3))):
+                            try:
+                                use()
+                            except REFUSALS:
+                                refused += 1
                     setattr(record, member.name, right)
         self.assertGreater(refused, 1000)
 
