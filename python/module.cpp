@@ -214,7 +214,7 @@ py::tuple finish_scene(handle object, handle engine, handle loops, handle settin
     Scene scene = scene_from(object);
     const auto chosen = argument<std::optional<Engine>>("engine", engine);
     const auto looping = argument<std::vector<std::string>>("loops", loops);
-    const OptionValues values = option_values(settings, in_any_task);
+    const OptionValues values = option_values(settings, on_finish);
     Warnings warnings;
     LongCall().run([&] {
         FinishOptions options = finish_options(chosen, values, scene);

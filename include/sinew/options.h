@@ -27,6 +27,7 @@ enum OptionUse : unsigned {
     on_motion = 1U << 4U,
     on_prop = 1U << 5U,
     on_garment = 1U << 6U,
+    on_finish = 1U << 7U, ///< It is one of `FinishOptions`.
 };
 
 struct Option {

@@ -68,6 +68,7 @@ struct Look {
     bool floor = true;                     ///< The floor, and all shadows.
     /// A third of the pixels each way and no shadows, for a slow device while things move.
     bool draft = false;
+    bool coarse_shadows = false; ///< Shadow maps of half the side, which are softer and take a quarter of the time.
 };
 
 /// All about one frame but the pose.
@@ -77,6 +78,9 @@ struct Shot {
     /// What leaves it is still drawn. Where it is empty, each pose's own bounds serve.
     Bounds stage{};
     Look look{};
+    /// Where it is not empty, it promises that the last frame had this shot too, and that the model lay within it then
+    /// and does now. Offscreen, only that part of the picture and its shadow are then finished anew.
+    Bounds changes{};
 };
 
 /// From the scene's space to clip space, for picking: X runs right and Y up, from -1 to 1, on both back ends.
@@ -189,10 +193,8 @@ Warnings render_frames(const Scene& scene, const RenderOptions& options, const T
 /// needs the program `ffmpeg`, and throws `unsupported` without it. A failure leaves the old file as it was.
 Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, const RenderOptions& options = {});
 
-/// The film of a recipe's "preview" option, for `MakeOptions::draw`.
-inline Warnings render_preview(const Scene& scene, Index clip, const std::filesystem::path& path,
-                               const Progress& progress) {
-    return render_to_file(scene, path, {.clip = clip, .progress = progress});
-}
+/// The film of a recipe's "preview" option, for `MakeOptions::draw`. It has coarse shadows, and leaves out the
+/// triangles that make less than a pixel's difference.
+Warnings render_preview(const Scene& scene, Index clip, const std::filesystem::path& path, const Progress& progress);
 
 } // namespace sinew

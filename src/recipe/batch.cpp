@@ -52,8 +52,8 @@ bool up_to_date(const Entry& entry, const BatchOptions& options) {
             (has_no_new_source(recipe.input) && std::ranges::all_of(entry.dependencies, has_no_new_source)));
 }
 
-Entry entry_for(const Recipe& recipe, const BatchOptions& options) {
-    Entry entry{&recipe, {}, files_read(recipe), {recipe.output}};
+Entry entry_for(const Recipe& recipe, std::vector<std::filesystem::path> read, const BatchOptions& options) {
+    Entry entry{&recipe, {}, std::move(read), {recipe.output}};
     entry.dependencies.insert(entry.dependencies.end(), options.further_inputs.begin(), options.further_inputs.end());
     for (const auto& [name, value] : recipe.options) {
         if (find_option(name, in_any_task).type == OptionType::output_file) {
@@ -79,15 +79,18 @@ void plan_side_files(std::span<const Entry> entries, const BatchOptions& options
     for (const Entry& entry : entries) {
         for (const std::filesystem::path& output : entry.outputs) {
             if (std::error_code absent; std::filesystem::exists(output, absent)) {
-                folders.insert(absolute_path(output).parent_path());
+                folders.insert(real_path(absolute_path(output).parent_path()));
                 replaces_pictures = replaces_pictures || (entry.is_due && !models.contains(extension_of(output)));
             }
         }
     }
     for (const Entry& entry : entries) {
         const std::filesystem::path& input = entry.recipe->input;
-        const auto holds_input = [&input](const std::filesystem::path& folder) { return lies_in(input, folder); };
-        if (replaces_pictures || std::ranges::any_of(folders, holds_input)) {
+        std::filesystem::path above = real_path(input);
+        while (above.has_relative_path() && !folders.contains(above)) {
+            above = above.parent_path();
+        }
+        if (replaces_pictures || folders.contains(above)) {
             files.add_input(input, sources_of(input, *entry.recipe, options));
         }
     }
@@ -181,8 +184,7 @@ std::vector<Outcome> make_all(std::span<const Recipe> recipes, const BatchOption
     }
     std::vector<Entry> entries;
     for (const Recipe& one : recipes) {
-        plan_files(one, files, alone);
-        entries.push_back(entry_for(one, options));
+        entries.push_back(entry_for(one, plan_files(one, files, alone), options));
     }
     std::list<UnfinishedPath> folders;
     if (!alone) {

@@ -141,7 +141,7 @@ std::vector<std::filesystem::path> files_read(const Recipe& recipe) {
     return files;
 }
 
-void plan_files(const Recipe& recipe, OutputPlan& files, bool alone) {
+std::vector<std::filesystem::path> plan_files(const Recipe& recipe, OutputPlan& files, bool alone) {
     const Plan plan = checked_plan(recipe);
     check_outputs(recipe, plan);
     const std::string whose = alone ? "" : " of " + to_utf8(recipe.input);
@@ -153,11 +153,13 @@ void plan_files(const Recipe& recipe, OutputPlan& files, bool alone) {
     add(plan.save_markers, "--save-markers", plan.markers);
     add(plan.save_map, "--save-map", plan.map);
     add(plan.preview, alone ? "--preview" : "the preview", {});
-    for (const std::filesystem::path& file : files_read(recipe)) {
+    std::vector<std::filesystem::path> read = files_read(recipe);
+    for (const std::filesystem::path& file : read) {
         files.add_input(file);
     }
     files.add_input(recipe.input);
     add(recipe.output, "the output", alone ? recipe.input : std::filesystem::path());
+    return read;
 }
 
 } // namespace recipe

@@ -126,7 +126,7 @@ void motion_rows(OptionRows& rows, Plan& plan) {
 
 void finishing_rows(OptionRows& rows, Plan& plan) {
     FinishOptions& finish = plan.finish;
-    rows.section("Finishing", in_finishers);
+    rows.section("Finishing", in_finishers | on_finish);
     rows.choice("for", plan.engine, {"godot", "unity", "unreal", "web"},
                 "Sets what that engine wants; any other option overrides it");
     rows.flag("root", finish.root, "Adds a root joint on the floor, which carries the root motion");
@@ -144,7 +144,7 @@ void finishing_rows(OptionRows& rows, Plan& plan) {
 }
 
 void clip_rows(OptionRows& rows, Plan& plan) {
-    rows.section("Clips", in_finishers | on_motion);
+    rows.section("Clips", in_finishers | on_motion | on_finish);
     rows.number("fps", "N", plan.finish.fps, 1, 240, "Keys each clip at this rate; the default is the motion's own");
 
     rows.section("Clips", in_finishers);
@@ -153,8 +153,12 @@ void clip_rows(OptionRows& rows, Plan& plan) {
         plan.renamed_clips.push_back(sides_at(text, text.rfind('='), "OLD=NEW"));
     };
     rows.texts("rename-clip", "OLD=NEW", rename, "Renames a clip");
+
+    rows.section("Clips", in_finishers | on_finish);
     rows.flag("mark-loops", plan.finish.mark_loops, "Ends each looping clip's name with -loop, as Godot reads it");
     rows.flag("clips-only", plan.finish.clips_only, "Writes the skeleton and the clips, without the mesh");
+
+    rows.section("Clips", in_finishers);
     rows.flag("split-clips", plan.split_clips, "Writes each clip to a file of its own, OUT@CLIP");
 
     rows.section("Clips", in_convert);
@@ -163,14 +167,16 @@ void clip_rows(OptionRows& rows, Plan& plan) {
 }
 
 void file_rows(OptionRows& rows, Plan& plan) {
-    rows.section("Sizes and files", in_any_task);
+    rows.section("Sizes and files", in_any_task | on_finish);
     rows.number("influences", "N", plan.finish.influences, 1, 8, "Keeps the N strongest joints of each vertex");
 
-    rows.section("Sizes and files", in_finishers);
+    rows.section("Sizes and files", in_finishers | on_finish);
     rows.number("max-texture", "PIXELS", plan.finish.max_texture, 1, 65536, "Shrinks each image with a longer side");
     rows.flag("merge", plan.finish.merge, "Makes one mesh with one material and a texture atlas");
     rows.number("keep-joints", "N", plan.finish.keep_joints, 1, 65536,
                 "Folds the joints that matter least into their parents, until N are left");
+
+    rows.section("Sizes and files", in_finishers);
     const auto shares = [&plan](const std::string& text) { plan.lods = numbers_in(text, 1e-4, 1); };
     rows.text("lod", "SHARE,...", shares, "Also writes OUT_LOD1 and on, with these shares of the triangles");
     const auto joints = [&plan](const std::string& text) { plan.lod_joints = numbers_in(text, 1, 65536); };

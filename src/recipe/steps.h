@@ -86,7 +86,8 @@ void write_garments(Job& job, const Plan& plan, const Scene& finished, std::span
 /// Every file that the recipe names besides its input, and reads.
 [[nodiscard]] std::vector<std::filesystem::path> files_read(const Recipe& recipe);
 
-/// Checks the recipe, and adds its inputs and outputs to `files`. `alone`, the output may replace the input.
-void plan_files(const Recipe& recipe, OutputPlan& files, bool alone);
+/// Checks the recipe, and adds its inputs and outputs to `files`. `alone`, the output may replace the input. Returns
+/// its `files_read`.
+std::vector<std::filesystem::path> plan_files(const Recipe& recipe, OutputPlan& files, bool alone);
 
 } // namespace sinew::recipe

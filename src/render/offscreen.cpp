@@ -9,6 +9,7 @@
 #include "render/webp.h"
 
 #include <sinew/clips.h>
+#include <sinew/finishing.h>
 #include <sinew/output_plan.h>
 
 #include <algorithm>
@@ -99,6 +100,15 @@ public:
     Picture picture(float turn = 0) {
         Shot shot = shot_;
         shot.camera.yaw -= 2 * std::numbers::pi_v<float> * turn;
+        const Overlays& overlays = shot.look.overlays;
+        const bool plain = turn == 0 && !overlays.skeleton && !overlays.normals && drawing::has_surface(*scene_) &&
+                           shot.look.skinning != SkinningMode::geometry;
+        deformer_.set_pose(pose_, shot.look.skinning == SkinningMode::dual_quaternion);
+        const Bounds box = plain ? deformer_.bounds() : Bounds();
+        if (!box.empty() && !last_box_.empty()) {
+            shot.changes = {glm::min(box.min, last_box_.min), glm::max(box.max, last_box_.max)};
+        }
+        last_box_ = box;
         renderer_.draw(pose_, shot);
         return renderer_.read_pixels();
     }
@@ -112,6 +122,7 @@ private:
     drawing::Framing framing_;
     std::vector<float> lows_; ///< The height of each held pose's lowest point, rising.
     Shot shot_;
+    Bounds last_box_; ///< Of the model in the last picture, where a next one may build on that.
     Renderer renderer_;
 };
 
@@ -315,6 +326,19 @@ Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, c
     }
     file.commit();
     return warnings;
+}
+
+Warnings render_preview(const Scene& scene, Index clip, const std::filesystem::path& path, const Progress& progress) {
+    constexpr float unseen_error = 1.0F / film_side;
+    Scene light = scene;
+    if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) {
+            return std::ranges::count(mesh.primitives, Topology::triangles, &Primitive::topology) > 0;
+        })) {
+        simplify(light, 0, unseen_error);
+    }
+    return render_to_file(
+        light, path,
+        {.look = {.skinning = SkinningMode::cpu, .coarse_shadows = true}, .clip = clip, .progress = progress});
 }
 
 } // namespace sinew

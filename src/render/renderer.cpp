@@ -29,7 +29,8 @@ DecodedImages::DecodedImages(const Scene& scene)
     : levels_(std::make_shared<const Levels>(Levels{drawing::decode_ahead(scene)})) {}
 
 struct Renderer::State {
-    explicit State(const RendererOptions& options) : device(make_device(options)), studio(*device) {}
+    explicit State(const RendererOptions& options)
+        : device(make_device(options)), studio(*device), windowed(options.window != nullptr) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() { device->activate(); }
@@ -41,6 +42,7 @@ struct Renderer::State {
 
     [[nodiscard]] drawing::StagedShot staged(Shot shot, const std::function<Bounds()>& own_bounds) const {
         shot.stage = shot.stage.empty() ? own_bounds() : shot.stage;
+        shot.changes = windowed ? Bounds() : shot.changes; // A window's back buffer does not keep the last frame.
         return drawing::staged(shot, static_cast<float>(size.x) / static_cast<float>(size.y));
     }
 
@@ -51,6 +53,7 @@ struct Renderer::State {
 
     std::unique_ptr<drawing::Device> device;
     drawing::Studio studio;
+    bool windowed;
     glm::ivec2 size{0};
     Warnings warnings;
     drawing::Frame last_pass; ///< It reads only what the studio keeps until the next frame.

@@ -61,6 +61,8 @@ StagedShot staged(const Shot& shot, float aspect) {
     result.origin = shot.stage.centre() - glm::vec3(0, 0.5F * shot.stage.size().y, 0);
     result.radius = radius_of(shot.stage);
     result.size = shot.stage.size() / result.radius;
+    result.changes = {(shot.changes.min - result.origin) / result.radius,
+                      (shot.changes.max - result.origin) / result.radius};
     result.camera = shot.camera;
     result.camera.target = (shot.camera.target - result.origin) / result.radius;
     result.camera.distance = shot.camera.distance / result.radius;

@@ -12,6 +12,7 @@ struct StagedShot {
     glm::vec3 origin{0.0F}; ///< In the scene.
     float radius = 1.0F;    ///< In the scene's units.
     glm::vec3 size{0.0F};   ///< Of the model's box.
+    Bounds changes{};       ///< As in `Shot`.
     Camera camera{};
     glm::vec3 eye{0.0F};
     glm::mat3 axes{1.0F};    ///< The camera's right, up and back.

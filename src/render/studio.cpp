@@ -65,6 +65,39 @@ std::array<glm::vec4, 5> gaussian_taps(const glm::vec4& deviations) {
     return taps;
 }
 
+/// The part of the floor that the shadow of `box` falls on, with its blur.
+std::array<glm::vec2, 2> shadow_of(const Bounds& box, const glm::vec2& lean, float size) {
+    const glm::vec2 foot = lean * box.min.y;
+    const glm::vec2 top = lean * box.max.y;
+    const float blur = 3.0F * layer_blur.z * size;
+    return {glm::vec2(box.min.x, box.min.z) + glm::min(foot, top) - blur,
+            glm::vec2(box.max.x, box.max.z) + glm::max(foot, top) + blur};
+}
+
+/// Triangles that cover what changes in the picture: the model, and a part of the floor. None stand for all of it.
+std::vector<glm::vec3> changed_part(const StagedShot& shot, const std::array<glm::vec2, 2>& floor, glm::ivec2 pixels) {
+    constexpr float margin = 8; // Pixels, for the width of lines and points.
+    bool in_front = true;
+    const auto seen = [&](const glm::vec3& point) {
+        const glm::vec4 clip = shot.to_clip * glm::vec4(point, 1);
+        in_front = in_front && clip.w > 0.01F;
+        return glm::vec3(clip.x / clip.w, clip.y / clip.w, 0);
+    };
+    Bounds model;
+    for (const glm::vec3& corner : corners_of(shot.changes)) {
+        model.add(seen(corner));
+    }
+    const glm::vec3 slack(margin * std::max(1.0F, static_cast<float>(pixels.y) / 600) / glm::vec2(pixels), 0);
+    std::vector<glm::vec3> corners;
+    for (const unsigned i : {0, 1, 2, 2, 1, 3}) {
+        corners.push_back(glm::mix(model.min - slack, model.max + slack, glm::bvec3(i & 1U, i & 2U, false)));
+    }
+    for (const unsigned i : {0, 1, 2, 2, 1, 3}) {
+        corners.push_back(seen({floor[i % 2].x, 0, floor[i / 2].y}));
+    }
+    return in_front && !model.empty() ? corners : std::vector<glm::vec3>();
+}
+
 } // namespace
 
 Studio::Studio(Device& device) : device_(&device) {
@@ -77,6 +110,7 @@ Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::iv
     set_lights(constants, shot.camera, look.floor);
     set_background(constants, look);
     Frame frame;
+    std::array<glm::vec2, 2> changed_floor{};
     if (look.floor && look.draft) {
         floor_shadow_ = {no_shadow_.shaped(*device_, {PixelFormat::rgba8, 1, 1, TextureUse::target})};
         frame.push_back({floor_shadow_.texture, glm::vec4(0.0F)});
@@ -85,13 +119,14 @@ Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::iv
         const float size = std::clamp(0.6F * shot.size.y, 0.2F, 1.0F);
         const auto& key = constants.light_directions;
         const glm::vec2 lean = -glm::vec2(key[0].x, key[2].x) / key[1].x;
-        const glm::vec2 half = 0.5F * glm::vec2(shot.size.x, shot.size.z) + 3.0F * layer_blur.z * size;
-        const Footprint footprint{glm::min(lean * shot.size.y, 0.0F) - half,
-                                  2.0F * half + glm::abs(lean * shot.size.y)};
+        const glm::vec3 half = 0.5F * glm::vec3(shot.size.x, 0, shot.size.z);
+        const auto [low, high] = shadow_of({-half, half + glm::vec3(0, shot.size.y, 0)}, lean, size);
+        const Footprint footprint{low, high - low};
+        changed_floor = shot.changes.empty() ? changed_floor : shadow_of(shot.changes, lean, size);
         constants.shadow_uv = {glm::vec4(1, lean.x, 0, -footprint.corner.x) / footprint.extent.x,
                                glm::vec4(0, lean.y, 1, -footprint.corner.y) / footprint.extent.y};
         constants.shadow_shape = {2.0F * model_shadow_blur * size, 0.002F * size, size, 0};
-        add_shadows(frame, std::move(cast.casters), constants, footprint);
+        add_shadows(frame, std::move(cast.casters), constants, footprint, look.coarse_shadows);
         for (Draw& draw : cast.visible) {
             if ((draw.program & feature::shadowed) != 0) {
                 draw.textures[slot::shadow] = model_shadow_;
@@ -108,6 +143,10 @@ Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::iv
     if (look.floor) {
         frame.back().draws[0].textures[slot::shadow] = floor_shadow_;
     }
+    if (const std::vector<glm::vec3> part = changed_part(shot, changed_floor, pixels); !part.empty()) {
+        frame.back().draws[0].streams[stream::positions] = changed_part_.fill(*device_, part);
+        frame.back().draws[0].count = part.size();
+    }
     if (look.draft) {
         frame.push_back(screen_pass(feature::enlarge, {half, {Filter::bilinear}}, nullptr, constants));
     }
@@ -115,9 +154,10 @@ Frame Studio::frame(Cast cast, const StagedShot& shot, const Look& look, glm::iv
 }
 
 void Studio::add_shadows(Frame& frame, std::vector<Draw> casters, const PassConstants& constants,
-                         const Footprint& footprint) {
+                         const Footprint& footprint, bool coarse) {
+    const int coarseness = coarse ? 2 : 1;
     const float longest = std::max(constants.viewport.x, constants.viewport.y);
-    const int side = longest <= 640 ? 512 : (longest <= 1600 ? 1024 : 2048);
+    const int side = (longest <= 640 ? 512 : (longest <= 1600 ? 1024 : 2048)) / coarseness;
     const GpuTexture* heights = heights_.shaped(*device_, {PixelFormat::rg32f, side, side, TextureUse::target});
     constexpr float nothing = 100.0F; // Above any caster, as the shaders know.
     Pass& casting = frame.emplace_back(Pass{heights, glm::vec4(nothing), constants, std::move(casters)});
@@ -137,7 +177,7 @@ void Studio::add_shadows(Frame& frame, std::vector<Draw> casters, const PassCons
     model_shadow_ = gather(moments_, side / 2, {0.25F, 0});
     add_blur(frame, model_shadow_.texture, moments_scratch_, glm::vec4(std::max(model_shadow_blur * size, least_blur)),
              footprint);
-    floor_shadow_ = gather(layers_, layer_side, {0, 0.25F});
+    floor_shadow_ = gather(layers_, layer_side / coarseness, {0, 0.25F});
     add_blur(frame, floor_shadow_.texture, layers_scratch_, glm::max(layer_blur * size, least_blur), footprint);
 }
 

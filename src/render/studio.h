@@ -29,7 +29,7 @@ private:
     };
 
     void add_shadows(Frame& frame, std::vector<Draw> casters, const PassConstants& constants,
-                     const Footprint& footprint);
+                     const Footprint& footprint, bool coarse);
     /// Blurs `map` in place, each channel by its own deviation in stage space.
     void add_blur(Frame& frame, const GpuTexture* map, TargetSlot& scratch, const glm::vec4& deviations,
                   const Footprint& footprint);
@@ -38,6 +38,7 @@ private:
 
     Device* device_;
     BufferSlot screen_triangle_;
+    BufferSlot changed_part_;
     TargetSlot model_;
     TargetSlot draft_model_;
     TargetSlot draft_;

@@ -44,6 +44,10 @@ class Misuse(unittest.TestCase):
         with self.assertRaisesRegex(TypeError, "from 0 to"):
             sinew.from_arrays(np.eye(3), [[0, 1, -1]])
 
+    def test_finishing_refuses_an_option_that_it_would_not_obey(self):
+        with self.assertRaisesRegex(TypeError, "lod: is no option of this call"):
+            sinew.finish(self.hero, lod=0.5)
+
     def test_a_pose_checks_the_nodes_and_the_clip_that_it_reads(self):
         track = self.hero.clips[0].tracks[0]
         right, track.values = track.values, track.values[:-1]

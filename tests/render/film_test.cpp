@@ -32,6 +32,19 @@ int red_edge(const Picture& picture, int row, int left = 0) {
     return -1;
 }
 
+TEST(PartlyDrawnFrames, EqualWholeOnes) {
+    const Scene scene = bending_tube(3, 2);
+    RenderOptions options{.width = 160, .height = 90, .frames_per_second = 5};
+    std::vector<Picture> whole;
+    options.look.skinning = SkinningMode::geometry; // It may lose weights, so its frames are drawn whole.
+    render_frames(scene, options, [&](Picture picture, int, int) { whole.push_back(std::move(picture)); });
+    options.look.skinning = SkinningMode::cpu;
+    render_frames(scene, options, [&](const Picture& picture, int frame, int) {
+        EXPECT_LT(differing_share(picture, whole.at(frame), 2), 0.001) << "frame " << frame;
+    });
+    EXPECT_GT(differing_share(whole.front(), whole.back(), 2), 0.02);
+}
+
 class Films : public testing::Test {
 protected:
     Films() { save(sliding_square(), scratch / "square.glb"); }
