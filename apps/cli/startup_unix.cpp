@@ -25,7 +25,7 @@ std::vector<std::string> prepare_process(int count, char** words) {
 #ifdef __GLIBC__ // Freed memory is used again, and not handed to the system to be cleared anew, which halves the page
                  // faults.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
     std::signal(SIGXFSZ, SIG_IGN); // A write past the file size limit then fails like one to a full disk.
     std::signal(SIGINT, stop_without_litter);

@@ -29,16 +29,19 @@ public:
     }
 
     void join(std::uint32_t a, std::uint32_t b) {
+        if (parents_[a] == parents_[b]) {
+            return;
+        }
         a = find(a);
         b = find(b);
         parents_[a < b ? b : a] = a < b ? a : b;
     }
 
-    [[nodiscard]] Labels labels() {
+    [[nodiscard]] Labels labels() const {
         Labels labels{std::vector<std::uint32_t>(parents_.size())};
         for (std::uint32_t item = 0; item < parents_.size(); ++item) {
-            const std::uint32_t first = find(item);
-            labels.of[item] = first == item ? static_cast<std::uint32_t>(labels.count++) : labels.of[first];
+            const std::uint32_t parent = parents_[item]; // It comes no later.
+            labels.of[item] = parent == item ? static_cast<std::uint32_t>(labels.count++) : labels.of[parent];
         }
         return labels;
     }

@@ -42,6 +42,32 @@ Groups corners_by_vertex(const Soup& soup) {
     return {vertices, soup.points.size()};
 }
 
+std::vector<std::uint32_t> opposite_edges(const Soup& soup) {
+    std::vector<std::uint32_t> lower;
+    std::vector<std::uint32_t> upper;
+    lower.reserve(3 * soup.triangles.size());
+    upper.reserve(3 * soup.triangles.size());
+    for_each_edge(soup, [&](std::uint32_t from, std::uint32_t to) {
+        lower.push_back(std::min(from, to));
+        upper.push_back(std::max(from, to));
+    });
+    const Groups edges_at(lower, soup.points.size());
+    std::vector<std::uint32_t>& opposite = lower;
+    std::vector<glm::uvec2> to_each(soup.points.size()); // How many edges lead there from the vertex at hand, and their sum.
+    for (std::size_t vertex = 0; vertex < soup.points.size(); ++vertex) {
+        for (const std::uint32_t edge : edges_at[vertex]) {
+            to_each[upper[edge]] += glm::uvec2(1, edge);
+        }
+        for (const std::uint32_t edge : edges_at[vertex]) {
+            opposite[edge] = to_each[upper[edge]].x == 2 ? to_each[upper[edge]].y - edge : no_index;
+        }
+        for (const std::uint32_t edge : edges_at[vertex]) {
+            to_each[upper[edge]] = glm::uvec2(0);
+        }
+    }
+    return lower;
+}
+
 Labels connected_pieces(const Soup& soup) {
     DisjointSets sets(soup.points.size());
     for (const Triangle& triangle : soup.triangles) {

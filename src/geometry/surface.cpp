@@ -9,60 +9,30 @@ namespace {
 
 constexpr float least_area = 1e-10F;
 
-using Triple = std::array<std::uint32_t, 3>;
-
-/// Sorts what begins with a vertex: by counting those, and then the few that begin alike.
-void sort_by_vertex(std::vector<Triple>& items, std::size_t vertices) {
-    std::vector<std::uint32_t> firsts(items.size());
-    std::ranges::transform(items, firsts.begin(), [](const Triple& item) { return item[0]; });
-    const Groups groups(firsts, vertices);
-    std::vector<Triple> sorted;
-    sorted.reserve(items.size());
-    for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
-        for (const std::uint32_t item : groups[vertex]) {
-            sorted.push_back(items[item]);
-        }
-        std::sort(sorted.end() - std::ssize(groups[vertex]), sorted.end(), [](const Triple& a, const Triple& b) {
-            return (std::uint64_t{a[1]} << 32U | a[2]) < (std::uint64_t{b[1]} << 32U | b[2]);
-        });
-    }
-    items = std::move(sorted);
-}
-
+/// Sorts the triangles on the way: by counting their first vertices, and then the few that begin alike.
 void drop_repeats(Soup& soup) {
-    std::vector<Triangle>& triangles = soup.triangles;
-    for (Triangle& triangle : triangles) {
+    std::vector<std::uint32_t> firsts;
+    for (Triangle& triangle : soup.triangles) {
         const auto [a, b, c] = triangle;
         triangle = {std::min({a, b, c}), std::clamp(c, std::min(a, b), std::max(a, b)), std::max({a, b, c})};
+        firsts.push_back(triangle[0]);
     }
-    sort_by_vertex(triangles, soup.points.size());
-    triangles.erase(std::unique(triangles.begin(), triangles.end()), triangles.end());
+    const Groups groups(firsts, soup.points.size());
+    std::vector<Triangle> sorted;
+    sorted.reserve(firsts.size());
+    for (std::size_t vertex = 0; vertex < soup.points.size(); ++vertex) {
+        for (const std::uint32_t triangle : groups[vertex]) {
+            sorted.push_back(soup.triangles[triangle]);
+        }
+        std::sort(sorted.end() - std::ssize(groups[vertex]), sorted.end());
+    }
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+    soup.triangles = std::move(sorted);
 }
 
 /// The edge that leaves corner `corner % 3` of triangle `corner / 3`.
 std::pair<std::uint32_t, std::uint32_t> edge_from(const Soup& soup, std::uint32_t corner) {
     return {soup.triangles[corner / 3][corner % 3], soup.triangles[corner / 3][(corner + 1) % 3]};
-}
-
-/// For each corner's edge, the one other corner with that edge, or `no_index`.
-std::vector<std::uint32_t> opposite_edges(const Soup& soup) {
-    std::vector<Triple> edges(3 * soup.triangles.size());
-    for (std::uint32_t corner = 0; corner < edges.size(); ++corner) {
-        const auto [from, to] = edge_from(soup, corner);
-        edges[corner] = {std::min(from, to), std::max(from, to), corner};
-    }
-    sort_by_vertex(edges, soup.points.size());
-    std::vector<std::uint32_t> opposite(edges.size(), no_index);
-    for (std::size_t begin = 0, end = 0; begin < edges.size(); begin = end) {
-        while (end < edges.size() && edges[end][0] == edges[begin][0] && edges[end][1] == edges[begin][1]) {
-            ++end;
-        }
-        if (end - begin == 2) {
-            opposite[edges[begin][2]] = edges[begin + 1][2];
-            opposite[edges[begin + 1][2]] = edges[begin][2];
-        }
-    }
-    return opposite;
 }
 
 /// The triangles that can be reached from `seed`. Each one's `sides` becomes 1 if it is wound like the seed, else -1.

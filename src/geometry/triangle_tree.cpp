@@ -75,6 +75,9 @@ SurfacePoint closest_on_triangle(const Soup& soup, std::uint32_t triangle, const
     }
     SurfacePoint best{triangle};
     for (int i = 0; i < 3; ++i) {
+        if (parts[(i + 2) % 3] > 0) { // The point lies on the inner side of this edge.
+            continue;
+        }
         const glm::vec3 edge = to[(i + 1) % 3] - to[i];
         const float along = std::clamp(-glm::dot(to[i], edge) / std::max(glm::dot(edge, edge), 1e-30F), 0.0F, 1.0F);
         if (const float distance = glm::length(to[i] + along * edge); distance < best.distance) {

@@ -16,27 +16,50 @@ constexpr float widest_proxy_cell = 0.01F; ///< About a finger's width.
 
 /// Whether triangles do not close around each vertex: somewhere an edge has not exactly two of them.
 std::vector<bool> border_vertices(const Soup& soup) {
-    const Groups corners = corners_by_vertex(soup);
+    const std::vector<std::uint32_t> opposite = opposite_edges(soup);
+    std::vector<std::uint8_t> needed(soup.points.size(), 3); // Triangles, to close around it.
     std::vector<bool> border(soup.points.size());
-    std::vector<std::uint32_t> sharing(soup.points.size()); // The triangles that each has with the vertex at hand.
+    std::size_t edge = 0;
+    for_each_edge(soup, [&](std::uint32_t from, std::uint32_t to) {
+        needed[from] -= needed[from] > 0 ? 1 : 0;
+        if (opposite[edge++] == no_index && from != to) {
+            border[from] = border[to] = true;
+        }
+    });
     for (std::size_t vertex = 0; vertex < border.size(); ++vertex) {
-        const auto for_each_neighbour = [&](const auto& visit) {
-            for (const std::uint32_t corner : corners[vertex]) {
-                visit(sharing[soup.triangles[corner / 3][(corner + 1) % 3]]);
-                visit(sharing[soup.triangles[corner / 3][(corner + 2) % 3]]);
-            }
-        };
-        std::uint32_t uneven = 0;
-        for_each_neighbour([](std::uint32_t& count) { count = 0; });
-        for_each_neighbour([](std::uint32_t& count) { ++count; });
-        for_each_neighbour([&](std::uint32_t count) { uneven |= count ^ 2U; });
-        border[vertex] = corners[vertex].size() < 3 || uneven != 0;
+        if (needed[vertex] > 0) {
+            border[vertex] = true;
+        }
     }
     return border;
 }
 
-Merged close_seams(const Soup& soup) {
-    const std::vector<bool> border = border_vertices(soup);
+/// The same once vertices on the `old_border` have been merged, which changes nothing further than a triangle away.
+std::vector<bool> border_after(const Merged& merged, const std::vector<bool>& old_border, const Soup& old_soup) {
+    std::vector<std::uint8_t> changed(merged.soup.points.size());
+    for (std::size_t vertex = 0; vertex < old_border.size(); ++vertex) {
+        changed[merged.vertex_of[vertex]] |= old_border[vertex] ? 1U : 0U;
+    }
+    for (const Triangle& triangle : old_soup.triangles) {
+        if (old_border[triangle[0]] || old_border[triangle[1]] || old_border[triangle[2]] ||
+            triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]) {
+            for (const std::uint32_t vertex : triangle) {
+                changed[merged.vertex_of[vertex]] = 1;
+            }
+        }
+    }
+    Soup around{merged.soup.points, {}};
+    std::ranges::copy_if(merged.soup.triangles, std::back_inserter(around.triangles), [&](const Triangle& triangle) {
+        return (changed[triangle[0]] | changed[triangle[1]] | changed[triangle[2]]) != 0;
+    });
+    std::vector<bool> border = border_vertices(around);
+    for (std::size_t vertex = 0; vertex < border.size(); ++vertex) {
+        border[vertex] = border[vertex] && changed[vertex] != 0;
+    }
+    return border;
+}
+
+Merged close_seams(const Soup& soup, const std::vector<bool>& border) {
     DisjointSets copies(soup.points.size());
     PointGrid firsts(soup.points, seam_width);
     for (std::uint32_t vertex = 0; vertex < border.size(); ++vertex) {
@@ -54,8 +77,7 @@ Merged close_seams(const Soup& soup) {
 }
 
 /// How wide a crack may be at each vertex: 0 away from a border.
-std::vector<float> crack_widths(const Soup& soup) {
-    const std::vector<bool> border = border_vertices(soup);
+std::vector<float> crack_widths(const Soup& soup, const std::vector<bool>& border) {
     std::vector<float> widths(soup.points.size());
     for (const Triangle& triangle : soup.triangles) {
         for (std::size_t i = 0; i < 3; ++i) {
@@ -85,9 +107,9 @@ DisjointSets exact_copies(const Soup& soup, const Labels& pieces, std::span<cons
     return copies;
 }
 
-Merged close_cracks(const Soup& soup) {
+Merged close_cracks(const Soup& soup, const std::vector<bool>& border) {
     const Labels pieces = connected_pieces(soup);
-    const std::vector<float> widths = crack_widths(soup);
+    const std::vector<float> widths = crack_widths(soup, border);
     std::vector<float> sorted = widths;
     std::erase(sorted, 0.0F);
     DisjointSets copies = exact_copies(soup, pieces, widths);
@@ -141,8 +163,9 @@ std::vector<bool> torn_vertices(const Soup& soup, const Merged& proxy) {
 } // namespace
 
 Merged weld(const Soup& soup) {
-    Merged seamless = close_seams(soup);
-    Merged whole = close_cracks(seamless.soup);
+    const std::vector<bool> border = border_vertices(soup);
+    Merged seamless = close_seams(soup, border);
+    Merged whole = close_cracks(seamless.soup, border_after(seamless, border, soup));
     for (std::uint32_t& vertex : seamless.vertex_of) {
         vertex = whole.vertex_of[vertex];
     }

@@ -95,7 +95,7 @@ std::vector<glm::vec3> changed_part(const StagedShot& shot, const std::array<glm
     for (const unsigned i : {0, 1, 2, 2, 1, 3}) {
         corners.push_back(seen({floor[i % 2].x, 0, floor[i / 2].y}));
     }
-    return in_front && !model.empty() ? corners : std::vector<glm::vec3>();
+    return in_front && !shot.changes.empty() ? corners : std::vector<glm::vec3>();
 }
 
 } // namespace

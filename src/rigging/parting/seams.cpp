@@ -80,7 +80,9 @@ private:
         DisjointSets sets(on_limb_.size());
         for (std::uint32_t face = 0; face < on_limb_.size(); ++face) {
             for_each_neighbour(face, [&](std::uint32_t other, std::uint32_t) {
-                sets.join(face, on_limb_[face] == on_limb_[other] ? other : face);
+                if (other < face && on_limb_[face] == on_limb_[other]) {
+                    sets.join(face, other);
+                }
             });
         }
         const Labels patches = sets.labels();

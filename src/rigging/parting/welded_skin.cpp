@@ -136,28 +136,9 @@ std::uint32_t WeldedSkin::add_point(const glm::vec3& place, const VertexWeights&
 }
 
 void WeldedSkin::find_twins() {
-    std::vector<std::uint32_t> lower(3 * triangles.size());
-    for (std::uint32_t edge = 0; edge < lower.size(); ++edge) {
-        lower[edge] = std::min(start(edge), end(edge));
-    }
-    const Groups edges_at(lower, points.size());
-    twins.assign(lower.size(), no_index);
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> fan;
-    for (std::size_t point = 0; point < points.size(); ++point) {
-        fan.clear();
-        for (const std::uint32_t edge : edges_at[point]) {
-            fan.emplace_back(std::max(start(edge), end(edge)), edge);
-        }
-        std::ranges::sort(fan);
-        for (std::size_t from = 0, to = 0; from < fan.size(); from = to) {
-            while (to < fan.size() && fan[to].first == fan[from].first) {
-                ++to;
-            }
-            if (to == from + 2 && start(fan[from].second) == end(fan[from + 1].second)) {
-                twins[fan[from].second] = fan[from + 1].second;
-                twins[fan[from + 1].second] = fan[from].second;
-            }
-        }
+    twins = opposite_edges(*this);
+    for (std::uint32_t edge = 0; edge < twins.size(); ++edge) {
+        twins[edge] = twins[edge] != no_index && start(edge) == end(twins[edge]) ? twins[edge] : no_index;
     }
 }
 
