@@ -1,7 +1,6 @@
 #include "batch.h"
 
 #include "console.h"
-#include "letter_case.h"
 #include "report_page.h"
 
 #include <sinew/files.h>

@@ -13,6 +13,12 @@ namespace sinew {
 [[nodiscard]] std::string to_utf8(const std::filesystem::path& path);
 [[nodiscard]] std::filesystem::path to_path(std::string_view utf8);
 
+/// With forward slashes on every system.
+[[nodiscard]] std::string to_generic_utf8(const std::filesystem::path& path);
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
 /// `path` from its root, without "." and "..". Unlike MinGW's `std::filesystem`, it keeps a share's `\\server`.
 [[nodiscard]] std::filesystem::path absolute_path(const std::filesystem::path& path);
 

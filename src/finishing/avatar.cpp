@@ -13,7 +13,7 @@ namespace sinew {
 
 Warnings save_avatar(const Scene& scene, std::vector<std::uint8_t>& bytes, const std::filesystem::path& name,
                      std::span<const LicenceTerm> terms, std::optional<VrmVersion> version) {
-    if (lower_case(to_utf8(name.extension())) != ".vrm") {
+    if (extension_of(name) != ".vrm") {
         fail(ErrorKind::bad_argument, "{}: an avatar's file ends in .vrm", to_utf8(name));
     }
     validate(scene);

@@ -17,7 +17,7 @@ namespace {
 template <typename Function>
 const Format& pick_format(const std::filesystem::path& path, std::span<const Format> extra, Function Format::*function,
                           std::string_view verb) {
-    const std::string extension = lower_case(to_utf8(path.extension()));
+    const std::string extension = extension_of(path);
     for (const std::span<const Format> formats : {builtin_formats(), extra}) {
         for (const Format& format : formats) {
             if (format.*function && std::ranges::count(format.extensions, extension) > 0) {
@@ -135,7 +135,7 @@ Warnings write_to_disk(const BuiltinFormat& format, const Scene& scene, const st
 
 /// Only a VRM's players know its constraints, so for any other file they become keys.
 std::optional<Scene> with_constraints_baked(const Scene& scene, const std::filesystem::path& path) {
-    const bool is_needless = scene.clips.empty() || lower_case(to_utf8(path.extension())).starts_with(".vrm");
+    const bool is_needless = scene.clips.empty() || extension_of(path).starts_with(".vrm");
     const std::vector<Constraint> constraints = is_needless ? std::vector<Constraint>() : vrm_constraints(scene);
     if (constraints.empty()) {
         return std::nullopt;

@@ -14,7 +14,7 @@ namespace {
 bool may_hold_motion(const std::filesystem::directory_entry& entry) {
     constexpr std::array<std::string_view, 5> extensions{".motion", ".bvh", ".fbx", ".glb", ".gltf"};
     std::error_code ignored;
-    return std::ranges::count(extensions, lower_case(to_utf8(entry.path().extension()))) > 0 &&
+    return std::ranges::count(extensions, extension_of(entry.path())) > 0 &&
            !to_utf8(entry.path().filename()).starts_with('.') && entry.is_regular_file(ignored);
 }
 

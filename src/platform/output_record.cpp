@@ -53,8 +53,7 @@ std::filesystem::path recorded_path(const Json& text, const std::filesystem::pat
 }
 
 std::string path_text(const std::filesystem::path& file, const std::filesystem::path& folder) {
-    const std::u8string text = file.lexically_proximate(folder).generic_u8string();
-    return exact_string({text.begin(), text.end()});
+    return exact_string(to_generic_utf8(file.lexically_proximate(folder)));
 }
 
 OutputRecord parse_record(const std::filesystem::path& file) {

@@ -15,6 +15,15 @@ std::string to_utf8(const fs::path& path) {
     return {text.begin(), text.end()};
 }
 
+std::string to_generic_utf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+std::string extension_of(const fs::path& path) {
+    return lower_case(to_utf8(path.extension()));
+}
+
 fs::path to_path(std::string_view utf8) {
 #ifdef _WIN32
     const std::string valid = valid_utf8(utf8);

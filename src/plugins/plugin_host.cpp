@@ -21,8 +21,7 @@ std::vector<std::filesystem::path> libraries_in(const std::filesystem::path& fol
     for (std::filesystem::directory_iterator item(folder, error);
          !error && item != std::filesystem::directory_iterator(); item.increment(error)) {
         std::error_code ignored;
-        if (lower_case(to_utf8(item->path().extension())) == plugins::library_extension &&
-            item->is_regular_file(ignored)) {
+        if (extension_of(item->path()) == plugins::library_extension && item->is_regular_file(ignored)) {
             files.push_back(item->path());
         }
     }

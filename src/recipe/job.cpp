@@ -14,8 +14,7 @@ namespace sinew {
 namespace {
 
 std::string key_in_memory(const std::filesystem::path& path) {
-    const std::u8string text = path.lexically_normal().generic_u8string();
-    return {text.begin(), text.end()};
+    return to_generic_utf8(path.lexically_normal());
 }
 
 /// Failing the exact name, the only file of that name in any folder and letter case, as a drop loses its folders.

@@ -257,8 +257,7 @@ private:
         if (way.empty() || *way.begin() == "..") { // The system takes ".." from where a link leads.
             way = (real_path(whole.parent_path()) / whole.filename()).lexically_relative(real_path(folder_));
         }
-        const std::u8string text = (way.empty() ? whole : way).generic_u8string();
-        return json_string(std::string(text.begin(), text.end()));
+        return json_string(to_generic_utf8(way.empty() ? whole : way));
     }
 
     /// In the table's order. `replaced` is left out.

@@ -7,9 +7,6 @@
 
 namespace sinew::recipe {
 
-/// With its dot, in lower case.
-[[nodiscard]] std::string extension_of(const std::filesystem::path& file);
-
 /// One of the recipe's motions, found and loaded.
 struct MotionSource {
     Plan plan{};                  ///< The recipe's options, and the motion's own over them.

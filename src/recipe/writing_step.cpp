@@ -127,10 +127,6 @@ void write_garments(Job& job, const Plan& plan, const Scene& finished, std::span
     }
 }
 
-std::string extension_of(const std::filesystem::path& file) {
-    return lower_case(to_utf8(file.extension()));
-}
-
 void check_finishing(const Recipe& recipe, const Plan& plan) {
     const auto refuse = [](bool is_wrong, std::string_view complaint) {
         if (is_wrong) {

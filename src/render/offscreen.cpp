@@ -303,7 +303,7 @@ Warnings render_frames(const Scene& scene, const RenderOptions& options, const T
 }
 
 Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, const RenderOptions& options) {
-    const std::string extension = lower_case(to_utf8(path.extension()));
+    const std::string extension = extension_of(path);
     if (extension != ".png" && extension != ".gif" && extension != ".webp" && extension != ".mp4") {
         fail(ErrorKind::unsupported, "{}: a picture is written as .png, .gif, .webp or .mp4", to_utf8(path));
     }

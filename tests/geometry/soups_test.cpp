@@ -38,6 +38,27 @@ TEST(Weld, JoinsLooseTrianglesButNotSolidsThatTouch) {
     EXPECT_EQ(welded.soup.triangles.size(), 8);
 }
 
+TEST(PointGrid, FindsWhatTryingEveryPointDoes) {
+    Dice dice(3);
+    std::vector<glm::vec3> points(400);
+    PointGrid grid(points, 0.1F);
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+        points[i] = dice.vector(-0.5F, 0.5F);
+        grid.add(i);
+    }
+    int found = 0;
+    for (int query = 0; query < 300; ++query) {
+        const glm::vec3 place = dice.vector(-0.5F, 0.5F);
+        const auto nearest =
+            std::ranges::min_element(points, {}, [&](const auto& p) { return glm::distance(p, place); });
+        const bool in_reach = glm::distance(*nearest, place) <= 0.1F;
+        found += in_reach ? 1 : 0;
+        EXPECT_EQ(grid.nearest(place, 0.1F, [](std::uint32_t) { return true; }),
+                  in_reach ? nearest - points.begin() : no_index);
+    }
+    EXPECT_GT(found, 100);
+}
+
 TEST(Surface, FacesOutwardsAndSharesOutItsArea) {
     Soup soup;
     add_octahedron(soup, glm::vec3(0), 0.5F);

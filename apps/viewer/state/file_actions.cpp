@@ -3,7 +3,6 @@
 #include "edit_actions.h"
 #include "edit_job.h"
 #include "fit_actions.h"
-#include "letter_case.h"
 #include "motion_actions.h"
 
 #include <sinew/files.h>

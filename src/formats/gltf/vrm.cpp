@@ -219,7 +219,7 @@ void read_vrm(Import& file) {
 
 std::optional<Scene> fitted_to_vrm(const Scene& scene, const std::filesystem::path& path, Avatar& avatar,
                                    Warnings& warnings) {
-    const std::string ending = lower_case(to_utf8(path.extension()));
+    const std::string ending = extension_of(path);
     if (ending == ".vrma") {
         return as_vrm_animation(scene, warnings);
     }
@@ -280,7 +280,7 @@ std::string_view vrm_extension(const Scene& scene) {
 }
 
 void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
-    const std::string ending = lower_case(to_utf8(path.extension()));
+    const std::string ending = extension_of(path);
     if (ending != ".vrm" && ending != ".vrma") {
         return;
     }
@@ -307,7 +307,7 @@ void check_vrm_output(const Scene& scene, const std::filesystem::path& path) {
 
 void write_vrm(Export& file, const std::filesystem::path& path, const Avatar& avatar) {
     const Origin* origin = vrm_origin(file.scene);
-    if (const std::string ending = lower_case(to_utf8(path.extension())); origin == nullptr) {
+    if (const std::string ending = extension_of(path); origin == nullptr) {
         if (ending == ".vrm") {
             write_new_avatar(file, path, avatar);
         } else if (ending == ".vrma") {

@@ -84,7 +84,7 @@ void write_glb(const ModelOutput& out, std::string json, std::span<const std::ui
 Warnings write_document(const Scene& scene, const ModelOutput& output, const SaveOptions& options,
                         const Avatar& avatar) {
     const std::filesystem::path& path = output.path;
-    const bool binary = lower_case(to_utf8(path.extension())) != ".gltf";
+    const bool binary = extension_of(path) != ".gltf";
     Warnings of_others;
     const std::optional<Scene> whole = with_further_scenes(scene, of_others);
     Export file(whole ? *whole : scene, options.compress, keeps_links(path));
@@ -124,7 +124,7 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
 } // namespace
 
 bool keeps_links(const std::filesystem::path& path) {
-    const std::string extension = lower_case(to_utf8(path.extension()));
+    const std::string extension = extension_of(path);
     return extension == ".gltf" || extension == ".glb";
 }
 
