@@ -18,7 +18,7 @@ constexpr struct {
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
     float drawn_in = 0.7F;     // Of its span: a stepping leg that is shorter than this
     float resisting = 0.6F; // makes only the rest of this share of any further fold, or it would vanish in the flank.
-    float neck_stretch = 0.65F; // Of the way from the chest to the head: the most that a neck gains to reach the floor.
+    float neck_stretch = 0.75F; // Of the way from the chest to the head: the most that a neck gains to reach the floor.
 
     float lever = 0.3F;          // Flesh nearer to a joint than this share of the farthest is not lifted by turning it.
     float lifting = 60 * degree; // The most that one joint turns to get out of the floor.
@@ -52,7 +52,8 @@ Foothold foothold(const Act& act, const Leg& leg, float time, const Frame& frame
     const glm::vec3 down = standing - hip.position;
     const float cramped = std::max(footing.drawn_in * leg.span - glm::length(down), 0.0F);
     standing += step.dangle * footing.resisting * cramped * unit(down);
-    const float slant = rolls ? step.dangle * std::atan2(-down.z, std::max(-down.y, leg.span / 4)) : 0.0F;
+    const float trailing = std::atan2(-down.z, std::max(-down.y, leg.span / 4));
+    const float slant = rolls ? step.dangle * std::max(trailing, leg.fore == 1 ? trailing : trailing / 3) : 0.0F;
 
     const glm::quat swung = hip.turn * glm::angleAxis(-now(Channel::foot_swing) * (1 - leg.sprawl / 2), leftward);
     const float tuck = std::clamp(now(Channel::foot_tuck), -0.5F, 0.9F);
@@ -193,6 +194,12 @@ float lowest_flesh(const Act& act, float time, const Frame& frame) {
     return std::min(lowest_point(creature.body, creature.belly, frame), std::ranges::min(lowest));
 }
 
+/// Whether some foot holds the body at its height.
+bool is_held(const Act& act, float time) {
+    return std::ranges::any_of(act.creature.legs,
+                               [&](const Leg& leg) { return act.score(Channel::foot_carried, time, leg) <= 0; });
+}
+
 /// The posture with its feet down, raised as far as its belly and its folded legs would be in the floor.
 Frame stand(const Act& act, float time, Girdles raised) {
     const Creature& creature = act.creature;
@@ -204,6 +211,7 @@ Frame stand(const Act& act, float time, Girdles raised) {
     }
     // The end that was let down is the one that the floor stops.
     const float seated = act.score(Channel::hips_down, time) - act.score(Channel::chest_down, time);
+    const bool held = is_held(act, time);
     constexpr int rounds = 6;
     for (int round = 1;; ++round) {
         Frame frame = posture(creature, act.score, time, raised);
@@ -211,7 +219,7 @@ Frame stand(const Act& act, float time, Girdles raised) {
         for (const Leg& leg : creature.legs) {
             const Foothold hold = foothold(act, leg, time, frame);
             put_down(body, leg, hold, frame);
-            sunk = std::max(sunk, (-give - lowest_point(body, leg.flesh, frame)) * (1 - hold.carried));
+            sunk = std::max(sunk, (-give - lowest_point(body, leg.flesh, frame)) * (held ? 1.0F : 1 - hold.carried));
             for (const Index joint : leg.joints) { // Folded flat, as a frog's are, they bear it as its belly would.
                 sunk = std::max(sunk, (-give - std::min(lowest_point(body, creature.flesh[joint], frame), 0.0F)) *
                                           (1 - hold.carried));
@@ -271,12 +279,6 @@ void settle(const Act& act, float time, std::span<const glm::vec3> swings, Frame
             shift(frame, -room);
         }
     }
-}
-
-/// Whether some foot holds the body at its height.
-bool is_held(const Act& act, float time) {
-    return std::ranges::any_of(act.creature.legs,
-                               [&](const Leg& leg) { return act.score(Channel::foot_carried, time, leg) <= 0; });
 }
 
 } // namespace

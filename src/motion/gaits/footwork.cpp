@@ -11,15 +11,15 @@ constexpr struct {
     int fewest_frames = 10;   // A quicker loop strobes.
     float most_strides = 200; // In one motion.
     glm::vec2 duty{0.1F, 0.9F};
-    float gather = 0.6F;       // How far a foothold moves from where the foot stands to under its hip.
-    float crowding = 0.9F;     // Of the gap between two feet of one side, how much a step may take.
-    float crouch = 0.11F;      // The most that the body sinks for the sake of a long step.
-    float least_sweep = 0.6F;  // Of the gait's, however stiff or crowded the legs.
-    float arched = 0.07F;      // The share of its reach that a sprawled leg leaves unused, to keep its arch.
-    float belly = 0.14F;       // A lower belly is raised to this, as far as the legs unbend.
-    float half_stance = 0.15F; // What a stance of 2 adds on each side.
-    float heel_off = 0.6F;     // The share of a stance after which the heel rises.
-    float heel_rise = 0.13F;   // How high it rises at most, which keeps a long foot from standing on its toes.
+    glm::vec2 gather{0.42F, 0.6F}; // How far a hind and a fore foothold move from where it stands to under its hip.
+    float crowding = 0.9F;         // Of the gap between two feet of one side, how much a step may take.
+    float crouch = 0.11F;          // The most that the body sinks for the sake of a long step.
+    float least_sweep = 0.6F;      // Of the gait's, however stiff or crowded the legs.
+    float arched = 0.07F;          // The share of its reach that a sprawled leg leaves unused, to keep its arch.
+    float belly = 0.14F;           // A lower belly is raised to this, as far as the legs unbend.
+    float half_stance = 0.15F;     // What a stance of 2 adds on each side.
+    float heel_off = 0.6F;         // The share of a stance after which the heel rises.
+    float heel_rise = 0.13F;       // How high it rises at most, which keeps a long foot from standing on its toes.
     float toe_off = 38 * degree;
     float full_step = 0.2F; // A shorter step is lifted less.
     float kick = 0.55F;     // How far a foot rises as it trails or reaches, of how far it does so.
@@ -121,7 +121,8 @@ glm::vec3 Footwork::middle(const Leg& leg) const {
     }
     const glm::vec3 ankle = horizontal(leg.end - leg.sole);
     glm::vec3 out = horizontal(leg.home + ankle - hip(leg));
-    out.z *= 1 - stepping.gather * (1 - leg.sprawl) * (creature_.legs.size() > 4 ? 0.0F : 1.0F);
+    out.z *= 1 - glm::mix(stepping.gather.x, stepping.gather.y, creature_.legs.size() == 4 ? leg.fore : 1.0F) *
+                     (1 - leg.sprawl) * (creature_.legs.size() > 4 ? 0.0F : 1.0F);
     const float half = std::abs(sweep_) / 2;
     const float farthest = glm::length(glm::vec2(out.x, std::abs(out.z) + half));
     out *= std::clamp(1 - (farthest - range(leg)) / std::max(glm::length(out), half), 0.7F, 1.0F);

@@ -5,29 +5,30 @@ namespace {
 
 /// What makes a leg. Lengths are shares of the leg's own.
 constexpr struct {
-    float lifted_leg = 0.4F;           // A leg's foot may be this far off the floor: a pose in mid-stride.
-    float touching = 0.08F;            // A winged body's legs all dangle, unless one is this near to it.
-    float lifted_other = 0.15F;        // Any other limb must be this near to it to count as a leg.
-    float sole_depth = 0.05F;          // Flesh this near to the lowest point is the sole.
-    float foot_depth = 0.3F;           // And flesh this near may meet the floor in a step.
-    float ankle = 0.33F;               // A joint above this is a hock, and does not stay level.
-    float sprawled_ankle = 0.12F;      // The same for a sprawled leg, whose last joints are usually in the air.
-    float under = 25 * degree;         // From the vertical, the farthest part of a leg under the body,
-    float beside = 55 * degree;        // and of one that sprawls.
-    float telling_bend = 14 * degree;  // A slighter bend may be the rigger's slip, and the anatomy decides.
-    float sideways_bend = 40 * degree; // A sharper one keeps its own plane, as a frog's knee does.
-    float elbow = 0.42F;               // A foreleg's only joint is an elbow above this, and a wrist below.
-    float tightest = 160 * degree;     // No joint folds further.
-    float fullest = 1.5F;              // The fold of a leg that sits: past 1, the joints near its ends catch up.
-    float straightest = 0.9F;          // Of its bend, what a joint gives up at full stretch. All of it would snap.
-    float stiff = 0.35F;               // With no crease of this share, a leg is as good as one bone.
-    float slide = 0.3F;                // How far such a leg slides.
-    float stiff_swing = 0.7F;          // It makes this share of a swing by turning, or its corners would dig in.
-    float stub = 0.18F;                // Of the body's height. A shorter leg also slides, by what it lacks.
-    glm::vec2 front_knee{0.15F, 1.5F}; // Its share of folding under load and in the air,
-    float lifted_elbow = 0.6F;         // and what the joints above it keep of theirs in the air.
-    glm::vec2 glide{0.12F, 0.33F};     // The least and the most, on four legs,
-    float farthest_glide = 0.18F;      // and how far a leg's root goes.
+    float lifted_leg = 0.4F;            // A leg's foot may be this far off the floor: a pose in mid-stride.
+    float touching = 0.08F;             // A winged body's legs all dangle, unless one is this near to it.
+    float lifted_other = 0.15F;         // Any other limb must be this near to it to count as a leg.
+    float sole_depth = 0.05F;           // Flesh this near to the lowest point is the sole.
+    float foot_depth = 0.3F;            // And flesh this near may meet the floor in a step.
+    float ankle = 0.33F;                // A joint above this is a hock, and does not stay level.
+    float sprawled_ankle = 0.12F;       // The same for a sprawled leg, whose last joints are usually in the air.
+    float under = 25 * degree;          // From the vertical, the farthest part of a leg under the body,
+    float beside = 55 * degree;         // and of one that sprawls.
+    float telling_bend = 14 * degree;   // A slighter bend may be the rigger's slip, and the anatomy decides.
+    float sideways_bend = 40 * degree;  // A sharper one keeps its own plane, as a frog's knee does.
+    float elbow = 0.42F;                // A foreleg's only joint is an elbow above this, and a wrist below.
+    float tightest = 160 * degree;      // No joint folds further.
+    float fullest = 1.5F;               // The fold of a leg that sits: past 1, the joints near its ends catch up.
+    float straightest = 0.9F;           // Of its bend, what a joint gives up at full stretch. All of it would snap.
+    float stiff = 0.35F;                // With no crease of this share, a leg is as good as one bone.
+    float slide = 0.3F;                 // How far such a leg slides.
+    float stiff_swing = 0.7F;           // It makes this share of a swing by turning, or its corners would dig in.
+    float stub = 0.18F;                 // Of the body's height. A shorter leg also slides, by what it lacks.
+    glm::vec2 front_knee{0.15F, 1.5F};  // Its share of folding under load and in the air,
+    float lifted_elbow = 0.6F;          // and what the joints above it keep of theirs in the air.
+    float least_glide = 0.12F;          // On four legs,
+    glm::vec2 most_glide{0.33F, 0.22F}; // the most of a hip and of a shoulder,
+    float farthest_glide = 0.18F;       // and how far a leg's root goes.
     float arch = 0.7F;      // Of its reach: a spider's foot stands no further from its hip, so that the knee is high,
     float drawn_in = 0.78F; // unless it would come nearer than this share of where it was modelled.
 } leg_shape;
@@ -171,7 +172,9 @@ void find_shoulder_and_knee(const Skeleton& skeleton, const Chain& chain, Leg& l
     if (chain.anchor != none && !leg.stiff) {
         const float back = skeleton.at(chain.anchor).y + skeleton[chain.anchor].radius / 2;
         const float above = std::max(back - skeleton.at(leg.joints.front()).y, 0.0F);
-        leg.glide = std::clamp(above / (above + leg.span), leg_shape.glide.x, leg_shape.glide.y) * (1 - leg.sprawl);
+        leg.glide = std::clamp(above / (above + leg.span), leg_shape.least_glide,
+                               glm::mix(leg_shape.most_glide.x, leg_shape.most_glide.y, leg.fore)) *
+                    (1 - leg.sprawl);
     }
     Crease& knee = leg.creases.back();
     if (leg.fore == 1 && leg.sprawl < 0.5F && leg.creases.size() > 2 && knee.axis.x > 0.5F && !leg.stiff) {

@@ -19,7 +19,7 @@ constexpr struct {
     /// That of a shut one, whose root must first clear the flank.
     std::array<float, 5> shut{55 * degree, 80 * degree, 90 * degree, 94 * degree, 96 * degree};
     /// That of a shut one whose wrist stands out as a peak, with the fingers falling back from it.
-    std::array<float, 5> peak{20 * degree, 20 * degree, 70 * degree, 118 * degree, 124 * degree};
+    std::array<float, 5> peak{22 * degree, 28 * degree, 88 * degree, 122 * degree, 126 * degree};
     /// A hanging tail's share of its sag.
     std::array<float, 5> hang{0.3F, 0.85F, 1.15F, 1.2F, 1.15F};
 } carriage;

@@ -11,7 +11,7 @@ constexpr struct {
     std::array<float, 4> origins{0, 0.4F, 0.8F, 1.2F}; // Behind the skull's joint, since a mouth may reach past it.
     float furthest = 1.3F; // Of the way to the nose. What goes on beyond that is a neck or a leg.
     float ahead = 0.3F;    // The least Z of a ray's direction.
-    float least_notch = 0.25F;
+    float least_notch = 0.18F;
     float fewest_cells = 4;    // Less is the grid's noise.
     float least_upper = 0.85F; // Of the lower lobe. Less is a horn on the nose.
     float least_lower = 0.6F;  // Of the upper lobe.
