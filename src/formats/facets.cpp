@@ -1,5 +1,6 @@
 #include "formats/facets.h"
 
+#include "platform/memory.h"
 #include "platform/parallel.h"
 
 #include <algorithm>
@@ -87,10 +88,10 @@ Primitive make_facets(const Attributes& attributes, const Part& part) {
     parallel_for(4, shares > 1 ? 1 : 4, [&](std::size_t begin, std::size_t end) {
         for (std::size_t array = begin; array < end; ++array) {
             switch (array) {
-            case 0: out.positions.resize(vertices); break;
-            case 1: out.normals.resize(vertices); break;
-            case 2: out.texcoords[0].resize(is_mapped ? vertices : 0); break;
-            default: out.indices.resize(indices);
+            case 0: out.positions = large_vector<glm::vec3>(vertices); break;
+            case 1: out.normals = large_vector<glm::vec3>(vertices); break;
+            case 2: out.texcoords[0] = large_vector<glm::vec2>(is_mapped ? vertices : 0); break;
+            default: out.indices = large_vector<std::uint32_t>(indices);
             }
         }
     });

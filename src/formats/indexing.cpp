@@ -2,11 +2,15 @@
 
 #include "formats/facets.h"
 #include "formats/surface.h"
+#include "platform/memory.h"
 #include "platform/parallel.h"
+#include "scene/corner_angle.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
+#include <optional>
 
 namespace sinew::indexing {
 namespace {
@@ -22,30 +26,57 @@ bool lacks_normal(std::span<const Corner> corners) {
     return std::ranges::any_of(corners, [](const Corner& corner) { return corner.normal == absent; });
 }
 
-float corner_angle(std::span<const glm::vec3> positions, Face face, std::size_t corner) {
-    const glm::dvec3 at = positions[face[corner].position];
-    const glm::dvec3 a = glm::dvec3(positions[face[(corner + 1) % face.size()].position]) - at;
-    const glm::dvec3 b = glm::dvec3(positions[face[(corner + face.size() - 1) % face.size()].position]) - at;
-    return static_cast<float>(std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)));
+/// The cotangent of the angle at each corner of a face.
+void add_cotangents(std::span<const glm::vec3> positions, Face face, std::vector<float>& out) {
+    glm::dvec3 at = positions[face[0].position];
+    glm::dvec3 back = glm::dvec3(positions[face.back().position]) - at;
+    double inverse = 0;
+    for (std::size_t i = 0; i < face.size(); ++i) {
+        const glm::dvec3 next = positions[face[i + 1 == face.size() ? 0 : i + 1].position];
+        const glm::dvec3 ahead = next - at;
+        if (i == 0 || face.size() > 3) { // A triangle's area is the same from each corner.
+            inverse = 1 / std::max(glm::length(glm::cross(ahead, back)), 1e-150);
+        }
+        // A side without length leaves a corner no angle.
+        const double along = glm::dot(ahead, back);
+        const bool is_empty = along == 0 && (ahead == glm::dvec3(0.0) || back == glm::dvec3(0.0));
+        out.push_back(is_empty ? HUGE_VALF : static_cast<float>(along * inverse));
+        back = -ahead;
+        at = next;
+    }
 }
 
 /// Faces of one group share an angle-weighted normal at each position. With smoothing off, each face has its own.
 void add_group_normals(Attributes& attributes, std::span<const Run> runs) {
     const auto first = static_cast<std::uint32_t>(attributes.normals.size());
     CornerTable shared(attributes.positions.size());
-    const auto add_face = [&](Face face, std::uint32_t group) {
+    std::vector<glm::vec3>& normals = attributes.normals;
+    std::vector<float> angles;
+    const auto add_face = [&](Face face, std::uint32_t group, const float* weights) {
         const glm::vec3 normal = face_normal(attributes.positions, face);
         const auto unique = static_cast<std::uint32_t>(shared.entries().size());
         const std::uint32_t flat = group == smoothing_off ? shared.number({face[0].position, group, unique}) : absent;
         for (std::size_t i = 0; i < face.size(); ++i) {
             const std::uint32_t index = first + (flat != absent ? flat : shared.number({face[i].position, group, 0}));
-            attributes.normals.resize(first + shared.entries().size(), glm::vec3(0.0F));
-            attributes.normals[index] += flat != absent ? normal : corner_angle(attributes.positions, face, i) * normal;
+            if (index == normals.size()) {
+                normals.emplace_back(0.0F);
+            }
+            normals[index] += flat != absent ? normal : weights[i] * normal;
             face[i].normal = face[i].normal == absent ? index : face[i].normal;
         }
     };
     for (const Run& run : runs) {
-        for_each_element(run, [&](Face face) { add_face(face, run.smoothing); });
+        const std::size_t batch = (1024 / run.size + 1) * std::size_t{run.size};
+        for (std::size_t start = 0; start < run.corners.size(); start += batch) {
+            const Run some{run.corners.subspan(start, std::min(batch, run.corners.size() - start)), run.size, 0};
+            angles.clear();
+            for_each_element(some, [&](Face face) { add_cotangents(attributes.positions, face, angles); });
+            for (float& angle : angles) {
+                angle = angle_of_cotangent(angle);
+            }
+            for_each_element(
+                some, [&](Face face) { add_face(face, run.smoothing, &angles[face.data() - some.corners.data()]); });
+        }
     }
     for (glm::vec3& normal : std::span(attributes.normals).subspan(first)) {
         normal = unit_or(normal, {0, 1, 0});
@@ -82,12 +113,13 @@ std::size_t index_count(const Part& part) {
     return count;
 }
 
-std::vector<std::uint32_t> number_corners(std::span<const glm::vec3> positions, const Part& part, CornerTable& table) {
-    std::vector<std::uint32_t> indices(index_count(part));
+template <typename Number>
+[[gnu::flatten]] std::vector<std::uint32_t> number_corners(std::span<const glm::vec3> positions, const Part& part,
+                                                           const Number& number) {
+    std::vector<std::uint32_t> indices = large_vector<std::uint32_t>(index_count(part));
     std::uint32_t* out = indices.data();
     std::vector<std::uint32_t> numbers;
     FaceCutter cutter(positions);
-    const auto number = [&](const Corner& corner) { return table.number(corner); };
     const auto add_element = [&](Face element) {
         numbers.resize(element.size());
         std::ranges::transform(element, numbers.begin(), number);
@@ -126,9 +158,27 @@ void restore_file_order(Primitive& primitive, std::span<const CornerTable::Entry
     }
 }
 
+/// A part that uses each of the positions, in a file with nothing else, needs no search for equal corners.
+std::optional<Primitive> with_the_files_vertices(const Attributes& attributes, const Part& part) {
+    if (!attributes.texcoords.empty() || !attributes.normals.empty() || !attributes.colours.empty() ||
+        index_count(part) < attributes.positions.size()) {
+        return std::nullopt;
+    }
+    std::vector<std::uint32_t> indices =
+        number_corners(attributes.positions, part, [](const Corner& corner) { return corner.position; });
+    std::vector<std::uint8_t> is_used(attributes.positions.size());
+    for (const std::uint32_t index : indices) {
+        is_used[index] = 1;
+    }
+    if (std::memchr(is_used.data(), 0, is_used.size()) != nullptr) {
+        return std::nullopt;
+    }
+    return Primitive{part.topology, part.material, std::move(indices), attributes.positions};
+}
+
 } // namespace
 
-CornerTable::CornerTable(std::size_t positions) : heads_(std::bit_ceil(positions), absent) {
+CornerTable::CornerTable(std::size_t positions) : heads_(large_vector(std::bit_ceil(positions), absent)) {
     entries_.reserve(positions);
 }
 
@@ -184,13 +234,18 @@ Primitive make_primitive(const Attributes& attributes, const Part& part) {
     if (is_faceted(attributes, part)) {
         return make_facets(attributes, part);
     }
+    if (std::optional<Primitive> plain = with_the_files_vertices(attributes, part)) {
+        return std::move(*plain);
+    }
     CornerTable table(std::min(attributes.positions.size(), index_count(part)));
-    Primitive primitive{.indices = number_corners(attributes.positions, part, table)};
+    const auto number = [&table](const Corner& corner) { return table.number(corner); };
+    Primitive primitive{.indices = number_corners(attributes.positions, part, number)};
     const std::span<const CornerTable::Entry> vertices = table.entries();
     const auto any = [&](const auto& holds) {
         return std::ranges::any_of(vertices, holds, &CornerTable::Entry::corner);
     };
     const auto gather = [&](auto& values, const auto& value_of) {
+        reserve_to_fill(values, vertices.size());
         values.resize(vertices.size());
         std::ranges::transform(vertices, values.begin(), value_of, &CornerTable::Entry::corner);
     };

@@ -71,7 +71,7 @@ public:
                 return entry;
             }
         }
-        entries_.push_back({corner, head});
+        entries_.emplace_back() = {corner, head};
         return head = static_cast<std::uint32_t>(entries_.size() - 1);
     }
 

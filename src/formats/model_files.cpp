@@ -2,6 +2,7 @@
 
 #include "platform/fail.h"
 #include "platform/limits.h"
+#include "platform/memory.h"
 #include "platform/uri.h"
 
 #include <sinew/files.h>
@@ -85,9 +86,31 @@ std::span<const std::uint8_t> ModelInput::bytes() {
     if (file_ && !content_) {
         const auto count = static_cast<std::size_t>(size());
         content_ = std::make_unique_for_overwrite<std::uint8_t[]>(count); // NOLINT(*-avoid-c-arrays)
+        prefault(content_.get(), count);
         bytes_ = {content_.get(), read(0, {reinterpret_cast<char*>(content_.get()), count})};
     }
     return bytes_;
+}
+
+std::span<const std::uint8_t> ModelInput::peek(std::size_t offset, std::size_t count) {
+    constexpr std::size_t read_ahead = 1U << 15U;
+    constexpr std::uint64_t most_passes = 4; // A reader that jumps about is better served by the whole file.
+    const auto holds = [&](std::size_t start, std::size_t length) {
+        return offset >= start && offset + count <= start + length;
+    };
+    if (file_ && !content_ && !holds(window_start_, window_.size())) {
+        window_.resize(std::max(count, std::min<std::size_t>(read_ahead, size() - offset)));
+        window_.resize(read(offset, {reinterpret_cast<char*>(window_.data()), window_.size()}));
+        window_start_ = offset;
+        peeked_ += window_.size();
+    }
+    const bool is_whole = !file_ || content_ || peeked_ > most_passes * size();
+    const std::span<const std::uint8_t> held = is_whole ? bytes() : window_;
+    const std::size_t start = is_whole ? 0 : window_start_;
+    if (!holds(start, held.size())) {
+        fail(ErrorKind::io, "{}: the file was cut short while it was read", to_utf8(path()));
+    }
+    return held.subspan(offset - start, count);
 }
 
 } // namespace sinew

@@ -61,12 +61,18 @@ public:
     /// All of it, for as long as this object lives. Throws `limit` past `limits::whole_file_bytes`.
     [[nodiscard]] std::span<const std::uint8_t> bytes();
 
+    /// A short stretch within the file, until the next call. It spares the memory that all of the file would take.
+    [[nodiscard]] std::span<const std::uint8_t> peek(std::size_t offset, std::size_t count);
+
     [[nodiscard]] SideFiles& side_files() { return side_files_; }
 
 private:
     std::optional<InputFile> file_;
     std::unique_ptr<std::uint8_t[]> content_; // NOLINT(*-avoid-c-arrays): a vector would clear it first.
     std::span<const std::uint8_t> bytes_;
+    std::vector<std::uint8_t> window_; ///< What `peek` read last,
+    std::size_t window_start_ = 0;     ///< from here on.
+    std::uint64_t peeked_ = 0;
     SideFiles side_files_;
 };
 

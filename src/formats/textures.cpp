@@ -10,6 +10,7 @@
 #include <sinew/files.h>
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 namespace sinew {
@@ -30,6 +31,31 @@ std::string safe_file_name(std::string_view name) {
 
 bool is_of(ImageTypes types, std::span<const std::uint8_t> bytes) {
     return types == ImageTypes::gltf ? !image_type(bytes).mime_type.empty() : is_png(bytes) || is_jpeg(bytes);
+}
+
+/// `decodes`, which remembers the last few large files that did. A job writes the same ones with each level of detail
+/// and each clip.
+bool is_sound_image(std::span<const std::uint8_t> bytes) {
+    constexpr std::size_t least_bytes = 1U << 14U;
+    if (bytes.size() < least_bytes) {
+        return decodes(bytes);
+    }
+    using Digest = std::pair<std::size_t, std::size_t>;
+    static std::mutex lock;
+    static std::array<Digest, 64> sound;
+    static std::size_t count = 0;
+    // No CRC, since that of a whole PNG is blind to whatever its chunks' own cover.
+    const Digest digest{bytes.size(),
+                        std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()})};
+    if (const std::scoped_lock held(lock); std::ranges::count(sound, digest) > 0) {
+        return true;
+    }
+    if (!decodes(bytes)) {
+        return false;
+    }
+    const std::scoped_lock held(lock);
+    sound[count++ % sound.size()] = digest;
+    return true;
 }
 
 } // namespace
@@ -82,7 +108,7 @@ std::optional<Scene> with_images_of(ImageTypes types, const Scene& scene, Warnin
     std::vector<Index> places(scene.images.size());
     parallel_for(places.size(), 1, [&](std::size_t i, std::size_t) {
         const std::vector<std::uint8_t>& bytes = scene.images[i].bytes;
-        places[i] = (image_type(bytes).opaque ? is_of(types, bytes) : decodes(bytes)) ? 0 : none;
+        places[i] = (image_type(bytes).opaque ? is_of(types, bytes) : is_sound_image(bytes)) ? 0 : none;
     });
     const auto fits = [types](const Image& image) { return is_of(types, image.bytes); };
     if (std::ranges::count(places, none) == 0 && std::ranges::all_of(scene.images, fits)) {

@@ -2,6 +2,7 @@
 
 #include "platform/fail.h"
 #include "platform/limits.h"
+#include "platform/memory.h"
 
 #include <sinew/files.h>
 
@@ -123,7 +124,7 @@ std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
     if (file.size() > limits::whole_file_bytes) {
         fail(ErrorKind::limit, "{}: is larger than the limit of {} GB", to_utf8(path), limits::whole_file_bytes >> 30U);
     }
-    std::vector<std::uint8_t> bytes(file.size());
+    std::vector<std::uint8_t> bytes = large_vector<std::uint8_t>(file.size());
     bytes.resize(file.read(0, {reinterpret_cast<char*>(bytes.data()), bytes.size()}));
     return bytes;
 }

@@ -168,7 +168,7 @@ Json JsonDocument::root() const {
     return {this, root, root, nullptr};
 }
 
-JsonList::JsonList(const Json& array) : array_(array) {
+[[gnu::flatten]] JsonList::JsonList(const Json& array) : array_(array) {
     items_.reserve(array.size());
     if (array) {
         for (const JsonElement item : array_of(array.value_)) {
@@ -177,14 +177,14 @@ JsonList::JsonList(const Json& array) : array_(array) {
     }
 }
 
-Json JsonList::operator[](std::size_t position) const {
+[[gnu::flatten]] Json JsonList::operator[](std::size_t position) const {
     return {array_.document_, items_[position], items_[position], nullptr};
 }
 
 Json::Json(const JsonDocument* document, Handle value, Handle owner, const char* key)
     : document_(document), value_(element_of(value).is_null() ? Handle{} : value), owner_(owner), key_(key) {}
 
-void Json::find(std::span<const std::string_view> keys, std::span<Json> found) const {
+[[gnu::flatten]] void Json::find(std::span<const std::string_view> keys, std::span<Json> found) const {
     if (!*this) {
         std::ranges::fill(found, *this);
         return;
@@ -217,7 +217,7 @@ Json Json::at(std::size_t position) const {
     return {document_, item, item, nullptr};
 }
 
-std::size_t Json::size() const {
+[[gnu::flatten]] std::size_t Json::size() const {
     if (*this && !is_array()) {
         fail("is not an array");
     }
@@ -259,11 +259,11 @@ std::vector<std::string> Json::keys() const {
     return all;
 }
 
-bool Json::is_object() const {
+[[gnu::flatten]] bool Json::is_object() const {
     return *this && element_of(value_).is_object();
 }
 
-bool Json::is_array() const {
+[[gnu::flatten]] bool Json::is_array() const {
     return *this && element_of(value_).is_array();
 }
 
@@ -279,7 +279,7 @@ std::string Json::raw() const {
     return *this ? simdjson::minify(element_of(value_)) : "null";
 }
 
-std::size_t Json::count() const {
+[[gnu::flatten]] std::size_t Json::count() const {
     constexpr std::int64_t largest = std::int64_t{1} << 53U;
     if (std::int64_t whole = 0;
         *this && element_of(value_).get(whole) == simdjson::SUCCESS && whole >= 0 && whole <= largest) {
@@ -292,7 +292,7 @@ std::size_t Json::count() const {
     return static_cast<std::size_t>(number);
 }
 
-std::int32_t Json::index(const Json& of) const {
+[[gnu::flatten]] std::int32_t Json::index(const Json& of) const {
     const std::size_t position = count();
     if (position >= of.size()) {
         fail(fmt::format("is {}, but the file has only {} {}", position, of.size(),
@@ -310,21 +310,21 @@ float Json::number(float fallback) const {
     return static_cast<float>(number);
 }
 
-bool Json::boolean(bool fallback) const {
+[[gnu::flatten]] bool Json::boolean(bool fallback) const {
     if (*this && element_of(value_).get(fallback) != simdjson::SUCCESS) {
         fail("is not true or false");
     }
     return fallback;
 }
 
-std::string_view Json::text(std::string_view fallback) const {
+[[gnu::flatten]] std::string_view Json::text(std::string_view fallback) const {
     if (*this && element_of(value_).get(fallback) != simdjson::SUCCESS) {
         fail("is not text");
     }
     return fallback;
 }
 
-void Json::numbers(std::span<float> out) const {
+[[gnu::flatten]] void Json::numbers(std::span<float> out) const {
     if (!*this) {
         return;
     }
@@ -347,7 +347,7 @@ std::string Json::place() const {
     return path.empty() ? document_->name_ : document_->name_ + ": " + path.substr(path.starts_with('.') ? 1 : 0);
 }
 
-void Json::fail(std::string_view cause, ErrorKind kind) const {
+[[gnu::cold, gnu::noinline]] void Json::fail(std::string_view cause, ErrorKind kind) const {
     sinew::fail(kind, "{}: {}", place(), cause);
 }
 

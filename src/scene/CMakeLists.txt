@@ -1,6 +1,6 @@
 sinew_sources(sinew_core
-    image.cpp influences.cpp normals.cpp queries.cpp space.cpp transform.cpp validate.cpp vertex_order.cpp
-    vertices.cpp)
+    image.cpp influences.cpp jpeg_check.cpp normals.cpp png_check.cpp queries.cpp space.cpp transform.cpp validate.cpp
+    vertex_order.cpp vertices.cpp)
 target_sources(sinew_core PRIVATE stb_image.cpp)
 if(NOT MSVC) # A damaged file's numbers overflow in stb's arithmetic, before it checks them.
     set_source_files_properties(stb_image.cpp TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fwrapv)

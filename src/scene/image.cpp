@@ -1,5 +1,7 @@
 #include "platform/fail.h"
 #include "platform/limits.h"
+#include "platform/memory.h"
+#include "scene/image_bytes.h"
 #include "scene/image_probe.h"
 
 #include <sinew/image.h>
@@ -19,13 +21,7 @@
 namespace sinew {
 namespace {
 
-constexpr std::array<std::uint8_t, 8> png_signature{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
-
-bool spells(std::span<const std::uint8_t> bytes, std::size_t at, std::string_view signature) {
-    return bytes.size() >= at && std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size())
-                                     .substr(at)
-                                     .starts_with(signature);
-}
+constexpr std::array<std::uint8_t, png_signature_size> png_signature{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
 
 bool is_webp(std::span<const std::uint8_t> bytes) {
     return spells(bytes, 0, "RIFF") && spells(bytes, 8, "WEBP");
@@ -46,44 +42,12 @@ int stb_length(std::span<const std::uint8_t> bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
 }
 
-/// 0 past the end.
-std::size_t byte_at(std::span<const std::uint8_t> bytes, std::size_t at) {
-    return at < bytes.size() ? bytes[at] : 0;
-}
-
-std::size_t big_endian_at(std::span<const std::uint8_t> bytes, std::size_t at, std::size_t length) {
-    std::size_t value = 0;
-    for (std::size_t i = 0; i < length; ++i) {
-        value = (value << 8U) | byte_at(bytes, at + i);
-    }
-    return value;
-}
-
-/// Calls `visit(marker, start, end)` for each of a JPEG's segments, up to and with the marker that ends the image.
-template <typename Visit>
-void for_each_segment(std::span<const std::uint8_t> jpeg, const Visit& visit) {
-    constexpr std::size_t end_of_image = 0xD9;
-    for (std::size_t at = 0; at < jpeg.size();) {
-        const void* next = std::memchr(&jpeg[at], 0xFF, jpeg.size() - at);
-        at = next == nullptr ? jpeg.size() : static_cast<const std::uint8_t*>(next) - jpeg.data() + 1;
-        const std::size_t marker = byte_at(jpeg, at);
-        if (marker == end_of_image) {
-            visit(marker, at - 1, at + 1);
-            return;
-        }
-        if (marker != 0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8)) { // The others start no segment.
-            const std::size_t end = at + 1 + big_endian_at(jpeg, at + 1, 2);
-            visit(marker, at - 1, end);
-            at = end;
-        }
-    }
-}
-
-/// Whether each of a JPEG's Huffman tables has at most the 256 codes that ITU T.81, B.2.4.2 allows.
-bool huffman_tables_fit(std::span<const std::uint8_t> jpeg) {
+/// Whether each of a JPEG's Huffman tables has at most the 256 codes that ITU T.81, B.2.4.2 allows. It looks as
+/// far as the first `last` marker.
+bool huffman_tables_fit(std::span<const std::uint8_t> jpeg, std::size_t last) {
     bool fit = true;
-    for_each_segment(jpeg, [&](std::size_t marker, std::size_t start, std::size_t end) {
-        for (std::size_t table = start + 4; marker == 0xC4 && table < end;) {
+    for_each_segment(jpeg, last, [&](std::size_t marker, std::size_t start, std::size_t end) {
+        for (std::size_t table = start + 4; marker == jpeg_huffman_tables && table < end;) {
             std::size_t codes = 0;
             for (std::size_t length = 1; length <= 16; ++length) {
                 codes += byte_at(jpeg, table + length);
@@ -97,13 +61,12 @@ bool huffman_tables_fit(std::span<const std::uint8_t> jpeg) {
 
 /// Some cameras and editors leave bytes between a JPEG's segments. libjpeg passes over them, and stb does not.
 std::vector<std::uint8_t> without_stray_bytes(std::span<const std::uint8_t> jpeg) {
-    constexpr std::size_t start_of_scan = 0xDA;
     std::vector<std::uint8_t> tidy{0xFF, 0xD8};
     std::optional<std::size_t> pixels; // Where the coded pixels start, which follow a scan's header.
-    for_each_segment(jpeg, [&](std::size_t marker, std::size_t start, std::size_t end) {
+    for_each_segment(jpeg, jpeg_end_of_image, [&](std::size_t marker, std::size_t start, std::size_t end) {
         const auto part = jpeg.first(std::min(end, jpeg.size())).subspan(pixels.value_or(start));
         tidy.insert(tidy.end(), part.begin(), part.end());
-        pixels = marker == start_of_scan ? std::optional(end) : std::nullopt;
+        pixels = marker == jpeg_start_of_scan ? std::optional(end) : std::nullopt;
     });
     return tidy;
 }
@@ -120,19 +83,22 @@ bool has_transparency_chunk(std::span<const std::uint8_t> png) {
 }
 
 /// stb_image 2.27 goes past the end of its buffers on a 16-bit PNM, and on a JPEG with too many codes.
-bool is_safe_for_stb(std::span<const std::uint8_t> bytes) {
+bool is_safe_for_stb(std::span<const std::uint8_t> bytes, std::size_t last_jpeg_marker) {
     if (bytes.size() < 2) {
         return false;
     }
     if (bytes[0] == 'P') {
         return stbi_is_16_bit_from_memory(bytes.data(), stb_length(bytes)) == 0;
     }
-    return bytes[0] != 0xFF || huffman_tables_fit(bytes);
+    return bytes[0] != 0xFF || huffman_tables_fit(bytes, last_jpeg_marker);
 }
 
 using StbPixels = std::unique_ptr<stbi_uc, decltype(&stbi_image_free)>;
 
 StbPixels call_stb(std::span<const std::uint8_t> bytes, int& width, int& height, int channels) {
+    if (!is_safe_for_stb(bytes, jpeg_end_of_image)) {
+        return {nullptr, stbi_image_free};
+    }
     int own_channels = 0; // stb reads this back for a 16-bit PNG, so it is not optional.
     errno = 0;
     StbPixels pixels(stbi_load_from_memory(bytes.data(), stb_length(bytes), &width, &height, &own_channels, channels),
@@ -221,8 +187,9 @@ ImageHeader probe_image(std::span<const std::uint8_t> bytes) {
         return sound ? ImageHeader{webp.width, webp.height, webp.has_alpha != 0 ? 4 : 3} : ImageHeader{};
     }
     ImageHeader header;
-    const bool known = is_safe_for_stb(bytes) && stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width,
-                                                                       &header.height, &header.channels) != 0;
+    const bool known =
+        is_safe_for_stb(bytes, jpeg_start_of_scan) &&
+        stbi_info_from_memory(bytes.data(), stb_length(bytes), &header.width, &header.height, &header.channels) != 0;
     header.height = header.height == INT_MIN ? 0 : std::abs(header.height); // A BMP that is stored top down.
     if (header.channels % 2 == 1 && is_png(bytes) && has_transparency_chunk(bytes)) {
         ++header.channels;
@@ -237,8 +204,17 @@ bool within_limits(const ImageHeader& header) {
 
 bool decodes(std::span<const std::uint8_t> bytes) {
     ImageHeader header = probe_image(bytes);
-    return within_limits(header) && (is_webp(bytes) ? !webp_picture(bytes, header).rgba.empty()
-                                                    : load_pixels(bytes, header.width, header.height, 0) != nullptr);
+    if (!within_limits(header)) {
+        return false;
+    }
+    if (is_webp(bytes)) {
+        return !webp_picture(bytes, header).rgba.empty();
+    }
+    std::vector<std::uint8_t> stub;
+    if (is_png(bytes) || is_jpeg(bytes)) {
+        stub = is_png(bytes) ? checked_png_stub(bytes) : checked_jpeg_stub(bytes);
+    }
+    return call_stb(stub, header.width, header.height, 0) || load_pixels(bytes, header.width, header.height, 0);
 }
 
 Picture decode(const Image& image) {
@@ -259,7 +235,9 @@ Picture decode(const Image& image) {
     if (is_webp(image.bytes)) {
         picture = webp_picture(image.bytes, header);
     } else if (const StbPixels pixels = load_pixels(image.bytes, picture.width, picture.height, 4)) {
-        picture.rgba.assign(pixels.get(), pixels.get() + std::size_t{4} * picture.width * picture.height);
+        const std::size_t size = std::size_t{4} * picture.width * picture.height;
+        reserve_to_fill(picture.rgba, size);
+        picture.rgba.assign(pixels.get(), pixels.get() + size);
     }
     if (picture.rgba.empty()) {
         fail(ErrorKind::bad_input, "image \"{}\" is damaged", image.name);

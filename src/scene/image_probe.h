@@ -27,7 +27,7 @@ struct ImageHeader {
 
 [[nodiscard]] ImageHeader probe_image(std::span<const std::uint8_t> bytes);
 
-/// Whether `decode` would give a picture.
+/// Whether `decode` would give a picture. For most files that takes far less time than decoding.
 [[nodiscard]] bool decodes(std::span<const std::uint8_t> bytes);
 
 /// Whether `decode` takes a picture of that size.

@@ -1,8 +1,11 @@
 // Normals weighted by corner angle (Thürmer and Wüthrich 1998), and tangents from texture gradients (Lengyel 2001).
+#include "platform/memory.h"
 #include "platform/parallel.h"
+#include "scene/corner_angle.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace sinew {
@@ -11,151 +14,278 @@ namespace {
 constexpr glm::vec3 no_direction(0.0F);
 constexpr float no_crease = 3.14F; ///< Radians: from here on, every edge is soft.
 
-struct FaceCorner {
-    glm::vec3 normal; ///< The face's; zero where it has no area.
-    float angle;
+struct Facets {
+    std::vector<glm::vec3> normals; ///< One a triangle; zero where it has no area.
+    std::vector<float> angles;      ///< One a corner.
 };
 
-FaceCorner face_corner(const Primitive& primitive, std::uint32_t corner) {
-    const auto position = [&](std::uint32_t step) {
-        return glm::dvec3(primitive.positions[primitive.indices[corner - corner % 3 + (corner + step) % 3]]);
-    };
-    const glm::dvec3 a = position(1) - position(0);
-    const glm::dvec3 b = position(2) - position(0);
-    const glm::dvec3 cross = glm::cross(a, b);
-    const double length = glm::length(cross);
-    if (!(length > 0)) {
-        return {no_direction, 0};
-    }
-    return {glm::vec3(cross / length), static_cast<float>(std::atan2(length, glm::dot(a, b)))};
+/// In doubles, so that no size overflows and a sliver has its true direction.
+Facets measure_facets(const Primitive& primitive) {
+    const std::size_t count = primitive.indices.size() / 3;
+    Facets facets{large_vector<glm::vec3>(count), large_vector<float>(3 * count)};
+    parallel_for(count, 8192, [&](std::size_t begin, std::size_t end) {
+        const std::span<const glm::vec3> positions = primitive.positions;
+        for (std::size_t triangle = begin; triangle < end; ++triangle) {
+            const std::uint32_t* corners = &primitive.indices[3 * triangle];
+            const glm::dvec3 origin = positions[corners[0]];
+            const glm::dvec3 a = glm::dvec3(positions[corners[1]]) - origin;
+            const glm::dvec3 b = glm::dvec3(positions[corners[2]]) - origin;
+            const glm::dvec3 cross = glm::cross(a, b);
+            const double length = std::sqrt(glm::dot(cross, cross));
+            const double inverse = length > 0 ? 1 / length : 0;
+            const double across = glm::dot(a, b);
+            facets.normals[triangle] = cross * inverse;
+            float* cotangents = &facets.angles[3 * triangle];
+            cotangents[0] = static_cast<float>(across * inverse);
+            cotangents[1] = static_cast<float>((glm::dot(a, a) - across) * inverse);
+            cotangents[2] = static_cast<float>((glm::dot(b, b) - across) * inverse);
+        }
+        for (float& angle : std::span(facets.angles).subspan(3 * begin, 3 * (end - begin))) {
+            angle = angle_of_cotangent(angle);
+        }
+    });
+    return facets;
 }
 
 /// Shades the corners about one position. Faces that meet at a soft edge share a normal, and so do all those that such
 /// edges join, so a vertex is split only where creases cut through it.
 class FanShader {
 public:
-    FanShader(const Primitive& primitive, std::span<const std::uint32_t> places, float crease_angle)
-        : primitive_(primitive), places_(places), soft_(std::cos(crease_angle) - 1e-5F),
-          all_soft_(crease_angle < no_crease ? std::cos(crease_angle / 2) : -2) {}
+    /// `places` has for each corner the first vertex in its position.
+    FanShader(const Facets& facets, std::span<const std::uint32_t> places, float crease_angle)
+        : facets_(facets), places_(places), soft_(std::cos(crease_angle) - 1e-5F) {}
 
-    void shade(std::span<const std::uint32_t> corners, std::span<glm::vec3> normals) {
-        fan_.clear();
-        glm::vec3 sum(0.0F);
-        for (const std::uint32_t corner : corners) {
-            const FaceCorner& face = fan_.emplace_back(face_corner(primitive_, corner));
-            sum += face.angle * face.normal;
+    /// `fan` has positions in `corners`, as `normals` does. Without a crease, it writes nothing.
+    void shade(std::span<const std::uint32_t> fan, std::span<const std::uint32_t> corners, const glm::vec3& mean,
+               std::span<glm::vec3> normals) {
+        faces_.resize(fan.size());
+        std::uint32_t with_area = 0;
+        std::size_t sides = 0;
+        for (std::uint32_t i = 0; i < fan.size(); ++i) {
+            const std::uint32_t corner = corners[fan[i]];
+            const std::uint32_t turn = corner % 3;
+            const std::uint32_t* triangle = &places_[corner - turn];
+            const glm::vec3& normal = facets_.normals[corner / 3];
+            // The three places without the corner's own are the far ends of its two edges.
+            const std::uint32_t one = triangle[turn == 0 ? 1 : 0];
+            const std::uint32_t other = triangle[turn == 2 ? 1 : 2];
+            faces_[i] = {normal, facets_.angles[corner] * normal, {one, other}, i, normal != no_direction};
+            with_area = faces_[i].has_area ? i : with_area;
+            sides += faces_[i].has_area ? 1 : 0;
         }
-        const glm::vec3 mean = unit_or(sum, {0, 1, 0});
-        const auto is_near = [&](const FaceCorner& face) {
-            return face.normal == no_direction || glm::dot(face.normal, mean) >= all_soft_;
-        };
-        if (std::ranges::all_of(fan_, is_near)) {
-            for (const std::uint32_t corner : corners) {
-                normals[corner] = mean;
-            }
+        sides -= fan.size() <= few_faces ? join_all_pairs() : join_sorted();
+        if (sides == 1 && glm::dot(mean, faces_[with_area].normal) > 0) {
             return;
         }
-        DisjointSets sides = smooth_sides(corners);
-        sums_.assign(fan_.size(), no_direction);
-        std::uint32_t with_area = 0;
-        for (std::uint32_t i = 0; i < fan_.size(); ++i) {
-            sums_[sides.find(i)] += fan_[i].angle * fan_[i].normal;
-            with_area = fan_[i].normal != no_direction ? i : with_area;
+        for (std::uint32_t i = 0; i < fan.size(); ++i) {
+            if (const std::uint32_t first = side_of(i); first != i) {
+                faces_[first].sum += faces_[i].sum;
+            }
         }
-        for (std::uint32_t i = 0; i < fan_.size(); ++i) {
-            const std::uint32_t face = fan_[i].normal != no_direction ? i : with_area;
-            normals[corners[i]] = unit_or(sums_[sides.find(face)], unit_or(fan_[face].normal, mean));
+        for (std::uint32_t i = 0; i < fan.size(); ++i) {
+            if (faces_[i].side == i && faces_[i].has_area) {
+                faces_[i].sum = unit_or(faces_[i].sum, faces_[i].normal);
+            }
+        }
+        for (std::uint32_t i = 0; i < fan.size(); ++i) {
+            normals[fan[i]] = faces_[side_of(faces_[i].has_area ? i : with_area)].sum;
         }
     }
 
 private:
-    DisjointSets smooth_sides(std::span<const std::uint32_t> corners) {
+    static constexpr std::size_t few_faces = 16;
+
+    struct FanFace {
+        glm::vec3 normal;
+        glm::vec3 sum;
+        std::array<std::uint32_t, 2> far_ends;
+        std::uint32_t side; ///< An earlier face on its smooth side, or itself.
+        bool has_area;
+    };
+
+    std::uint32_t side_of(std::uint32_t face) {
+        while (faces_[face].side != face) {
+            face = faces_[face].side = faces_[faces_[face].side].side;
+        }
+        return face;
+    }
+
+    /// For two faces that share an edge. Returns 1 where it makes one side of two.
+    std::size_t join_if_soft(std::uint32_t a, std::uint32_t b) {
+        if (glm::dot(faces_[a].normal, faces_[b].normal) < soft_ || !faces_[a].has_area || !faces_[b].has_area) {
+            return 0;
+        }
+        a = side_of(a);
+        b = side_of(b);
+        faces_[std::max(a, b)].side = std::min(a, b);
+        return a != b ? 1 : 0;
+    }
+
+    std::size_t join_all_pairs() {
+        std::size_t joins = 0;
+        for (std::uint32_t i = 1; i < faces_.size(); ++i) {
+            const auto [one, other] = faces_[i].far_ends;
+            unsigned neighbours = 0;
+            for (std::uint32_t earlier = 0; earlier < i; ++earlier) {
+                const auto [first, second] = faces_[earlier].far_ends;
+                neighbours |= (static_cast<unsigned>(first == one) | static_cast<unsigned>(first == other) |
+                               static_cast<unsigned>(second == one) | static_cast<unsigned>(second == other))
+                              << earlier;
+            }
+            for (; neighbours != 0; neighbours &= neighbours - 1) {
+                joins += join_if_soft(i, std::countr_zero(neighbours));
+            }
+        }
+        return joins;
+    }
+
+    std::size_t join_sorted() {
         // Each face is compared with a bounded number of others, so that a heap of faces on one edge takes linear time.
         constexpr std::size_t window = 8;
         edges_.clear();
-        for (std::uint32_t i = 0; i < corners.size(); ++i) {
-            for (std::uint32_t step = 1; step < 3 && fan_[i].normal != no_direction; ++step) {
-                edges_.emplace_back(places_[primitive_.indices[corners[i] - corners[i] % 3 + (corners[i] + step) % 3]],
-                                    i);
+        for (std::uint32_t i = 0; i < faces_.size(); ++i) {
+            for (std::size_t end = 0; end < 2 && faces_[i].has_area; ++end) {
+                edges_.emplace_back(faces_[i].far_ends[end], i);
             }
         }
         std::ranges::sort(edges_);
-        DisjointSets sides(corners.size());
+        std::size_t joins = 0;
         for (std::size_t i = 1; i < edges_.size(); ++i) {
             for (std::size_t back = 1; back <= std::min(i, window) && edges_[i - back].first == edges_[i].first;
                  ++back) {
-                if (glm::dot(fan_[edges_[i].second].normal, fan_[edges_[i - back].second].normal) >= soft_) {
-                    sides.join(edges_[i].second, edges_[i - back].second);
-                }
+                joins += join_if_soft(edges_[i].second, edges_[i - back].second);
             }
         }
-        return sides;
+        return joins;
     }
 
-    const Primitive& primitive_;
-    std::span<const std::uint32_t> places_; ///< For each vertex, the first in its position.
-    float soft_;                            ///< The cosine between two faces from which their edge is soft,
-    float all_soft_;                        ///< and between each face and their mean from which all edges are.
-    std::vector<FaceCorner> fan_;
+    const Facets& facets_;
+    std::span<const std::uint32_t> places_;
+    float soft_; ///< The cosine between two faces from which their edge is soft.
+    std::vector<FanFace> faces_;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> edges_; ///< The far end of each, and its face in the fan.
-    std::vector<glm::vec3> sums_;
 };
 
-std::vector<glm::vec3> corner_normals(const Primitive& primitive, float crease_angle) {
-    const std::vector<std::uint32_t> places = first_copies(primitive.positions);
-    const Groups fans = [&] {
-        std::vector<std::uint32_t> at_corners(primitive.indices.size());
-        std::ranges::transform(primitive.indices, at_corners.begin(),
-                               [&](std::uint32_t vertex) { return places[vertex]; });
-        return Groups(at_corners, places.size());
-    }();
-    std::vector<glm::vec3> normals(primitive.indices.size());
-    parallel_for(places.size(), 16384, [&](std::size_t begin, std::size_t end) {
-        FanShader shader(primitive, places, crease_angle);
-        for (std::size_t vertex = begin; vertex < end; ++vertex) {
-            shader.shade(fans[vertex], normals);
+/// For each place, the normal that it has where all its edges are soft.
+std::vector<glm::vec3> mean_normals(const Facets& facets, std::span<const std::uint32_t> places, std::size_t count) {
+    std::vector<glm::vec3> means = large_vector<glm::vec3>(count);
+    for (std::size_t triangle = 0; triangle < facets.normals.size(); ++triangle) {
+        const glm::vec3 normal = facets.normals[triangle];
+        const std::size_t corner = 3 * triangle;
+        means[places[corner]] += facets.angles[corner] * normal;
+        means[places[corner + 1]] += facets.angles[corner + 1] * normal;
+        means[places[corner + 2]] += facets.angles[corner + 2] * normal;
+    }
+    for (glm::vec3& mean : means) {
+        const float squared = glm::dot(mean, mean);
+        mean = squared > 1e-30F ? mean / std::sqrt(squared) : glm::vec3(0, 1, 0);
+    }
+    return means;
+}
+
+/// The corners at the places that a crease cuts through, in order, with their normals.
+struct Creases {
+    std::vector<std::uint32_t> corners;
+    std::vector<glm::vec3> normals; ///< Zero for a corner that has the mean after all.
+};
+
+Creases find_creases(const Facets& facets, std::span<const std::uint32_t> places, std::span<const glm::vec3> means,
+                     float crease_angle) {
+    // Where each face is within half of the angle of the mean, no edge can be hard.
+    const float all_soft = std::cos(crease_angle / 2);
+    std::vector<std::uint32_t> fan_of = large_vector<std::uint32_t>(means.size());
+    for (std::size_t triangle = 0; triangle < facets.normals.size(); ++triangle) {
+        const glm::vec3 normal = facets.normals[triangle];
+        const float least = normal == no_direction ? -1 : all_soft;
+        for (const std::uint32_t place : {places[3 * triangle], places[3 * triangle + 1], places[3 * triangle + 2]}) {
+            fan_of[place] |= glm::dot(normal, means[place]) < least ? 1U : 0U;
+        }
+    }
+    std::uint32_t fan_count = 0;
+    for (std::uint32_t& fan : fan_of) {
+        fan_count += fan;
+        fan *= fan_count; // They count from 1.
+    }
+    Creases creases;
+    std::size_t count = 0;
+    constexpr std::size_t batch = 4096;
+    for (std::size_t first = 0; fan_count > 0 && first < places.size(); first += batch) {
+        creases.corners.resize(count + batch);
+        for (std::size_t corner = first; corner < std::min(first + batch, places.size()); ++corner) {
+            creases.corners[count] = static_cast<std::uint32_t>(corner);
+            count += fan_of[places[corner]] > 0 ? 1 : 0;
+        }
+    }
+    creases.corners.resize(count);
+    creases.normals = large_vector<glm::vec3>(count);
+    std::vector<std::uint32_t> keys(count);
+    std::ranges::transform(creases.corners, keys.begin(), [&](std::uint32_t at) { return fan_of[places[at]] - 1; });
+    const Groups fans(keys, fan_count);
+    parallel_for(fan_count, 4096, [&](std::size_t begin, std::size_t end) {
+        FanShader shader(facets, places, crease_angle);
+        for (std::size_t fan = begin; fan < end; ++fan) {
+            shader.shade(fans[fan], creases.corners, means[places[creases.corners[fans[fan][0]]]], creases.normals);
         }
     });
-    return normals;
+    return creases;
+}
+
+/// Each vertex takes the normal of its first corner, and gains a chain of copies for the others, newest first.
+void split_at_creases(const Creases& creases, std::vector<glm::vec3>& normals, Primitive& primitive) {
+    constexpr std::uint32_t chain_end = ~0U;
+    constexpr std::uint32_t unseen = chain_end - 1;
+    constexpr int longest_search = 16;
+    std::vector<std::uint32_t> next_copy(normals.size(), unseen);
+    std::vector<std::uint32_t> sources(normals.size());
+    std::iota(sources.begin(), sources.end(), 0U);
+    for (std::size_t i = 0; i < creases.corners.size(); ++i) {
+        const glm::vec3& normal = creases.normals[i];
+        if (normal == no_direction) {
+            continue;
+        }
+        std::uint32_t& index = primitive.indices[creases.corners[i]];
+        const std::uint32_t vertex = index;
+        if (next_copy[vertex] == unseen) {
+            next_copy[vertex] = chain_end;
+            normals[vertex] = normal;
+            continue;
+        }
+        for (int step = 0; index != chain_end && glm::dot(normals[index], normal) < 0.99999F; ++step) {
+            index = step < longest_search ? next_copy[index] : chain_end;
+        }
+        if (index == chain_end) {
+            index = static_cast<std::uint32_t>(normals.size());
+            normals.push_back(normal);
+            sources.push_back(vertex);
+            next_copy.push_back(next_copy[vertex]);
+            next_copy[vertex] = index;
+        }
+    }
+    if (sources.size() > primitive.positions.size()) {
+        std::vector<std::uint32_t> indices = std::move(primitive.indices);
+        primitive = gather_vertices(primitive, sources);
+        primitive.indices = std::move(indices);
+    }
 }
 
 } // namespace
 
 void make_normals(Primitive& primitive, float crease_angle) {
-    const std::vector<glm::vec3> at_corners = corner_normals(primitive, crease_angle);
-    const std::size_t original_count = primitive.positions.size();
-    const bool may_split = crease_angle < no_crease;
-
-    // Each vertex keeps its first normal, and gains a chain of copies for the others, newest first.
-    constexpr std::uint32_t chain_end = ~0U;
-    constexpr int longest_search = 16;
-    std::vector<glm::vec3> normals(original_count, no_direction);
-    std::vector<std::uint32_t> next_copy(original_count, chain_end);
-    std::vector<std::uint32_t> sources(original_count);
-    std::iota(sources.begin(), sources.end(), 0U);
-    for (std::size_t corner = 0; corner < at_corners.size(); ++corner) {
-        const std::uint32_t vertex = primitive.indices[corner];
-        if (normals[vertex] == no_direction || !may_split) {
-            normals[vertex] = at_corners[corner];
-        }
-        std::uint32_t copy = vertex;
-        for (int step = 0; copy != chain_end && glm::dot(normals[copy], at_corners[corner]) < 0.99999F; ++step) {
-            copy = step < longest_search ? next_copy[copy] : chain_end;
-        }
-        if (copy == chain_end) {
-            copy = static_cast<std::uint32_t>(normals.size());
-            normals.push_back(at_corners[corner]);
-            sources.push_back(vertex);
-            next_copy.push_back(next_copy[vertex]);
-            next_copy[vertex] = copy;
-        }
-        primitive.indices[corner] = copy;
+    const std::vector<std::uint32_t> firsts = first_copies(primitive.positions);
+    std::vector<std::uint32_t> welded;
+    if (std::ranges::adjacent_find(firsts, std::greater_equal()) != firsts.end()) {
+        welded = large_vector<std::uint32_t>(primitive.indices.size());
+        std::ranges::transform(primitive.indices, welded.begin(), [&](std::uint32_t vertex) { return firsts[vertex]; });
     }
-    std::ranges::replace(normals, no_direction, glm::vec3(0, 1, 0));
-    if (sources.size() > original_count) {
-        std::vector<std::uint32_t> indices = std::move(primitive.indices);
-        primitive = gather_vertices(primitive, sources);
-        primitive.indices = std::move(indices);
+    const std::span<const std::uint32_t> places = welded.empty() ? primitive.indices : welded;
+    const Facets facets = measure_facets(primitive);
+    std::vector<glm::vec3> normals = mean_normals(facets, places, firsts.size());
+    const Creases creases = crease_angle < no_crease ? find_creases(facets, places, normals, crease_angle) : Creases();
+    for (std::size_t vertex = 0; !welded.empty() && vertex < normals.size(); ++vertex) {
+        normals[vertex] = normals[firsts[vertex]];
+    }
+    if (!creases.corners.empty()) {
+        split_at_creases(creases, normals, primitive);
     }
     primitive.normals = std::move(normals);
 }

@@ -19,8 +19,10 @@ bool finite(const Floats& item) {
     return all_finite(std::span(&item, 1));
 }
 
+constexpr float unit_tolerance = 2e-3F; ///< Of the squared length.
+
 bool is_unit(const glm::quat& rotation) {
-    return std::abs(glm::dot(rotation, rotation) - 1) < 2e-3F;
+    return std::abs(glm::dot(rotation, rotation) - 1) < unit_tolerance;
 }
 
 /// Names the thing that is being checked, in the error.
@@ -29,26 +31,30 @@ struct Subject {
     std::size_t index;
     const std::string& name;
 
+    [[noreturn]] void refuse(std::string_view fault) const {
+        fail(ErrorKind::bad_input, "{} {}{}: {}", kind, index, name.empty() ? "" : " \"" + name + "\"", fault);
+    }
+
     void require(bool holds, std::string_view fault) const {
-        if (!holds) {
-            fail(ErrorKind::bad_input, "{} {}{}: {}", kind, index, name.empty() ? "" : " \"" + name + "\"", fault);
+        if (!holds) [[unlikely]] {
+            refuse(fault);
         }
     }
 
     template <typename Item>
     void require_index(Index reference, const std::vector<Item>& items, std::string_view what) const {
         if (reference < none || reference >= std::ssize(items)) {
-            require(false, fmt::format("uses {} {}, but there are only {}", what, reference, items.size()));
+            refuse(fmt::format("uses {} {}, but there are only {}", what, reference, items.size()));
         }
     }
 
     template <typename Vector>
     void require_attribute(const std::vector<Vector>& values, std::size_t vertices, std::string_view what) const {
         if (!values.empty() && values.size() != vertices) {
-            require(false, fmt::format("has {} {} for {} vertices", values.size(), what, vertices));
+            refuse(fmt::format("has {} {} for {} vertices", values.size(), what, vertices));
         }
         if (!all_finite(std::span(values))) {
-            require(false, fmt::format("its {} hold a number that is not finite", what));
+            refuse(fmt::format("its {} hold a number that is not finite", what));
         }
     }
 
@@ -80,7 +86,7 @@ std::size_t validate_influences(const Subject& mesh, const Primitive& primitive)
         const glm::vec4 least = extra.empty() ? strongest : glm::min(strongest, extra[vertex].weights);
         if (!(std::min(std::min(least.x, least.y), std::min(least.z, least.w)) >= 0 &&
               std::abs((sums.x + sums.y) + (sums.z + sums.w) - 1) < 1e-3F)) {
-            mesh.require(false, fmt::format("the weights of vertex {} are negative or do not sum to 1", vertex));
+            mesh.refuse(fmt::format("the weights of vertex {} are negative or do not sum to 1", vertex));
         }
     }
     return primitive.influences.empty() ? 0 : std::size_t{std::ranges::max(largest)} + 1;
@@ -93,12 +99,8 @@ void validate_primitive(const Scene& scene, const Subject& mesh, const Primitive
     mesh.require(!primitive.indices.empty(), "has a primitive without indices");
     mesh.require(primitive.indices.size() % corner_count(primitive.topology) == 0,
                  "its indices end inside a triangle or line");
-    std::uint32_t largest = 0;
-    for (const std::uint32_t index : primitive.indices) {
-        largest = std::max(largest, index);
-    }
-    if (largest >= vertices) {
-        mesh.require(false, fmt::format("uses vertex {}, but has only {}", largest, vertices));
+    if (!all_below(primitive.indices, vertices)) {
+        mesh.refuse(fmt::format("uses vertex {}, but has only {}", std::ranges::max(primitive.indices), vertices));
     }
     mesh.require_attribute(primitive.positions, vertices, "positions");
     mesh.require_attribute(primitive.normals, vertices, "normals");
@@ -207,8 +209,11 @@ void validate_skins(const Scene& scene) {
 
 void validate_track(const Scene& scene, const Subject& clip, const Track& track) {
     const std::vector<float>& times = track.times;
-    clip.require(!times.empty() && all_finite(std::span(times)) && times.front() >= 0 &&
-                     std::ranges::adjacent_find(times, std::greater_equal()) == times.end(),
+    unsigned faults = 0; // Counted without a branch, so that the loop vectorises.
+    for (std::size_t key = 1; key < times.size(); ++key) {
+        faults += times[key] > times[key - 1] ? 0 : 1;
+    }
+    clip.require(!times.empty() && faults == 0 && times.front() >= 0 && std::isfinite(times.back()),
                  "a track's times do not rise from 0");
     std::size_t width = track.property == Property::rotation ? 4 : 3;
     if (track.property == Property::morph_weights) {
@@ -217,8 +222,12 @@ void validate_track(const Scene& scene, const Subject& clip, const Track& track)
     const std::size_t per_key = values_per_key(track);
     clip.require(width > 0 && track.values.size() == times.size() * per_key * width,
                  "a track's values do not match its times");
+    const bool turns = track.property == Property::rotation;
+    if (turns && per_key == 1 && all_unit<4>(track.values.data(), times.size(), unit_tolerance)) {
+        return;
+    }
     clip.require(all_finite(std::span(track.values)), "a key is not finite");
-    for (std::size_t key = 0; track.property == Property::rotation && key < times.size(); ++key) {
+    for (std::size_t key = 0; turns && key < times.size(); ++key) {
         clip.require(is_unit(read_quat(&track.values[(key * per_key + per_key / 2) * width])),
                      "a rotation key is not of unit length");
     }

@@ -1,5 +1,7 @@
 #include "scene/geometry.h"
 
+#include "platform/memory.h"
+
 #include <algorithm>
 
 namespace sinew {
@@ -7,7 +9,7 @@ namespace {
 
 template <typename Value>
 std::vector<Value> gathered(const std::vector<Value>& values, std::span<const std::uint32_t> vertices) {
-    std::vector<Value> out(values.empty() ? 0 : vertices.size());
+    std::vector<Value> out = large_vector<Value>(values.empty() ? 0 : vertices.size());
     for (std::size_t i = 0; i < out.size(); ++i) {
         out[i] = values[vertices[i]];
     }

@@ -1,6 +1,8 @@
+#include "scene/corner_angle.h"
 #include "scene/geometry.h"
 #include "support/scenes.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace sinew::test {
@@ -43,6 +45,25 @@ TEST(Normals, AVertexWithOnlySoftEdgesStaysOne) {
     make_normals(cone);
     EXPECT_EQ(cone.positions.size(), 13U);
     EXPECT_TRUE(close(cone.normals[0], {0, 1, 0}));
+}
+
+TEST(Normals, ABoxOfAnySizeHasFlatFaces) {
+    for (const float size : {1e-30F, 1.0F, 1e30F}) {
+        Primitive corner = hinge(90);
+        std::ranges::for_each(corner.positions, [size](glm::vec3& position) { position *= size; });
+        make_normals(corner);
+        EXPECT_TRUE(close(corner.normals[corner.indices[2]], {0, 1, 0})) << size;
+        EXPECT_TRUE(close(corner.normals[corner.indices[7]], {-1, 0, 0})) << size;
+    }
+}
+
+TEST(Normals, TheQuickAngleIsCloseAndNeverZero) {
+    for (int step = 1; step < 1000; ++step) {
+        const double angle = glm::pi<double>() * step / 1000;
+        EXPECT_NEAR(angle_of_cotangent(static_cast<float>(1 / std::tan(angle))), angle, 3e-6);
+    }
+    EXPECT_GT(angle_of_cotangent(HUGE_VALF), 0);
+    EXPECT_NEAR(angle_of_cotangent(-HUGE_VALF), glm::pi<double>(), 3e-6);
 }
 
 TEST(Tangents, PointRightInTheImageWithTheBitangentUp) {

@@ -1,5 +1,6 @@
 // Every kind of PNG and JPEG, in files that Sinew's own encoder did not make.
 #include "platform/input_file.h"
+#include "scene/image_bytes.h"
 #include "scene/image_probe.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
@@ -22,7 +23,7 @@ class RandomPng {
 public:
     enum Colour { grey = 0, rgb = 2, palette = 3, grey_alpha = 4, rgba = 6 };
 
-    RandomPng(Colour colour, int depth, bool interlaced, bool keyed, Dice& dice)
+    RandomPng(Colour colour, int depth, bool interlaced, bool keyed, Dice& dice, std::uint8_t filter = 0)
         : picture{1 + dice.below(19), 1 + dice.below(19)}, colour_(colour), depth_(depth), keyed_(keyed) {
         for (int i = 0; colour == palette && i < (4 << depth); ++i) {
             palette_.push_back(i % 4 == 3 && !keyed ? 255 : dice.below(256));
@@ -36,7 +37,7 @@ public:
         std::ranges::copy(packed({depth, colour, 0, 0, interlaced ? 1 : 0}, 8), std::back_inserter(header));
         add_chunk("IHDR", header);
         add_colours();
-        const ImageBytes raw = rows(interlaced);
+        const ImageBytes raw = rows(interlaced, filter);
         ImageBytes deflated(compressBound(raw.size()));
         uLongf size = deflated.size();
         compress(deflated.data(), &size, raw.data(), raw.size());
@@ -98,7 +99,7 @@ private:
         }
     }
 
-    [[nodiscard]] ImageBytes rows(bool interlaced) const {
+    [[nodiscard]] ImageBytes rows(bool interlaced, std::uint8_t filter) const {
         using Passes = std::vector<std::array<int, 4>>; // The first column and row, and the steps between them.
         const Passes adam7{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
                            {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
@@ -109,7 +110,7 @@ private:
                 for (int x = left; x < picture.width; x += across) {
                     std::ranges::copy(pixels_[y * picture.width + x], std::back_inserter(row));
                 }
-                all.push_back(0); // No filter.
+                all.push_back(filter); // 0 is none.
                 std::ranges::copy(packed(row, depth_), std::back_inserter(all));
             }
         }
@@ -186,6 +187,61 @@ TEST(ImageKinds, AJpegThatIsCutShortIsDamaged) {
     for (std::size_t size = 0; size < whole.size(); ++size) {
         EXPECT_FALSE(decodes(std::span(whole).first(size))) << size;
     }
+}
+
+/// Returns how many of the changed files are damaged.
+int expect_check_agrees_with_decoding(const ImageBytes& whole, Dice& dice) {
+    int damaged = 0;
+    for (int trial = 0; trial < 200; ++trial) {
+        Image image{.bytes = whole};
+        image.bytes[dice.below(static_cast<int>(whole.size()))] ^= 1U << dice.below(8);
+        if (const ImageHeader header = probe_image(image.bytes); std::max(header.width, header.height) > 200) {
+            continue;
+        }
+        bool is_drawn = true;
+        try {
+            (void)decode(image);
+        } catch (const Error&) {
+            is_drawn = false;
+            ++damaged;
+        }
+        EXPECT_EQ(decodes(image.bytes), is_drawn) << trial;
+    }
+    return damaged;
+}
+
+TEST(ImageKinds, TheCheckFindsJustTheDamageThatDecodingDoes) {
+    Dice dice(2);
+    for (const auto& [colour, depth] : {std::pair(RandomPng::palette, 4), {RandomPng::rgb, 8}, {RandomPng::grey, 16}}) {
+        const ImageBytes png = RandomPng(colour, depth, false, true, dice).file;
+        EXPECT_EQ(decode({"stub", checked_png_stub(png)}).width, 1);
+        EXPECT_GT(expect_check_agrees_with_decoding(png, dice), 0);
+    }
+    int walked = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(to_path(SINEW_JPEGS))) {
+        SCOPED_TRACE(to_utf8(entry.path().filename()));
+        const ImageBytes jpeg = read_file(entry);
+        walked += decodes(checked_jpeg_stub(jpeg)) ? 1 : 0;
+        EXPECT_GT(expect_check_agrees_with_decoding(jpeg, dice), 0);
+    }
+    EXPECT_GE(walked, 6);
+}
+
+TEST(ImageKinds, APngWithRightChecksumsAndAnUnknownFilterIsDamaged) {
+    Dice dice(3);
+    EXPECT_FALSE(decodes(RandomPng(RandomPng::rgb, 8, false, false, dice, 5).file));
+}
+
+TEST(ImageKinds, AnImageThatIsDamagedBetweenTwoSavesIsFound) {
+    Dice dice(4);
+    Picture noise{128, 128, ImageBytes(std::size_t{4} * 128 * 128)};
+    std::ranges::generate(noise.rgba, [&] { return dice.below(256); });
+    Scene scene = bending_tube(4, 4);
+    scene.images.push_back({"noise", encode_png(noise)});
+    ImageBytes glb;
+    EXPECT_EQ(save(scene, glb, "a.glb"), Warnings());
+    scene.images[0].bytes.at(41) ^= 0xFFU; // The first of the zlib stream.
+    EXPECT_TRUE(contains(save(scene, glb, "a.glb"), "is damaged"));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "formats/fbx/document.h"
 
-#include "formats/fbx/inflate.h"
+#include "platform/deflate.h"
 
 #include <fmt/format.h>
 

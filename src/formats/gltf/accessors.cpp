@@ -47,7 +47,7 @@ void convert_as(Bytes bytes, std::size_t stride, const Layout& layout, Number* o
 }
 
 template <typename Number>
-void convert(Bytes bytes, std::size_t stride, const Layout& layout, Number* out) {
+void convert_piece(Bytes bytes, std::size_t stride, const Layout& layout, Number* out) {
     switch (layout.component) {
     case Component::int8: return convert_as<std::int8_t>(bytes, stride, layout, out);
     case Component::uint8: return convert_as<std::uint8_t>(bytes, stride, layout, out);
@@ -58,13 +58,24 @@ void convert(Bytes bytes, std::size_t stride, const Layout& layout, Number* out)
     }
 }
 
-/// The bytes of `layout`'s elements in a view.
-Bytes elements(const Json& source, Bytes view, std::size_t offset, const Layout& layout, std::size_t stride) {
-    const std::size_t length = layout.count == 0 ? 0 : (layout.count - 1) * stride + element_size(layout);
-    if (offset + length > view.size()) {
-        source.fail(fmt::format("needs {} bytes, but its buffer view has only {}", offset + length, view.size()));
+template <typename Number>
+void convert(Buffers& buffers, const Stretch& bytes, std::size_t stride, const Layout& layout, Number* out) {
+    Layout some = layout;
+    for (std::size_t done = 0; done < layout.count; done += some.count) {
+        some.count = std::min(piece_bytes / stride, layout.count - done);
+        const Stretch piece = bytes.part(done * stride, (some.count - 1) * stride + element_size(layout));
+        convert_piece(buffers.peek(piece), stride, some, out + done * layout.width);
     }
-    return view.subspan(offset, length);
+}
+
+/// The bytes of `layout`'s elements in a view.
+Stretch elements(const Json& source, const Stretch& view, std::size_t offset, const Layout& layout,
+                 std::size_t stride) {
+    const std::size_t length = layout.count == 0 ? 0 : (layout.count - 1) * stride + element_size(layout);
+    if (offset + length > view.size) {
+        source.fail(fmt::format("needs {} bytes, but its buffer view has only {}", offset + length, view.size));
+    }
+    return view.part(offset, length);
 }
 
 } // namespace
@@ -76,11 +87,10 @@ Accessors::Accessor Accessors::describe(const Json& reference) const {
         spec.pick("bufferView", "componentType", "count", "type", "byteOffset", "normalized", "sparse", "extras");
     Accessor found{{component_of(component), normalised.boolean(false), 0, count.count()}, spec, view, offset, sparse};
     const std::string_view name = type.text("?");
-    for (const std::size_t width : {3, 4, 1, 2, 16}) {
-        if (name == type_name(width)) {
-            found.layout.width = width;
-            break;
-        }
+    if (name.size() == 4 && name.starts_with("VEC") && name[3] >= '2' && name[3] <= '4') {
+        found.layout.width = static_cast<std::size_t>(name[3] - '0');
+    } else if (name == type_name(1) || name == type_name(16)) {
+        found.layout.width = name == type_name(1) ? 1 : 16;
     }
     if (found.layout.width == 0) {
         type.fail("is not SCALAR, VEC2, VEC3, VEC4 or MAT4");
@@ -103,7 +113,7 @@ Accessors::Accessor Accessors::open(const Json& reference, std::size_t width) {
     }
     const std::size_t packed = found.stride = element_size(found.layout);
     if (found.replacement != nullptr) {
-        found.bytes = found.replacement->bytes;
+        found.bytes = Stretch::of(found.replacement->bytes);
     } else if (found.view) {
         const Buffers::View view = buffers_.open_view(found.view);
         found.stride = view.stride.count(0) == 0 ? packed : view.stride.count();
@@ -119,8 +129,8 @@ Accessors::Accessor Accessors::open(const Json& reference, std::size_t width) {
 template <typename Number>
 void Accessors::read(const Accessor& accessor, Number* out) {
     const Layout& dense = accessor.layout;
-    if (!accessor.bytes.empty()) {
-        convert(accessor.bytes, accessor.stride, dense, out);
+    if (accessor.bytes.size > 0) {
+        convert(buffers_, accessor.bytes, accessor.stride, dense, out);
     }
     if (const Json& sparse = accessor.sparse) {
         const auto packed_in = [this](const Json& source, const Layout& layout) {
@@ -132,12 +142,12 @@ void Accessors::read(const Accessor& accessor, Number* out) {
             sparse["count"].fail("is more than the accessor's");
         }
         const Layout changes{dense.component, dense.normalised, dense.width, rows.count};
-        const Bytes row_bytes = packed_in(sparse["indices"], rows);
-        const Bytes change_bytes = packed_in(sparse["values"], changes);
+        const Stretch row_bytes = packed_in(sparse["indices"], rows);
+        const Stretch change_bytes = packed_in(sparse["values"], changes);
         std::vector<std::uint32_t> changed(rows.count);
         std::vector<Number> values(rows.count * dense.width);
-        convert(row_bytes, element_size(rows), rows, changed.data());
-        convert(change_bytes, element_size(changes), changes, values.data());
+        convert(buffers_, row_bytes, element_size(rows), rows, changed.data());
+        convert(buffers_, change_bytes, element_size(changes), changes, values.data());
         for (std::size_t i = 0; i < changed.size(); ++i) {
             if (changed[i] >= dense.count) {
                 sparse.fail(fmt::format("changes element {}, but there are only {}", changed[i], dense.count));
@@ -147,11 +157,9 @@ void Accessors::read(const Accessor& accessor, Number* out) {
     }
 }
 
-const void* Accessors::plain_floats(const Accessor& accessor) {
-    const bool is_plain = accessor.layout.component == Component::float32 && !accessor.sparse &&
-                          accessor.stride == element_size(accessor.layout) && !accessor.bytes.empty() &&
-                          reinterpret_cast<std::uintptr_t>(accessor.bytes.data()) % alignof(float) == 0;
-    return is_plain ? accessor.bytes.data() : nullptr;
+bool Accessors::is_plain(const Accessor& accessor, Component component) {
+    return accessor.layout.component == component && !accessor.sparse &&
+           accessor.stride == element_size(accessor.layout) && accessor.bytes.size > 0;
 }
 
 void Accessors::read_floats(const Accessor& accessor, void* out) {
@@ -160,7 +168,13 @@ void Accessors::read_floats(const Accessor& accessor, void* out) {
 
 std::vector<std::uint32_t> Accessors::integers(const Json& reference, std::size_t width) {
     const Accessor found = open(reference, width);
-    std::vector<std::uint32_t> out(found.layout.count * width);
+    std::vector<std::uint32_t> out;
+    reserve_to_fill(out, found.layout.count * width);
+    if (is_plain(found, Component::uint32)) {
+        append_plain(found.bytes, out);
+        return out;
+    }
+    out.resize(found.layout.count * width);
     if (found.layout.component != Component::float32) {
         read(found, out.data());
         return out;

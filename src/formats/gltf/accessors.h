@@ -3,6 +3,9 @@
 
 #include "formats/gltf/buffers.h"
 #include "formats/gltf/constants.h"
+#include "platform/memory.h"
+
+#include <algorithm>
 
 namespace sinew::gltf {
 
@@ -28,12 +31,13 @@ public:
         std::vector<Value> out;
         if (reference) {
             const Accessor accessor = open(reference, width);
-            const std::size_t count = accessor.layout.count * width / floats_in<Value>;
-            if (const auto* plain = static_cast<const Value*>(plain_floats(accessor))) {
-                return {plain, plain + count};
+            reserve_to_fill(out, accessor.layout.count * width / floats_in<Value>);
+            if (is_plain(accessor, Component::float32)) {
+                append_plain(accessor.bytes, out);
+            } else {
+                out.resize(accessor.layout.count * width / floats_in<Value>);
+                read_floats(accessor, out.data());
             }
-            out.resize(count);
-            read_floats(accessor, out.data());
         }
         return out;
     }
@@ -51,7 +55,7 @@ private:
         Layout layout;
         Json spec, view, offset, sparse;
         const Replacement* replacement = nullptr;
-        Bytes bytes{}; ///< From the first element to the last; empty where all are zero.
+        Stretch bytes{}; ///< From the first element to the last; empty where all are zero.
         std::size_t stride = 0;
     };
 
@@ -60,8 +64,24 @@ private:
     /// Also finds the bytes, so that the count is checked before memory is taken for it.
     [[nodiscard]] Accessor open(const Json& reference, std::size_t width);
 
-    /// Its bytes, where they are an array of floats as they lie; otherwise null.
-    [[nodiscard]] static const void* plain_floats(const Accessor& accessor);
+    /// Whether its bytes are an array of `component` as they lie.
+    [[nodiscard]] static bool is_plain(const Accessor& accessor, Component component);
+
+    template <typename Value>
+    void append_plain(const Stretch& bytes, std::vector<Value>& out) {
+        constexpr std::size_t step = piece_bytes / sizeof(Value) * sizeof(Value);
+        for (std::size_t done = 0; done < bytes.size; done += step) {
+            const Bytes piece = buffers_.peek(bytes.part(done, std::min(step, bytes.size - done)));
+            if (reinterpret_cast<std::uintptr_t>(piece.data()) % alignof(Value) == 0) {
+                const auto* first = reinterpret_cast<const Value*>(piece.data());
+                out.insert(out.end(), first, first + piece.size() / sizeof(Value));
+            } else {
+                out.resize((done + piece.size()) / sizeof(Value));
+                std::ranges::copy(piece, reinterpret_cast<std::uint8_t*>(out.data()) + done);
+            }
+        }
+    }
+
     void read_floats(const Accessor& accessor, void* out);
 
     template <typename Number>

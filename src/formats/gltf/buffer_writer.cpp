@@ -1,10 +1,14 @@
 #include "formats/gltf/buffer_writer.h"
 
+#include "platform/memory.h"
+#include "scene/finite.h"
+
 #include <meshoptimizer.h>
 
 #include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 namespace sinew::gltf {
 namespace {
@@ -62,11 +66,30 @@ std::vector<unsigned char> meshopt_encoded(std::span<const std::byte> bytes, std
 } // namespace
 
 std::size_t BufferWriter::append(std::span<const std::byte> bytes) {
-    const std::size_t offset = bytes_.size();
+    constexpr std::size_t block_bytes = 1U << 16U;
+    const std::size_t length = padded(size_ + bytes.size()) - size_;
+    if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < length) {
+        reserve_to_fill(blocks_.emplace_back(), std::max(length, block_bytes));
+    }
+    std::vector<std::uint8_t>& block = blocks_.back();
+    const std::size_t start = block.size();
     const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
-    bytes_.insert(bytes_.end(), first, first + bytes.size());
-    bytes_.resize(padded(bytes_.size()));
-    return offset;
+    block.insert(block.end(), first, first + bytes.size());
+    block.resize(start + length);
+    if (start > 0 && pieces_.back().data() + pieces_.back().size() == block.data() + start) {
+        pieces_.back() = {pieces_.back().data(), pieces_.back().size() + length};
+    } else {
+        pieces_.emplace_back(block.data() + start, length);
+    }
+    return std::exchange(size_, size_ + length);
+}
+
+std::size_t BufferWriter::add_file(std::span<const std::uint8_t> bytes) {
+    views_.push_back({{"buffer", 0}, {"byteLength", bytes.size()}, {"byteOffset", size_}});
+    pieces_.push_back(bytes);
+    size_ += bytes.size();
+    append({}); // The padding.
+    return views_.size() - 1;
 }
 
 std::size_t BufferWriter::add_view(std::span<const std::byte> bytes, std::size_t stride, Use use) {
@@ -158,11 +181,10 @@ std::size_t BufferWriter::add_times(const std::vector<float>& times) {
 }
 
 std::size_t BufferWriter::add_integers(std::span<const std::uint32_t> values, std::size_t width, Use use) {
-    const std::uint32_t largest = *std::ranges::max_element(values);
-    if (use == Use::vertices && largest <= 0xFF) {
+    if (use == Use::vertices && all_below(values, 0x100)) {
         return add_accessor(narrowed<std::uint8_t>(values), Component::uint8, width, use);
     }
-    if (use == Use::vertices || largest < 0xFFFF) { // An index of all ones would restart a strip.
+    if (use == Use::vertices || all_below(values, 0xFFFF)) { // An index of all ones would restart a strip.
         return add_accessor(narrowed<std::uint16_t>(values), Component::uint16, width, use);
     }
     return add_accessor(std::as_bytes(values), Component::uint32, width, use);
@@ -175,21 +197,20 @@ std::size_t BufferWriter::add_bytes(const std::vector<float>& values, std::size_
     return add_accessor(bytes, Component::uint8, width, Use::bytes);
 }
 
-std::vector<std::uint8_t> BufferWriter::finish(nlohmann::json& root) {
-    if (bytes_.empty()) {
-        return {};
+void BufferWriter::finish(nlohmann::json& root) {
+    if (size_ == 0) {
+        return;
     }
     if (!accessors_.empty()) {
         root["accessors"] = std::move(accessors_);
     }
     root["bufferViews"] = std::move(views_);
     nlohmann::json& buffers = root["buffers"];
-    buffers[0]["byteLength"] = bytes_.size();
+    buffers[0]["byteLength"] = size_;
     if (compressed()) {
         buffers[1]["byteLength"] = unpacked_size_;
         buffers[1]["extensions"]["EXT_meshopt_compression"]["fallback"] = true;
     }
-    return std::move(bytes_);
 }
 
 } // namespace sinew::gltf

@@ -42,8 +42,15 @@ public:
     /// Returns the number of a new view.
     std::size_t add_view(std::span<const std::byte> bytes, std::size_t stride, Use use);
 
-    /// Puts the accessors, views and buffers into `root`, and returns the buffer.
-    [[nodiscard]] std::vector<std::uint8_t> finish(nlohmann::json& root);
+    /// The same for a file that outlives this writer, and so need not be copied.
+    std::size_t add_file(std::span<const std::uint8_t> bytes);
+
+    /// Puts the accessors, views and buffers into `root`.
+    void finish(nlohmann::json& root);
+
+    /// The buffer's bytes, in order.
+    [[nodiscard]] std::span<const std::span<const std::uint8_t>> pieces() const { return pieces_; }
+    [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Whether any view is compressed.
     [[nodiscard]] bool compressed() const { return unpacked_size_ > 0; }
@@ -53,7 +60,9 @@ private:
     std::size_t append(std::span<const std::byte> bytes);
 
     bool compress_;
-    std::vector<std::uint8_t> bytes_;
+    std::vector<std::vector<std::uint8_t>> blocks_; ///< None grows past its capacity, so pieces can lie in them.
+    std::vector<std::span<const std::uint8_t>> pieces_;
+    std::size_t size_ = 0;
     std::size_t unpacked_size_ = 0;
     nlohmann::json views_;
     nlohmann::json accessors_;

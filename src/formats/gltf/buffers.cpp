@@ -3,6 +3,8 @@
 #include "formats/gltf/constants.h"
 #include "formats/gltf/meshopt.h"
 #include "platform/fail.h"
+#include "platform/limits.h"
+#include "platform/memory.h"
 
 #include <sinew/files.h>
 
@@ -12,9 +14,9 @@
 namespace sinew::gltf {
 namespace {
 
-std::uint32_t word_at(Bytes bytes, std::size_t offset) {
+std::uint32_t word_at(ModelInput& file, std::size_t offset) {
     std::uint32_t word = 0;
-    std::memcpy(&word, &bytes[offset], sizeof word);
+    std::memcpy(&word, file.peek(offset, sizeof word).data(), sizeof word);
     return word;
 }
 
@@ -49,11 +51,12 @@ std::vector<std::uint8_t> from_base64(std::string_view text, const Json& place) 
 
 } // namespace
 
-Container open_container(Bytes file, const std::string& name) {
+Container open_container(ModelInput& file) {
+    const std::string name = to_utf8(file.path());
     constexpr std::size_t header = 12;
     constexpr std::size_t chunk_header = 8;
-    if (file.size() < 4 || word_at(file, 0) != glb_magic) {
-        return {file, {}};
+    if (file.size() < 4 || file.size() >= limits::whole_file_bytes || word_at(file, 0) != glb_magic) {
+        return {Stretch::of(file.bytes()), {}};
     }
     if (file.size() >= 8 && word_at(file, 4) != 2) {
         fail(ErrorKind::unsupported, "{}: is glTF {}.0, and only 2.0 is read; gltf-pipeline converts from 1.0", name,
@@ -69,15 +72,34 @@ Container open_container(Bytes file, const std::string& name) {
             fail(ErrorKind::bad_input, "{}: the chunk at byte {} runs past the end of the file", name, at);
         }
         const std::uint32_t type = word_at(file, at + 4);
-        Bytes& part = type == json_chunk ? parts.json : parts.binary;
-        if (part.empty() && (type == json_chunk || type == binary_chunk)) {
-            part = file.subspan(at + chunk_header, word_at(file, at));
+        Stretch& part = type == json_chunk ? parts.json : parts.binary;
+        if (part.size == 0 && (type == json_chunk || type == binary_chunk)) {
+            part = {nullptr, at + chunk_header, word_at(file, at)};
         }
     }
-    if (parts.json.empty()) {
+    if (parts.json.size == 0) {
         fail(ErrorKind::bad_input, "{}: has no JSON chunk", name);
     }
     return parts;
+}
+
+std::vector<std::uint8_t> copy_of(ModelInput& file, const Stretch& stretch, std::size_t spare) {
+    constexpr std::size_t step = 8 * piece_bytes;
+    std::vector<std::uint8_t> bytes;
+    reserve_to_fill(bytes, stretch.size + spare);
+    if (stretch.memory != nullptr || stretch.size <= piece_bytes) {
+        const Bytes all = stretch.memory != nullptr ? Bytes(stretch.memory + stretch.offset, stretch.size)
+                                                    : file.peek(stretch.offset, stretch.size);
+        bytes.assign(all.begin(), all.end());
+    }
+    for (std::size_t done = bytes.size(); done < stretch.size; done = bytes.size()) {
+        const std::size_t count = std::min(step, stretch.size - done);
+        bytes.resize(done + count);
+        if (file.read(stretch.offset + done, {reinterpret_cast<char*>(&bytes[done]), count}) != count) {
+            fail(ErrorKind::io, "{}: the file was cut short while it was read", to_utf8(file.path()));
+        }
+    }
+    return bytes;
 }
 
 std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri) {
@@ -92,11 +114,11 @@ std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri) {
     return from_base64(text.substr(comma + 1), uri);
 }
 
-Buffers::Buffers(const Json& root, const JsonList& views, const Container& container, SideFiles& files,
+Buffers::Buffers(const Json& root, const JsonList& views, const Container& container, ModelInput& file,
                  const LoadOptions& options)
-    : specs_(root["buffers"]), views_(views), embedded_(container.binary), files_(files),
+    : specs_(root["buffers"]), views_(views), embedded_(container.binary), file_(file), files_(file.side_files()),
       allow_outside_(options.allow_outside_buffers),
-      read_bytes_(static_cast<double>(container.json.size() + container.binary.size())) {}
+      read_bytes_(static_cast<double>(container.json.size + container.binary.size)) {}
 
 void Buffers::reserve(const Json& place, double bytes) {
     constexpr double allowance = 256 << 20U;
@@ -120,7 +142,7 @@ std::vector<std::uint8_t> Buffers::read_beside(const Json& uri) const {
     return files_.read(*file);
 }
 
-Bytes Buffers::buffer(const Json& reference) {
+Stretch Buffers::buffer(const Json& reference) {
     const Index index = reference.index(specs_.json());
     if (const auto known = buffers_.find(index); known != buffers_.end()) {
         return known->second;
@@ -128,7 +150,7 @@ Bytes Buffers::buffer(const Json& reference) {
     const auto [uri, extras] = specs_[index].pick("uri", "extras");
     pass_over(extras);
     if (!uri) {
-        if (index != 0 || embedded_.empty()) {
+        if (index != 0 || embedded_.size == 0) {
             uri.fail("is missing");
         }
         return buffers_[index] = embedded_;
@@ -136,24 +158,24 @@ Bytes Buffers::buffer(const Json& reference) {
     std::optional<std::vector<std::uint8_t>> data = inline_data(uri);
     owned_buffers_.push_back(data ? std::move(*data) : read_beside(uri));
     read_bytes_ += static_cast<double>(owned_buffers_.back().size());
-    return buffers_[index] = owned_buffers_.back();
+    return buffers_[index] = Stretch::of(owned_buffers_.back());
 }
 
-Bytes Buffers::slice(const Json& view, const Json& buffer_number, const Json& offset, const Json& length) {
-    const Bytes whole = buffer(buffer_number);
+Stretch Buffers::slice(const Json& view, const Json& buffer_number, const Json& offset, const Json& length) {
+    const Stretch whole = buffer(buffer_number);
     const std::size_t start = offset.count(0);
     const std::size_t end = start + length.count();
-    if (end > whole.size()) {
-        view.fail(fmt::format("ends at byte {}, but its buffer has only {}", end, whole.size()));
+    if (end > whole.size) {
+        view.fail(fmt::format("ends at byte {}, but its buffer has only {}", end, whole.size));
     }
-    return whole.subspan(start, end - start);
+    return whole.part(start, end - start);
 }
 
 std::vector<std::uint8_t> Buffers::decompress(const Json& meshopt) {
-    const Bytes packed = slice(meshopt, meshopt["buffer"], meshopt["byteOffset"], meshopt["byteLength"]);
+    const Stretch packed = slice(meshopt, meshopt["buffer"], meshopt["byteOffset"], meshopt["byteLength"]);
     reserve(meshopt,
             static_cast<double>(meshopt["count"].count()) * static_cast<double>(meshopt["byteStride"].count()));
-    return decode_meshopt(meshopt, packed);
+    return decode_meshopt(meshopt, copy(packed));
 }
 
 Buffers::View Buffers::view_at(Index index) {
@@ -165,7 +187,7 @@ Buffers::View Buffers::view_at(Index index) {
         for (const Json& meshopt : extensions.pick("KHR_meshopt_compression", "EXT_meshopt_compression")) {
             if (meshopt) {
                 std::vector<std::uint8_t>& bytes = decompressed_views_[index];
-                return {bytes.empty() ? bytes = decompress(meshopt) : bytes, stride};
+                return {Stretch::of(bytes.empty() ? bytes = decompress(meshopt) : bytes), stride};
             }
         }
     }

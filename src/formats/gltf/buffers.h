@@ -11,14 +11,30 @@ namespace sinew::gltf {
 
 using Bytes = std::span<const std::uint8_t>;
 
-/// A file's two parts. Both lie in the file's bytes.
+/// A piece of this size stays in the cache between the file and its place in the scene.
+inline constexpr std::size_t piece_bytes = 1U << 15U;
+
+/// Some bytes in memory, or in the model's file, from which `Buffers` reads them when they are needed.
+struct Stretch {
+    const std::uint8_t* memory = nullptr; ///< What `offset` counts from; null for the file.
+    std::size_t offset = 0;
+    std::size_t size = 0;
+
+    [[nodiscard]] static Stretch of(Bytes bytes) { return {bytes.data(), 0, bytes.size()}; }
+    [[nodiscard]] Stretch part(std::size_t start, std::size_t length) const { return {memory, offset + start, length}; }
+};
+
+/// A file's two parts.
 struct Container {
-    Bytes json;
-    Bytes binary;
+    Stretch json;
+    Stretch binary;
 };
 
 /// Splits a GLB. Any other file is all JSON.
-[[nodiscard]] Container open_container(Bytes file, const std::string& name);
+[[nodiscard]] Container open_container(ModelInput& file);
+
+/// A copy, with room for `spare` more.
+[[nodiscard]] std::vector<std::uint8_t> copy_of(ModelInput& file, const Stretch& stretch, std::size_t spare = 0);
 
 /// The content of a "data:" URI; nothing for any other.
 [[nodiscard]] std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri);
@@ -26,18 +42,25 @@ struct Container {
 /// Reads buffers and decompresses views when they are first asked for.
 class Buffers {
 public:
-    Buffers(const Json& root, const JsonList& views, const Container& container, SideFiles& files,
+    Buffers(const Json& root, const JsonList& views, const Container& container, ModelInput& file,
             const LoadOptions& options);
 
     struct View {
-        Bytes bytes;
+        Stretch bytes;
         Json stride;
     };
 
     /// The buffer view that `reference` numbers.
     [[nodiscard]] View open_view(const Json& reference) { return view_at(reference.index(views_.json())); }
-    [[nodiscard]] Bytes view(const Json& reference) { return open_view(reference).bytes; }
+    [[nodiscard]] Stretch view(const Json& reference) { return open_view(reference).bytes; }
     [[nodiscard]] View view_at(Index index);
+
+    /// For about `piece_bytes` at most. They last until the next call.
+    [[nodiscard]] Bytes peek(const Stretch& stretch) {
+        return stretch.memory != nullptr ? Bytes(stretch.memory + stretch.offset, stretch.size)
+                                         : file_.peek(stretch.offset, stretch.size);
+    }
+    [[nodiscard]] std::vector<std::uint8_t> copy(const Stretch& stretch) { return copy_of(file_, stretch); }
 
     /// Notes the extras, if there are any, of a thing that is laid out anew in writing, such as a view.
     void pass_over(const Json& extras) { passed_over_ = passed_over_ ? passed_over_ : extras; }
@@ -49,20 +72,21 @@ public:
     void reserve(const Json& place, double bytes);
 
 private:
-    [[nodiscard]] Bytes buffer(const Json& reference);
-    [[nodiscard]] Bytes slice(const Json& view, const Json& buffer_number, const Json& offset, const Json& length);
+    [[nodiscard]] Stretch buffer(const Json& reference);
+    [[nodiscard]] Stretch slice(const Json& view, const Json& buffer_number, const Json& offset, const Json& length);
     [[nodiscard]] std::vector<std::uint8_t> read_beside(const Json& uri) const;
     [[nodiscard]] std::vector<std::uint8_t> decompress(const Json& meshopt);
 
     JsonList specs_;
     const JsonList& views_;
     Json passed_over_;
-    Bytes embedded_;
+    Stretch embedded_;
+    ModelInput& file_;
     SideFiles& files_;
     bool allow_outside_;
     double read_bytes_;
     double unpacked_bytes_ = 0;
-    std::map<Index, Bytes> buffers_;
+    std::map<Index, Stretch> buffers_;
     std::list<std::vector<std::uint8_t>> owned_buffers_;
     std::map<Index, std::vector<std::uint8_t>> decompressed_views_;
 };

@@ -47,7 +47,7 @@ bool has_draco() {
 
 std::vector<std::uint32_t> decode_draco(const Json& primitive, Buffers& buffers, Accessors& accessors) {
     const Json spec = primitive["extensions"]["KHR_draco_mesh_compression"];
-    const Bytes packed = buffers.view(spec["bufferView"]);
+    const std::vector<std::uint8_t> packed = buffers.copy(buffers.view(spec["bufferView"]));
     draco::DecoderBuffer input;
     input.Init(reinterpret_cast<const char*>(packed.data()), packed.size());
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&input);

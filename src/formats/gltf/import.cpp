@@ -28,9 +28,9 @@ std::string braced(const std::string& members) {
 
 } // namespace
 
-Import::Import(const Json& document, const Container& container, SideFiles& files, const LoadOptions& options)
-    : root(document), lists(lists_in(document)), side_files(files),
-      buffers(document, list(List::views), container, files, options), accessors(list(List::accessors), buffers) {
+Import::Import(const Json& document, const Container& container, ModelInput& input, const LoadOptions& options)
+    : root(document), lists(lists_in(document)), side_files(input.side_files()),
+      buffers(document, list(List::views), container, input, options), accessors(list(List::accessors), buffers) {
     std::ranges::transform(lists, origin->counts.begin(), &JsonList::size);
 }
 

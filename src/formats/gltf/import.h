@@ -10,7 +10,7 @@ namespace sinew::gltf {
 
 /// What the steps share.
 struct Import {
-    Import(const Json& document, const Container& container, SideFiles& files, const LoadOptions& options);
+    Import(const Json& document, const Container& container, ModelInput& input, const LoadOptions& options);
 
     /// Warns at `place`, unless the same was said of another place before.
     void warn(const Json& place, WarningKind kind, std::string_view text);

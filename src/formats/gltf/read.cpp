@@ -108,9 +108,9 @@ void keep_views(Import& file) {
     const auto keep = [&](List list, std::size_t number) {
         const auto index = static_cast<Index>(std::min<std::size_t>(number, limits::json_items));
         if (list == List::views && number < file.list(list).size() && !origin.views.contains(index)) {
-            const Bytes bytes = file.buffers.view_at(index).bytes;
-            file.buffers.reserve(file.list(list)[number], static_cast<double>(bytes.size()));
-            origin.views[index].assign(bytes.begin(), bytes.end());
+            const Stretch bytes = file.buffers.view_at(index).bytes;
+            file.buffers.reserve(file.list(list)[number], static_cast<double>(bytes.size));
+            origin.views[index] = file.buffers.copy(bytes);
         }
         return index;
     };
@@ -129,7 +129,11 @@ void name_what_is_left_out(Import& file) {
     }
 }
 
-JsonDocument parse_document(Bytes file, Bytes json, const std::string& name) {
+JsonDocument parse_document(ModelInput& input, const Stretch& part, const std::string& name) {
+    constexpr std::size_t spare = 64;
+    std::vector<std::uint8_t> copy = part.memory == nullptr ? copy_of(input, part, spare) : std::vector<std::uint8_t>();
+    copy.resize(copy.size() + spare);
+    const Bytes json(part.memory == nullptr ? copy.data() : part.memory + part.offset, part.size);
     // Nearly every file starts with its brace, and is parsed where it lies.
     const bool is_plain = json.size() > 1 && json[0] == '{' && json[1] != 0;
     const std::string decoded = is_plain ? "" : decode_text(json);
@@ -140,19 +144,19 @@ JsonDocument parse_document(Bytes file, Bytes json, const std::string& name) {
     if (start == std::string::npos || text[start] != '{') {
         fail(ErrorKind::bad_input, "{}: is not glTF: it starts with neither \"glTF\" nor a JSON object", name);
     }
-    return {text, name, is_plain ? file.size() - static_cast<std::size_t>(json.data() - file.data()) - json.size() : 0};
+    return {text, name, is_plain && part.memory == nullptr ? spare : 0};
 }
 
 } // namespace
 
 Scene read(ModelInput& input, const LoadOptions& options) {
     const std::string name = to_utf8(input.path());
-    const Container container = open_container(input.bytes(), name);
-    const JsonDocument document = parse_document(input.bytes(), container.json, name);
+    const Container container = open_container(input);
+    const JsonDocument document = parse_document(input, container.json, name);
     check_version(document.root());
     check_counts(document.root());
 
-    Import file(document.root(), container, input.side_files(), options);
+    Import file(document.root(), container, input, options);
     check_extensions(file);
     keep_document(file);
     read_materials(file);

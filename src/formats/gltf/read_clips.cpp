@@ -1,5 +1,6 @@
 #include "formats/gltf/import.h"
 #include "platform/fail.h"
+#include "scene/finite.h"
 #include "scene/keys.h"
 
 #include <algorithm>
@@ -27,6 +28,9 @@ void make_times_rise(Import& file, const Json& place, std::vector<float>& times)
 
 void normalise_rotations(Track& track) {
     const std::size_t per_key = values_per_key(track);
+    if (per_key == 1 && all_unit<4>(track.values.data(), track.times.size(), 7e-7F)) { // With room for rounding.
+        return;
+    }
     for (std::size_t key = 0; key < track.times.size(); ++key) {
         float* value = &track.values[4 * (key * per_key + per_key / 2)];
         if (const glm::dquat rotation = read_quat(value); std::abs(glm::dot(rotation, rotation) - 1) > 1e-6) {

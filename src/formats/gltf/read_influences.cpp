@@ -78,7 +78,7 @@ bool order_four(const WeightSet& set, std::size_t vertex, Influences& out) {
 
 void read_influences(Import& file, const Json& spec, Primitive& primitive) {
     const std::vector<WeightSet> sets = read_weight_sets(file, spec["attributes"], primitive.positions.size());
-    primitive.influences.resize(sets.empty() ? 0 : primitive.positions.size());
+    primitive.influences = large_vector<Influences>(sets.empty() ? 0 : primitive.positions.size());
     std::vector<JointWeight> list;
     for (std::size_t vertex = 0; vertex < primitive.influences.size(); ++vertex) {
         if (sets.size() == 1 && order_four(sets[0], vertex, primitive.influences[vertex])) {

@@ -30,9 +30,9 @@ Index read_image(Import& file, TextureLoader& loader, std::size_t number) {
         return none;
     }
     if (!bytes) {
-        const Bytes content = file.buffers.view(view);
-        file.buffers.reserve(spec, static_cast<double>(content.size()));
-        bytes.emplace(content.begin(), content.end());
+        const Stretch content = file.buffers.view(view);
+        file.buffers.reserve(spec, static_cast<double>(content.size));
+        bytes = file.buffers.copy(content);
     }
     return loader.embed({std::string(name.text()), std::move(*bytes)}, place);
 }

@@ -1,6 +1,7 @@
 #include "formats/gltf/draco.h"
 #include "formats/gltf/import.h"
 #include "platform/fail.h"
+#include "scene/finite.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
@@ -44,8 +45,10 @@ bool is_usable_direction(const glm::vec3& vector) {
     return unit_or(vector, glm::vec3(0.0F)) != glm::vec3(0.0F);
 }
 
+constexpr float unit_enough = 1e-5F; ///< Of the squared length.
+
 bool has_unit_length(const glm::vec3& vector) {
-    return std::abs(glm::dot(vector, vector) - 1) < 1e-5F;
+    return std::abs(glm::dot(vector, vector) - 1) < unit_enough;
 }
 
 /// Brings a direction to unit length, and leaves the bits of one that has it.
@@ -106,12 +109,9 @@ private:
             std::iota(in_order.begin(), in_order.end(), 0U);
             set_indices(out_, spec_["mode"], std::move(in_order));
         }
-        std::uint32_t largest = 0;
-        for (const std::uint32_t index : out_.indices) {
-            largest = std::max(largest, index);
-        }
-        if (!out_.indices.empty() && largest >= out_.positions.size()) {
-            spec_.fail(fmt::format("uses vertex {}, but has only {}", largest, out_.positions.size()));
+        if (!all_below(out_.indices, out_.positions.size())) {
+            spec_.fail(
+                fmt::format("uses vertex {}, but has only {}", std::ranges::max(out_.indices), out_.positions.size()));
         }
     }
 
@@ -143,13 +143,13 @@ private:
     void mend_directions() {
         const bool had_normals = !out_.normals.empty();
         const bool triangles = out_.topology == Topology::triangles;
-        const bool all_unit = std::ranges::all_of(out_.normals, has_unit_length);
-        if (!all_unit && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
+        const bool are_unit = !had_normals || all_unit<3>(&out_.normals[0].x, out_.normals.size(), unit_enough);
+        if (!are_unit && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
             Primitive smooth{.indices = out_.indices, .positions = out_.positions};
             make_normals(smooth, glm::pi<float>());
             std::ranges::transform(out_.normals, smooth.normals, out_.normals.begin(), renormalised);
         }
-        for (std::size_t vertex = 0; !all_unit && vertex < out_.normals.size(); ++vertex) {
+        for (std::size_t vertex = 0; !are_unit && vertex < out_.normals.size(); ++vertex) {
             out_.normals[vertex] = renormalised(out_.normals[vertex], {0, 1, 0});
         }
         out_.tangents.resize(had_normals ? out_.tangents.size() : 0);

@@ -3,11 +3,14 @@
 #include "formats/gltf/vrm.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
+#include "platform/memory.h"
 #include "platform/unicode.h"
 #include "platform/uri.h"
 #include "scene/image_probe.h"
 
 #include <sinew/files.h>
+
+#include <algorithm>
 
 namespace sinew::gltf {
 namespace {
@@ -25,7 +28,7 @@ void write_images(Export& file, const ModelOutput& output, bool embed) {
             out["mimeType"] = image_type(image.bytes).mime_type;
         }
         if (embed) {
-            out["bufferView"] = file.buffer.add_view(std::as_bytes(std::span(image.bytes)), 1, Use::bytes);
+            out["bufferView"] = file.buffer.add_file(image.bytes);
         } else {
             out["uri"] = percent_encoded(output.beside(names[i], image.bytes));
         }
@@ -67,17 +70,17 @@ void write_words(const ModelOutput& out, std::initializer_list<std::size_t> word
     }
 }
 
-void write_glb(const ModelOutput& out, std::string json, std::span<const std::uint8_t> buffer) {
+void write_glb(const ModelOutput& out, std::string json, const BufferWriter& buffer) {
     json.resize((json.size() + 3) / 4 * 4, ' ');
-    const std::size_t size = 20 + json.size() + (buffer.empty() ? 0 : 8 + buffer.size());
+    const std::size_t size = 20 + json.size() + (buffer.size() == 0 ? 0 : 8 + buffer.size());
     if (size > std::numeric_limits<std::uint32_t>::max()) {
         fail(ErrorKind::limit, "{}: a GLB holds 4 GB at most; write a .gltf instead", to_utf8(out.path));
     }
     write_words(out, {glb_magic, 2, size, json.size(), json_chunk});
     out.write(json);
-    if (!buffer.empty()) {
+    if (buffer.size() > 0) {
         write_words(out, {buffer.size(), binary_chunk});
-        out.append(buffer);
+        std::ranges::for_each(buffer.pieces(), std::ref(out.append));
     }
 }
 
@@ -106,13 +109,18 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
     file.carrier.name_lost_items();
     list_extensions(file);
 
-    const std::vector<std::uint8_t> buffer = file.buffer.finish(file.root);
-    if (!binary && !buffer.empty()) {
+    file.buffer.finish(file.root);
+    if (!binary && file.buffer.size() > 0) {
+        std::vector<std::uint8_t> buffer;
+        reserve_to_fill(buffer, file.buffer.size());
+        for (const std::span<const std::uint8_t> piece : file.buffer.pieces()) {
+            buffer.insert(buffer.end(), piece.begin(), piece.end());
+        }
         file.root["buffers"][0]["uri"] = percent_encoded(output.beside(to_utf8(path.stem()) + ".bin", buffer));
     }
     std::string json = file.root.dump(binary ? -1 : 1, '\t', false, nlohmann::json::error_handler_t::replace);
     if (binary) {
-        write_glb(output, std::move(json), buffer);
+        write_glb(output, std::move(json), file.buffer);
     } else {
         output.write(json + "\n");
     }

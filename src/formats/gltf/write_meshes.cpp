@@ -1,5 +1,6 @@
 #include "formats/gltf/export.h"
 #include "platform/fail.h"
+#include "scene/finite.h"
 #include "scene/geometry.h"
 #include "scene/influences.h"
 
@@ -76,7 +77,10 @@ nlohmann::json write_attributes(Export& file, const Primitive& primitive) {
     nlohmann::json attributes;
     attributes["POSITION"] = buffer.add_positions(primitive.positions);
     if (!primitive.normals.empty()) {
-        attributes["NORMAL"] = buffer.add_floats(each_changed(primitive.normals, exact_unit), Use::vertices);
+        const std::vector<glm::vec3>& normals = primitive.normals;
+        attributes["NORMAL"] = all_unit<3>(&normals[0].x, normals.size(), 1e-5F)
+                                   ? buffer.add_floats(normals, Use::vertices)
+                                   : buffer.add_floats(each_changed(normals, exact_unit), Use::vertices);
     }
     if (!primitive.tangents.empty()) {
         const auto exact = [](const glm::vec4& t) { return glm::vec4(exact_unit(t), t.w < 0 ? -1.0F : 1.0F); };
@@ -87,9 +91,9 @@ nlohmann::json write_attributes(Export& file, const Primitive& primitive) {
         attributes["COLOR_0"] = buffer.add_floats(each_changed(primitive.colours, in_range), Use::vertices);
     }
     for (std::size_t set = 0, sets = texcoord_sets(file.scene, primitive); set < sets; ++set) {
-        std::vector<glm::vec2> texcoords = primitive.texcoords[set];
-        texcoords.resize(primitive.positions.size(), glm::vec2(0.0F));
-        attributes[fmt::format("TEXCOORD_{}", set)] = buffer.add_floats(texcoords, Use::vertices);
+        const std::vector<glm::vec2>& given = primitive.texcoords[set];
+        const std::vector<glm::vec2> zeros(given.empty() ? primitive.positions.size() : 0, glm::vec2(0.0F));
+        attributes[fmt::format("TEXCOORD_{}", set)] = buffer.add_floats(given.empty() ? zeros : given, Use::vertices);
     }
     write_influences(buffer, primitive, attributes);
     write_others(buffer, primitive.attributes, attributes);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/obj/document.h"
+#include "formats/obj/word_ends.h"
 
 #include <sinew/error.h>
 
@@ -43,7 +44,18 @@ public:
 private:
     using Numbers = std::span<const float>;
 
-    const char* parse_plain_line(const char* at);
+    /// A place in a stretch of whole lines.
+    struct Cursor {
+        const char* text;
+        const std::uint16_t* ends; ///< The first is that of the word at `start`.
+        std::size_t start;
+        std::size_t size;
+    };
+
+    const char* parse_lines(std::string_view lines);
+    void parse_faces(Cursor& cursor);
+    template <char Kind>
+    void parse_attributes(Cursor& cursor);
     const char* parse_any_line(const char* at);
     void parse_statement(std::string_view statement, bool ends_file);
     void parse_attribute(char kind, std::string_view words);
@@ -53,12 +65,14 @@ private:
     const char* scan_corners(const char* at);
     void add_attribute(char kind, Numbers numbers);
     void add_position(Numbers numbers);
-    void add_element(Keyword keyword, std::size_t first_corner);
+    void add_element(Keyword keyword, std::size_t first_corner, std::size_t corners);
     void add_name(Keyword keyword, std::string_view name);
     void warn(WarningKind kind, std::string_view text);
     void refuse(std::string text);
 
     ParsedChunk out_;
+    WordEnds word_ends_;
+    std::array<Corner, WordEnds::longest_text / 2> face_corners_{};
     const char* end_ = nullptr;
     std::string joined_;
 };

@@ -5,6 +5,7 @@
 #include "formats/surface.h"
 #include "formats/text.h"
 #include "platform/fail.h"
+#include "platform/memory.h"
 #include "platform/parallel.h"
 #include "platform/unicode.h"
 
@@ -153,7 +154,7 @@ void join(std::span<ParsedChunk> parsed, std::vector<Value> Holder::*list, Attri
     for (const ParsedChunk& part : parsed) {
         count += (part.attributes.*list).size();
     }
-    (whole.*list).reserve(count);
+    reserve_to_fill(whole.*list, count);
     for (ParsedChunk& part : parsed) {
         const std::vector<Value> values = std::move(part.attributes.*list);
         (whole.*list).insert((whole.*list).end(), values.begin(), values.end());

@@ -1,4 +1,4 @@
-#include "formats/fbx/inflate.h"
+#include "platform/deflate.h"
 
 #ifdef SINEW_LIBDEFLATE
 #include <libdeflate.h>
@@ -7,7 +7,7 @@
 
 #include <memory>
 
-namespace sinew::fbx {
+namespace sinew {
 
 bool inflate_exactly(std::span<const char> stored, std::span<char> out) {
 #ifdef SINEW_LIBDEFLATE
@@ -25,4 +25,4 @@ bool inflate_exactly(std::span<const char> stored, std::span<char> out) {
            size == out.size();
 }
 
-} // namespace sinew::fbx
+} // namespace sinew
