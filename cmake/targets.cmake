@@ -41,11 +41,14 @@ function(sinew_sources target)
     endif()
 endfunction()
 
-# Adds files that Highway compiles once for each instruction set. The kernels work on 8 lanes at most, so AVX-512 would
-# add nothing but build time. Their count must be fixed, which rules out SVE and RISC-V's vectors.
+# Adds files that Highway compiles once for each instruction set. Those after WIDE work on up to 16 lanes; to the others
+# AVX-512 would add nothing but build time. The count of lanes must be fixed, which rules out SVE and RISC-V's vectors.
 function(sinew_simd_sources target)
+    cmake_parse_arguments(simd "" "" WIDE ${ARGN})
+    target_sources(${target} PRIVATE ${simd_UNPARSED_ARGUMENTS} ${simd_WIDE})
     set(unused "HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
-    target_sources(${target} PRIVATE ${ARGN})
-    set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES
-        COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${unused})")
+    set_property(SOURCE ${simd_UNPARSED_ARGUMENTS} TARGET_DIRECTORY ${target}
+        PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${unused})")
+    string(REPLACE "|HWY_AVX3|" "|" unused ${unused})
+    set_property(SOURCE ${simd_WIDE} TARGET_DIRECTORY ${target} PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(${unused})")
 endfunction()

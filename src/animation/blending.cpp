@@ -27,6 +27,11 @@ bool require_same_scene(const Pose& pose, const Pose& other, std::span<const flo
 }
 
 /// The kernel cannot go past either pose.
+bool stays_between(float amount, std::span<const float> mask) {
+    const auto between = [](float share) { return share >= 0 && share <= 1; };
+    return between(amount) && std::ranges::all_of(mask, between);
+}
+
 void extrapolate_locals(Pose& pose, const Pose& target, float amount, std::span<const float> mask) {
     for (std::size_t node = 0; node < pose.locals.size(); ++node) {
         if (const float share = mask.empty() ? amount : amount * mask[node]; share != 0) {
@@ -38,31 +43,8 @@ void extrapolate_locals(Pose& pose, const Pose& target, float amount, std::span<
     }
 }
 
-} // namespace
-
-void blend_weights(std::vector<float>& weights, const std::vector<float>& target, float share) {
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        weights[i] = glm::mix(weights[i], target[i], share);
-    }
-}
-
-void blend(Pose& pose, const Pose& target, float amount, std::span<const float> mask) {
-    const bool morphed = require_same_scene(pose, target, mask);
-    const auto between = [](float share) { return share >= 0 && share <= 1; };
-    if (between(amount) && std::ranges::all_of(mask, between)) {
-        blend_locals(pose.locals, target.locals.data(), amount, mask);
-    } else {
-        extrapolate_locals(pose, target, amount, mask);
-    }
-    for (std::size_t node = 0; morphed && node < pose.locals.size(); ++node) {
-        blend_weights(pose.morph_weights[node], target.morph_weights[node],
-                      mask.empty() ? amount : amount * mask[node]);
-    }
-}
-
-void blend_additive(Pose& pose, const Pose& layer, const Pose& reference, float amount, std::span<const float> mask) {
-    require_same_scene(pose, layer, mask);
-    require_same_scene(pose, reference, mask);
+void extrapolate_additive(Pose& pose, const Pose& layer, const Pose& reference, float amount,
+                          std::span<const float> mask) {
     for (std::size_t node = 0; node < pose.locals.size(); ++node) {
         const float share = mask.empty() ? amount : amount * mask[node];
         if (share == 0) {
@@ -77,6 +59,40 @@ void blend_additive(Pose& pose, const Pose& layer, const Pose& reference, float 
         for (int axis = 0; axis < 3; ++axis) {
             local.scale[axis] *= from.scale[axis] == 0 ? 1 : glm::mix(1.0F, to.scale[axis] / from.scale[axis], share);
         }
+    }
+}
+
+} // namespace
+
+void blend_weights(std::vector<float>& weights, const std::vector<float>& target, float share) {
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        weights[i] = glm::mix(weights[i], target[i], share);
+    }
+}
+
+void blend(Pose& pose, const Pose& target, float amount, std::span<const float> mask) {
+    const bool morphed = require_same_scene(pose, target, mask);
+    if (stays_between(amount, mask)) {
+        blend_locals(pose.locals, {target.locals.data(), amount, mask});
+    } else {
+        extrapolate_locals(pose, target, amount, mask);
+    }
+    for (std::size_t node = 0; morphed && node < pose.locals.size(); ++node) {
+        blend_weights(pose.morph_weights[node], target.morph_weights[node],
+                      mask.empty() ? amount : amount * mask[node]);
+    }
+}
+
+void blend_additive(Pose& pose, const Pose& layer, const Pose& reference, float amount, std::span<const float> mask) {
+    const bool morphed = require_same_scene(pose, layer, mask);
+    require_same_scene(pose, reference, mask);
+    if (stays_between(amount, mask)) {
+        blend_locals(pose.locals, {layer.locals.data(), amount, mask, reference.locals.data()});
+    } else {
+        extrapolate_additive(pose, layer, reference, amount, mask);
+    }
+    for (std::size_t node = 0; morphed && node < pose.locals.size(); ++node) {
+        const float share = mask.empty() ? amount : amount * mask[node];
         std::vector<float>& weights = pose.morph_weights[node];
         for (std::size_t i = 0; i < weights.size(); ++i) {
             weights[i] += (layer.morph_weights[node][i] - reference.morph_weights[node][i]) * share;

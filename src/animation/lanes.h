@@ -14,10 +14,10 @@ HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, group_size>;
+using Tag = hn::CappedTag<float, most_lanes>;
 using Floats = hn::Vec<Tag>;
 constexpr Tag tag;
-constexpr std::size_t lanes = hn::MaxLanes(tag); ///< 8, 4, or without SIMD 1.
+constexpr std::size_t lanes = hn::MaxLanes(tag); ///< 16, 8, 4, or without SIMD 1.
 
 struct Vectors {
     Floats x, y, z;
@@ -27,17 +27,14 @@ struct Quads {
     Floats x, y, z, w;
 };
 
-/// The lanes of a group from `lane` on.
-HWY_INLINE Floats load_lanes(const Lanes& group, std::size_t lane) {
-    return hn::Load(tag, &group.values[lane]);
+/// One vector for each component, `stride` floats apart.
+HWY_INLINE Vectors load_vectors(const float* x, std::size_t stride = lanes) {
+    return {hn::LoadU(tag, x), hn::LoadU(tag, x + stride), hn::LoadU(tag, x + 2 * stride)};
 }
 
-HWY_INLINE Vectors load_vectors(const Lanes* xyz, std::size_t lane) {
-    return {load_lanes(xyz[0], lane), load_lanes(xyz[1], lane), load_lanes(xyz[2], lane)};
-}
-
-HWY_INLINE Quads load_quads(const Lanes* xyzw, std::size_t lane) {
-    return {load_lanes(xyzw[0], lane), load_lanes(xyzw[1], lane), load_lanes(xyzw[2], lane), load_lanes(xyzw[3], lane)};
+HWY_INLINE Quads load_quads(const float* x, std::size_t stride = lanes) {
+    return {hn::LoadU(tag, x), hn::LoadU(tag, x + stride), hn::LoadU(tag, x + 2 * stride),
+            hn::LoadU(tag, x + 3 * stride)};
 }
 
 template <typename A, typename B>
@@ -53,6 +50,11 @@ HWY_INLINE Floats dot4(const Quads& a, const Quads& b) {
 HWY_INLINE Quads weighted_sum(const Quads& a, Floats s, const Quads& b, Floats t) {
     return {hn::MulAdd(a.x, s, hn::Mul(b.x, t)), hn::MulAdd(a.y, s, hn::Mul(b.y, t)),
             hn::MulAdd(a.z, s, hn::Mul(b.z, t)), hn::MulAdd(a.w, s, hn::Mul(b.w, t))};
+}
+
+HWY_INLINE Quads normalized(const Quads& q) {
+    const Floats factor = hn::Div(hn::Set(tag, 1.0F), hn::Sqrt(dot4(q, q)));
+    return {hn::Mul(q.x, factor), hn::Mul(q.y, factor), hn::Mul(q.z, factor), hn::Mul(q.w, factor)};
 }
 
 HWY_INLINE Floats lerped(Floats a, Floats b, Floats amount) {
@@ -86,9 +88,7 @@ public:
         const Floats along = hn::MulAdd(high, yy, hn::MulAdd(first_, y, amount_));
         const Floats s = hn::Sub(one, along);
         const Floats t = hn::Xor(along, hn::And(cosine, hn::SignBit(tag)));
-        const Quads q = weighted_sum(a, s, b, t);
-        const Floats factor = hn::Div(one, hn::Sqrt(dot4(q, q)));
-        return {hn::Mul(q.x, factor), hn::Mul(q.y, factor), hn::Mul(q.z, factor), hn::Mul(q.w, factor)};
+        return normalized(weighted_sum(a, s, b, t));
     }
 
 private:
@@ -102,6 +102,36 @@ private:
     }
 
     Floats amount_, first_, second_, third_, fourth_, fifth_;
+};
+
+/// Slerp from one key to the next, both of unit length. Most are so near each other that two terms of the series for
+/// sin(t a) / sin(a) in powers of cos(a) - 1 are as exact as a float (Eberly, "A Fast and Accurate Algorithm for
+/// Computing SLERP", 2011).
+class KeySlerp {
+public:
+    HWY_INLINE explicit KeySlerp(float amount) : from_(terms_for(1 - amount)), to_(terms_for(amount)) {}
+
+    HWY_INLINE Quads operator()(const Quads& a, const Quads& b) const {
+        constexpr float least_cosine = 0.98F; // A turn of 23 degrees, where the third term is 2e-7.
+        const Floats cosine = dot4(a, b);
+        if (HWY_UNLIKELY(!hn::AllTrue(tag, hn::Gt(cosine, hn::Set(tag, least_cosine))))) {
+            return Slerp(to_.x)(a, b);
+        }
+        const Floats x = hn::Sub(cosine, hn::Set(tag, 1.0F));
+        return weighted_sum(a, hn::MulAdd(hn::MulAdd(from_.z, x, from_.y), x, from_.x), b,
+                            hn::MulAdd(hn::MulAdd(to_.z, x, to_.y), x, to_.x));
+    }
+
+private:
+    static HWY_INLINE Vectors terms_for(float amount) {
+        const Floats t = hn::Set(tag, amount);
+        const Floats tt = hn::Mul(t, t);
+        const Floats first = hn::Mul(t, hn::MulSub(tt, hn::Set(tag, 1 / 3.0F), hn::Set(tag, 1 / 3.0F)));
+        return {t, first, hn::Mul(first, hn::MulSub(tt, hn::Set(tag, 0.1F), hn::Set(tag, 0.4F)))};
+    }
+
+    Vectors from_;
+    Vectors to_;
 };
 
 #if HWY_TARGET == HWY_SCALAR
@@ -119,26 +149,38 @@ HWY_INLINE void scatter_quads(const Quads& quads, const Place& place) {
 
 #else
 
-/// The last block of four lanes starts this far after the first.
-constexpr std::size_t second_block = lanes - 4;
+/// A block is 16 bytes: four lanes of floats.
+constexpr std::size_t blocks = lanes / 4;
+constexpr hn::CappedTag<float, 4> block_tag;
+using Block = hn::Vec<decltype(block_tag)>;
 
-template <typename D>
-HWY_INLINE hn::Vec<D> load_blocks(D d, const hn::TFromD<D>* first, [[maybe_unused]] const hn::TFromD<D>* second) {
+/// Each block comes from `place(block)`.
+template <typename D, typename Place>
+HWY_INLINE hn::Vec<D> load_blocks(D d, const Place& place, std::size_t first = 0) {
     if constexpr (sizeof(hn::Vec<D>) == 16) {
-        return hn::LoadU(d, first);
+        return hn::LoadU(d, place(first));
     } else {
-        return hn::Combine(d, hn::LoadU(hn::Half<D>(), second), hn::LoadU(hn::Half<D>(), first));
+        constexpr hn::Half<D> half;
+        return hn::Combine(d, load_blocks(half, place, first + sizeof(hn::Vec<D>) / 32),
+                           load_blocks(half, place, first));
     }
 }
 
-template <typename D>
-HWY_INLINE void store_blocks(D d, hn::Vec<D> blocks, float* first, [[maybe_unused]] float* second) {
-    if constexpr (hn::MaxLanes(D()) == 4) {
-        hn::StoreU(blocks, d, first);
+template <typename D, typename Place>
+HWY_INLINE void store_blocks(D d, hn::Vec<D> values, const Place& place, std::size_t first = 0) {
+    if constexpr (sizeof(values) == 16) {
+        hn::StoreU(values, d, place(first));
     } else {
-        hn::StoreU(hn::LowerHalf(blocks), hn::Half<D>(), first);
-        hn::StoreU(hn::UpperHalf(hn::Half<D>(), blocks), hn::Half<D>(), second);
+        constexpr hn::Half<D> half;
+        store_blocks(half, hn::LowerHalf(values), place, first);
+        store_blocks(half, hn::UpperHalf(half, values), place, first + sizeof(values) / 32);
     }
+}
+
+/// From a place for each lane, to that of one lane in each block.
+template <typename Place>
+HWY_INLINE auto in_each_block(const Place& place, std::size_t lane) {
+    return [&place, lane](std::size_t block) { return place(4 * block + lane); };
 }
 
 /// Transposes four by four within each block.
@@ -154,18 +196,17 @@ HWY_INLINE Quads transposed(Floats a, Floats b, Floats c, Floats d) {
 /// Each lane takes the four floats at `place(lane)`.
 template <typename Place>
 HWY_INLINE Quads gather_quads(const Place& place) {
-    return transposed(
-        load_blocks(tag, place(0), place(second_block)), load_blocks(tag, place(1), place(second_block + 1)),
-        load_blocks(tag, place(2), place(second_block + 2)), load_blocks(tag, place(3), place(second_block + 3)));
+    return transposed(load_blocks(tag, in_each_block(place, 0)), load_blocks(tag, in_each_block(place, 1)),
+                      load_blocks(tag, in_each_block(place, 2)), load_blocks(tag, in_each_block(place, 3)));
 }
 
 template <typename Place>
 HWY_INLINE void scatter_quads(const Quads& quads, const Place& place) {
     const Quads rows = transposed(quads.x, quads.y, quads.z, quads.w);
-    store_blocks(tag, rows.x, place(0), place(second_block));
-    store_blocks(tag, rows.y, place(1), place(second_block + 1));
-    store_blocks(tag, rows.z, place(2), place(second_block + 2));
-    store_blocks(tag, rows.w, place(3), place(second_block + 3));
+    store_blocks(tag, rows.x, in_each_block(place, 0));
+    store_blocks(tag, rows.y, in_each_block(place, 1));
+    store_blocks(tag, rows.z, in_each_block(place, 2));
+    store_blocks(tag, rows.w, in_each_block(place, 3));
 }
 
 #endif

@@ -64,7 +64,7 @@ void Mixer::mix(std::span<const ClipLayer> layers, std::span<Affine> model, cons
             blend_additive(pose_, layer_, *layer.reference, weight, layer.mask);
             continue;
         }
-        blend_locals(pose_.locals, layer_.locals.data(), weight, layer.mask);
+        blend_locals(pose_.locals, {layer_.locals.data(), weight, layer.mask});
         for (const Index node : morphed_) {
             blend_weights(pose_.morph_weights[node], layer_.morph_weights[node],
                           layer.mask.empty() ? weight : weight * layer.mask[node]);

@@ -8,6 +8,21 @@
 namespace sinew {
 namespace {
 
+void add_weighted(std::span<const glm::vec3> offsets, float weight, std::span<glm::vec3> out) {
+    // As one array of floats, which the compiler can vectorise.
+    const auto* const from = reinterpret_cast<const float*>(offsets.data());
+    auto* const to = reinterpret_cast<float*>(out.data());
+    for (std::size_t i = 0; i < 3 * offsets.size(); ++i) {
+        to[i] += weight * from[i];
+    }
+}
+
+void add_weighted(std::span<const glm::vec3> offsets, float weight, std::span<glm::vec4> out) {
+    for (std::size_t vertex = 0; vertex < offsets.size(); ++vertex) {
+        out[vertex] += glm::vec4(weight * offsets[vertex], 0);
+    }
+}
+
 /// Returns whether any target moved the values.
 template <typename Vector>
 bool add_targets(const Primitive& primitive, std::span<const float> weights, const std::vector<Vector>& base,
@@ -22,10 +37,8 @@ bool add_targets(const Primitive& primitive, std::span<const float> weights, con
     bool moved = false;
     for (std::size_t target = 0; target < std::min(weights.size(), primitive.morph_targets.size()); ++target) {
         const std::vector<glm::vec3>& offsets = primitive.morph_targets[target].*attribute;
-        for (std::size_t vertex = 0; weights[target] != 0 && vertex < offsets.size(); ++vertex) {
-            for (int axis = 0; axis < 3; ++axis) {
-                out[vertex][axis] += weights[target] * offsets[vertex][axis];
-            }
+        if (weights[target] != 0 && !offsets.empty()) {
+            add_weighted(offsets, weights[target], out);
             moved = true;
         }
     }

@@ -5,8 +5,15 @@
 
 namespace sinew {
 
-/// `blend` of the transforms alone, by an `amount` from 0 to 1. Its product with the mask is clamped to that too.
-void blend_locals(std::span<Transform> locals, const Transform* targets, float amount, std::span<const float> mask);
+struct LocalsLayer {
+    const Transform* targets = nullptr;
+    float amount = 0; ///< From 0 to 1. Its product with the mask is clamped to that too.
+    std::span<const float> mask{};
+    const Transform* references = nullptr;
+};
+
+/// `blend` of the transforms alone, or with references `blend_additive`.
+void blend_locals(std::span<Transform> locals, const LocalsLayer& layer);
 
 void blend_weights(std::vector<float>& weights, const std::vector<float>& target, float share);
 

@@ -18,8 +18,7 @@ std::size_t heap_bytes(const ExactKeys& keys) {
 }
 
 std::size_t heap_bytes(const PackedKeys& keys) {
-    return keys.timeline.heap_bytes() +
-           heap_bytes(keys.still_vectors, keys.still_turns, keys.groups, keys.segments, keys.knots, keys.offsets);
+    return keys.timeline.heap_bytes() + heap_bytes(keys.bytes);
 }
 
 std::shared_ptr<const PreparedClip::Layout> make_layout(const Scene& scene, const Clip& clip,

@@ -1,31 +1,38 @@
-// How prepared data lies in memory: in eights, with one vertex or track in each SIMD lane.
+// How a prepared mesh lies in memory: in groups, with one vertex in each SIMD lane.
 #pragma once
 
 #include <sinew/prepared.h>
 
 namespace sinew {
 
-inline constexpr std::size_t group_size = 8;
+inline constexpr std::size_t most_lanes = 16;
 
-/// One number for each of a group.
-struct alignas(32) Lanes {
-    std::array<float, group_size> values{};
+/// Keeps an array of floats aligned for the widest vector.
+struct alignas(most_lanes * sizeof(float)) WidestVector {
+    std::array<float, most_lanes> values{};
 };
 
+/// Skinning for one instruction set.
+struct SkinKernel {
+    std::size_t lanes = 1;
+    /// Each span of `out` that is in use has room for one group at least.
+    void (*run)(const PreparedMesh::Layout& mesh, const Affine* palette, const SkinnedVertices& out) = nullptr;
+};
+
+[[nodiscard]] SkinKernel best_skin_kernel();
+
+/// A group has as many vertices as the kernel has lanes, and each of its numbers is one vector. Where the vertices do
+/// not fill the last group, it overlaps the one before.
 struct PreparedMesh::Layout {
+    SkinKernel kernel;
     std::size_t vertex_count = 0;
     std::size_t joint_count = 0;           ///< That a palette must have.
     std::vector<std::uint8_t> pull_counts; ///< For each group, the joints that pull on any of its vertices: at least 1.
     std::vector<std::uint16_t> joints;     ///< Those, for one group after another.
-    std::vector<Lanes> weights;            ///< One for each of `joints`.
-    std::vector<Lanes> positions;          ///< Three a group.
-    std::vector<Lanes> normals;            ///< Three a group, or none.
-    std::vector<Lanes> tangents;           ///< Four a group, or none.
+    std::vector<WidestVector> weights;     ///< One number for each of `joints`.
+    std::vector<WidestVector> positions;   ///< Three a group.
+    std::vector<WidestVector> normals;     ///< Three a group, or none.
+    std::vector<WidestVector> tangents;    ///< Four a group, or none.
 };
-
-/// Skins whole groups, so `out` must have room for `end - begin` of them. It starts with group `begin`, whose first
-/// joint is at `first_pull`.
-void skin_groups(const PreparedMesh::Layout& mesh, std::size_t begin, std::size_t end, std::size_t first_pull,
-                 const Affine* palette, const SkinnedVertices& out);
 
 } // namespace sinew

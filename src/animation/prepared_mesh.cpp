@@ -1,4 +1,4 @@
-// Eight vertices share one list of joints, so a joint's matrix is read once for all of them, and not gathered.
+// A group's vertices share one list of joints, so a joint's matrix is read once for all of them, and not gathered.
 #include "animation/prepared_layouts.h"
 #include "animation/skin_scalar.h"
 #include "platform/fail.h"
@@ -13,22 +13,39 @@ namespace {
 
 using MeshLayout = PreparedMesh::Layout;
 
-template <typename Vector>
-std::vector<Lanes> in_lanes(std::span<const Vector> vectors) {
-    constexpr int width = Vector::length();
-    std::vector<Lanes> out((vectors.size() + group_size - 1) / group_size * width);
-    for (std::size_t i = 0; i < vectors.size(); ++i) {
-        for (int component = 0; component < width; ++component) {
-            out[i / group_size * width + component].values[i % group_size] = vectors[i][component];
-        }
+std::vector<WidestVector> aligned(const std::vector<float>& numbers) {
+    std::vector<WidestVector> out((numbers.size() + most_lanes - 1) / most_lanes);
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        out[i / most_lanes].values[i % most_lanes] = numbers[i];
     }
     return out;
 }
 
-void add_pulls(const SkinnedMesh& mesh, std::size_t first_vertex, MeshLayout& layout) {
+/// The vertex in a lane of the group that would start at `first`. A mesh of less than one group repeats its last.
+std::size_t vertex_in_lane(const MeshLayout& layout, std::size_t first, std::size_t lane) {
+    const std::size_t last_start = std::max(layout.vertex_count, layout.kernel.lanes) - layout.kernel.lanes;
+    return std::min(std::min(first, last_start) + lane, layout.vertex_count - 1);
+}
+
+template <typename Vector>
+std::vector<WidestVector> in_lanes(const MeshLayout& layout, std::span<const Vector> vectors) {
+    std::vector<float> numbers;
+    numbers.reserve((vectors.size() + most_lanes) * Vector::length());
+    for (std::size_t first = 0; first < vectors.size(); first += layout.kernel.lanes) {
+        for (int component = 0; component < Vector::length(); ++component) {
+            for (std::size_t lane = 0; lane < layout.kernel.lanes; ++lane) {
+                numbers.push_back(vectors[vertex_in_lane(layout, first, lane)][component]);
+            }
+        }
+    }
+    return aligned(numbers);
+}
+
+void add_pulls(const SkinnedMesh& mesh, std::size_t first_vertex, MeshLayout& layout, std::vector<float>& weights) {
     const std::size_t first = layout.joints.size();
-    for (std::size_t lane = 0; lane < std::min(group_size, layout.vertex_count - first_vertex); ++lane) {
-        for_each_influence(mesh, first_vertex + lane, [&](std::uint16_t joint, float weight) {
+    const std::size_t lanes = layout.kernel.lanes;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        for_each_influence(mesh, vertex_in_lane(layout, first_vertex, lane), [&](std::uint16_t joint, float weight) {
             if (weight == 0 && layout.joints.size() > first) {
                 return;
             }
@@ -37,10 +54,10 @@ void add_pulls(const SkinnedMesh& mesh, std::size_t first_vertex, MeshLayout& la
                 layout.joints.begin());
             if (pull == layout.joints.size()) {
                 layout.joints.push_back(joint);
-                layout.weights.emplace_back();
+                weights.resize(weights.size() + lanes);
                 layout.joint_count = std::max<std::size_t>(layout.joint_count, joint + 1);
             }
-            layout.weights[pull].values[lane] += weight;
+            weights[pull * lanes + lane] += weight;
         });
     }
     layout.pull_counts.push_back(static_cast<std::uint8_t>(layout.joints.size() - first));
@@ -51,7 +68,7 @@ void check_fit(const MeshLayout& mesh, std::span<const Affine> palette, const Sk
         fail(ErrorKind::bad_argument, "the mesh needs a palette of {} joints, not {}", mesh.joint_count,
              palette.size());
     }
-    const auto fits = [&mesh](const auto& target, const std::vector<Lanes>& source) {
+    const auto fits = [&mesh](const auto& target, const std::vector<WidestVector>& source) {
         return target.empty() || (target.size() == mesh.vertex_count && !source.empty());
     };
     if (!fits(out.positions, mesh.positions) || !fits(out.normals, mesh.normals) ||
@@ -61,28 +78,18 @@ void check_fit(const MeshLayout& mesh, std::span<const Affine> palette, const Sk
     }
 }
 
-/// The last group, which `out` has no room for, goes through buffers of its own.
-void skin_rest(const MeshLayout& mesh, const Affine* palette, const SkinnedVertices& out) {
-    std::array<glm::vec3, group_size> positions{};
-    std::array<glm::vec3, group_size> normals{};
-    std::array<glm::vec4, group_size> tangents{};
-    const auto if_wanted = [](auto& buffer, const auto& target) {
-        return std::span(buffer.data(), target.empty() ? 0 : group_size);
-    };
-    const std::size_t last = mesh.pull_counts.size() - 1;
-    skin_groups(
-        mesh, last, last + 1, mesh.joints.size() - mesh.pull_counts.back(), palette,
-        {if_wanted(positions, out.positions), if_wanted(normals, out.normals), if_wanted(tangents, out.tangents)});
-    for (std::size_t vertex = last * group_size; vertex < mesh.vertex_count; ++vertex) {
-        const auto copy = [vertex](const auto& buffer, const auto& target) {
-            if (!target.empty()) {
-                target[vertex] = buffer[vertex % group_size];
-            }
-        };
-        copy(positions, out.positions);
-        copy(normals, out.normals);
-        copy(tangents, out.tangents);
-    }
+/// A mesh of less than one group goes through buffers that have room for one.
+void skin_few(const MeshLayout& mesh, const Affine* palette, const SkinnedVertices& out) {
+    std::array<glm::vec3, most_lanes> positions{};
+    std::array<glm::vec3, most_lanes> normals{};
+    std::array<glm::vec4, most_lanes> tangents{};
+    mesh.kernel.run(mesh, palette,
+                    {std::span(positions).first(out.positions.empty() ? 0 : most_lanes),
+                     std::span(normals).first(out.normals.empty() ? 0 : most_lanes),
+                     std::span(tangents).first(out.tangents.empty() ? 0 : most_lanes)});
+    std::copy_n(positions.begin(), out.positions.size(), out.positions.begin());
+    std::copy_n(normals.begin(), out.normals.size(), out.normals.begin());
+    std::copy_n(tangents.begin(), out.tangents.size(), out.tangents.begin());
 }
 
 } // namespace
@@ -123,22 +130,25 @@ PreparedMesh::PreparedMesh(const SkinnedMesh& mesh) {
             fail(ErrorKind::bad_argument, "a mesh of {} vertices cannot have {} normals or tangents", count, size);
         }
     }
-    Layout layout{.vertex_count = count,
-                  .positions = in_lanes(mesh.positions),
-                  .normals = in_lanes(mesh.normals),
-                  .tangents = in_lanes(mesh.tangents)};
-    for (std::size_t first = 0; first < count; first += group_size) {
-        add_pulls(mesh, first, layout);
+    Layout layout{.kernel = best_skin_kernel(), .vertex_count = count};
+    layout.positions = in_lanes(layout, mesh.positions);
+    layout.normals = in_lanes(layout, mesh.normals);
+    layout.tangents = in_lanes(layout, mesh.tangents);
+    std::vector<float> weights;
+    for (std::size_t first = 0; first < count; first += layout.kernel.lanes) {
+        add_pulls(mesh, first, layout, weights);
     }
+    layout.weights = aligned(weights);
     layout_ = std::make_shared<const Layout>(std::move(layout));
 }
 
 void skin(const PreparedMesh& mesh, std::span<const Affine> palette, SkinnedVertices out) {
     const MeshLayout& layout = *mesh.layout_;
     check_fit(layout, palette, out);
-    skin_groups(layout, 0, layout.vertex_count / group_size, 0, palette.data(), out);
-    if (layout.vertex_count % group_size != 0) {
-        skin_rest(layout, palette.data(), out);
+    if (layout.vertex_count >= layout.kernel.lanes) {
+        layout.kernel.run(layout, palette.data(), out);
+    } else if (layout.vertex_count > 0) {
+        skin_few(layout, palette.data(), out);
     }
 }
 

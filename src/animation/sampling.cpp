@@ -26,7 +26,48 @@ void reset_to_default(const Scene& scene, Pose& pose) {
     pose.morph_weights.resize(scene.nodes.size());
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         pose.locals[node] = scene.nodes[node].local;
-        pose.morph_weights[node] = scene.nodes[node].morph_weights;
+        if (!scene.nodes[node].morph_weights.empty() || !pose.morph_weights[node].empty()) {
+            pose.morph_weights[node] = scene.nodes[node].morph_weights;
+        }
+    }
+}
+
+/// The first key after `time`. Most tracks of a clip share their times, so the last one's answer is a good `guess`.
+std::size_t key_after(const std::vector<float>& times, float time, std::size_t guess = 0) {
+    if (guess > 0 && guess < times.size() && times[guess - 1] <= time && time < times[guess]) {
+        return guess;
+    }
+    return static_cast<std::size_t>(std::ranges::upper_bound(times, time) - times.begin());
+}
+
+/// sin(t a) / sin(a), as a series in x = cos(a) - 1 (Eberly, "A Fast and Accurate Algorithm for Computing SLERP",
+/// 2011).
+float arc_share(float t, float x) {
+    const float tt = t * t;
+    const float tail = 1 + (tt - 9) * (x * (1 / 21.0F)) * (1 + (tt - 16) * (x * (1 / 36.0F)));
+    return t * (1 + (tt - 1) * (x * (1 / 3.0F)) * (1 + (tt - 4) * (x * 0.1F) * tail));
+}
+
+/// `slerp` by an amount from 0 to 1. Most keys are near enough for the series to be as exact as a float.
+glm::quat between_keys(const glm::quat& from, const glm::quat& to, float amount) {
+    constexpr float least_cosine = 0.9F;
+    const float cosine = glm::dot(from, to);
+    if (cosine < least_cosine) {
+        return slerp(from, to, amount);
+    }
+    return glm::normalize(from * arc_share(1 - amount, cosine - 1) + to * arc_share(amount, cosine - 1));
+}
+
+/// For a linear track of a transform, at a time before the key `later` and not before the first.
+void sample_line(const Track& track, std::size_t later, float time, Transform& local) {
+    const float u = (time - track.times[later - 1]) / (track.times[later] - track.times[later - 1]);
+    if (track.property == Property::rotation) {
+        const float* to = &track.values[4 * later];
+        local.rotation = between_keys(read_quat(to - 4), read_quat(to), u);
+    } else {
+        const float* to = &track.values[3 * later];
+        const glm::vec3 from = read_vec3(to - 3);
+        (track.property == Property::scale ? local.scale : local.translation) = from + (read_vec3(to) - from) * u;
     }
 }
 
@@ -39,7 +80,7 @@ glm::quat slerp(const glm::quat& from, const glm::quat& to, float amount) {
 void sample_track(const Track& track, float time, std::span<float> out) {
     const std::vector<float>& times = track.times;
     const std::size_t width = out.size();
-    const auto later = static_cast<std::size_t>(std::ranges::upper_bound(times, time) - times.begin());
+    const std::size_t later = key_after(times, time);
     const float* key = &track.values[(std::max<std::size_t>(later, 1) - 1) * values_per_key(track) * width];
     if (later == 0 || later == times.size() || track.interpolation == Interpolation::step) {
         std::copy_n(key + values_per_key(track) / 2 * width, width, out.begin());
@@ -53,7 +94,7 @@ void sample_track(const Track& track, float time, std::span<float> out) {
             write_value(out.data(), glm::normalize(read_quat(out.data())));
         }
     } else if (track.property == Property::rotation) {
-        write_value(out.data(), slerp(read_quat(key), read_quat(key + width), u));
+        write_value(out.data(), between_keys(read_quat(key), read_quat(key + width), u));
     } else {
         for (std::size_t i = 0; i < width; ++i) {
             out[i] = key[i] + (key[width + i] - key[i]) * u;
@@ -88,8 +129,16 @@ Pose default_pose(const Scene& scene) {
 
 void sample(const Scene& scene, const Clip& clip, float time, Pose& pose) {
     reset_to_default(scene, pose);
+    std::size_t guess = 0;
     for (const Track& track : clip.tracks) {
-        sample_track(track, time, pose);
+        const bool line = track.interpolation == Interpolation::linear && track.property != Property::morph_weights;
+        const std::size_t later = !line ? 0 : key_after(track.times, time, track.times.size() > 2 ? guess : 1);
+        if (later > 0 && later < track.times.size()) {
+            sample_line(track, later, time, pose.locals[track.node]);
+            guess = track.times.size() > 2 ? later : guess;
+        } else {
+            sample_track(track, time, pose);
+        }
     }
 }
 

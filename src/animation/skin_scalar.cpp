@@ -45,9 +45,8 @@ void transform_vertex(const SkinnedMesh& mesh, std::size_t vertex, const Affine&
     }
 }
 
-void skin_scalar(const SkinnedMesh& mesh, std::span<const Affine> palette, const SkinnedVertices& out,
-                 std::size_t first) {
-    for (std::size_t vertex = first; vertex < mesh.positions.size(); ++vertex) {
+void skin_scalar(const SkinnedMesh& mesh, std::span<const Affine> palette, const SkinnedVertices& out) {
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
         Affine sum{{glm::vec4(0.0F), glm::vec4(0.0F), glm::vec4(0.0F)}};
         for_each_influence(mesh, vertex, [&](std::size_t joint, float weight) {
             for (std::size_t row = 0; row < 3; ++row) {

@@ -11,9 +11,8 @@ void check_spans(const SkinnedMesh& mesh, const SkinnedVertices& out);
 /// Writes one vertex, moved by `transform`.
 void transform_vertex(const SkinnedMesh& mesh, std::size_t vertex, const Affine& transform, const SkinnedVertices& out);
 
-/// As `skin`, for the vertices from `first` on.
-void skin_scalar(const SkinnedMesh& mesh, std::span<const Affine> palette, const SkinnedVertices& out,
-                 std::size_t first = 0);
+/// As `skin`, with no check of its arguments.
+void skin_scalar(const SkinnedMesh& mesh, std::span<const Affine> palette, const SkinnedVertices& out);
 
 /// Calls `take(joint, weight)` for each slot of a vertex's influences.
 template <typename Take>

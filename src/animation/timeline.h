@@ -38,6 +38,10 @@ public:
 
     /// How far `key` is on the way from `first` to `last`, in time.
     [[nodiscard]] float share(std::size_t first, std::size_t key, std::size_t last) const {
+        if (times_.empty()) {
+            return static_cast<float>(static_cast<std::int32_t>(key - first)) /
+                   static_cast<float>(static_cast<std::int32_t>(last - first));
+        }
         return key == first || key == last ? static_cast<float>(key == last)
                                            : (time(key) - time(first)) / (time(last) - time(first));
     }

@@ -53,6 +53,59 @@ TEST(Blending, IsASlerpAtAnyAngleAndPastEitherEnd) {
     });
 }
 
+void expect_additive_matches(std::size_t nodes, float amount, bool masked, Dice& dice) {
+    const Pose from = scattered_pose(nodes, dice);
+    const Pose layer = scattered_pose(nodes, dice);
+    Pose reference = scattered_pose(nodes, dice);
+    reference.locals[0].scale.y = 0;
+    std::vector<float> mask(masked ? nodes : 0);
+    std::ranges::generate(mask, [&dice] { return std::clamp(dice.between(-0.5F, 1.5F), 0.0F, 1.0F); });
+    Pose pose = from;
+    blend_additive(pose, layer, reference, amount, mask);
+    for (std::size_t node = 0; node < nodes; ++node) {
+        const float share = masked ? amount * mask[node] : amount;
+        const Transform& base = reference.locals[node];
+        Transform whole{layer.locals[node].translation - base.translation,
+                        glm::conjugate(base.rotation) * layer.locals[node].rotation,
+                        layer.locals[node].scale / base.scale};
+        whole.scale.y = node == 0 ? 1 : whole.scale.y;
+        const Transform part = blended_by_glm({}, whole, share);
+        const Transform& found = pose.locals[node];
+        ASSERT_TRUE(close(found.translation, from.locals[node].translation + part.translation, 1e-5F));
+        ASSERT_TRUE(close(found.scale, from.locals[node].scale * part.scale, 1e-5F));
+        ASSERT_LT(glm::length(found.rotation - from.locals[node].rotation * part.rotation), 3e-6F);
+        ASSERT_TRUE(share != 0 || found == from.locals[node]);
+    }
+}
+
+TEST(Blending, AddsAShareOfALayerToAnyNumberOfNodes) {
+    on_every_instruction_set([] {
+        Dice dice(6);
+        for (const std::size_t nodes : {1, 7, 16, 17, 67}) {
+            for (const float amount : {0.0F, 0.3F, 1.0F, 1.6F}) {
+                expect_additive_matches(nodes, amount, false, dice);
+                expect_additive_matches(nodes, amount, true, dice);
+            }
+        }
+    });
+}
+
+TEST(Blending, SamplingBetweenKeysIsASlerpAtAnyAngle) {
+    Dice dice(9);
+    Scene scene{.nodes = std::vector<Node>(1)};
+    Pose pose;
+    for (int degrees = 0; degrees < 180; degrees += 3) {
+        const Transform from{.rotation = dice.rotation()};
+        const Transform to{.rotation = from.rotation *
+                                       glm::angleAxis(glm::radians(static_cast<float>(degrees)), glm::vec3(0, 1, 0))};
+        Clip clip{"", {{0, Property::rotation}}};
+        add_key(clip.tracks[0], 0, from.rotation);
+        add_key(clip.tracks[0], 1, to.rotation);
+        sample(scene, clip, 0.3F, pose);
+        EXPECT_LT(glm::length(pose.locals[0].rotation - blended_by_glm(from, to, 0.3F).rotation), 5e-7F) << degrees;
+    }
+}
+
 void expect_mixer_matches(const Scene& scene) {
     const Clip& clip = scene.clips[0];
     const PreparedClip prepared(scene, clip);

@@ -33,7 +33,7 @@ void expect_prepared_clip_matches(const Scene& scene, Dice& dice) {
 TEST(PreparedClip, GivesThePoseOfItsClipAtAnyTime) {
     on_every_instruction_set([] {
         Dice dice(3);
-        for (const int nodes : {1, 3, 8, 9, 37}) {
+        for (const int nodes : {1, 3, 8, 9, 37, 70}) {
             expect_prepared_clip_matches(ragged_scene(nodes, dice), dice);
         }
         expect_prepared_clip_matches(bending_tube(11, 4), dice);
@@ -95,6 +95,56 @@ TEST(PreparedMesh, MatchesThePlainVersion) {
         expect_prepared_mesh_matches(1, 1);
         expect_prepared_mesh_matches(5, 4);
         expect_prepared_mesh_matches(12, 8);
+    });
+}
+
+/// Vertices on any of the joints, each with a number of influences of its own. The last is a copy of the middle one.
+Primitive scattered_vertices(std::size_t count, int joints, Dice& dice) {
+    Primitive mesh;
+    while (mesh.positions.size() < count) {
+        mesh.positions.push_back(dice.vector(-1, 1));
+        mesh.normals.push_back(dice.rotation() * glm::vec3(0, 1, 0));
+        Influences& four = mesh.influences.emplace_back();
+        for (int slot = 0, slots = 1 + dice.below(1 + static_cast<int>(mesh.positions.size() / 16 % 4)); slot < slots;
+             ++slot) {
+            four.joints[slot] = static_cast<std::uint16_t>(dice.below(joints));
+            four.weights[slot] = slots == 1 ? 1 : (slot == 0 ? 0.7F : 0.3F / static_cast<float>(slots - 1));
+        }
+    }
+    mesh.positions.back() = mesh.positions[count / 2];
+    mesh.influences.back() = mesh.influences[count / 2];
+    return mesh;
+}
+
+void expect_any_mesh_matches(std::size_t count, int joints, Dice& dice) {
+    const Primitive mesh = scattered_vertices(count, joints, dice);
+    std::vector<Affine> palette(joints);
+    for (Affine& joint : palette) {
+        joint = to_affine(Transform{dice.vector(-1, 1), dice.rotation()});
+    }
+    Primitive plain = mesh;
+    Primitive loaded = mesh;
+    Primitive prepared = mesh;
+    skin_scalar(skinned_mesh(mesh), palette, {plain.positions, plain.normals});
+    skin(skinned_mesh(mesh), palette, {loaded.positions, loaded.normals});
+    skin(PreparedMesh(skinned_mesh(mesh)), palette, {prepared.positions, prepared.normals});
+    EXPECT_EQ(loaded.positions.back(), loaded.positions[count / 2]);
+    for (std::size_t i = 0; i < count; ++i) {
+        for (const Primitive* found : {&loaded, &prepared}) {
+            ASSERT_TRUE(close(found->positions[i], plain.positions[i])) << count << " " << joints;
+            ASSERT_TRUE(close(found->normals[i], plain.normals[i], 1e-3F)) << count << " " << joints;
+        }
+    }
+}
+
+TEST(PreparedMesh, AnyCountOfVerticesAndJointsMatchesThePlainVersion) {
+    on_every_instruction_set([] {
+        Dice dice(11);
+        for (const std::size_t count : {1, 5, 15, 16, 17, 256, 300}) {
+            for (const int joints : {1, 16, 17, 256, 257}) {
+                expect_any_mesh_matches(count, joints, dice);
+            }
+        }
     });
 }
 

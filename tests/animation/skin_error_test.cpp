@@ -90,6 +90,29 @@ TEST(PackedClip, KeepsItsErrorThroughJumpsWideTurnsMirrorsAndSplines) {
     }
 }
 
+TEST(PackedClip, KeepsItsErrorWithManyCurvesOnEveryInstructionSet) {
+    on_every_instruction_set([] {
+        Dice dice(12);
+        const Scene scene = ragged_scene(300, dice);
+        const PreparedClip packed(scene, scene.clips[0], {0.01F});
+        EXPECT_LE(furthest_stray(scene, packed, 20), 0.01F);
+        EXPECT_LT(packed.bytes(), PreparedClip(scene, scene.clips[0]).bytes() / 2);
+    });
+}
+
+TEST(PackedClip, HoldsStillValuesOfAnySizeInFewBytes) {
+    on_every_instruction_set([] {
+        Dice dice(13);
+        Scene scene{.nodes = {{.local = {{300, 0, 0}, dice.rotation(), glm::vec3(100)}}}, .clips = {{}}};
+        while (scene.nodes.size() <= 200) {
+            scene.nodes.push_back({.parent = 0, .local = {dice.vector(-0.01F, 0.01F), dice.rotation()}});
+        }
+        const PreparedClip packed(scene, scene.clips[0], {.error = 0.001F});
+        EXPECT_LE(furthest_stray(scene, packed, 1), 0.001F);
+        EXPECT_LT(packed.bytes(), 200 * 7 * sizeof(float) * 3 / 4);
+    });
+}
+
 TEST(PackedClip, IsExactWhereNoFloatCouldShowTheError) {
     const Scene scene = swaying_tube(20);
     for (const float error : {0.0F, 1e-12F}) {
