@@ -18,7 +18,8 @@ struct FacetBatch {
     std::size_t first_index;
 };
 
-void write_facets(const Attributes& attributes, const FacetBatch& batch, Triangulator& triangulator, Primitive& out) {
+[[gnu::flatten]] void write_facets(const Attributes& attributes, const FacetBatch& batch, Triangulator& triangulator,
+                                   Primitive& out) {
     const std::span<const glm::vec3> positions = attributes.positions;
     std::uint32_t* index = &out.indices[batch.first_index];
     for (std::size_t first = 0; first < batch.corners.size(); first += batch.size) {

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <optional>
 
 namespace sinew::indexing {
@@ -26,62 +25,91 @@ bool lacks_normal(std::span<const Corner> corners) {
     return std::ranges::any_of(corners, [](const Corner& corner) { return corner.normal == absent; });
 }
 
-/// The cotangent of the angle at each corner of a face.
-void add_cotangents(std::span<const glm::vec3> positions, Face face, std::vector<float>& out) {
-    glm::dvec3 at = positions[face[0].position];
-    glm::dvec3 back = glm::dvec3(positions[face.back().position]) - at;
-    double inverse = 0;
-    for (std::size_t i = 0; i < face.size(); ++i) {
-        const glm::dvec3 next = positions[face[i + 1 == face.size() ? 0 : i + 1].position];
-        const glm::dvec3 ahead = next - at;
-        if (i == 0 || face.size() > 3) { // A triangle's area is the same from each corner.
-            inverse = 1 / std::max(glm::length(glm::cross(ahead, back)), 1e-150);
-        }
-        // A side without length leaves a corner no angle.
-        const double along = glm::dot(ahead, back);
-        const bool is_empty = along == 0 && (ahead == glm::dvec3(0.0) || back == glm::dvec3(0.0));
-        out.push_back(is_empty ? HUGE_VALF : static_cast<float>(along * inverse));
-        back = -ahead;
-        at = next;
+/// Writes the cotangent of the angle at each corner of a face, and returns its normal.
+glm::vec3 measure_face(std::span<const glm::vec3> positions, Face face, float* cotangents) {
+    if (face.size() == 3) {
+        return measure_triangle(positions[face[0].position], positions[face[1].position], positions[face[2].position],
+                                cotangents);
     }
+    for (std::size_t i = 0; i < face.size(); ++i) {
+        const glm::dvec3 at = positions[face[i].position];
+        const glm::dvec3 ahead = glm::dvec3(positions[face[i + 1 == face.size() ? 0 : i + 1].position]) - at;
+        const glm::dvec3 back = glm::dvec3(positions[face[(i == 0 ? face.size() : i) - 1].position]) - at;
+        const double along = glm::dot(ahead, back);
+        const double across = glm::length(glm::cross(ahead, back));
+        cotangents[i] = across > 0 ? static_cast<float>(along / across) : (along < 0 ? -HUGE_VALF : HUGE_VALF);
+    }
+    return face_normal(positions, face);
 }
 
 /// Faces of one group share an angle-weighted normal at each position. With smoothing off, each face has its own.
-void add_group_normals(Attributes& attributes, std::span<const Run> runs) {
-    const auto first = static_cast<std::uint32_t>(attributes.normals.size());
-    CornerTable shared(attributes.positions.size());
-    std::vector<glm::vec3>& normals = attributes.normals;
-    std::vector<float> angles;
-    const auto add_face = [&](Face face, std::uint32_t group, const float* weights) {
-        const glm::vec3 normal = face_normal(attributes.positions, face);
-        const auto unique = static_cast<std::uint32_t>(shared.entries().size());
-        const std::uint32_t flat = group == smoothing_off ? shared.number({face[0].position, group, unique}) : absent;
-        for (std::size_t i = 0; i < face.size(); ++i) {
-            const std::uint32_t index = first + (flat != absent ? flat : shared.number({face[i].position, group, 0}));
-            if (index == normals.size()) {
-                normals.emplace_back(0.0F);
+class GroupNormals {
+public:
+    explicit GroupNormals(Attributes& attributes)
+        : positions_(attributes.positions), normals_(attributes.normals), first_(normals_.size()),
+          first_groups_(positions_.size(), smoothing_off) {
+        normals_.resize(first_ + positions_.size(), glm::vec3(0.0F));
+    }
+
+    [[gnu::flatten]] void add(const Run& run) {
+        const std::size_t faces = run.corners.size() / run.size;
+        for (std::size_t start = 0; start < faces; start += facing_.size()) {
+            const std::size_t count = std::min(facing_.size(), faces - start);
+            const auto face = [&](std::size_t i) { return run.corners.subspan((start + i) * run.size, run.size); };
+            angles_.resize(count * run.size);
+            for (std::size_t i = 0; i < count; ++i) {
+                facing_[i] = measure_face(positions_, face(i), &angles_[i * run.size]);
             }
-            normals[index] += flat != absent ? normal : weights[i] * normal;
-            face[i].normal = face[i].normal == absent ? index : face[i].normal;
-        }
-    };
-    for (const Run& run : runs) {
-        const std::size_t batch = (1024 / run.size + 1) * std::size_t{run.size};
-        for (std::size_t start = 0; start < run.corners.size(); start += batch) {
-            const Run some{run.corners.subspan(start, std::min(batch, run.corners.size() - start)), run.size, 0};
-            angles.clear();
-            for_each_element(some, [&](Face face) { add_cotangents(attributes.positions, face, angles); });
-            for (float& angle : angles) {
+            for (float& angle : angles_) {
                 angle = angle_of_cotangent(angle);
             }
-            for_each_element(
-                some, [&](Face face) { add_face(face, run.smoothing, &angles[face.data() - some.corners.data()]); });
+            for (std::size_t i = 0; i < count; ++i) {
+                add_face(face(i), run.smoothing, facing_[i], &angles_[i * run.size]);
+            }
         }
     }
-    for (glm::vec3& normal : std::span(attributes.normals).subspan(first)) {
-        normal = unit_or(normal, {0, 1, 0});
+
+    void finish() {
+        for (glm::vec3& normal : std::span(normals_).subspan(first_)) {
+            normal = unit_or(normal, {0, 1, 0});
+        }
     }
-}
+
+private:
+    void add_face(Face face, std::uint32_t group, const glm::vec3& normal, const float* angles) {
+        const std::size_t flat =
+            group == smoothing_off ? other({face[0].position, group, static_cast<std::uint32_t>(normals_.size())}) : 0;
+        for (std::size_t i = 0; i < face.size(); ++i) {
+            const std::size_t index = group == smoothing_off ? flat : shared(face[i].position, group);
+            normals_[index] += angles[i] * normal;
+            face[i].normal = face[i].normal == absent ? static_cast<std::uint32_t>(index) : face[i].normal;
+        }
+    }
+
+    /// The first group at a position needs no search.
+    std::size_t shared(std::uint32_t position, std::uint32_t group) {
+        std::uint32_t& first = first_groups_[position];
+        first = first == smoothing_off ? group : first;
+        return first == group ? first_ + position : other({position, group, 0});
+    }
+
+    std::size_t other(const Corner& key) {
+        const std::size_t index =
+            first_ + positions_.size() + (others_ ? *others_ : others_.emplace(positions_.size())).number(key);
+        if (index == normals_.size()) {
+            normals_.emplace_back(0.0F);
+        }
+        return index;
+    }
+
+    std::span<const glm::vec3> positions_;
+    std::vector<glm::vec3>& normals_;
+    std::size_t first_;
+    std::vector<std::uint32_t> first_groups_; ///< By position.
+    std::optional<CornerTable> others_;
+    std::array<glm::vec3, 256> facing_{};
+    std::vector<float> angles_;
+};
 
 void add_creased_normals(Attributes& attributes, std::span<const Run> runs) {
     Primitive surface{.positions = attributes.positions};
@@ -158,22 +186,30 @@ void restore_file_order(Primitive& primitive, std::span<const CornerTable::Entry
     }
 }
 
-/// A part that uses each of the positions, in a file with nothing else, needs no search for equal corners.
-std::optional<Primitive> with_the_files_vertices(const Attributes& attributes, const Part& part) {
-    if (!attributes.texcoords.empty() || !attributes.normals.empty() || !attributes.colours.empty() ||
-        index_count(part) < attributes.positions.size()) {
-        return std::nullopt;
+/// Where a part uses each of the file's positions, always with the same attributes, these are its vertices, and no
+/// search for equal corners is needed. Otherwise there are none.
+std::vector<CornerTable::Entry> one_for_each_position(const Attributes& attributes, const Part& part) {
+    const std::size_t count = attributes.positions.size();
+    if (index_count(part) < count || attributes.texcoords.size() > count || attributes.normals.size() > count) {
+        return {};
     }
-    std::vector<std::uint32_t> indices =
-        number_corners(attributes.positions, part, [](const Corner& corner) { return corner.position; });
-    std::vector<std::uint8_t> is_used(attributes.positions.size());
-    for (const std::uint32_t index : indices) {
-        is_used[index] = 1;
+    std::vector<CornerTable::Entry> vertices =
+        large_vector(count, CornerTable::Entry{{absent, absent, absent}, absent});
+    for (const Run& run : part.runs) {
+        for (const Corner& corner : run.corners) {
+            Corner& vertex = vertices[corner.position].corner;
+            const std::uint32_t is_seen = vertex.position == absent ? 0 : ~0U;
+            if ((is_seen & ((vertex.texcoord ^ corner.texcoord) | (vertex.normal ^ corner.normal))) != 0) {
+                return {};
+            }
+            vertex = corner;
+        }
     }
-    if (std::memchr(is_used.data(), 0, is_used.size()) != nullptr) {
-        return std::nullopt;
+    if (std::ranges::any_of(vertices,
+                            [](const CornerTable::Entry& entry) { return entry.corner.position == absent; })) {
+        return {};
     }
-    return Primitive{part.topology, part.material, std::move(indices), attributes.positions};
+    return vertices;
 }
 
 } // namespace
@@ -198,7 +234,11 @@ void complete_normals(Attributes& attributes, std::span<const Part> parts) {
     const auto is_stated = [](const Run& run) { return run.smoothing != smoothing_unstated; };
     const std::span<Run> unstated(std::stable_partition(runs.begin(), runs.end(), is_stated), runs.end());
     if (unstated.size() < runs.size()) {
-        add_group_normals(attributes, std::span(runs).first(runs.size() - unstated.size()));
+        GroupNormals normals(attributes);
+        for (const Run& run : std::span(runs).first(runs.size() - unstated.size())) {
+            normals.add(run);
+        }
+        normals.finish();
     }
     // One primitive without any normal is left to `load`, which does the same in less memory.
     if (!unstated.empty() && (parts.size() > 1 || !attributes.normals.empty())) {
@@ -234,13 +274,16 @@ Primitive make_primitive(const Attributes& attributes, const Part& part) {
     if (is_faceted(attributes, part)) {
         return make_facets(attributes, part);
     }
-    if (std::optional<Primitive> plain = with_the_files_vertices(attributes, part)) {
-        return std::move(*plain);
+    const std::vector<CornerTable::Entry> in_order = one_for_each_position(attributes, part);
+    CornerTable table(in_order.empty() ? std::min(attributes.positions.size(), index_count(part)) : 0);
+    Primitive primitive;
+    if (in_order.empty()) {
+        primitive.indices =
+            number_corners(attributes.positions, part, [&table](const Corner& c) { return table.number(c); });
+    } else {
+        primitive.indices = number_corners(attributes.positions, part, [](const Corner& c) { return c.position; });
     }
-    CornerTable table(std::min(attributes.positions.size(), index_count(part)));
-    const auto number = [&table](const Corner& corner) { return table.number(corner); };
-    Primitive primitive{.indices = number_corners(attributes.positions, part, number)};
-    const std::span<const CornerTable::Entry> vertices = table.entries();
+    const std::span<const CornerTable::Entry> vertices = in_order.empty() ? table.entries() : in_order;
     const auto any = [&](const auto& holds) {
         return std::ranges::any_of(vertices, holds, &CornerTable::Entry::corner);
     };
@@ -264,7 +307,7 @@ Primitive make_primitive(const Attributes& attributes, const Part& part) {
             return colour == no_colour ? glm::vec4(1.0F) : colour_from_srgb(colour);
         });
     }
-    if (vertices.size() == attributes.positions.size()) {
+    if (in_order.empty() && vertices.size() == attributes.positions.size()) {
         restore_file_order(primitive, vertices);
     }
     primitive.topology = part.topology;

@@ -114,6 +114,14 @@ std::string_view Reader::rest_of_line(std::string_view stops) {
 }
 
 double Reader::number(std::string_view what) {
+    if (double plain = 0; !at_end()) { // Most need no search for the word's end.
+        const char* end = rest_.data() + rest_.size();
+        if (const char* stop = parse_number(rest_.data(), end, plain);
+            stop != nullptr && (stop == end || is_blank(*stop))) {
+            rest_ = {stop, end};
+            return plain;
+        }
+    }
     const std::string_view found = word();
     const std::optional<double> value = to_real(found);
     if (!value) {

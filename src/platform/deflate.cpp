@@ -25,4 +25,22 @@ bool inflate_exactly(std::span<const char> stored, std::span<char> out) {
            size == out.size();
 }
 
+std::string deflate_quickly(std::span<const char> bytes) {
+    std::string out(bytes.size(), '\0');
+#ifdef SINEW_LIBDEFLATE
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> deflater(
+        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+    if (deflater) {
+        out.resize(libdeflate_zlib_compress(deflater.get(), bytes.data(), bytes.size(), out.data(), out.size()));
+        return out;
+    }
+#endif
+    auto size = static_cast<uLongf>(out.size());
+    const bool fits =
+        compress2(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
+                  static_cast<uLong>(bytes.size()), Z_BEST_SPEED) == Z_OK;
+    out.resize(fits ? size : 0);
+    return out;
+}
+
 } // namespace sinew

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 namespace sinew {
 
 /// False unless `stored` is sound and fills `out` exactly. Each is under 4 GiB.
 [[nodiscard]] bool inflate_exactly(std::span<const char> stored, std::span<char> out);
+
+/// A stream that favours speed over size; empty unless it is smaller than `bytes`, which are under 4 GiB.
+[[nodiscard]] std::string deflate_quickly(std::span<const char> bytes);
 
 } // namespace sinew

@@ -54,8 +54,14 @@ JsonElement element_of(const JsonHandle& handle) {
     return std::bit_cast<JsonElement>(handle);
 }
 
+/// Word by word: to load both at once, just after they were stored apart, stalls the processor.
 JsonHandle handle_of(const JsonElement& element) {
-    return std::bit_cast<JsonHandle>(element);
+    const auto word = [&element](std::size_t number) {
+        std::uintptr_t bits = 0;
+        std::memcpy(&bits, reinterpret_cast<const char*>(&element) + number * sizeof bits, sizeof bits);
+        return bits;
+    };
+    return {word(0), word(1)};
 }
 
 /// Both are for a value that is known to be of that kind.
@@ -182,7 +188,11 @@ Json JsonDocument::root() const {
 }
 
 Json::Json(const JsonDocument* document, Handle value, Handle owner, const char* key)
-    : document_(document), value_(element_of(value).is_null() ? Handle{} : value), owner_(owner), key_(key) {}
+    : document_(document), value_(value), owner_(owner), key_(key) {
+    if (element_of(value).is_null()) [[unlikely]] {
+        value_ = {};
+    }
+}
 
 [[gnu::flatten]] void Json::find(std::span<const std::string_view> keys, std::span<Json> found) const {
     if (!*this) {
@@ -197,10 +207,18 @@ Json::Json(const JsonDocument* document, Handle value, Handle owner, const char*
         found[i].owner_ = value_;
         found[i].key_ = keys[i].data();
     }
-    for (const auto member : object_of(value_)) {
-        const auto is_it = [&member](std::string_view key) { return same_key(key, member.key); };
-        if (const auto key = std::ranges::find_if(keys, is_it); key != keys.end()) {
-            found[key - keys.begin()].value_ = member.value.is_null() ? Handle{} : handle_of(member.value);
+    const simdjson::dom::object object = object_of(value_);
+    for (auto member = object.begin(), end = object.end(); member != end; ++member) {
+        const std::string_view key = member.key();
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (same_key(keys[i], key)) {
+                const JsonElement value = member.value();
+                found[i].value_ = handle_of(value);
+                if (value.is_null()) [[unlikely]] {
+                    found[i].value_ = {};
+                }
+                break;
+            }
         }
     }
 }

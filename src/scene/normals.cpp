@@ -19,7 +19,6 @@ struct Facets {
     std::vector<float> angles;      ///< One a corner.
 };
 
-/// In doubles, so that no size overflows and a sliver has its true direction.
 Facets measure_facets(const Primitive& primitive) {
     const std::size_t count = primitive.indices.size() / 3;
     Facets facets{large_vector<glm::vec3>(count), large_vector<float>(3 * count)};
@@ -27,18 +26,8 @@ Facets measure_facets(const Primitive& primitive) {
         const std::span<const glm::vec3> positions = primitive.positions;
         for (std::size_t triangle = begin; triangle < end; ++triangle) {
             const std::uint32_t* corners = &primitive.indices[3 * triangle];
-            const glm::dvec3 origin = positions[corners[0]];
-            const glm::dvec3 a = glm::dvec3(positions[corners[1]]) - origin;
-            const glm::dvec3 b = glm::dvec3(positions[corners[2]]) - origin;
-            const glm::dvec3 cross = glm::cross(a, b);
-            const double length = std::sqrt(glm::dot(cross, cross));
-            const double inverse = length > 0 ? 1 / length : 0;
-            const double across = glm::dot(a, b);
-            facets.normals[triangle] = cross * inverse;
-            float* cotangents = &facets.angles[3 * triangle];
-            cotangents[0] = static_cast<float>(across * inverse);
-            cotangents[1] = static_cast<float>((glm::dot(a, a) - across) * inverse);
-            cotangents[2] = static_cast<float>((glm::dot(b, b) - across) * inverse);
+            facets.normals[triangle] = measure_triangle(positions[corners[0]], positions[corners[1]],
+                                                        positions[corners[2]], &facets.angles[3 * triangle]);
         }
         for (float& angle : std::span(facets.angles).subspan(3 * begin, 3 * (end - begin))) {
             angle = angle_of_cotangent(angle);

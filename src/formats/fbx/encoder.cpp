@@ -2,8 +2,7 @@
 
 #include "formats/fbx/document.h"
 #include "formats/numbers.h"
-
-#include <zlib.h>
+#include "platform/deflate.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,8 +13,8 @@ namespace {
 
 constexpr std::size_t closing_record_bytes = 13;
 
-template <typename Plain>
-void append_plain(std::string& bytes, const Plain& value) {
+template <typename Text, typename Plain>
+void append_plain(Text& bytes, const Plain& value) {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
@@ -102,7 +101,7 @@ void Element::put(std::string_view text) {
 void Element::put(const std::vector<std::uint8_t>& bytes) {
     begin_value('R');
     append_plain(values_, checked_length(bytes.size()));
-    values_.append(bytes.begin(), bytes.end());
+    values_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
 }
 
 void Element::put(const std::vector<std::int32_t>& array) {
@@ -127,16 +126,13 @@ void Element::put_array(char type, const void* elements, std::size_t count) {
     constexpr std::size_t least_deflated_bytes = 1024; // Smaller arrays save less than starting zlib costs.
     const std::uint32_t size = checked_length(count * number_size(type));
     ArrayHeader header{static_cast<std::uint32_t>(count), ArrayHeader::plain, size};
-    std::string deflated;
-    if (size >= least_deflated_bytes) {
-        uLongf stored = size;
-        deflated.resize(size);
-        if (compress2(reinterpret_cast<Bytef*>(deflated.data()), &stored, static_cast<const Bytef*>(elements), size,
-                      Z_BEST_SPEED) == Z_OK) {
-            header = {header.count, ArrayHeader::deflated, static_cast<std::uint32_t>(stored)};
-            elements = deflated.data();
-        }
+    const std::string deflated =
+        size >= least_deflated_bytes ? deflate_quickly({static_cast<const char*>(elements), size}) : std::string();
+    if (!deflated.empty()) {
+        header = {header.count, ArrayHeader::deflated, static_cast<std::uint32_t>(deflated.size())};
+        elements = deflated.data();
     }
+    values_.reserve(values_.size() + 1 + sizeof header + header.stored_bytes);
     begin_value(type);
     append_plain(values_, header);
     values_ += std::string_view(static_cast<const char*>(elements), header.stored_bytes);
@@ -161,8 +157,18 @@ void Element::append_record(std::string& file) const {
     std::memcpy(&file[start], &end, sizeof end);
 }
 
+std::size_t Element::most_bytes() const {
+    std::size_t size = 2 * closing_record_bytes + name_.size() + values_.size(); // A header is as long as a closing.
+    for (const Element& child : children_) {
+        size += child.most_bytes();
+    }
+    return size;
+}
+
 std::string Element::encode() const {
+    constexpr std::size_t frame_bytes = 256;
     std::string file(binary_magic);
+    file.reserve(most_bytes() + frame_bytes);
     file += '\0';
     append_plain(file, written_version);
     for (const Element& child : children_) {

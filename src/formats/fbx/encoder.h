@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <list>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,10 +16,13 @@ inline constexpr std::int32_t written_version = 7400;
 
 class Element {
 public:
+    /// A clip may have a million records, so they all come from `memory`.
+    explicit Element(std::pmr::memory_resource* memory) : values_(memory), children_(memory) {}
+
     /// Appends a child, which stays where it is. Each value's C++ type picks its type in the file.
     template <typename... Values>
     Element& add(std::string_view name, const Values&... values) {
-        Element& child = children_.emplace_back();
+        Element& child = children_.emplace_back(children_.get_allocator().resource());
         child.name_ = name;
         (child.put(values), ...);
         return child;
@@ -47,12 +51,13 @@ private:
     void put(const std::vector<double>& array);
     void put_array(char type, const void* elements, std::size_t count);
     void begin_value(char type);
+    [[nodiscard]] std::size_t most_bytes() const;
     void append_record(std::string& file) const;
 
     std::string_view name_; ///< A literal.
-    std::string values_;
+    std::pmr::string values_;
     std::uint32_t value_count_ = 0;
-    std::list<Element> children_;
+    std::pmr::list<Element> children_;
 };
 
 } // namespace sinew::fbx

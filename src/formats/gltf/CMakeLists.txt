@@ -1,5 +1,5 @@
 sinew_sources(sinew_core
-    accessors.cpp buffers.cpp meshopt.cpp import.cpp read.cpp read_clips.cpp read_influences.cpp read_instances.cpp
+    accessors.cpp buffers.cpp meshopt.cpp import.cpp json_lists.cpp read.cpp read_clips.cpp read_influences.cpp read_instances.cpp
     read_materials.cpp read_meshes.cpp read_nodes.cpp further_scenes.cpp specular_glossiness.cpp
     references.cpp vrm.cpp avatar.cpp vrm_springs.cpp licence.cpp
     vrm_0.cpp vrm_animation.cpp vrm_constraints.cpp vrm_face.cpp

@@ -17,15 +17,15 @@ std::size_t padded(std::size_t size) {
     return (size + 3) / 4 * 4;
 }
 
-void state_bounds(nlohmann::json& accessor, std::span<const glm::vec3> points) {
+/// As doubles, which is how a validator reads them.
+std::string bounds_members(std::span<const glm::vec3> points) {
     Bounds box;
     for (const glm::vec3& point : points) {
         box.add(point);
     }
-    for (int axis = 0; axis < 3; ++axis) {
-        accessor["min"].push_back(points.empty() ? 0.0F : box.min[axis]);
-        accessor["max"].push_back(points.empty() ? 0.0F : box.max[axis]);
-    }
+    const glm::dvec3 low = points.empty() ? glm::vec3(0.0F) : box.min;
+    const glm::dvec3 high = points.empty() ? glm::vec3(0.0F) : box.max;
+    return fmt::format(R"(,"min":[{},{},{}],"max":[{},{},{}])", low.x, low.y, low.z, high.x, high.y, high.z);
 }
 
 template <typename Narrow>
@@ -85,63 +85,48 @@ std::size_t BufferWriter::append(std::span<const std::byte> bytes) {
 }
 
 std::size_t BufferWriter::add_file(std::span<const std::uint8_t> bytes) {
-    views_.push_back({{"buffer", 0}, {"byteLength", bytes.size()}, {"byteOffset", size_}});
+    const std::size_t offset = std::exchange(size_, size_ + bytes.size());
     pieces_.push_back(bytes);
-    size_ += bytes.size();
     append({}); // The padding.
-    return views_.size() - 1;
+    return views_.add(FMT_COMPILE(R"({{"buffer":0,"byteOffset":{},"byteLength":{}}})"), offset, bytes.size());
 }
 
 std::size_t BufferWriter::add_view(std::span<const std::byte> bytes, std::size_t stride, Use use) {
     constexpr int vertex_target = 34962;
     constexpr int index_target = 34963;
     constexpr std::size_t worth_compressing = 256; // Bytes; less than this does not repay the extension's JSON.
-    nlohmann::json view;
-    view["byteLength"] = bytes.size();
+    std::string more;
     if (use == Use::vertices) {
-        view["target"] = vertex_target;
-        view["byteStride"] = stride;
+        more = fmt::format(R"(,"byteStride":{},"target":{})", stride, vertex_target);
     } else if (use == Use::triangles || use == Use::indices) {
-        view["target"] = index_target;
+        more = fmt::format(R"(,"target":{})", index_target);
     }
-    if (compress_ && use != Use::bytes && bytes.size() >= worth_compressing) {
+    const bool packs = compress_ && use != Use::bytes && bytes.size() >= worth_compressing;
+    if (packs) {
         const std::vector<unsigned char> packed = meshopt_encoded(bytes, stride, use);
-        nlohmann::json& meshopt = view["extensions"]["EXT_meshopt_compression"];
-        meshopt["buffer"] = 0;
-        meshopt["byteOffset"] = append(std::as_bytes(std::span(packed)));
-        meshopt["byteLength"] = packed.size();
-        meshopt["byteStride"] = stride;
-        meshopt["count"] = bytes.size() / stride;
-        meshopt["mode"] = use == Use::triangles ? "TRIANGLES" : (use == Use::indices ? "INDICES" : "ATTRIBUTES");
-        view["buffer"] = 1;
-        view["byteOffset"] = unpacked_size_;
-        unpacked_size_ += padded(bytes.size());
-    } else {
-        view["buffer"] = 0;
-        view["byteOffset"] = append(bytes);
+        const char* mode = use == Use::triangles ? "TRIANGLES" : (use == Use::indices ? "INDICES" : "ATTRIBUTES");
+        more +=
+            fmt::format(R"(,"extensions":{{"EXT_meshopt_compression":{{"buffer":0,"byteOffset":{},"byteLength":{},)"
+                        R"("byteStride":{},"count":{},"mode":"{}"}}}})",
+                        append(std::as_bytes(std::span(packed))), packed.size(), stride, bytes.size() / stride, mode);
     }
-    views_.push_back(std::move(view));
-    return views_.size() - 1;
+    const std::size_t offset =
+        packs ? std::exchange(unpacked_size_, unpacked_size_ + padded(bytes.size())) : append(bytes);
+    return views_.add(FMT_COMPILE(R"({{"buffer":{},"byteOffset":{},"byteLength":{}{}}})"), packs ? 1 : 0, offset,
+                      bytes.size(), more);
 }
 
 std::size_t BufferWriter::add_accessor(std::span<const std::byte> bytes, Component component, std::size_t width,
-                                       Use use) {
+                                       Use use, std::string_view more) {
     const std::size_t stride = width * size_of(component);
-    nlohmann::json accessor;
-    if (!bytes.empty()) {
-        accessor["bufferView"] = add_view(bytes, stride, use);
-    }
-    accessor["componentType"] = static_cast<std::size_t>(component);
-    accessor["type"] = type_name(width);
-    accessor["count"] = bytes.size() / stride;
-    accessors_.push_back(std::move(accessor));
-    return accessors_.size() - 1;
+    return accessors_.add(FMT_COMPILE(R"({{"bufferView":{},"componentType":{},"count":{},"type":"{}"{}}})"),
+                          add_view(bytes, stride, use), static_cast<std::size_t>(component), bytes.size() / stride,
+                          type_name(width), more);
 }
 
 std::size_t BufferWriter::add_positions(const std::vector<glm::vec3>& positions) {
-    const std::size_t accessor = add_floats(positions, Use::vertices);
-    state_bounds(accessors_[accessor], positions);
-    return accessor;
+    return add_accessor(std::as_bytes(std::span(positions)), Component::float32, 3, Use::vertices,
+                        bounds_members(positions));
 }
 
 std::size_t BufferWriter::add_offsets(const std::vector<glm::vec3>& offsets, std::size_t count) {
@@ -156,26 +141,24 @@ std::size_t BufferWriter::add_offsets(const std::vector<glm::vec3>& offsets, std
     if (2 * rows.size() > count) {
         return add_positions(offsets);
     }
-    const std::size_t number = add_accessor({}, Component::float32, 3, Use::vertices);
-    nlohmann::json& accessor = accessors_[number];
-    accessor["count"] = count;
-    state_bounds(accessor, offsets);
+    std::string more = bounds_members(offsets);
     if (!rows.empty()) {
-        nlohmann::json& sparse = accessor["sparse"];
-        sparse["count"] = rows.size();
-        sparse["indices"]["componentType"] = static_cast<std::size_t>(Component::uint32);
-        sparse["indices"]["bufferView"] = add_view(std::as_bytes(std::span(rows)), sizeof rows[0], Use::keys);
-        sparse["values"]["bufferView"] = add_view(std::as_bytes(std::span(changes)), sizeof changes[0], Use::keys);
+        const std::size_t of_rows = add_view(std::as_bytes(std::span(rows)), sizeof rows[0], Use::keys);
+        const std::size_t of_changes = add_view(std::as_bytes(std::span(changes)), sizeof changes[0], Use::keys);
+        more += fmt::format(R"(,"sparse":{{"count":{},"indices":{{"bufferView":{},"componentType":{}}},)"
+                            R"("values":{{"bufferView":{}}}}})",
+                            rows.size(), of_rows, static_cast<std::size_t>(Component::uint32), of_changes);
     }
-    return number;
+    return accessors_.add(FMT_COMPILE(R"({{"componentType":{},"count":{},"type":"VEC3"{}}})"),
+                          static_cast<std::size_t>(Component::float32), count, more);
 }
 
 std::size_t BufferWriter::add_times(const std::vector<float>& times) {
     const auto [known, is_new] = times_.try_emplace(times);
     if (is_new) {
-        known->second = add_floats(times, Use::keys);
-        accessors_[known->second]["min"].push_back(times.front());
-        accessors_[known->second]["max"].push_back(times.back());
+        known->second =
+            add_accessor(std::as_bytes(std::span(times)), Component::float32, 1, Use::keys,
+                         fmt::format(R"(,"min":[{}],"max":[{}])", double{times.front()}, double{times.back()}));
     }
     return known->second;
 }
@@ -197,20 +180,21 @@ std::size_t BufferWriter::add_bytes(const std::vector<float>& values, std::size_
     return add_accessor(bytes, Component::uint8, width, Use::bytes);
 }
 
-void BufferWriter::finish(nlohmann::json& root) {
+void BufferWriter::finish(nlohmann::json& root) const {
     if (size_ == 0) {
         return;
     }
-    if (!accessors_.empty()) {
-        root["accessors"] = std::move(accessors_);
-    }
-    root["bufferViews"] = std::move(views_);
     nlohmann::json& buffers = root["buffers"];
     buffers[0]["byteLength"] = size_;
     if (compressed()) {
         buffers[1]["byteLength"] = unpacked_size_;
         buffers[1]["extensions"]["EXT_meshopt_compression"]["fallback"] = true;
     }
+}
+
+void BufferWriter::add_lists_to(std::string& document) const {
+    accessors_.add_to(document, "accessors");
+    views_.add_to(document, "bufferViews");
 }
 
 } // namespace sinew::gltf

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/gltf/constants.h"
+#include "formats/gltf/json_lists.h"
 
 #include <sinew/scene.h>
 
@@ -45,8 +46,11 @@ public:
     /// The same for a file that outlives this writer, and so need not be copied.
     std::size_t add_file(std::span<const std::uint8_t> bytes);
 
-    /// Puts the accessors, views and buffers into `root`.
-    void finish(nlohmann::json& root);
+    /// Puts the buffers into `root`.
+    void finish(nlohmann::json& root) const;
+
+    /// Adds the accessors and views to a document's text.
+    void add_lists_to(std::string& document) const;
 
     /// The buffer's bytes, in order.
     [[nodiscard]] std::span<const std::span<const std::uint8_t>> pieces() const { return pieces_; }
@@ -56,7 +60,9 @@ public:
     [[nodiscard]] bool compressed() const { return unpacked_size_ > 0; }
 
 private:
-    std::size_t add_accessor(std::span<const std::byte> bytes, Component component, std::size_t width, Use use);
+    /// `more` has further members, each after a comma.
+    std::size_t add_accessor(std::span<const std::byte> bytes, Component component, std::size_t width, Use use,
+                             std::string_view more = "");
     std::size_t append(std::span<const std::byte> bytes);
 
     bool compress_;
@@ -64,8 +70,8 @@ private:
     std::vector<std::span<const std::uint8_t>> pieces_;
     std::size_t size_ = 0;
     std::size_t unpacked_size_ = 0;
-    nlohmann::json views_;
-    nlohmann::json accessors_;
+    TextList views_;
+    TextList accessors_;
     std::map<std::vector<float>, std::size_t> times_;
 };
 

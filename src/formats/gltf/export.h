@@ -8,6 +8,13 @@ namespace sinew::gltf {
 /// Each node's number in the document. An instance that is folded back into its parent has `none`.
 [[nodiscard]] std::vector<Index> number_nodes(const Scene& scene);
 
+/// The lists of one of the document's animations.
+struct ClipLists {
+    TextList channels;
+    TextList samplers;
+    bool has_pointers = false;
+};
+
 /// What the steps share. All things but nodes keep the numbers that they have in the scene.
 struct Export {
     Export(const Scene& source, bool compress, bool keeps_links)
@@ -20,6 +27,7 @@ struct Export {
     Warnings warnings;
     std::vector<Index> nodes;
     Carrier carrier;
+    std::vector<ClipLists> clips;
 };
 
 /// An object with what was kept of an item, named unless its name is empty.

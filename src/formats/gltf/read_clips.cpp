@@ -78,7 +78,9 @@ std::string read_clip_extras(const Json& extras, Clip& clip) {
 
 class ClipReader {
 public:
-    explicit ClipReader(Import& file) : file_(file), places_(property_names.size() * file.scene.nodes.size()) {}
+    explicit ClipReader(Import& file)
+        : file_(file), places_of_times_(file.list(List::accessors).size()),
+          places_(property_names.size() * file.scene.nodes.size()) {}
 
     void read(const Json& spec) {
         const std::size_t number = file_.scene.clips.size();
@@ -147,13 +149,16 @@ private:
 
     /// Most channels share theirs.
     std::vector<float> times(const Json& input) {
-        const auto [known, is_new] = times_.try_emplace(input ? input.count() : ~std::size_t{0});
-        if (is_new) {
-            known->second = file_.accessors.values<float>(input);
-            make_times_rise(file_, input, known->second);
+        if (!input) {
+            return {};
         }
-        file_.buffers.reserve(input, static_cast<double>(known->second.size() * sizeof(float)));
-        return known->second;
+        std::uint32_t& place = places_of_times_[input.index(file_.list(List::accessors).json())];
+        if (place == 0) {
+            make_times_rise(file_, input, times_.emplace_back(file_.accessors.values<float>(input)));
+            place = static_cast<std::uint32_t>(times_.size());
+        }
+        file_.buffers.reserve(input, static_cast<double>(times_[place - 1].size() * sizeof(float)));
+        return times_[place - 1];
     }
 
     void add_tracks(const Json& channel, Index node, Property property, const JsonList& samplers, const Json& sampler) {
@@ -207,7 +212,8 @@ private:
     }
 
     Import& file_;
-    std::map<std::size_t, std::vector<float>> times_; ///< By accessor.
+    std::vector<std::vector<float>> times_;
+    std::vector<std::uint32_t> places_of_times_; ///< By accessor, counted from 1.
     std::vector<std::size_t> places_; ///< For each node and property, where its track was last put in a clip.
 };
 

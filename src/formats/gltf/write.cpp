@@ -48,12 +48,14 @@ void gather_extensions(const nlohmann::json& value, std::set<std::string>& names
     }
 }
 
-/// Runs before the accessors and views are in the document, which would only slow it.
 void list_extensions(Export& file) {
     std::set<std::string> used;
     gather_extensions(file.root, used);
     if (file.buffer.compressed()) {
         used.insert("EXT_meshopt_compression");
+    }
+    if (std::ranges::any_of(file.clips, &ClipLists::has_pointers)) {
+        used.insert("KHR_animation_pointer");
     }
     for (const std::string& name : used) {
         file.root["extensionsUsed"].push_back(name);
@@ -61,6 +63,21 @@ void list_extensions(Export& file) {
             file.root["extensionsRequired"].push_back(name);
         }
     }
+}
+
+std::string document_text(Export& file) {
+    TextList animations;
+    for (const ClipLists& lists : file.clips) {
+        std::string clip = compact(file.root["animations"][animations.size()]);
+        lists.channels.add_to(clip, "channels");
+        lists.samplers.add_to(clip, "samplers");
+        animations.add(FMT_COMPILE("{}"), clip);
+    }
+    file.root.erase("animations");
+    std::string document = compact(file.root);
+    animations.add_to(document, "animations");
+    file.buffer.add_lists_to(document);
+    return document;
 }
 
 void write_words(const ModelOutput& out, std::initializer_list<std::size_t> words) {
@@ -118,11 +135,11 @@ Warnings write_document(const Scene& scene, const ModelOutput& output, const Sav
         }
         file.root["buffers"][0]["uri"] = percent_encoded(output.beside(to_utf8(path.stem()) + ".bin", buffer));
     }
-    std::string json = file.root.dump(binary ? -1 : 1, '\t', false, nlohmann::json::error_handler_t::replace);
+    std::string json = document_text(file);
     if (binary) {
         write_glb(output, std::move(json), file.buffer);
     } else {
-        output.write(json + "\n");
+        output.write(indented(json) + "\n");
     }
     Warnings warnings;
     append(warnings, file.warnings, to_utf8(path));

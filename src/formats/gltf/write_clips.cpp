@@ -8,18 +8,19 @@
 namespace sinew::gltf {
 namespace {
 
-void add_channel(Export& file, const Track& keys, std::size_t output, nlohmann::json target, nlohmann::json& clip) {
-    nlohmann::json sampler{{"input", file.buffer.add_times(keys.times)}, {"output", output}};
-    if (keys.interpolation != Interpolation::linear) {
-        sampler["interpolation"] = interpolation_names[static_cast<std::size_t>(keys.interpolation)];
-    }
-    nlohmann::json& channel = clip["channels"].emplace_back();
-    channel["sampler"] = clip["samplers"].size();
-    channel["target"] = std::move(target);
-    clip["samplers"].push_back(std::move(sampler));
+/// `target` is JSON.
+void add_channel(Export& file, const Track& keys, std::size_t output, std::string_view target) {
+    ClipLists& clip = file.clips.back();
+    const std::size_t input = file.buffer.add_times(keys.times);
+    const std::size_t sampler =
+        keys.interpolation == Interpolation::linear
+            ? clip.samplers.add(FMT_COMPILE(R"({{"input":{},"output":{}}})"), input, output)
+            : clip.samplers.add(FMT_COMPILE(R"({{"input":{},"interpolation":"{}","output":{}}})"), input,
+                                interpolation_names[static_cast<std::size_t>(keys.interpolation)], output);
+    clip.channels.add(FMT_COMPILE(R"({{"sampler":{},"target":{}}})"), sampler, target);
 }
 
-void write_track(Export& file, Track track, nlohmann::json& clip) {
+void write_track(Export& file, Track track) {
     if (track.interpolation == Interpolation::cubic && track.times.size() == 1) { // A spline needs two keys.
         const auto width = static_cast<std::ptrdiff_t>(value_width(track));
         track.values = std::vector(track.values.begin() + width, track.values.end() - width);
@@ -34,8 +35,8 @@ void write_track(Export& file, Track track, nlohmann::json& clip) {
     }
     const std::size_t width = track.property == Property::morph_weights ? 1 : value_width(track);
     add_channel(file, track, file.buffer.add_floats(track.values, Use::keys, width),
-                {{"node", file.nodes[track.node]}, {"path", property_names[static_cast<std::size_t>(track.property)]}},
-                clip);
+                fmt::format(FMT_COMPILE(R"({{"node":{},"path":"{}"}})"), file.nodes[track.node],
+                            property_names[static_cast<std::size_t>(track.property)]));
 }
 
 /// A pointer such as "/materials/3/emissiveFactor" with the number that its item has now; or nothing.
@@ -52,7 +53,7 @@ std::string mended_pointer(Export& file, const Kept& kept, const std::string& po
     return file.carrier.number(kept, List::file, 0) == none ? "" : pointer;
 }
 
-void write_pointer_channels(Export& file, const Kept& kept, nlohmann::json& clip) {
+void write_pointer_channels(Export& file, const Kept& kept) {
     const Origin* origin = origin_of(kept);
     if (origin == nullptr || !origin->channels.contains(item_of(kept).number)) {
         return;
@@ -73,7 +74,8 @@ void write_pointer_channels(Export& file, const Kept& kept, nlohmann::json& clip
         const std::size_t output = channel.is_bytes
                                        ? file.buffer.add_bytes(channel.keys.values, channel.width)
                                        : file.buffer.add_floats(channel.keys.values, Use::keys, channel.width);
-        add_channel(file, keys, output, std::move(target), clip);
+        add_channel(file, keys, output, compact(target));
+        file.clips.back().has_pointers = true;
     }
 }
 
@@ -112,16 +114,17 @@ void write_clips(Export& file) {
         }
         nlohmann::json out = start_item(file, clip);
         write_clip_extras(file, clip, out);
+        file.clips.emplace_back();
         for (const Track& track : clip.tracks) {
-            write_track(file, track, out);
+            write_track(file, track);
         }
-        write_pointer_channels(file, clip.kept, out);
-        if (!out.contains("channels")) { // An animation needs a channel, so one holds the default pose.
+        write_pointer_channels(file, clip.kept);
+        if (file.clips.back().channels.size() == 0) { // An animation needs a channel, so one holds the default pose.
             Track still{.node = 0};
             add_key(still, 0, file.scene.nodes[0].local.translation);
-            write_track(file, still, out);
+            write_track(file, still);
         }
-        file.root["animations"].push_back(std::move(out));
+        file.root["animations"].push_back(out.is_null() ? nlohmann::json::object() : std::move(out));
     }
 }
 

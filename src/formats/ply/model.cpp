@@ -3,6 +3,7 @@
 #include "formats/surface.h"
 #include "platform/fail.h"
 #include "platform/limits.h"
+#include "platform/memory.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
@@ -23,13 +24,11 @@ struct VectorColumns {
     explicit operator bool() const { return std::count(columns.begin(), columns.begin() + needed, std::nullopt) == 0; }
 
     [[nodiscard]] glm::vec4 read(const Rows& rows) const {
-        glm::vec4 vector(1.0F);
-        for (int i = 0; i < 4; ++i) {
-            if (const std::optional<std::size_t>& column = columns[i]) {
-                vector[i] = static_cast<float>(rows.value(*column)) * scale[i];
-            }
-        }
-        return vector;
+        const auto part = [&](int i) {
+            const std::optional<std::size_t>& column = columns[i];
+            return column ? static_cast<float>(rows.value(*column)) * scale[i] : 1.0F;
+        };
+        return {part(0), part(1), part(2), part(3)};
     }
 };
 
@@ -108,6 +107,10 @@ void Model::read_vertices(Element& element) {
     if (!position) {
         fail(ErrorKind::bad_input, "{}: its vertices have no x, y and z", file_name_);
     }
+    reserve_to_fill(attributes_.positions, vertex_count_);
+    reserve_to_fill(attributes_.normals, normal ? vertex_count_ : 0);
+    reserve_to_fill(attributes_.texcoords, texcoord ? vertex_count_ : 0);
+    reserve_to_fill(attributes_.colours, colour ? vertex_count_ : 0);
     for (std::uint64_t row = 0; row < element.count; ++row) {
         rows_.read_row(element);
         attributes_.positions.emplace_back(position.read(rows_));
@@ -129,7 +132,7 @@ void Model::add_polygon(Topology topology, std::span<const double> vertices, Ind
             rows_.refuse(
                 fmt::format("face uses vertex {}, but the file has only {}, counted from 0", vertex, vertex_count_));
         }
-        corners_.push_back({static_cast<std::uint32_t>(vertex), absent, absent});
+        corners_.emplace_back() = {static_cast<std::uint32_t>(vertex), absent, absent};
     }
     if (corners_.size() >= absent / 2) {
         fail(ErrorKind::limit, "{}: has more corners than the limit of {}", file_name_, absent / 2);
@@ -168,6 +171,11 @@ void Model::read_faces(Element& element, std::size_t vertices) {
     const std::optional<std::size_t> texcoords = element.claim({"texcoord"}, true);
     const std::optional<std::size_t> texture = element.claim({"texnumber"});
     const VectorColumns colour = claim_colour(element);
+    // A mesh has about two faces a vertex, and a header that promises more is not yet believed.
+    const auto faces =
+        static_cast<std::size_t>(std::min(element.count, std::uint64_t{3} * attributes_.positions.size()));
+    reserve_to_fill(polygons_, faces);
+    reserve_to_fill(corners_, 3 * faces);
     for (std::uint64_t row = 0; row < element.count; ++row) {
         rows_.read_row(element);
         if (rows_.list(vertices).empty()) {

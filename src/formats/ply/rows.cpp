@@ -8,6 +8,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace sinew::ply {
 namespace {
@@ -33,7 +34,7 @@ std::size_t size_of(Type type) {
     return type_facts[static_cast<std::size_t>(type)].bytes;
 }
 
-double from_bits(Type type, std::uint64_t bits) {
+inline double from_bits(Type type, std::uint64_t bits) {
     switch (type) {
     case Type::int8: return static_cast<std::int8_t>(bits);
     case Type::int16: return static_cast<std::int16_t>(bits);
@@ -140,7 +141,7 @@ void Rows::check_counts() const {
     }
 }
 
-double Rows::read_value(Type type) {
+inline double Rows::read_value(Type type) {
     if (encoding_ == Encoding::ascii) {
         return reader_.number("a number");
     }
@@ -149,25 +150,41 @@ double Rows::read_value(Type type) {
         refuse("the file ends inside a row; it is cut short");
     }
     std::uint64_t bits = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-        bits = (bits << 8U) | static_cast<std::uint8_t>(bytes_[encoding_ == Encoding::big_endian ? i : size - 1 - i]);
+    if (encoding_ == Encoding::little_endian && bytes_.size() >= sizeof bits) {
+        std::memcpy(&bits, bytes_.data(), sizeof bits);
+        bits &= ~std::uint64_t{0} >> (64 - 8 * size);
+    } else {
+        for (std::size_t i = 0; i < size; ++i) {
+            bits =
+                (bits << 8U) | static_cast<std::uint8_t>(bytes_[encoding_ == Encoding::big_endian ? i : size - 1 - i]);
+        }
     }
     bytes_.remove_prefix(size);
     return from_bits(type, bits);
 }
 
 void Rows::read_row(const Element& element) {
-    values_.clear();
-    starts_.assign(1, 0);
-    for (const Column& column : element.columns) {
-        const double count = column.count_type ? read_value(*column.count_type) : 1;
-        if (!(count >= 0 && count <= static_cast<double>(file_size_) && count == std::floor(count))) {
-            refuse(fmt::format("a list claims {} values", count));
+    starts_.resize(element.columns.size() + 1);
+    values_.resize(std::max(values_.size(), element.columns.size()));
+    std::size_t used = 0;
+    for (std::size_t i = 0; i < element.columns.size(); ++i) {
+        const Column& column = element.columns[i];
+        if (!column.count_type) {
+            values_[used++] = read_value(column.type);
+        } else {
+            const double count = read_value(*column.count_type);
+            if (!(count >= 0 && count <= static_cast<double>(file_size_) &&
+                  count == static_cast<double>(static_cast<std::int64_t>(count)))) {
+                refuse(fmt::format("a list claims {} values", count));
+            }
+            for (auto left = static_cast<std::int64_t>(count); left > 0; --left) {
+                if (used + element.columns.size() >= values_.size()) { // There is always room for the other columns.
+                    values_.resize(2 * values_.size() + 1);
+                }
+                values_[used++] = read_value(column.type);
+            }
         }
-        for (auto left = static_cast<std::size_t>(count); left > 0; --left) {
-            values_.push_back(read_value(column.type));
-        }
-        starts_.push_back(values_.size());
+        starts_[i + 1] = used;
     }
     if (encoding_ == Encoding::ascii && !reader_.at_line_end()) {
         refuse(fmt::format("the row does not hold the values that the header declares for {}",

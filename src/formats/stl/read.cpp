@@ -5,6 +5,7 @@
 #include "formats/surface.h"
 #include "formats/text.h"
 #include "platform/fail.h"
+#include "platform/memory.h"
 #include "platform/unicode.h"
 #include "scene/geometry.h"
 
@@ -145,7 +146,7 @@ void read_binary(Scene& scene, std::string_view bytes, const std::filesystem::pa
              file_name, facets);
     }
     Primitive soup{.colours = facet_colours(bytes, facets)};
-    soup.positions.reserve(3 * facets);
+    reserve_to_fill(soup.positions, 3 * facets);
     for (std::size_t facet = 0; facet < facets; ++facet) {
         for (std::size_t corner = 1; corner <= 3; ++corner) {
             soup.positions.push_back(

@@ -12,7 +12,15 @@ Warnings write(const Scene& scene, const ModelOutput& output, const SaveOptions&
     const std::filesystem::path& path = output.path;
     Warnings warnings;
     const Scene surface = surface_to_write(scene, path, "STL", warnings);
+    std::size_t corners = 0;
+    for (const Mesh& mesh : surface.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            corners += primitive.indices.size();
+        }
+    }
+    constexpr std::size_t facet_size = 50;
     std::string facets;
+    facets.reserve(corners / 3 * facet_size);
     std::uint32_t count = 0;
     bool loses = !surface.materials.empty();
     for (const Mesh& mesh : surface.meshes) {
