@@ -2,7 +2,6 @@
 // name a type of Sinew's.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <vector>
@@ -12,31 +11,28 @@ namespace sinew::bench {
 struct Job {
     std::function<void()> run;
     std::function<std::vector<float>()> result; ///< Numbers that both sides must agree on.
+    int repeats = 1;                            ///< Of the work, in one run.
 };
 
-/// Playing means 100 poses, forward through the file's longest clip. A blend's other clip is the next longest, or the
-/// same one half a loop later.
-inline constexpr int poses_a_run = 100;
+struct PackedSize {
+    float seconds = 0;
+    std::size_t bytes = 0;
+};
 
-inline constexpr int frame_side = 480;
-
-/// Square frames of red, green, blue and alpha.
-using Frames = std::vector<std::vector<std::uint8_t>>;
-
+/// Playing goes forward through the file's longest clip. A blend's other clip is the next longest, or the same one half
+/// a loop later. Clips are packed to 1 mm.
 struct Side {
     using Maker = Job (*)(const std::filesystem::path& file);
 
     Maker load;
-    Maker sample;
-    Maker sample_packed; ///< To 1 mm. The release has only its exact clip.
-    Maker blend;
-    Maker mix; ///< The release has only `blend`.
-    Maker skin;
-    Job (*draw)(const std::filesystem::path& file, const std::filesystem::path& picture);
-    Job (*encode)(const Frames& frames, const std::filesystem::path& gif);
-    Maker rig;
-    Job (*retarget)(const std::filesystem::path& motion, const std::filesystem::path& character);
-    Maker view; ///< A draft. The release has only its full picture.
+    Maker load_bare; ///< Its result leaves out the normals, which each side makes in its own way.
+    Maker skin_prepared;
+    Maker skin_loaded;
+    Maker play_exact;
+    Maker play_packed;
+    Maker blend_packed;
+    Maker mix_packed;
+    std::vector<PackedSize> (*pack)(const std::filesystem::path& file); ///< Each clip.
 };
 
 [[gnu::visibility("default")]] Side released_side();

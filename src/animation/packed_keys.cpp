@@ -15,16 +15,16 @@ namespace {
 
 /// These only steer the search for the fewest bytes. The error is measured whatever they are.
 namespace packing {
-constexpr float first_step = 0.2F;      ///< Of the error: how far one step of a curve moves the skin.
+constexpr float first_step = 0.4F;      ///< Of the error: how far one step of a curve moves the skin.
 constexpr float finer_step = 0.25F;     ///< The factor on that, after a segment has failed.
 constexpr int most_tries = 5;           ///< Finer steps than these are lost in a float's rounding.
-constexpr float still_steps = 0.5F;     ///< A track that strays less than this from its first key is held there.
-constexpr float identity_steps = 0.02F; ///< A still value as near as this to the identity's is not stored.
-constexpr float short_steps = 0.15F;    ///< A still value is stored in 16 bits where that moves it less than this.
+constexpr float still_steps = 0.25F;    ///< A track that strays less than this from its first key is held there.
+constexpr float identity_steps = 0.05F; ///< A still value as near as this to the identity's is not stored.
+constexpr float short_steps = 0.2F;     ///< A still value is stored in 16 bits where that moves it less than this.
 constexpr float least_lever = 0.15F;    ///< Of a limb's lever. What a joint is off is noise in its children's curves.
-constexpr float coarsest = 6;           ///< Steps in an offset's unit, for the first try.
-constexpr float finest = 0.7F;          ///< The same, for the last.
-constexpr float shrinking = 0.94F;      ///< From one try at a segment to the next.
+constexpr float coarsest = 3;           ///< Steps in an offset's unit, for the first try.
+constexpr float finest = 0.35F;         ///< The same, for the last.
+constexpr float shrinking = 0.95F;      ///< From one try at a segment to the next.
 constexpr float regrowth = 1.3F;        ///< From one segment's unit to the first try at the next.
 constexpr float least_w = -0.5F;        ///< Below this a rotation takes its other sign, as its parameters grow fast.
 constexpr float slack = 0x1p-21F;       ///< Of the duration: how far rounding leaves a key off an even spacing.
@@ -219,12 +219,11 @@ private:
 
     void add_curves() {
         std::vector<bool> righted(curve_of_.size());
-        passes_drift_.resize(curve_of_.size());
+        turns_below_.resize(curve_of_.size());
         for (std::size_t node = righted.size(); node-- > 0;) {
             righted[node] = curve_of(node, Property::rotation) != none;
-            if (const Index parent = scene_.nodes[node].parent;
-                parent != none && (righted[node] || passes_drift_[node])) {
-                passes_drift_[parent] = true;
+            if (const Index parent = scene_.nodes[node].parent; parent != none) {
+                turns_below_[parent] += turns_below_[node] + (righted[node] ? 1 : 0);
             }
         }
         const std::vector<float> own_levers = gauge_.own_levers(righted);
@@ -273,7 +272,7 @@ private:
                 }
                 round(curve, values);
             }
-            for (std::size_t key = 0; key < count && passes_drift_[node]; ++key) {
+            for (std::size_t key = 0; key < count && turns_below_[node] > 0; ++key) {
                 const glm::quat& source = sources[key][node].rotation;
                 drifts_[(node + 1) * count + key] =
                     glm::conjugate(source) * above[key] * (curve == none ? source : turn_of(step * values[key]));
@@ -421,7 +420,7 @@ private:
     std::vector<const Track*> curves_;
     std::vector<const Track*> others_;
     std::vector<std::array<Index, 3>> curve_of_; ///< By node and `Property`.
-    std::vector<bool> passes_drift_;             ///< Whether a node has a rotation's curve below it.
+    std::vector<int> turns_below_;               ///< For each node, the curves of rotations below it.
     std::vector<std::vector<float>> knots_;      ///< For each channel, in steps.
     /// How each node is turned from the source's at each key, in its own space, after a row for the roots' parent.
     std::vector<glm::quat> drifts_;

@@ -365,6 +365,7 @@ HWY_INLINE void place_nodes(std::size_t count, const Links& link, const Transfor
             set_diagonals([&](std::size_t block) { return locals + link(std::min(first + i + block, count - 1))[0]; },
                           i, diagonals);
         }
+        HWY_UNROLL(4)
         for (i = 0; i < run; ++i) {
             const auto [node, parent] = link(first + i);
             if (parent != previous) { // Or its matrix is still in registers.
@@ -396,11 +397,35 @@ HWY_FLATTEN void links_kernel(std::span<const std::array<Index, 2>> links, const
         links.size(), [links](std::size_t i) { return links[i]; }, locals, placement, model);
 }
 
-void palette_kernel(const Skin& skin, const Affine* model, std::span<Affine> palette) {
+#if HWY_TARGET == HWY_AVX3
+
+/// One vector holds all of `b`, and gives each of its rows to every block.
+HWY_INLINE void store_product(const Affine& a, const glm::mat4& b, Affine& out) {
+    constexpr hn::RebindToSigned<Tag> word_tag;
+    const Floats rows = load_wide(tag, a)[0];
+    const Floats columns = hn::LoadU(tag, reinterpret_cast<const float*>(&b));
+    const auto firsts = hn::ShiftLeft<2>(hn::And(hn::Iota(word_tag, 0), hn::Set(word_tag, 3)));
+    const auto row_of_b = [&](int row) HWY_ATTR {
+        return hn::TableLookupLanes(columns, hn::IndicesFromVec(tag, hn::Add(firsts, hn::Set(word_tag, row))));
+    };
+    const Floats sum = hn::MulAdd(hn::Broadcast<1>(rows), row_of_b(1),
+                                  hn::MulAdd(hn::Broadcast<0>(rows), row_of_b(0), swizzled<-1, -1, -1, 3>(rows)));
+    store_wide(tag, WideRows{hn::MulAdd(hn::Broadcast<2>(rows), row_of_b(2), sum)}, out);
+}
+
+#else
+
+HWY_INLINE void store_product(const Affine& a, const glm::mat4& b, Affine& out) {
+    store_rows(product(load_rows(a), load_rows(b)), out);
+}
+
+#endif
+
+HWY_FLATTEN void palette_kernel(const Skin& skin, const Affine* model, std::span<Affine> palette) {
     const Index* joints = skin.joints.data();
     const glm::mat4* inverse_binds = skin.inverse_binds.data();
     for (std::size_t joint = 0; joint < palette.size(); ++joint) {
-        store_rows(product(load_rows(model[joints[joint]]), load_rows(inverse_binds[joint])), palette[joint]);
+        store_product(model[joints[joint]], inverse_binds[joint], palette[joint]);
     }
 }
 

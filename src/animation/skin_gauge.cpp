@@ -74,13 +74,29 @@ std::vector<float> times_to_measure(const Clip& clip) {
     return times;
 }
 
-/// The corners of a box lie at `centre` plus or minus each of `x`, `y` and `z`.
-float furthest_corner_squared(const glm::vec3& centre, const glm::vec3& x, const glm::vec3& y, const glm::vec3& z) {
-    float furthest = 0;
-    for (const glm::vec3& corner : {x + y + z, x + y - z, x - y + z, x - y - z}) {
-        furthest = std::max(furthest, glm::dot(corner, corner) + 2 * std::abs(glm::dot(corner, centre)));
+/// Whether no corner of a box moves further than that from the one transform to the other. Opposite corners lie at the
+/// centre plus and minus the same edges, so four sums serve all eight.
+bool corners_stay(const Affine& from, const Affine& to, const glm::vec3& centre, const glm::vec3& half,
+                  float distance) {
+    constexpr std::array<float, 4> y_signs{1, 1, -1, -1};
+    constexpr std::array<float, 4> z_signs{1, -1, 1, -1};
+    std::array<float, 4> squares{};
+    std::array<float, 4> with_centre{};
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const glm::vec4 row = to.rows[axis] - from.rows[axis];
+        const float middle = row.x * centre.x + row.y * centre.y + row.z * centre.z + row.w;
+        for (std::size_t corner = 0; corner < 4; ++corner) {
+            const float edges =
+                row.x * half.x + y_signs[corner] * (row.y * half.y) + z_signs[corner] * (row.z * half.z);
+            squares[corner] += edges * edges + middle * middle;
+            with_centre[corner] += edges * middle;
+        }
     }
-    return glm::dot(centre, centre) + furthest;
+    int staying = 0;
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+        staying += squares[corner] + 2 * std::abs(with_centre[corner]) <= distance * distance ? 1 : 0;
+    }
+    return staying == 4;
 }
 
 } // namespace
@@ -181,14 +197,9 @@ void SkinGauge::add_vertices(const Scene& scene, Index node, float morph_weight)
 
 bool SkinGauge::accepts(std::span<const Affine> wanted, std::span<const Affine> found) const {
     for (std::size_t node = 0; node < parts_.size(); ++node) {
-        const glm::vec4 x = found[node].rows[0] - wanted[node].rows[0];
-        const glm::vec4 y = found[node].rows[1] - wanted[node].rows[1];
-        const glm::vec4 z = found[node].rows[2] - wanted[node].rows[2];
         const Bounds& box = parts_[node].box;
-        const glm::vec3 half = 0.5F * box.size();
-        const auto edge = [&](int axis) { return half[axis] * glm::vec3(x[axis], y[axis], z[axis]); };
-        const glm::vec3 centre = transform_point({{x, y, z}}, box.centre());
-        if (!(furthest_corner_squared(centre, edge(0), edge(1), edge(2)) <= allowed_ * allowed_)) {
+        if (!corners_stay(wanted[node], found[node], 0.5F * (box.min + box.max), 0.5F * (box.max - box.min),
+                          allowed_)) {
             return false;
         }
     }

@@ -277,19 +277,22 @@ HWY_INLINE int slots_in_use(const Influences* four) {
     return static_cast<int>(std::bit_width(empty[0] ^ 0xFU));
 }
 
-/// Adds the first `slots` joints to the three rows of one vertex in each block.
+/// The three blended rows of one vertex in each block.
 template <int slots>
-HWY_INLINE void add_joints(Vectors& rows, const Affine* palette, const Influences* four) {
+HWY_INLINE Vectors blend_rows(const SkinnedMesh& mesh, const Affine* palette, std::size_t vertex) {
+    Vectors rows{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
     if constexpr (slots > 1) {
-        add_joints<slots - 1>(rows, palette, four);
+        rows = blend_rows<slots - 1>(mesh, palette, vertex);
     }
+    constexpr int slot = (slots - 1) % 4;
+    const Influences* four = &(slots <= 4 ? mesh.influences : mesh.extra_influences)[vertex];
     const Floats weight =
-        hn::Broadcast<slots - 1>(load_blocks(tag, [four](std::size_t block) { return &four[4 * block].weights.x; }));
+        hn::Broadcast<slot>(load_blocks(tag, [four](std::size_t block) { return &four[4 * block].weights.x; }));
     const auto row = [&](std::size_t index) HWY_ATTR {
-        return load_blocks(
-            tag, [&](std::size_t block) { return &palette[four[4 * block].joints[slots - 1]].rows[index].x; });
+        return load_blocks(tag,
+                           [&](std::size_t block) { return &palette[four[4 * block].joints[slot]].rows[index].x; });
     };
-    rows = {hn::MulAdd(weight, row(0), rows.x), hn::MulAdd(weight, row(1), rows.y), hn::MulAdd(weight, row(2), rows.z)};
+    return {hn::MulAdd(weight, row(0), rows.x), hn::MulAdd(weight, row(1), rows.y), hn::MulAdd(weight, row(2), rows.z)};
 }
 
 /// Each vertex's rows are blended apart, and transposed.
@@ -297,21 +300,11 @@ struct GatheringSource : LoadedVertices {
     const Affine* palette;
 
     template <int slots>
-    [[nodiscard]] HWY_INLINE Vectors blend_rows(std::size_t vertex) const {
-        Vectors rows{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
-        add_joints<std::min(slots, 4)>(rows, palette, &mesh.influences[vertex]);
-        if constexpr (slots > 4) {
-            add_joints<slots - 4>(rows, palette, &mesh.extra_influences[vertex]);
-        }
-        return rows;
-    }
-
-    template <int slots>
     [[nodiscard]] HWY_INLINE Matrices blend_slots(std::size_t vertex) const {
-        const Vectors a = blend_rows<slots>(vertex);
-        const Vectors b = blend_rows<slots>(vertex + 1);
-        const Vectors c = blend_rows<slots>(vertex + 2);
-        const Vectors d = blend_rows<slots>(vertex + 3);
+        const Vectors a = blend_rows<slots>(mesh, palette, vertex);
+        const Vectors b = blend_rows<slots>(mesh, palette, vertex + 1);
+        const Vectors c = blend_rows<slots>(mesh, palette, vertex + 2);
+        const Vectors d = blend_rows<slots>(mesh, palette, vertex + 3);
         return {transposed(a.x, b.x, c.x, d.x), transposed(a.y, b.y, c.y, d.y), transposed(a.z, b.z, c.z, d.z)};
     }
 
@@ -366,8 +359,8 @@ struct PagedSource : LoadedVertices {
         if (left == 0) {
             return;
         }
-        // After the likeliest page the others are tried in turn, so that no try waits for the one before.
-        std::size_t index = four[std::countr_zero(left)].joints[slot] / lanes;
+        // Pages are tried in turn from the middle vertex's, so that no try waits for a vector's result.
+        std::size_t index = four[lanes / 2].joints[slot] / lanes;
         for (std::size_t tries = 0; tries < pages.size(); ++tries, index = index + 1 == pages.size() ? 0 : index + 1) {
             const auto here =
                 hn::RebindMask(tag, hn::Eq(firsts, hn::Set(word_tag, static_cast<std::uint32_t>(index * lanes))));

@@ -248,11 +248,23 @@ HWY_INLINE void write_identities(std::span<Transform> locals) {
 /// Writes four floats for each. After a translation comes 0, the x of a rotation that is not yet written.
 template <std::size_t Width>
 HWY_INLINE void write_short(std::span<const PackedKeys::ShortStill<Width>> stills, float step, float* pose) {
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (Width == 3) { // With its place, each fills a block.
+        const Words three = hn::Set(word_tag, 3);
+        const Floats units = hn::IfThenZeroElse(
+            hn::RebindMask(tag, hn::Eq(hn::And(hn::Iota(word_tag, 0), three), three)), hn::Set(tag, step));
+        for (std::size_t next = 0; next < stills.size() && stills.size() >= blocks; next += blocks) {
+            const auto* const first = &stills[std::min(next, stills.size() - blocks)];
+            store_blocks(tag, hn::Mul(to_floats(load_words(reinterpret_cast<const std::int16_t*>(first))), units),
+                         [&](std::size_t block) { return pose + first[block].place; });
+        }
+        stills = stills.first(stills.size() < blocks ? stills.size() : 0);
+    }
+#endif
     constexpr hn::CappedTag<float, 4> four;
     constexpr hn::Rebind<std::int16_t, decltype(four)> shorts;
     for (std::size_t i = 0; i < 4; i += hn::MaxLanes(four)) {
         const auto unit = hn::IfThenElseZero(hn::FirstN(four, Width - i), hn::Set(four, step));
-        HWY_UNROLL(2)
         for (const PackedKeys::ShortStill<Width>& still : stills) {
             const auto numbers = hn::LoadU(shorts, reinterpret_cast<const std::int16_t*>(&still) + i);
             const auto value = hn::ConvertTo(four, hn::PromoteTo(hn::RebindToSigned<decltype(four)>(), numbers));
