@@ -16,14 +16,14 @@ namespace {
 /// These only steer the search for the fewest bytes. The error is measured whatever they are.
 namespace packing {
 constexpr float first_step = 0.4F;      ///< Of the error: how far one step of a curve moves the skin.
-constexpr float finer_step = 0.25F;     ///< The factor on that, after a segment has failed.
-constexpr int most_tries = 5;           ///< Finer steps than these are lost in a float's rounding.
+constexpr float finer_step = 0.5F;      ///< The factor on that, after a segment has failed.
+constexpr int most_tries = 10;          ///< Finer steps than these are lost in a float's rounding.
 constexpr float still_steps = 0.25F;    ///< A track that strays less than this from its first key is held there.
 constexpr float identity_steps = 0.05F; ///< A still value as near as this to the identity's is not stored.
 constexpr float short_steps = 0.2F;     ///< A still value is stored in 16 bits where that moves it less than this.
 constexpr float least_lever = 0.15F;    ///< Of a limb's lever. What a joint is off is noise in its children's curves.
-constexpr float coarsest = 3;           ///< Steps in an offset's unit, for the first try.
-constexpr float finest = 0.35F;         ///< The same, for the last.
+constexpr float coarsest = 1.2F;        ///< Of the error: how far an offset's unit moves the skin, for the first try.
+constexpr float finest = 0.7F;          ///< Steps in that unit, for the last.
 constexpr float shrinking = 0.95F;      ///< From one try at a segment to the next.
 constexpr float regrowth = 1.3F;        ///< From one segment's unit to the first try at the next.
 constexpr float least_w = -0.5F;        ///< Below this a rotation takes its other sign, as its parameters grow fast.
@@ -133,10 +133,10 @@ private:
 /// One try at a clip, with one size of step.
 class Packer {
 public:
-    Packer(const Scene& scene, const Clip& clip, const SkinGauge& gauge, float step)
-        : scene_(scene), clip_(clip), gauge_(gauge), step_(step), stills_(gauge, packing::short_steps * step),
-          still_(default_pose(scene)), pose_(still_), curve_of_(scene.nodes.size(), {none, none, none}),
-          model_(scene.nodes.size()) {
+    Packer(const Scene& scene, const Clip& clip, const SkinGauge& gauge, float error, float step)
+        : scene_(scene), clip_(clip), gauge_(gauge), step_(step), coarsest_(packing::coarsest * error / step),
+          stills_(gauge, packing::short_steps * step), still_(default_pose(scene)), pose_(still_),
+          curve_of_(scene.nodes.size(), {none, none, none}), model_(scene.nodes.size()) {
         sort_tracks();
     }
 
@@ -383,7 +383,7 @@ private:
 
     bool add_segment(std::size_t index) {
         Stretch stretch = stretch_of(index);
-        float coarseness = std::min(packing::coarsest, packing::regrowth * coarseness_);
+        float coarseness = std::min(coarsest_, packing::regrowth * coarseness_);
         while (coarseness >= packing::finest) {
             const std::optional<SegmentRows> rows = rows_of(stretch, coarseness);
             if (!rows) {
@@ -413,6 +413,7 @@ private:
     const Clip& clip_;
     const SkinGauge& gauge_;
     float step_;
+    float coarsest_; ///< Steps.
     Stills stills_;
     PackedKeys keys_;
     Pose still_;
@@ -425,9 +426,9 @@ private:
     /// How each node is turned from the source's at each key, in its own space, after a row for the roots' parent.
     std::vector<glm::quat> drifts_;
     std::vector<Affine> model_;
-    std::size_t rows_end_ = 0;             ///< Of the segments so far.
-    float coarseness_ = packing::coarsest; ///< Of the last one.
-    std::size_t measured_ = 0;             ///< Of the gauge's times, those that belong to the segments so far.
+    std::size_t rows_end_ = 0;     ///< Of the segments so far.
+    float coarseness_ = coarsest_; ///< Of the last one.
+    std::size_t measured_ = 0;     ///< Of the gauge's times, those that belong to the segments so far.
 };
 
 } // namespace
@@ -439,7 +440,7 @@ std::optional<PackedKeys> packed_keys(const Scene& scene, const Clip& clip, cons
     }
     float step = packing::first_step * tolerance.error;
     for (int tries = 0; tries < packing::most_tries && step > 0; ++tries, step *= packing::finer_step) {
-        if (std::optional<PackedKeys> keys = Packer(scene, clip, gauge, step).pack()) {
+        if (std::optional<PackedKeys> keys = Packer(scene, clip, gauge, tolerance.error, step).pack()) {
             return keys;
         }
     }
