@@ -58,16 +58,18 @@ glm::quat between_keys(const glm::quat& from, const glm::quat& to, float amount)
     return glm::normalize(from * arc_share(1 - amount, cosine - 1) + to * arc_share(amount, cosine - 1));
 }
 
-/// For a linear track of a transform, at a time before the key `later` and not before the first.
-void sample_line(const Track& track, std::size_t later, float time, Transform& local) {
-    const float u = (time - track.times[later - 1]) / (track.times[later] - track.times[later - 1]);
+/// For a track of a transform that is no spline. `later` is the first key after `time`.
+void sample_plain(const Track& track, std::size_t later, float time, Transform& local) {
+    const bool held = later == 0 || later == track.times.size() || track.interpolation == Interpolation::step;
+    const std::size_t key = std::max<std::size_t>(later, 1) - 1;
+    const float u = held ? 0 : (time - track.times[key]) / (track.times[later] - track.times[key]);
     if (track.property == Property::rotation) {
-        const float* to = &track.values[4 * later];
-        local.rotation = between_keys(read_quat(to - 4), read_quat(to), u);
+        const float* from = &track.values[4 * key];
+        local.rotation = held ? read_quat(from) : between_keys(read_quat(from), read_quat(from + 4), u);
     } else {
-        const float* to = &track.values[3 * later];
-        const glm::vec3 from = read_vec3(to - 3);
-        (track.property == Property::scale ? local.scale : local.translation) = from + (read_vec3(to) - from) * u;
+        const float* from = &track.values[3 * key];
+        (track.property == Property::scale ? local.scale : local.translation) =
+            held ? read_vec3(from) : read_vec3(from) + (read_vec3(from + 3) - read_vec3(from)) * u;
     }
 }
 
@@ -131,14 +133,14 @@ void sample(const Scene& scene, const Clip& clip, float time, Pose& pose) {
     reset_to_default(scene, pose);
     std::size_t guess = 0;
     for (const Track& track : clip.tracks) {
-        const bool line = track.interpolation == Interpolation::linear && track.property != Property::morph_weights;
-        const std::size_t later = !line ? 0 : key_after(track.times, time, track.times.size() > 2 ? guess : 1);
-        if (later > 0 && later < track.times.size()) {
-            sample_line(track, later, time, pose.locals[track.node]);
-            guess = track.times.size() > 2 ? later : guess;
-        } else {
+        if (track.interpolation == Interpolation::cubic || track.property == Property::morph_weights) {
             sample_track(track, time, pose);
+            continue;
         }
+        const bool few = track.times.size() <= 2;
+        const std::size_t later = key_after(track.times, time, few ? 1 : guess);
+        guess = few ? guess : later;
+        sample_plain(track, later, time, pose.locals[track.node]);
     }
 }
 
