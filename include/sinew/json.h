@@ -28,7 +28,7 @@ public:
     /// Several members in one pass: `const auto [mesh, skin] = node.pick("mesh", "skin");`
     template <typename... Keys>
     [[nodiscard]] std::array<Json, sizeof...(Keys)> pick(const Keys&... keys) const {
-        std::array<Json, sizeof...(Keys)> found;
+        std::array<Json, sizeof...(Keys)> found{Json(*this, std::string_view(keys).data())...};
         find(std::array<std::string_view, sizeof...(Keys)>{keys...}, found);
         return found;
     }
@@ -76,6 +76,9 @@ private:
     using Handle = std::array<std::uintptr_t, 2>; ///< The parser's, whose header is slow to compile.
 
     Json(const JsonDocument* document, Handle value, Handle owner, const char* key);
+    /// The member `key` of `owner`, as if it were absent.
+    Json(const Json& owner, const char* key)
+        : document_(owner.document_), owner_(owner ? owner.value_ : owner.owner_), key_(owner ? key : owner.key_) {}
     void find(std::span<const std::string_view> keys, std::span<Json> found) const;
 
     const JsonDocument* document_ = nullptr;

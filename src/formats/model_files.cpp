@@ -93,7 +93,8 @@ std::span<const std::uint8_t> ModelInput::bytes() {
 }
 
 std::span<const std::uint8_t> ModelInput::peek(std::size_t offset, std::size_t count) {
-    constexpr std::size_t read_ahead = 1U << 15U;
+    const bool goes_on = offset >= window_start_ && offset <= window_start_ + window_.size();
+    const std::size_t read_ahead = goes_on && offset > 0 ? 1U << 15U : 1U << 12U;
     constexpr std::uint64_t most_passes = 4; // A reader that jumps about is better served by the whole file.
     const auto holds = [&](std::size_t start, std::size_t length) {
         return offset >= start && offset + count <= start + length;

@@ -196,16 +196,10 @@ Json::Json(const JsonDocument* document, Handle value, Handle owner, const char*
 
 [[gnu::flatten]] void Json::find(std::span<const std::string_view> keys, std::span<Json> found) const {
     if (!*this) {
-        std::ranges::fill(found, *this);
         return;
     }
     if (!is_object()) {
         fail("is not an object");
-    }
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        found[i].document_ = document_;
-        found[i].owner_ = value_;
-        found[i].key_ = keys[i].data();
     }
     const simdjson::dom::object object = object_of(value_);
     for (auto member = object.begin(), end = object.end(); member != end; ++member) {

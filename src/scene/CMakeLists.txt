@@ -1,6 +1,7 @@
 sinew_sources(sinew_core
     image.cpp influences.cpp jpeg_check.cpp normals.cpp png_check.cpp queries.cpp space.cpp transform.cpp validate.cpp
     vertex_order.cpp vertices.cpp)
+sinew_simd_sources(sinew_core finite_simd.cpp)
 target_sources(sinew_core PRIVATE stb_image.cpp)
 if(NOT MSVC) # A damaged file's numbers overflow in stb's arithmetic, before it checks them.
     set_source_files_properties(stb_image.cpp TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fwrapv)

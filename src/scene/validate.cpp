@@ -223,7 +223,7 @@ void validate_track(const Scene& scene, const Subject& clip, const Track& track)
     clip.require(width > 0 && track.values.size() == times.size() * per_key * width,
                  "a track's values do not match its times");
     const bool turns = track.property == Property::rotation;
-    if (turns && per_key == 1 && all_unit<4>(track.values.data(), times.size(), unit_tolerance)) {
+    if (turns && per_key == 1 && all_unit(track.values.data(), 4, times.size(), unit_tolerance)) {
         return;
     }
     clip.require(all_finite(std::span(track.values)), "a key is not finite");

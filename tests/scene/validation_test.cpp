@@ -1,3 +1,4 @@
+#include "scene/finite.h"
 #include "support/scenes.h"
 #include "support/scratch.h"
 
@@ -45,6 +46,25 @@ TEST(FindClip, TakesANameThenAnIndexThenALooseName) {
     EXPECT_EQ(find_clip(scene, "walk"), 0);
     EXPECT_EQ(error_of([&] { (void)find_clip(scene, "3"); }),
               R"(no clip "3": it has 0 "Armature|Walk", 1 "0", 2 "Run")");
+}
+
+TEST(ArrayChecks, OneFaultIsFoundAnywhereInAnArrayOfAnyLength) {
+    for (std::size_t count = 1; count < 80; ++count) {
+        std::vector<glm::vec3> vectors(count, {0.6F, 0, -0.8F});
+        std::vector<std::uint32_t> indices(count, 9);
+        const auto passed = [&] {
+            return std::array{all_finite(std::span<const glm::vec3>(vectors)), all_unit(&vectors[0].x, 3, count, 1e-5F),
+                              all_below(indices, 10)};
+        };
+        EXPECT_EQ(passed(), (std::array{true, true, true}));
+        for (std::size_t at = 0; at < count; ++at) {
+            vectors[at].y = at % 2 == 0 ? NAN : -HUGE_VALF;
+            indices[at] = at % 2 == 0 ? 10 : ~0U;
+            EXPECT_EQ(passed(), (std::array{false, false, false})) << at << " of " << count;
+            vectors[at].y = 0;
+            indices[at] = 0;
+        }
+    }
 }
 
 } // namespace

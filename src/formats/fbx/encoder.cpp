@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::size_t closing_record_bytes = 13;
 
-template <typename Text, typename Plain>
-void append_plain(Text& bytes, const Plain& value) {
+template <typename Plain>
+void append_plain(std::string& bytes, const Plain& value) {
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
@@ -138,27 +138,55 @@ void Element::put_array(char type, const void* elements, std::size_t count) {
     values_ += std::string_view(static_cast<const char*>(elements), header.stored_bytes);
 }
 
-void Element::append_record(std::string& file) const {
+void Element::append_record(std::string& file, std::vector<std::uint32_t>* starts) const {
     const std::size_t start = file.size();
+    if (starts != nullptr) {
+        starts->push_back(checked_length(start));
+    }
     append_plain(file, std::uint32_t{});
     append_plain(file, value_count_);
     append_plain(file, checked_length(values_.size()));
     file += static_cast<char>(name_.size());
     file += name_;
     file += values_;
+    for (const Records& records : sealed_) {
+        const std::size_t base = file.size();
+        file += records.bytes;
+        for (const std::uint32_t record : records.starts) {
+            const std::uint32_t moved = checked_length(base + peek<std::uint32_t>(&records.bytes[record]));
+            std::memcpy(&file[base + record], &moved, sizeof moved);
+            if (starts != nullptr) {
+                starts->push_back(checked_length(base + record));
+            }
+        }
+    }
     for (const Element& child : children_) {
-        child.append_record(file);
+        child.append_record(file, starts);
     }
     // Autodesk's library wants a layer's list closed even where it is empty.
-    if (!children_.empty() || value_count_ == 0 || name_ == "AnimationLayer") {
+    if (!children_.empty() || !sealed_.empty() || value_count_ == 0 || name_ == "AnimationLayer") {
         file.append(closing_record_bytes, '\0');
     }
     const std::uint32_t end = checked_length(file.size());
     std::memcpy(&file[start], &end, sizeof end);
 }
 
+void Element::seal() {
+    constexpr std::size_t block_bytes = 1U << 16U;
+    for (const Element& child : children_) {
+        if (sealed_.empty() || sealed_.back().bytes.size() > block_bytes * 7 / 8) {
+            sealed_.emplace_back().bytes.reserve(block_bytes);
+        }
+        child.append_record(sealed_.back().bytes, &sealed_.back().starts);
+    }
+    children_.clear();
+}
+
 std::size_t Element::most_bytes() const {
     std::size_t size = 2 * closing_record_bytes + name_.size() + values_.size(); // A header is as long as a closing.
+    for (const Records& records : sealed_) {
+        size += records.bytes.size();
+    }
     for (const Element& child : children_) {
         size += child.most_bytes();
     }
@@ -172,7 +200,7 @@ std::string Element::encode() const {
     file += '\0';
     append_plain(file, written_version);
     for (const Element& child : children_) {
-        child.append_record(file);
+        child.append_record(file, nullptr);
     }
     file.append(closing_record_bytes, '\0');
     append_footer(file);

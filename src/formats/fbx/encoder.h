@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <list>
-#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,13 +15,10 @@ inline constexpr std::int32_t written_version = 7400;
 
 class Element {
 public:
-    /// A clip may have a million records, so they all come from `memory`.
-    explicit Element(std::pmr::memory_resource* memory) : values_(memory), children_(memory) {}
-
     /// Appends a child, which stays where it is. Each value's C++ type picks its type in the file.
     template <typename... Values>
     Element& add(std::string_view name, const Values&... values) {
-        Element& child = children_.emplace_back(children_.get_allocator().resource());
+        Element& child = children_.emplace_back();
         child.name_ = name;
         (child.put(values), ...);
         return child;
@@ -34,6 +30,9 @@ public:
     void set_integer(std::string_view name, std::string_view type, std::int32_t value);
     void set_time(std::string_view name, std::int64_t ticks);
     void set_text(std::string_view name, std::string_view text);
+
+    /// Turns the children so far into bytes, which take far less time and memory. References to them are then void.
+    void seal();
 
     /// The whole file of which this is the top level. Throws `limit` where that would pass 4 GiB.
     [[nodiscard]] std::string encode() const;
@@ -51,13 +50,21 @@ private:
     void put(const std::vector<double>& array);
     void put_array(char type, const void* elements, std::size_t count);
     void begin_value(char type);
+
+    /// Records whose offsets count from the start of `bytes`.
+    struct Records {
+        std::string bytes;
+        std::vector<std::uint32_t> starts; ///< Each record begins with the offset of its end.
+    };
+
     [[nodiscard]] std::size_t most_bytes() const;
-    void append_record(std::string& file) const;
+    void append_record(std::string& file, std::vector<std::uint32_t>* starts) const;
 
     std::string_view name_; ///< A literal.
-    std::pmr::string values_;
+    std::string values_;
     std::uint32_t value_count_ = 0;
-    std::pmr::list<Element> children_;
+    std::vector<Records> sealed_; ///< They come before the children.
+    std::list<Element> children_;
 };
 
 } // namespace sinew::fbx

@@ -103,8 +103,7 @@ void Output::connect(Id from, Id to, std::string_view property) {
 
 Warnings write(const Scene& scene, const ModelOutput& file, const SaveOptions& /*options*/) {
     const std::filesystem::path& path = file.path;
-    std::pmr::monotonic_buffer_resource memory;
-    Element root(&memory);
+    Element root;
     write_header(scene, root);
     write_settings(scene, root);
     Element& definitions = root.add("Definitions");

@@ -174,6 +174,8 @@ void write_track(const Track& track, const WrittenNode& node, Id layer, Output& 
         const std::string_view property = properties[static_cast<std::size_t>(track.property)];
         write_curve_node(property.substr(4, 1), node.model, property, 0, {"d|X", "d|Y", "d|Z"});
     }
+    output.objects.seal();
+    output.connections.seal();
 }
 
 Track resting_track(const Scene& scene, Index index, Property property) {

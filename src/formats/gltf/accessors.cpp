@@ -85,7 +85,8 @@ Accessors::Accessor Accessors::describe(const Json& reference) const {
     const Json spec = specs_[index];
     const auto [view, component, count, type, offset, normalised, sparse, extras] =
         spec.pick("bufferView", "componentType", "count", "type", "byteOffset", "normalized", "sparse", "extras");
-    Accessor found{{component_of(component), normalised.boolean(false), 0, count.count()}, spec, view, offset, sparse};
+    Accessor found({component_of(component), normalised && normalised.boolean(false), 0, count.count()}, spec, view,
+                   offset, sparse);
     const std::string_view name = type.text("?");
     if (name.size() == 4 && name.starts_with("VEC") && name[3] >= '2' && name[3] <= '4') {
         found.layout.width = static_cast<std::size_t>(name[3] - '0');

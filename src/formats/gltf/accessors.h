@@ -52,6 +52,9 @@ private:
     };
 
     struct Accessor {
+        Accessor(const Layout& stored, const Json& whole, const Json& its_view, const Json& start, const Json& changes)
+            : layout(stored), spec(whole), view(its_view), offset(start), sparse(changes) {}
+
         Layout layout;
         Json spec, view, offset, sparse;
         const Replacement* replacement = nullptr;

@@ -28,7 +28,7 @@ void make_times_rise(Import& file, const Json& place, std::vector<float>& times)
 
 void normalise_rotations(Track& track) {
     const std::size_t per_key = values_per_key(track);
-    if (per_key == 1 && all_unit<4>(track.values.data(), track.times.size(), 7e-7F)) { // With room for rounding.
+    if (per_key == 1 && all_unit(track.values.data(), 4, track.times.size(), 7e-7F)) { // With room for rounding.
         return;
     }
     for (std::size_t key = 0; key < track.times.size(); ++key) {

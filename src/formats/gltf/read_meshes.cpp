@@ -143,7 +143,7 @@ private:
     void mend_directions() {
         const bool had_normals = !out_.normals.empty();
         const bool triangles = out_.topology == Topology::triangles;
-        const bool are_unit = !had_normals || all_unit<3>(&out_.normals[0].x, out_.normals.size(), unit_enough);
+        const bool are_unit = !had_normals || all_unit(&out_.normals[0].x, 3, out_.normals.size(), unit_enough);
         if (!are_unit && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
             Primitive smooth{.indices = out_.indices, .positions = out_.positions};
             make_normals(smooth, glm::pi<float>());

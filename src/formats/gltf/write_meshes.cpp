@@ -78,7 +78,7 @@ nlohmann::json write_attributes(Export& file, const Primitive& primitive) {
     attributes["POSITION"] = buffer.add_positions(primitive.positions);
     if (!primitive.normals.empty()) {
         const std::vector<glm::vec3>& normals = primitive.normals;
-        attributes["NORMAL"] = all_unit<3>(&normals[0].x, normals.size(), 1e-5F)
+        attributes["NORMAL"] = all_unit(&normals[0].x, 3, normals.size(), 1e-5F)
                                    ? buffer.add_floats(normals, Use::vertices)
                                    : buffer.add_floats(each_changed(normals, exact_unit), Use::vertices);
     }

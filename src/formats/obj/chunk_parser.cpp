@@ -1,5 +1,5 @@
-// Plain v, vt, vn and f lines are scanned in place. Any other line, and any that the scan gives up on, is split into
-// words.
+// Plain v, vt, vn and f lines are read by their layout, or else scanned in place. Any other line, and any that the scan
+// gives up on, is split into words.
 #include "formats/obj/chunk_parser.h"
 
 #include "formats/numbers.h"
@@ -7,6 +7,7 @@
 #include "formats/text.h"
 #include "platform/fail.h"
 #include "platform/memory.h"
+#include "scene/finite.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
@@ -15,15 +16,41 @@
 namespace sinew::obj {
 namespace {
 
+constexpr float unit_normal = 1e-5F; ///< How far its squared length may be from 1.
+
 /// A position with a colour and alpha.
 using NumberBuffer = std::array<float, 7>;
 
-/// The number that is the whole of a word in padded text.
-std::optional<float> read_any_decimal(const char* word, std::size_t size) {
-    float value = 0;
-    const char* end = word + size;
-    return scan_decimal(word, value) == end || parse_number(word, end, value) == end ? std::optional(value)
-                                                                                     : std::nullopt;
+/// Fills `numbers` from the rest of a line and returns the line feed, or null where the line holds anything else.
+const char* scan_numbers(const char* at, const char* end, NumberBuffer& numbers, std::size_t& count) {
+    for (at = skip_blanks(at); *at != '\n'; at = skip_blanks(at)) {
+        if (count == numbers.size()) {
+            return nullptr;
+        }
+        const char* stop = scan_decimal(at, numbers[count]);
+        if (stop == nullptr || !text::is_blank(*stop)) {
+            stop = parse_number(at, end, numbers[count]);
+            if (stop == nullptr || !text::is_blank(*stop)) {
+                return nullptr;
+            }
+        }
+        ++count;
+        at = stop + (*stop == ' ' ? 1 : 0);
+    }
+    return at;
+}
+
+/// An index with a sign or of many digits.
+const char* scan_rare_index(const char* at, std::size_t defined, std::uint32_t& index) {
+    const bool negative = *at == '-';
+    at += negative || *at == '+' ? 1 : 0;
+    const Digits digits = scan_digits(at);
+    std::uint64_t value = digits.value;
+    for (at += digits.count; is_digit(*at) && value < index_limit; ++at) {
+        value = value * 10 + static_cast<unsigned>(*at - '0');
+    }
+    index = static_cast<std::uint32_t>(negative && value > 0 ? relative_origin + defined - value : value - 1);
+    return digits.count > 0 && value < index_limit ? at : nullptr;
 }
 
 /// Where an index ends, or null where there is none.
@@ -32,80 +59,15 @@ struct ScannedIndex {
     std::uint32_t index;
 };
 
-/// Some exporters write 0 for an attribute that is absent, and so it is read.
-ScannedIndex scan_index(const char* at, std::size_t defined) {
-    const bool negative = *at == '-';
-    at += negative || *at == '+' ? 1 : 0;
-    const Digits digits = scan_digits(at);
-    std::uint64_t value = digits.value;
-    for (at += digits.count; is_digit(*at) && value < index_limit; ++at) {
-        value = value * 10 + static_cast<unsigned>(*at - '0');
+template <typename Value>
+inline ScannedIndex scan_index(const char* at, const std::vector<Value>& defined) {
+    if (const Digits digits = scan_digits(at); digits.count > 0 && digits.count < 8) [[likely]] {
+        return {at + digits.count, digits.value - 1}; // Some exporters write 0 for an attribute that is absent.
     }
-    return {digits.count > 0 && value < index_limit ? at : nullptr,
-            static_cast<std::uint32_t>(negative && value > 0 ? relative_origin + defined - value : value - 1)};
+    ScannedIndex rare{};
+    rare.stop = scan_rare_index(at, defined.size(), rare.index);
+    return rare;
 }
-
-/// Reads the words of a line. A word may be empty.
-struct LineReader {
-    const char* text;
-    const std::uint16_t* ends;
-    std::size_t start;
-    char last = ' '; ///< What ended the last word.
-    bool failed = false;
-
-    /// Moves on, and returns the word's size.
-    std::size_t take() {
-        const std::size_t end = *ends++;
-        const std::size_t size = end - start;
-        last = text[end];
-        start = end + 1;
-        return size;
-    }
-
-    /// Absent for an empty word.
-    template <typename Value>
-    std::uint32_t take_index(const std::vector<Value>& defined) {
-        const char* word = text + start;
-        const std::size_t size = take();
-        if (size - 1 < 8) [[likely]] {
-            if (const std::uint64_t digits = padded_digits(word, size); non_digits(digits) == 0) [[likely]] {
-                return value_of_digits(digits) - 1;
-            }
-        }
-        if (size == 0) {
-            return absent;
-        }
-        const ScannedIndex scanned = scan_index(word, defined.size());
-        failed = failed || scanned.stop != word + size;
-        return scanned.index;
-    }
-
-    /// Passes over blanks. False at the line's end.
-    bool has_word() {
-        while (last != '\n' && *ends == start)
-            [[unlikely]] {
-                take();
-                failed = failed || last == '/';
-            }
-        return last != '\n';
-    }
-
-    float take_number() {
-        if (!has_word()) [[unlikely]] {
-            failed = true;
-            return 0;
-        }
-        const char* word = text + start;
-        const std::size_t size = take();
-        failed = failed || last == '/';
-        if (float value = 0; read_short_decimal(word, size, value)) {
-            return value;
-        }
-        const std::optional<float> value = read_any_decimal(word, size);
-        failed = failed || !value;
-        return value.value_or(0);
-    }
-};
 
 std::size_t least_numbers(char kind) {
     return kind == 't' ? 1 : 3;
@@ -118,6 +80,25 @@ Corner needed_attributes(std::span<const Corner> corners) {
                   std::max(needed.normal, corner.normal + 1)};
     }
     return needed;
+}
+
+template <typename Value>
+void append_copies(const void* values, std::size_t count, std::vector<Value>& list) {
+    list.insert(list.end(), static_cast<const Value*>(values), static_cast<const Value*>(values) + count);
+}
+
+/// False where they need mending, or have colours. A layout's numbers are always finite.
+bool add_plain_attributes(const LineBatch::Run& run, const float* numbers, Attributes& attributes) {
+    if (run.kind == 't' && run.size == 2) {
+        append_copies(numbers, run.lines, attributes.texcoords);
+    } else if (run.kind == ' ' && run.size == 3) {
+        append_copies(numbers, run.lines, attributes.positions);
+    } else if (run.kind == 'n' && run.size == 3 && all_unit(numbers, 3, run.lines, 0.9F * unit_normal)) {
+        append_copies(numbers, run.lines, attributes.normals);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> keywords) {
@@ -136,7 +117,7 @@ std::string_view name_in(std::string_view words) {
 }
 
 /// Adds the corners that it can read, and returns the line feed or else the start of the word that it cannot.
-const char* ChunkParser::scan_corners(const char* at) {
+inline const char* ChunkParser::scan_corners(const char* at) {
     const Attributes& defined = out_.attributes;
     for (at = skip_blanks(at); *at != '\n'; at = skip_blanks(at)) {
         const char* stop = at;
@@ -144,14 +125,14 @@ const char* ChunkParser::scan_corners(const char* at) {
             stop = scanned.stop;
             return scanned.index;
         };
-        const std::uint32_t position = take(scan_index(stop, defined.positions.size()));
+        const std::uint32_t position = take(scan_index(stop, defined.positions));
         std::uint32_t texcoord = absent;
         std::uint32_t normal = absent;
         if (stop != nullptr && *stop == '/' && *++stop != '/' && !text::is_blank(*stop)) {
-            texcoord = take(scan_index(stop, defined.texcoords.size()));
+            texcoord = take(scan_index(stop, defined.texcoords));
         }
         if (stop != nullptr && *stop == '/' && !text::is_blank(*++stop)) {
-            normal = take(scan_index(stop, defined.normals.size()));
+            normal = take(scan_index(stop, defined.normals));
         }
         if (stop == nullptr || !text::is_blank(*stop) || position == absent) {
             return at;
@@ -185,7 +166,7 @@ inline void ChunkParser::add_attribute(char kind, Numbers numbers) {
     } else if (kind == 'n') {
         glm::vec3& normal = out_.attributes.normals.emplace_back(numbers[0], numbers[1], numbers[2]);
         const float squared_length = numbers[0] * numbers[0] + numbers[1] * numbers[1] + numbers[2] * numbers[2];
-        if (!(std::abs(squared_length - 1) < 1e-5F)) {
+        if (!(std::abs(squared_length - 1) < unit_normal)) {
             normal = unit_or(normal, glm::vec3(0.0F));
             out_.has_broken_attribute = out_.has_broken_attribute || normal == glm::vec3(0.0F);
         }
@@ -194,17 +175,19 @@ inline void ChunkParser::add_attribute(char kind, Numbers numbers) {
     }
 }
 
-inline void ChunkParser::add_element(Keyword keyword, std::size_t first_corner, std::size_t corners) {
+/// `count` elements of one size have the corners from `first_corner` on.
+inline void ChunkParser::add_element(Keyword keyword, std::size_t first_corner, std::size_t count) {
     std::vector<Statement>& statements = out_.chunk.statements;
-    const auto size = static_cast<std::uint32_t>(corners);
+    const auto size = static_cast<std::uint32_t>((out_.chunk.corners.size() - first_corner) / count);
     if (!statements.empty()) {
         Statement& run = statements.back();
         if (run.keyword == keyword && run.size == size && run.line + run.count == out_.lines) {
-            ++run.count;
+            run.count += static_cast<std::uint32_t>(count);
             return;
         }
     }
-    statements.push_back({keyword, out_.lines, static_cast<std::uint32_t>(first_corner), size, 1});
+    statements.push_back(
+        {keyword, out_.lines, static_cast<std::uint32_t>(first_corner), size, static_cast<std::uint32_t>(count)});
 }
 
 void ChunkParser::add_name(Keyword keyword, std::string_view name) {
@@ -224,90 +207,56 @@ void ChunkParser::refuse(std::string text) {
     out_.error = {out_.lines, std::move(text)};
 }
 
-/// This and the next take as many plain lines of their kind as follow each other.
-[[gnu::flatten]] void ChunkParser::parse_faces(Cursor& cursor) {
-    const Attributes& defined = out_.attributes;
-    std::vector<Corner>& corners = out_.chunk.corners;
-    Corner* const first = face_corners_.data();
-    Corner* next = first;
-    Cursor at = cursor;
-    while (at.start < at.size && at.text[at.start] == 'f' && at.text[at.start + 1] == ' ') {
-        LineReader line{at.text, at.ends + 1, at.start + 2};
-        Corner* out = next;
-        while (line.has_word()) {
-            const std::uint32_t position = line.take_index(defined.positions);
-            const std::uint32_t texcoord = line.last == '/' ? line.take_index(defined.texcoords) : absent;
-            const std::uint32_t normal = line.last == '/' ? line.take_index(defined.normals) : absent;
-            line.failed = line.failed || line.last == '/' || position == absent;
-            *out++ = {position, texcoord, normal};
+[[gnu::flatten]] void ChunkParser::add_batch() {
+    const float* numbers = batch_.numbers.data();
+    const std::uint32_t* indices = batch_.indices.data();
+    for (const LineBatch::Run& run : std::span(batch_.runs).first(batch_.run_count)) {
+        const std::size_t count = std::size_t{run.size} * run.lines;
+        if (run.kind != 'f' && add_plain_attributes(run, numbers, out_.attributes)) {
+            numbers += count;
+            out_.lines += run.lines;
+            continue;
         }
-        if (line.failed || out - next < 3) {
-            break;
+        if (run.kind != 'f') {
+            for (std::size_t line = 0; line < run.lines; ++line, ++out_.lines, numbers += run.size) {
+                add_attribute(run.kind, {numbers, run.size});
+            }
+            continue;
         }
-        add_element(Keyword::face, corners.size() + (next - first), out - next);
-        next = out;
-        at.ends = line.ends;
-        at.start = line.start;
-        ++out_.lines;
+        std::vector<Corner>& corners = out_.chunk.corners;
+        const std::size_t first = corners.size();
+        append_copies(indices, count, corners);
+        indices += 3 * count;
+        add_element(Keyword::face, first, run.lines);
+        out_.lines += run.lines;
     }
-    cursor = at;
-    corners.insert(corners.end(), first, next);
 }
 
-template <char Kind>
-[[gnu::flatten]] void ChunkParser::parse_attributes(Cursor& cursor) {
-    constexpr std::size_t keyword = Kind == ' ' ? 2 : 3;
-    constexpr std::size_t usual = Kind == 't' ? 2 : 3;
-    Cursor at = cursor;
-    while (at.start < at.size && at.text[at.start] == 'v' && at.text[at.start + 1] == Kind &&
-           at.text[at.start + keyword - 1] == ' ') {
-        LineReader line{at.text, at.ends + 1, at.start + keyword};
-        const float x = line.take_number();
-        const float y = line.take_number();
-        const float z = usual == 3 ? line.take_number() : 0;
-        if (!line.has_word() && !line.failed) [[likely]] {
-            add_attribute(Kind, std::array{x, y, z});
-        } else {
-            NumberBuffer numbers{x, y, z};
-            std::size_t count = usual;
-            for (; count < numbers.size() && line.has_word(); ++count) {
-                numbers[count] = line.take_number();
-            }
-            if (line.has_word() || line.failed) {
-                break;
-            }
-            add_attribute(Kind, {numbers.data(), count});
+/// Returns the line feed, or null where the line needs `parse_any_line`.
+[[gnu::flatten]] const char* ChunkParser::parse_plain_line(const char* at) {
+    if (at[0] == 'f' && at[1] == ' ') {
+        std::vector<Corner>& corners = out_.chunk.corners;
+        const std::size_t first = corners.size();
+        const char* stop = scan_corners(at + 2);
+        if (*stop != '\n' || stop == end_ || corners.size() < first + 3) {
+            corners.resize(first);
+            return nullptr;
         }
-        at.ends = line.ends;
-        at.start = line.start;
-        ++out_.lines;
+        add_element(Keyword::face, first);
+        return stop;
     }
-    cursor = at;
-}
-
-/// Returns where the next line starts, which is past `lines` where a backslash continues the last.
-const char* ChunkParser::parse_lines(std::string_view lines) {
-    Cursor cursor{lines.data(), word_ends_.find(lines), 0, lines.size()};
-    while (cursor.start < cursor.size && !out_.error) {
-        const std::size_t start = cursor.start;
-        if (lines[start] == 'f') {
-            parse_faces(cursor);
-        } else if (lines[start] == 'v') {
-            switch (lines[start + 1]) {
-            case 't': parse_attributes<'t'>(cursor); break;
-            case 'n': parse_attributes<'n'>(cursor); break;
-            default: parse_attributes<' '>(cursor);
-            }
-        }
-        if (cursor.start == start) {
-            cursor.start = static_cast<std::size_t>(parse_any_line(&lines[start]) + 1 - lines.data());
-            ++out_.lines;
-            while (cursor.start < cursor.size && *cursor.ends < cursor.start) {
-                ++cursor.ends;
-            }
-        }
+    const char kind = at[1];
+    if (at[0] != 'v' || (kind != ' ' && ((kind != 't' && kind != 'n') || at[2] != ' '))) {
+        return nullptr;
     }
-    return lines.data() + cursor.start;
+    NumberBuffer numbers;
+    std::size_t count = 0;
+    const char* stop = scan_numbers(at + (kind == ' ' ? 2 : 3), end_, numbers, count);
+    if (stop == nullptr || count < least_numbers(kind)) {
+        return nullptr;
+    }
+    add_attribute(kind, {numbers.data(), count});
+    return stop;
 }
 
 /// Returns the line feed that ends the statement, which a backslash may continue over several lines.
@@ -409,7 +358,7 @@ void ChunkParser::parse_element(Keyword keyword, std::string_view words, bool en
         warn(WarningKind::left_out, "skipping each face or line that has too few corners");
         corners.resize(first);
     } else {
-        add_element(keyword, first, corners.size() - first);
+        add_element(keyword, first);
     }
 }
 
@@ -428,13 +377,16 @@ ParsedChunk ChunkParser::parse(std::string_view text) {
     out_ = blank; // Copying, unlike moving, keeps the buffers.
     end_ = text.data() + text.size();
     for (const char* at = text.data(); at < end_ && !out_.error;) {
-        const std::string_view ahead = std::string_view(at, end_).substr(0, WordEnds::longest_text);
-        if (const std::size_t last = ahead.rfind('\n'); last != std::string_view::npos) {
-            at = parse_lines(ahead.substr(0, last + 1));
-        } else {
-            at = parse_any_line(at) + 1;
-            ++out_.lines;
+        if (static_cast<std::size_t>(at - text.data()) >= LineLayouts::bytes_before && (*at == 'v' || *at == 'f')) {
+            if (const char* next = layouts_.read(at, end_, batch_); next != at) {
+                add_batch();
+                at = next;
+                continue;
+            }
         }
+        const char* line_feed = parse_plain_line(at);
+        at = (line_feed != nullptr ? line_feed : parse_any_line(at)) + 1;
+        ++out_.lines;
     }
     out_.needed = needed_attributes(out_.chunk.corners);
     ParsedChunk fitted; // A copy takes no more memory than it needs.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/obj/document.h"
-#include "formats/obj/word_ends.h"
+#include "formats/obj/line_layouts.h"
 
 #include <sinew/error.h>
 
@@ -17,7 +17,7 @@ inline constexpr std::uint32_t index_limit = 1U << 30U;
 inline constexpr std::uint32_t relative_origin = 1U << 31U;
 
 /// The bytes past a text's end that the parser may read. They must be line feeds.
-inline constexpr std::size_t text_padding = 32;
+inline constexpr std::size_t text_padding = LineLayouts::bytes_after;
 
 struct Remark {
     std::uint32_t line; ///< In its chunk, from 0.
@@ -44,18 +44,8 @@ public:
 private:
     using Numbers = std::span<const float>;
 
-    /// A place in a stretch of whole lines.
-    struct Cursor {
-        const char* text;
-        const std::uint16_t* ends; ///< The first is that of the word at `start`.
-        std::size_t start;
-        std::size_t size;
-    };
-
-    const char* parse_lines(std::string_view lines);
-    void parse_faces(Cursor& cursor);
-    template <char Kind>
-    void parse_attributes(Cursor& cursor);
+    void add_batch();
+    const char* parse_plain_line(const char* at);
     const char* parse_any_line(const char* at);
     void parse_statement(std::string_view statement, bool ends_file);
     void parse_attribute(char kind, std::string_view words);
@@ -65,14 +55,14 @@ private:
     const char* scan_corners(const char* at);
     void add_attribute(char kind, Numbers numbers);
     void add_position(Numbers numbers);
-    void add_element(Keyword keyword, std::size_t first_corner, std::size_t corners);
+    void add_element(Keyword keyword, std::size_t first_corner, std::size_t count = 1);
     void add_name(Keyword keyword, std::string_view name);
     void warn(WarningKind kind, std::string_view text);
     void refuse(std::string text);
 
     ParsedChunk out_;
-    WordEnds word_ends_;
-    std::array<Corner, WordEnds::longest_text / 2> face_corners_{};
+    LineLayouts layouts_;
+    LineBatch batch_{};
     const char* end_ = nullptr;
     std::string joined_;
 };

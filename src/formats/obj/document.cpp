@@ -22,11 +22,19 @@ constexpr std::size_t chunk_bytes = 1U << 17U;
 constexpr std::size_t longest_statement_bytes = 1U << 26U;
 constexpr std::size_t most_warnings = 16;
 
+/// Of the bytes from `least` to `most`, in a text of less than 64 KB. It vectorises.
+unsigned count_bytes(std::string_view text, std::uint8_t least, std::uint8_t most) {
+    std::uint16_t count = 0;
+    for (const char c : text) {
+        count += static_cast<std::uint8_t>(c - least) <= static_cast<std::uint8_t>(most - least) ? 1 : 0;
+    }
+    return count;
+}
+
 /// Text holds hardly any of these control characters. Compressed data and floats hold several in a hundred.
 bool looks_binary(std::string_view start) {
-    const auto controls =
-        std::ranges::count_if(start, [](char c) { return (c > 0 && c < '\t') || (c > '\r' && c < ' '); });
-    return controls > 2 + std::ssize(start) / 50;
+    const unsigned controls = count_bytes(start, 1, '\t' - 1) + count_bytes(start, '\r' + 1, ' ' - 1);
+    return controls > 2 + start.size() / 50;
 }
 
 /// The file's text: straight from the disk, or from memory where it is UTF-16 or has the line ends of classic Mac OS.
@@ -36,7 +44,7 @@ public:
         std::array<char, 4096> buffer{};
         const std::string_view start(buffer.data(), file_.read(0, buffer));
         if (is_utf16({reinterpret_cast<const std::uint8_t*>(start.data()), start.size()}) ||
-            std::ranges::count(start, '\r') > 2 * std::ranges::count(start, '\n')) {
+            count_bytes(start, '\r', '\r') > 2 * count_bytes(start, '\n', '\n')) {
             decoded_ = text::normalised(input.bytes());
         } else if (looks_binary(start)) {
             fail(ErrorKind::bad_input, "{}: is not text, so it is no Wavefront OBJ file", to_utf8(input.path()));

@@ -1,4 +1,9 @@
 #include "formats/models.h"
+#include "support/scenes.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
 
 namespace sinew::test {
 namespace {
@@ -193,6 +198,47 @@ TEST(Obj, IndicesAndLinesCountAcrossChunks) {
         contains(refusal("m.obj", strip + "f 1 2 48001\n" + "# " + std::string(300000, '-')), "m.obj:72001: face"));
     EXPECT_TRUE(contains(refusal("m.obj", strip + "v x\n" + strip + "v y\n"), "m.obj:72001: expected a number"));
     EXPECT_EQ(front_area(load_text("m.obj", strip + "f -48000 -47999 -47998\n")), 12000.5F);
+}
+
+/// Lines of a layout that was seen before are read another way than the first, so both come many times here.
+TEST(Obj, NumbersOfEveryLayoutAreTheNearestFloats) {
+    Dice dice(1);
+    const auto digits = [&dice](int count) {
+        std::string text(count, '0');
+        std::ranges::generate(text, [&dice] { return static_cast<char>('0' + dice.below(10)); });
+        return text;
+    };
+    for (const int decimals : {0, 1, 6, 8, 9, 13, 16}) {
+        std::string text;
+        std::vector<glm::vec3> wanted(1200);
+        for (glm::vec3& position : wanted) {
+            text += "v";
+            for (int axis = 0; axis < 3; ++axis) {
+                const std::string word =
+                    fmt::format("{}{}{}{}", dice.below(2) == 0 ? "-" : "", digits(1 + dice.below(2)),
+                                decimals > 0 ? "." : "", digits(decimals));
+                position[axis] = static_cast<float>(std::strtod(word.c_str(), nullptr));
+                text += " " + word;
+            }
+            text += decimals % 2 == 0 ? "\n" : " \r\n";
+        }
+        text += "vn 0 0 1\n";
+        for (std::size_t first = 1; first < wanted.size(); first += 3) {
+            text += fmt::format("f {}//1 {}//1 {}//1\n", first, first + 1, first + 2);
+        }
+        const Primitive primitive = only_primitive(load_text("m.obj", text));
+        ASSERT_EQ(primitive.indices.size(), wanted.size());
+        for (std::size_t corner = 0; corner < wanted.size(); ++corner) {
+            ASSERT_EQ(primitive.positions[primitive.indices[corner]], wanted[corner]) << decimals << ", " << corner;
+        }
+    }
+}
+
+TEST(Obj, AFaultInALineLikeThoseBeforeItIsFound) {
+    const std::string start = panel_points + "f 1 2 3\nf 1 3 4\n";
+    EXPECT_TRUE(contains(refusal("m.obj", start + "f 1 0 4\nf 1 2 3\n"), "m.obj:7: expected a corner"));
+    EXPECT_TRUE(contains(refusal("m.obj", start + "f 1 : 4\nf 1 2 3\n"), "m.obj:7: expected a corner"));
+    EXPECT_TRUE(contains(refusal("m.obj", start + "f 1 9 4\nf 1 2 3\n"), "m.obj:7: face uses vertex 9"));
 }
 
 TEST(Obj, ReadingCanBeCancelled) {
