@@ -34,7 +34,7 @@ private:
 /// or colour. Such a part needs no search for equal corners.
 [[nodiscard]] bool is_faceted(const Attributes& attributes, const Part& part);
 
-/// `make_primitive` for a faceted part.
+/// The primitive of a faceted part.
 [[nodiscard]] Primitive make_facets(const Attributes& attributes, const Part& part);
 
 } // namespace sinew::indexing

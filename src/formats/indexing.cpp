@@ -212,6 +212,52 @@ std::vector<CornerTable::Entry> one_for_each_position(const Attributes& attribut
     return vertices;
 }
 
+Primitive make_primitive(const Attributes& attributes, const Part& part, bool is_alone) {
+    if (is_faceted(attributes, part)) {
+        return make_facets(attributes, part);
+    }
+    const std::vector<CornerTable::Entry> in_order =
+        is_alone ? one_for_each_position(attributes, part) : std::vector<CornerTable::Entry>();
+    CornerTable table(in_order.empty() ? std::min(attributes.positions.size(), index_count(part)) : 0);
+    Primitive primitive;
+    if (in_order.empty()) {
+        primitive.indices =
+            number_corners(attributes.positions, part, [&table](const Corner& c) { return table.number(c); });
+    } else {
+        primitive.indices = number_corners(attributes.positions, part, [](const Corner& c) { return c.position; });
+    }
+    const std::span<const CornerTable::Entry> vertices = in_order.empty() ? table.entries() : in_order;
+    const auto any = [&](const auto& holds) {
+        return std::ranges::any_of(vertices, holds, &CornerTable::Entry::corner);
+    };
+    const auto gather = [&](auto& values, const auto& value_of) {
+        reserve_to_fill(values, vertices.size());
+        values.resize(vertices.size());
+        std::ranges::transform(vertices, values.begin(), value_of, &CornerTable::Entry::corner);
+    };
+
+    gather(primitive.positions, [&](const Corner& c) { return attributes.positions[c.position]; });
+    if (!any([](const Corner& c) { return c.normal == absent; })) {
+        gather(primitive.normals, [&](const Corner& c) { return attributes.normals[c.normal]; });
+    }
+    if (any([](const Corner& c) { return c.texcoord != absent; })) {
+        gather(primitive.texcoords[0], [&](const Corner& c) { return texcoord_of(attributes, c); });
+    }
+    if (!attributes.colours.empty() &&
+        any([&](const Corner& c) { return attributes.colours[c.position] != no_colour; })) {
+        gather(primitive.colours, [&](const Corner& c) {
+            const glm::vec4& colour = attributes.colours[c.position];
+            return colour == no_colour ? glm::vec4(1.0F) : colour_from_srgb(colour);
+        });
+    }
+    if (in_order.empty() && vertices.size() == attributes.positions.size()) {
+        restore_file_order(primitive, vertices);
+    }
+    primitive.topology = part.topology;
+    primitive.material = part.material;
+    return primitive;
+}
+
 } // namespace
 
 CornerTable::CornerTable(std::size_t positions) : heads_(large_vector(std::bit_ceil(positions), absent)) {
@@ -264,55 +310,10 @@ std::vector<Primitive> make_primitives(const Attributes& attributes, std::span<c
     const std::size_t grain = rest_indices >= least_shared_indices ? rest.size() / 256 + 1 : rest.size();
     parallel_for(rest.size(), grain, [&](std::size_t begin, std::size_t end) {
         for (const std::size_t i : std::span(rest).subspan(begin, end - begin)) {
-            primitives[i] = make_primitive(attributes, parts[i]);
+            primitives[i] = make_primitive(attributes, parts[i], parts.size() == 1);
         }
     });
     return primitives;
-}
-
-Primitive make_primitive(const Attributes& attributes, const Part& part) {
-    if (is_faceted(attributes, part)) {
-        return make_facets(attributes, part);
-    }
-    const std::vector<CornerTable::Entry> in_order = one_for_each_position(attributes, part);
-    CornerTable table(in_order.empty() ? std::min(attributes.positions.size(), index_count(part)) : 0);
-    Primitive primitive;
-    if (in_order.empty()) {
-        primitive.indices =
-            number_corners(attributes.positions, part, [&table](const Corner& c) { return table.number(c); });
-    } else {
-        primitive.indices = number_corners(attributes.positions, part, [](const Corner& c) { return c.position; });
-    }
-    const std::span<const CornerTable::Entry> vertices = in_order.empty() ? table.entries() : in_order;
-    const auto any = [&](const auto& holds) {
-        return std::ranges::any_of(vertices, holds, &CornerTable::Entry::corner);
-    };
-    const auto gather = [&](auto& values, const auto& value_of) {
-        reserve_to_fill(values, vertices.size());
-        values.resize(vertices.size());
-        std::ranges::transform(vertices, values.begin(), value_of, &CornerTable::Entry::corner);
-    };
-
-    gather(primitive.positions, [&](const Corner& c) { return attributes.positions[c.position]; });
-    if (!any([](const Corner& c) { return c.normal == absent; })) {
-        gather(primitive.normals, [&](const Corner& c) { return attributes.normals[c.normal]; });
-    }
-    if (any([](const Corner& c) { return c.texcoord != absent; })) {
-        gather(primitive.texcoords[0], [&](const Corner& c) { return texcoord_of(attributes, c); });
-    }
-    if (!attributes.colours.empty() &&
-        any([&](const Corner& c) { return attributes.colours[c.position] != no_colour; })) {
-        gather(primitive.colours, [&](const Corner& c) {
-            const glm::vec4& colour = attributes.colours[c.position];
-            return colour == no_colour ? glm::vec4(1.0F) : colour_from_srgb(colour);
-        });
-    }
-    if (in_order.empty() && vertices.size() == attributes.positions.size()) {
-        restore_file_order(primitive, vertices);
-    }
-    primitive.topology = part.topology;
-    primitive.material = part.material;
-    return primitive;
 }
 
 } // namespace sinew::indexing

@@ -86,10 +86,7 @@ private:
 /// angle. It works on the whole file, so no seam shows between groups or materials.
 void complete_normals(Attributes& attributes, std::span<const Part> parts);
 
-/// The primitive has each attribute that any of its corners has, but normals only where all do.
-[[nodiscard]] Primitive make_primitive(const Attributes& attributes, const Part& part);
-
-/// The same for each part, on all cores.
+/// One for each part, on all cores. It has each attribute that any of its corners has, but normals only where all do.
 [[nodiscard]] std::vector<Primitive> make_primitives(const Attributes& attributes, std::span<const Part> parts);
 
 } // namespace sinew::indexing

@@ -1,5 +1,5 @@
 sinew_sources(sinew_core
-    image.cpp influences.cpp jpeg_check.cpp normals.cpp png_check.cpp queries.cpp space.cpp transform.cpp validate.cpp
+    image.cpp influences.cpp jpeg_check.cpp normals.cpp png_rows.cpp queries.cpp space.cpp transform.cpp validate.cpp
     vertex_order.cpp vertices.cpp)
 sinew_simd_sources(sinew_core finite_simd.cpp)
 target_sources(sinew_core PRIVATE stb_image.cpp)

@@ -232,6 +232,14 @@ Picture decode(const Image& image) {
              header.width, header.height, limits::picture_side, limits::picture_pixels / 1'000'000);
     }
     Picture picture;
+    if (is_png(image.bytes)) {
+        std::vector<std::uint8_t> stub;
+        picture.rgba = true_colour_png_pixels(image.bytes, header.channels == 4, stub);
+        if (call_stb(stub, picture.width, picture.height, 0)) {
+            return {header.width, header.height, std::move(picture.rgba)};
+        }
+        picture = {};
+    }
     if (is_webp(image.bytes)) {
         picture = webp_picture(image.bytes, header);
     } else if (const StbPixels pixels = load_pixels(image.bytes, picture.width, picture.height, 4)) {

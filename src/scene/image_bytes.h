@@ -60,4 +60,9 @@ void for_each_segment(std::span<const std::uint8_t> jpeg, std::size_t last, cons
 [[nodiscard]] std::vector<std::uint8_t> checked_png_stub(std::span<const std::uint8_t> png);
 [[nodiscard]] std::vector<std::uint8_t> checked_jpeg_stub(std::span<const std::uint8_t> jpeg);
 
+/// The RGBA pixels of an 8-bit PNG, as most textures are, and its stub. `has_alpha` is as its header was probed, which
+/// rules out one with a clear colour. Any other gives nothing.
+[[nodiscard]] std::vector<std::uint8_t> true_colour_png_pixels(std::span<const std::uint8_t> png, bool has_alpha,
+                                                               std::vector<std::uint8_t>& stub);
+
 } // namespace sinew

@@ -232,6 +232,20 @@ TEST(ImageKinds, APngWithRightChecksumsAndAnUnknownFilterIsDamaged) {
     EXPECT_FALSE(decodes(RandomPng(RandomPng::rgb, 8, false, false, dice, 5).file));
 }
 
+/// The twin names a colour as clear, which sends it the general decoder's way.
+TEST(ImageKinds, EachFilterGivesTheSamePixelsInTheQuickDecoder) {
+    for (std::uint8_t filter = 0; filter <= 4; ++filter) {
+        Dice dice(5);
+        Dice same(5);
+        const Picture quick = decode({"a", RandomPng(RandomPng::rgb, 8, false, false, dice, filter).file});
+        Picture general = decode({"b", RandomPng(RandomPng::rgb, 8, false, true, same, filter).file});
+        for (std::size_t alpha = 3; alpha < general.rgba.size(); alpha += 4) {
+            general.rgba[alpha] = 255;
+        }
+        EXPECT_EQ(quick.rgba, general.rgba) << int{filter};
+    }
+}
+
 TEST(ImageKinds, AnImageThatIsDamagedBetweenTwoSavesIsFound) {
     Dice dice(4);
     Picture noise{128, 128, ImageBytes(std::size_t{4} * 128 * 128)};

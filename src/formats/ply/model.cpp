@@ -91,10 +91,7 @@ std::vector<Primitive> Model::build() {
         parts.push_back(std::move(entry.second));
     }
     complete_normals(attributes_, parts);
-    std::vector<Primitive> primitives(parts.size());
-    std::ranges::transform(parts, primitives.begin(),
-                           [&](const auto& part) { return make_primitive(attributes_, part); });
-    return primitives;
+    return make_primitives(attributes_, parts);
 }
 
 void Model::read_vertices(Element& element) {
