@@ -1,6 +1,5 @@
 // Makes the finished files, by one recipe from the user's own files, as the command would.
 import { computed, signal } from "@preact/signals";
-import { zipSync } from "fflate";
 import type { Motion, Recipe, Warning } from "sinew";
 import { showProgress } from "../jobs/activity.ts";
 import { foreground } from "../jobs/runner.ts";
@@ -11,6 +10,7 @@ import { keptMotions } from "./motions.ts";
 import { stemOf } from "./names.ts";
 import { targets } from "./targets.ts";
 import { work, type Work } from "./work.ts";
+import { zip } from "./zips.ts";
 
 /** A kept motion can stop suiting the body when its kind is changed. */
 export function suits({ source }: Motion): boolean {
@@ -52,13 +52,6 @@ function save(name: string, content: Blob): void {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-async function zip(files: Blobs): Promise<Blob> {
-  const entries = Object.entries(files).map(
-    async ([name, blob]) => [name, new Uint8Array(await blob.arrayBuffer())] as const,
-  );
-  return new Blob([zipSync(Object.fromEntries(await Promise.all(entries)), { level: 1 })]);
 }
 
 export async function downloadCharacter(): Promise<void> {

@@ -1,7 +1,7 @@
 // Turns what was dropped or picked (files, folders and zips) into files by their paths.
-import { unzipSync } from "fflate";
 import type { Blobs } from "../jobs/worker.ts";
 import { extensionOf } from "./names.ts";
+import { zippedFiles } from "./zips.ts";
 
 /** A model takes several times its file's size in memory, and WebAssembly has 4 GB at most. */
 export const mostMegabytes = 200;
@@ -26,7 +26,7 @@ class Allowance {
       );
     }
     if (++this.count > mostFiles) {
-      throw new Error(`There are more than ${mostFiles} files. Drop only the model and its textures.`);
+      throw new Error(`${path}: there are more than ${mostFiles} files. Drop only the model and its textures.`);
     }
   }
 }
@@ -73,20 +73,11 @@ export async function dropped(transfer: DataTransfer): Promise<Found[]> {
 
 async function unzip({ path, file }: Found, allowance: Allowance): Promise<Found[]> {
   new Allowance().spend(path, file.size);
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
-    const wanted = !name.endsWith("/") && !isHidden(name);
-    if (wanted) {
-      allowance.spend(path, originalSize);
-    }
-    return wanted;
-  };
-  try {
-    const entries = Object.entries(unzipSync(new Uint8Array(await file.arrayBuffer()), { filter }));
-    return entries.map(([name, bytes]) => ({ path: name, file: new Blob([bytes]) }));
-  } catch (error) {
-    const isFromZip = error instanceof RangeError || (error instanceof Error && "code" in error);
-    throw isFromZip ? new Error(`${path}: the zip is damaged, or is of a kind that this page cannot unpack.`) : error;
+  const entries = (await zippedFiles(path, file)).filter((entry) => !isHidden(entry.path));
+  for (const { size } of entries) {
+    allowance.spend(path, size);
   }
+  return Promise.all(entries.map(async (entry) => ({ path: entry.path, file: await entry.unpack() })));
 }
 
 /** Copies the files, since the browser refuses to read one again once it has changed on the disk. */
