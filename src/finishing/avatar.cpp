@@ -4,7 +4,6 @@
 #include "formats/disk_output.h"
 #include "formats/textures.h"
 #include "platform/fail.h"
-#include "platform/unicode.h"
 
 #include <sinew/files.h>
 #include <sinew/finishing.h>

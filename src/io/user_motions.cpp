@@ -1,7 +1,6 @@
 // Finding the user's own motions by name.
 #include "motion/named_motions.h"
 #include "platform/folders.h"
-#include "platform/unicode.h"
 
 #include <sinew/files.h>
 #include <sinew/motions.h>

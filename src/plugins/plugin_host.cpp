@@ -1,7 +1,6 @@
 #include <sinew/plugin_host.h>
 
 #include "platform/fail.h"
-#include "platform/unicode.h"
 #include "plugins/instance.h"
 
 #include <sinew/files.h>

@@ -3,6 +3,7 @@
 #include "recipe/steps.h"
 
 #include <sinew/animation.h>
+#include <sinew/files.h>
 #include <sinew/prepared.h>
 #include <sinew/skinning.h>
 

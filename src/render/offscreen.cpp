@@ -1,7 +1,6 @@
 // Stills, sheets and films in one call.
 #include "platform/fail.h"
 #include "platform/limits.h"
-#include "platform/unicode.h"
 #include "render/deformer.h"
 #include "render/framing.h"
 #include "render/gif.h"
@@ -9,6 +8,7 @@
 #include "render/webp.h"
 
 #include <sinew/clips.h>
+#include <sinew/files.h>
 #include <sinew/finishing.h>
 #include <sinew/output_plan.h>
 

@@ -2,7 +2,6 @@
 
 #include "formats/gltf/references.h"
 #include "platform/fail.h"
-#include "platform/unicode.h"
 #include "scene/face_channels.h"
 #include "scene/image_probe.h"
 #include "scene/space.h"

@@ -4,7 +4,6 @@
 #include "formats/textures.h"
 #include "platform/fail.h"
 #include "platform/memory.h"
-#include "platform/unicode.h"
 #include "platform/uri.h"
 #include "scene/image_probe.h"
 
