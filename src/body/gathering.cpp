@@ -171,8 +171,25 @@ private:
                    glm::distance(skeleton_.at(joint), skeleton_[child].centre) < 2 * reach;
         };
         const auto flesh = [&](Index child) { return area_below(skeleton_, child); };
-        return std::ranges::count_if(children, close) >= 2 && close(std::ranges::max(children, {}, flesh)) &&
-               original_of(joint) == none;
+        if (std::ranges::count_if(children, close) < 2) {
+            return false;
+        }
+        const Index largest = std::ranges::max(children, {}, flesh);
+        return close(largest) && !is_outside(joint, largest) && original_of(joint) == none;
+    }
+
+    /// Whether `joint` lies beyond all flesh, and well off its `child` that way. So does a root on the floor, however
+    /// near it is to the belly of a long, low animal.
+    [[nodiscard]] bool is_outside(Index joint, Index child) const {
+        Bounds flesh;
+        for (const Joint& other : skeleton_.joints) {
+            if (other.area > 0) {
+                flesh.add(other.centre);
+            }
+        }
+        const glm::vec3 place = skeleton_.at(joint);
+        const glm::vec3 beyond = glm::abs(glm::sign(place - glm::clamp(place, flesh.min, flesh.max)));
+        return glm::length(beyond * skeleton_.between(child, joint)) > joining::hub_reach / 3 * size_;
     }
 
     /// A root on the floor, or the like, that a few stray weights have reached.

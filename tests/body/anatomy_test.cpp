@@ -56,6 +56,25 @@ TEST(Anatomy, LimbsThatAllHangFromOneWeightlessJointStayApart) {
     }
 }
 
+TEST(Anatomy, FeetThatHangFromTheRootOfALongLowBodyJoinTheirLegs) {
+    Builder body;
+    body.chain("s", "Root", {{0, 0.2F, -0.2F}, {0, 0.2F, 0}, {0, 0.2F, 0.2F}, {0, 0.22F, 0.35F}, {0, 0.22F, 0.5F}},
+               0.07F);
+    body.chain("t", "s1", {{0, 0.2F, -0.3F}, {0, 0.2F, -0.8F}, {0, 0.2F, -1.3F}, {0, 0.2F, -1.8F}}, 0.01F);
+    for (const float x : {0.1F, -0.1F}) {
+        for (const float z : {0.18F, -0.18F}) {
+            const std::string name = std::string(x > 0 ? "a" : "b") + (z > 0 ? "c" : "d");
+            body.chain(name, z > 0 ? "s2" : "s1", {{x, 0.2F, z}, {x, 0.12F, z + 0.02F}, {x, 0.02F, z}}, 0.01F);
+            body.add(name + "x", "Root", {x, 0.02F, z}, {x, 0.02F, z + 0.06F}, 0.01F);
+        }
+    }
+    const std::vector<JointChain> chains = anatomy(body.finish(true));
+    EXPECT_EQ(std::ranges::count(chains, ChainKind::leg, &JointChain::kind), 4);
+    for (const JointChain& chain : chains) {
+        EXPECT_TRUE(chain.kind != ChainKind::leg || chain.joints.size() == 3);
+    }
+}
+
 TEST(Anatomy, GivesTwinsAnchorsAndThickness) {
     const Scene body = biped({.ornaments = true, .belly = 0.1F});
     const std::vector<JointChain> chains = anatomy(body);

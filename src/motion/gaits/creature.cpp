@@ -10,22 +10,26 @@ constexpr struct {
     float upright_wing_reach = 0.62F; // The same for an upright body's arm. A person's reaches 0.4, an ape's 0.55.
     float spread = 25 * degree;       // In flight, a wing points at most this far from straight out.
     float unfolding = 55 * degree;    // And is turned by at most this to get there: its skin may be one with the flank.
-    float hang = 35 * degree;         // An upright body's arm is lowered to this from the vertical.
-    float long_body = 1.6F;           // Its length over its height. A shorter body without legs hops.
-    float coil = 100 * degree;        // A sharper turn between two bones is no coil, but a tail curled over or under.
-    float short_legs = 0.18F;         // Of the height: the least stature, or a penguin would hardly move.
-    float legless = 0.22F;            // Of the size: the stature of a body without legs.
-    float least_altitude = 0.2F;      // Of the size.
-    float wing_room = 1.1F;           // Of a wing's length: how high its root flies.
-    float shut_wing = 0.45F;          // Of the body's length: the longest that a shut wing is,
+    glm::vec2 free_wing{1.4F, 1.9F};  // Of the trunk's radius: a wing that stands further off has its own skin,
+    glm::vec2 furled{0.45F, 0.65F};   // and is unrolled bone by bone if it reaches out by less of its length.
+    float upright_stroke = 26 * degree; // How far an upright body's stroke leans from the vertical, back at its top.
+    float on_edge = 65 * degree;        // Between a wing that lies level and one that stands on its edge.
+    float hang = 35 * degree;           // An upright body's arm is lowered to this from the vertical.
+    float long_body = 1.6F;             // Its length over its height. A shorter body without legs hops.
+    float coil = 100 * degree;          // A sharper turn between two bones is no coil, but a tail curled over or under.
+    float short_legs = 0.18F;           // Of the height: the least stature, or a penguin would hardly move.
+    float legless = 0.22F;              // Of the size: the stature of a body without legs.
+    float least_altitude = 0.2F;        // Of the size.
+    float wing_room = 1.1F;             // Of a wing's length: how high its root flies.
+    glm::vec2 shut_wing{0.68F, 0.5F}; // Of the body's length: the longest that a shut wing is on two legs, and on more,
     float most_shrinkage = 0.5F;      // as far as it can lose this share of its size,
     float most_overlap = 0.45F;       // and hide this share of the length that is left.
     float limp_tail = 62 * degree;    // How far below the level a thin tail hangs,
     float firm_tail = 12 * degree;    // and a thick one.
     glm::vec2 tail_girth{0.3F, 0.9F}; // Of the trunk's: the radii of those two.
-    glm::vec2 held_tail = glm::vec2(12, 26) * degree; // A tail that rises or hangs by more was modelled so on purpose.
-    float fish_neck = 0.35F;                          // The share of a turn of the head that a fish makes,
-    float legless_tail = 0.2F;                        // and of the tail, where that is half of a snake or a fish.
+    glm::vec2 held_tail = glm::vec2(8, 20) * degree; // A tail that rises or hangs by more was modelled so on purpose.
+    float fish_neck = 0.35F;                         // The share of a turn of the head that a fish makes,
+    float legless_tail = 0.2F;                       // and of the tail, where that is half of a snake or a fish.
     float lips = 0.7F;      // Of a jaw's length: flesh this far from its hinge shows how wide it gapes.
     float shortest = 0.04F; // Metres. A smaller pendulum is too quick for 30 frames a second,
     float longest = 3.0F;   // and a larger one looks like slow motion.
@@ -52,21 +56,56 @@ std::pair<std::vector<float>, float> stations_along(const std::vector<glm::vec3>
     return {stations, total};
 }
 
-/// How far the flesh below `joint` spreads along a unit `axis`.
-float breadth(const Creature& creature, Index joint, const glm::vec3& axis) {
-    Bounds box;
-    for (const Index below : branch(creature.body.skeleton, joint)) {
-        for (const HullPoint& point : creature.flesh[below]) {
-            box.add(glm::vec3(glm::dot(point.position, axis)));
-        }
-    }
-    return box.size().x;
-}
-
 /// Turns `from` towards `to` until it is `within` that of it, but by at most `most`.
 glm::quat turn_towards(const glm::vec3& from, const glm::vec3& to, float within, float most) {
     const float angle = std::clamp(angle_between(from, to) - within, 0.0F, most);
     return glm::angleAxis(angle, unit_or(glm::cross(from, to), forward));
+}
+
+/// Whether a blade, with each bone laid straight out, is taller than it is deep.
+bool stands_on_edge(const Creature& creature, const Appendage& blade) {
+    const Skeleton& skeleton = creature.body.skeleton;
+    float taller = 0;
+    for (const Index joint : branch(skeleton, blade.joints.front())) {
+        std::size_t bone = blade.joints.size() - 1;
+        while (bone > 0 && !within(skeleton, joint, blade.joints[bone])) {
+            --bone;
+        }
+        const glm::quat straight = swing(blade.bones[bone], blade.side * leftward);
+        for (const HullPoint& point : creature.flesh[joint]) {
+            const glm::vec3 off = straight * (point.position - skeleton.at(blade.joints[bone]));
+            taller += off.y * off.y - off.z * off.z;
+        }
+    }
+    return taller > 0;
+}
+
+/// Finds how a wing or a fin lies, and what spreads it.
+void measure_blade(const Creature& creature, Appendage& blade) {
+    const Body& body = creature.body;
+    const glm::vec3 out = blade.side * leftward;
+    const float length = std::max(blade.length, 1e-6F * body.size);
+    const bool on_edge = stands_on_edge(creature, blade);
+    float off = 0;
+    for (const Index joint : blade.joints) {
+        off = std::max(off, std::abs(body.skeleton.between(body.chest(), joint).x));
+    }
+    const float furled =
+        ramp(build.free_wing.x, build.free_wing.y, off / std::max(thickness(body, body.trunk()), 1e-3F * body.size)) *
+        (1 - ramp(build.furled.x, build.furled.y, std::abs(blade.line.x) / length));
+    // On a level body, a wing that is caught at the top or the bottom of a beat is open too.
+    blade.open = ramp(0.6F, 0.8F, std::hypot(blade.line.x, creature.erect ? 0.0F : blade.line.y) / length);
+    if (creature.erect) {
+        blade.chord = on_edge ? upward : forward;
+        blade.keel = on_edge ? 0.0F : build.on_edge;
+        blade.stroke = glm::angleAxis(-build.upright_stroke, leftward) * forward;
+    }
+    const float levelled = on_edge && !creature.erect ? std::max(blade.open, furled) * build.on_edge : 0.0F;
+    const glm::quat whole = turn_towards(unit_or(blade.line, out), out, build.spread, build.unfolding);
+    for (std::size_t i = 0; i < blade.bones.size(); ++i) {
+        blade.ready[i] = glm::angleAxis(levelled * std::sqrt(blade.stations[i]), leftward) *
+                         glm::slerp(whole, turn_towards(blade.bones[i], out, build.spread / 2, pi), furled);
+    }
 }
 
 Appendage make_appendage(const Creature& creature, const Chain& chain, ChainUse role) {
@@ -88,21 +127,12 @@ Appendage make_appendage(const Creature& creature, const Chain& chain, ChainUse 
     }
     part.line = points.back() - points.front();
     part.side = chain.side == BodySide::right ? -1.0F : 1.0F;
-    const glm::vec3 out = part.side * leftward;
+    part.ready.assign(part.bones.size(), unturned);
     if (role == ChainUse::arm && creature.erect) {
-        part.ready = turn_towards({part.line.x, part.line.y, 0}, -upward, build.hang,
-                                  pi / 2 * ramp(0, total / 2, std::abs(part.line.x)));
+        std::ranges::fill(part.ready, turn_towards({part.line.x, part.line.y, 0}, -upward, build.hang,
+                                                   pi / 2 * ramp(0, total / 2, std::abs(part.line.x))));
     } else if (role == ChainUse::wing || role == ChainUse::fin) {
-        const Index root = part.joints.front();
-        const glm::vec3 span = unit_or(part.line, out);
-        if (creature.erect && breadth(creature, root, unit(across(upward, span))) >
-                                  breadth(creature, root, unit(across(forward, span)))) {
-            part.chord = upward;
-        }
-        part.ready = turn_towards(span, out, build.spread, build.unfolding);
-        // On a level body, a wing that is caught at the top or the bottom of a beat is open too.
-        const float extended = std::hypot(part.line.x, creature.erect ? 0.0F : part.line.y);
-        part.open = total > 0 ? ramp(0.6F, 0.9F, extended / total) : 0.0F;
+        measure_blade(creature, part);
     }
     return part;
 }
@@ -286,7 +316,7 @@ void fit_shut_wing(const Creature& creature, Appendage& wing) {
     float room = root.y;
     if (!creature.erect) {
         room = std::min(root.z - bounds(creature.body.skeleton, creature.body.root).min.z,
-                        build.shut_wing * creature.length);
+                        build.shut_wing[creature.legs.size() > 2 ? 1 : 0] * creature.length);
     }
     if (wing.length > 0 && !creature.legs.empty()) {
         wing.shrinkage = std::clamp(1 - room / wing.length, 0.0F, build.most_shrinkage);

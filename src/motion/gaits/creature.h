@@ -18,11 +18,13 @@ struct Appendage {
     float length = 0;               ///< Along its bones.
     float side = 0;                 ///< 1 on the left, -1 on the right.
     glm::vec3 chord = forward;      ///< Of a wing or a fin: towards its leading edge.
-    glm::quat ready = unturned;     ///< Spreads a wing that is shut, or lowers an arm that is held out.
+    glm::vec3 stroke = forward;     ///< What a wing beats about in flight.
+    std::vector<glm::quat> ready{}; ///< For each bone: spreads a wing that is shut, or lowers an arm that is held out.
     float open = 0;                 ///< How far a wing is spread in the body's pose, from 0 to 1.
     float shrinkage = 0; ///< The share of its size that a shut wing loses, as its feathers or its skin gather,
     float overlap = 0;   ///< and of its length by which its bones then slide over each other.
     float sag = 0;       ///< How far a tail bends down under its own weight.
+    float keel = 0;      ///< How far a limp wing turns about its span, to lie flat beside a fallen body.
     float agility = 1;   ///< The share of a keyed turn that it makes.
     float gape = 0;      ///< How far a jaw is open in the body's pose.
 

@@ -14,7 +14,7 @@ constexpr struct {
     float give = 0.012F;       // Of the height: how far flesh may press into the floor.
     float settled = 0.05F;     // Of that: a body that is in no deeper is raised no further.
     float droop = 50 * degree; // Of a limp appendage, over its length,
-    float leg_droop = 0.3F;    // and how far a limp leg's foot sinks, in its spans.
+    float leg_droop = 0.45F;   // and how far a limp leg's foot sinks, in its spans.
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
     float drawn_in = 0.7F;     // Of its span: a stepping leg that is shorter than this
     float resisting = 0.6F; // makes only the rest of this share of any further fold, or it would vanish in the flank.
@@ -162,12 +162,14 @@ void drape(const Creature& creature, const Appendage& part, float limp, Frame& f
             return;
         }
         glm::vec3 line(0);
+        float spread = 1e-6F * creature.body.size; // Flesh that is balanced about its joint has no way to fall.
         for (const glm::vec3& point : all) {
             line += point - origin;
+            spread += glm::distance(point, origin);
         }
         const glm::vec3 out = unit_or(horizontal(line), forward);
         const Index next = i + 1 < count ? part.joints[i + 1] : none;
-        const float sag = limp * footing.droop * glm::length(horizontal(unit(line))) / static_cast<float>(count);
+        const float sag = limp * footing.droop * glm::length(horizontal(line)) / spread / static_cast<float>(count);
         const float whole = lift_needed(all, origin, out);
         const float angle =
             std::max({-sag - lifted, whole > 0 ? std::min(2 * whole / static_cast<float>(count - i), whole) : whole,
@@ -200,8 +202,9 @@ bool is_held(const Act& act, float time) {
                                [&](const Leg& leg) { return act.score(Channel::foot_carried, time, leg) <= 0; });
 }
 
-/// The posture with its feet down, raised as far as its belly and its folded legs would be in the floor.
-Frame stand(const Act& act, float time, Girdles raised) {
+/// The posture with its feet down, raised as far as its belly and its folded legs would be in the floor. A body that
+/// lies on the floor is `propped` above it.
+Frame stand(const Act& act, float time, Girdles raised, float propped) {
     const Creature& creature = act.creature;
     const Body& body = creature.body;
     const float give = footing.give * body.height;
@@ -209,6 +212,7 @@ Frame stand(const Act& act, float time, Girdles raised) {
         const float drop = grounded * lowest_point(body, creature.belly, posture(creature, act.score, time, raised));
         raised = {raised.hind - drop, raised.fore - drop};
     }
+    raised = {raised.hind + propped, raised.fore + propped};
     // The end that was let down is the one that the floor stops.
     const float seated = act.score(Channel::hips_down, time) - act.score(Channel::chest_down, time);
     const bool held = is_held(act, time);
@@ -296,19 +300,25 @@ std::vector<Frame> perform(const Creature& creature, const Score& score, const F
     }
     hind = clip_envelope(hind, footing.settling, score.loops);
     fore = clip_envelope(fore, footing.settling, score.loops);
-    std::vector<Frame> frames;
-    for (int i = 0; i <= steps; ++i) {
-        frames.push_back(stand(act, time(i), {footwork.raised() - hind[i], footwork.raised() - fore[i]}));
+    std::vector<Frame> frames(steps + 1);
+    // What is still in the floor, such as the shoulder that it lies on, props up a body that its feet do not hold.
+    const auto lay = [&](const Signal& propped) {
+        for (int i = 0; i <= steps; ++i) {
+            frames[i] = stand(act, time(i), {footwork.raised() - hind[i], footwork.raised() - fore[i]}, propped[i]);
+        }
+        const std::vector<std::vector<glm::vec3>> swings = tail_swing(creature, score, footwork, frames);
+        Signal needed;
+        for (int i = 0; i <= steps; ++i) {
+            settle(act, time(i), swings[i], frames[i]);
+            const float sunk = -footing.give * creature.body.height - lowest_flesh(act, time(i), frames[i]);
+            needed.push_back(is_held(act, time(i)) ? 0.0F : std::max(sunk, 0.0F));
+        }
+        return clip_envelope(needed, footing.propping, score.loops);
+    };
+    Signal lifts = lay(Signal(steps + 1, 0.0F));
+    if (std::ranges::max(lifts) > 0) { // From that height, its head and its limbs have further to fall.
+        lifts = lay(lifts);
     }
-    const std::vector<std::vector<glm::vec3>> swings = tail_swing(creature, score, footwork, frames);
-    // What still is in the floor, such as the shoulder that it lies on, props up a body that its feet do not hold.
-    Signal lifts;
-    for (int i = 0; i <= steps; ++i) {
-        settle(act, time(i), swings[i], frames[i]);
-        const float sunk = -footing.give * creature.body.height - lowest_flesh(act, time(i), frames[i]);
-        lifts.push_back(is_held(act, time(i)) ? 0.0F : std::max(sunk, 0.0F));
-    }
-    lifts = clip_envelope(lifts, footing.propping, score.loops);
     if (score.loops) { // To the last bit, whatever the rounding.
         frames.back() = frames.front();
         lifts.back() = lifts.front();

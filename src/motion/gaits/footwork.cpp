@@ -121,8 +121,12 @@ glm::vec3 Footwork::middle(const Leg& leg) const {
     }
     const glm::vec3 ankle = horizontal(leg.end - leg.sole);
     glm::vec3 out = horizontal(leg.home + ankle - hip(leg));
-    out.z *= 1 - glm::mix(stepping.gather.x, stepping.gather.y, creature_.legs.size() == 4 ? leg.fore : 1.0F) *
-                     (1 - leg.sprawl) * (creature_.legs.size() > 4 ? 0.0F : 1.0F);
+    // A foreleg swings under its elbow, which is well behind the point of a horse's shoulder.
+    const bool elbow = leg.fore == 1 && leg.joints.size() > 2;
+    const float under = elbow ? std::min(creature_.body.skeleton.between(leg.joints[0], leg.joints[1]).z, 0.0F) : 0.0F;
+    out.z = glm::mix(out.z, under,
+                     glm::mix(stepping.gather.x, stepping.gather.y, creature_.legs.size() == 4 ? leg.fore : 1.0F) *
+                         (1 - leg.sprawl) * (creature_.legs.size() > 4 ? 0.0F : 1.0F));
     const float half = std::abs(sweep_) / 2;
     const float farthest = glm::length(glm::vec2(out.x, std::abs(out.z) + half));
     out *= std::clamp(1 - (farthest - range(leg)) / std::max(glm::length(out), half), 0.7F, 1.0F);

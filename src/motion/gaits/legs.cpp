@@ -25,10 +25,15 @@ constexpr struct {
     float stiff_swing = 0.7F;           // It makes this share of a swing by turning, or its corners would dig in.
     float stub = 0.18F;                 // Of the body's height. A shorter leg also slides, by what it lacks.
     glm::vec2 front_knee{0.15F, 1.5F};  // Its share of folding under load and in the air,
-    float lifted_elbow = 0.6F;          // and what the joints above it keep of theirs in the air.
+    float lifted_elbow = 1.9F;          // and what multiplies that of the joints above it in the air.
+    glm::vec2 reaching{0.15F, 0.6F};    // How far ahead a foot is as that knee straightens again.
     float least_glide = 0.12F;          // On four legs,
-    glm::vec2 most_glide{0.33F, 0.22F}; // the most of a hip and of a shoulder,
-    float farthest_glide = 0.18F;       // and how far a leg's root goes.
+    glm::vec2 most_glide{0.33F, 0.18F}; // the most of a hip and of a shoulder,
+    float farthest_glide = 0.12F;       // and how far a leg's root goes.
+    glm::vec2 sling{0.45F, 0};          // Of a foreleg with an elbow and a knee,
+    glm::vec2 knee_sling{0.95F, 0};     // of one with only a knee, which must not buckle,
+    glm::vec2 elbow_sling{0.7F, 0.7F};  // and of one with only an elbow, which would jam in the ribs.
+    float deepest_sling = 0.15F;        // How far a shoulder rides up.
     float arch = 0.7F;      // Of its reach: a spider's foot stands no further from its hip, so that the knee is high,
     float drawn_in = 0.78F; // unless it would come nearer than this share of where it was modelled.
 } leg_shape;
@@ -177,6 +182,10 @@ void find_shoulder_and_knee(const Skeleton& skeleton, const Chain& chain, Leg& l
                     (1 - leg.sprawl);
     }
     Crease& knee = leg.creases.back();
+    if (leg.fore == 1 && !leg.stiff) {
+        const glm::vec2 lone = knee.axis.x > 0.5F ? leg_shape.knee_sling : leg_shape.elbow_sling;
+        leg.sling = (1 - leg.sprawl) * (leg.creases.size() == 2 ? lone : leg_shape.sling);
+    }
     if (leg.fore == 1 && leg.sprawl < 0.5F && leg.creases.size() > 2 && knee.axis.x > 0.5F && !leg.stiff) {
         for (Crease& crease : leg.creases) {
             crease.lifted_share *= leg_shape.lifted_elbow;
@@ -290,9 +299,14 @@ void reach(const Body& body, const Leg& leg, const glm::vec3& goal, LegUse use, 
     const glm::quat carried = frame[hip].turn;
     const glm::vec3 line = glm::inverse(carried) * (goal - frame[hip].position);
     const float farthest = leg_shape.farthest_glide * leg.span;
-    const glm::vec3 glided =
-        std::clamp(use.glide * (line - leg.end + skeleton.at(hip)).z, -farthest, farthest) * forward;
+    glm::vec3 glided = std::clamp(use.glide * (line - leg.end + skeleton.at(hip)).z, -farthest, farthest) * forward;
+    const float crouch = std::max(glm::distance(leg.end, skeleton.at(hip)) - glm::length(line - glided), 0.0F);
+    const float deepest = leg_shape.deepest_sling * leg.span;
+    glided.y = deepest * std::tanh(glm::mix(leg.sling.x, leg.sling.y, use.lifted) * crouch / deepest);
     const glm::vec3 wanted = line - glided;
+    // A leg that reaches ahead straightens its knee, as it will have it under load.
+    use.lifted *=
+        1 - ramp(leg_shape.reaching.x, leg_shape.reaching.y, (line - leg.end + skeleton.at(hip)).z / leg.span);
     // A leg of many joints curls up past its shortest, so the search comes from the straight side.
     constexpr int strides = 11;
     constexpr int halvings = 14;

@@ -25,10 +25,12 @@ struct Leg {
     float toe = 0;                 ///< How far that goes on ahead of the middle, and behind it.
     glm::vec3 home{0.0F};          ///< Where the sole stands when the creature stands square.
 
-    float span = 0;     ///< From the hip straight to the sole.
-    float reach = 0;    ///< From the hip to `end`, stretched out.
-    float slide = 0;    ///< How far a leg that cannot fold enough may slide into the body, or out.
-    float glide = 0;    ///< The share of a step by which its root goes along, as a shoulder blade does over the ribs.
+    float span = 0;  ///< From the hip straight to the sole.
+    float reach = 0; ///< From the hip to `end`, stretched out.
+    float slide = 0; ///< How far a leg that cannot fold enough may slide into the body, or out.
+    float glide = 0; ///< The share of a step by which its root goes along, as a shoulder blade does over the ribs.
+    /// The share of a fold that a shoulder takes up by riding up the ribs: under load, and in the air.
+    glm::vec2 sling{0.0F};
     bool stiff = false; ///< It is one bone, or as good as one.
     float sprawl = 0;   ///< From 0 under the body, like a horse's, to 1 beside it, like a spider's.
     float side = 0;     ///< 1 on the left, -1 on the right.

@@ -7,13 +7,14 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float root_turn = 0.3F;       // Of the turn at a tail's tip, what its root has.
-    float elbow = 0.35F;          // The station from which on an arm's bones are its forearm.
-    float rearing = 55 * degree;  // The steepest part of a snake that rears,
-    float forepart = 0.36F;       // and the share of it that does.
-    float low_neck = 50 * degree; // How far below the level a lowered neck points,
-    float low_head = 65 * degree; // and a lowered head.
-    float steepest = 0.9F;        // The sine of the most that its two ends pitch the trunk.
+    float root_turn = 0.3F;        // Of the turn at a tail's tip, what its root has.
+    float elbow = 0.35F;           // The station from which on an arm's bones are its forearm.
+    float slack_arm = 30 * degree; // How far from the flank a limp arm lies.
+    float rearing = 55 * degree;   // The steepest part of a snake that rears,
+    float forepart = 0.36F;        // and the share of it that does.
+    float low_neck = 50 * degree;  // How far below the level a lowered neck points,
+    float low_head = 65 * degree;  // and a lowered head.
+    float steepest = 0.9F;         // The sine of the most that its two ends pitch the trunk.
     /// Each is at five even stations. A folding wing's sweep backwards: the Z of upper arm, forearm and hand.
     std::array<float, 5> fold{20 * degree, -10 * degree, 30 * degree, 80 * degree, 95 * degree};
     /// That of a shut one, whose root must first clear the flank.
@@ -45,10 +46,10 @@ struct Reading {
     [[nodiscard]] float share(Channel channel) const { return std::clamp((*this)[channel], 0.0F, 1.0F); }
 };
 
-/// Up about the chord, then back in the blade's own plane, then about its span.
-glm::quat blade_turn(const Appendage& blade, float flap, float sweep, float feather) {
-    return glm::angleAxis(flap, blade.side * blade.chord) *
-           glm::angleAxis(sweep, blade.side * glm::cross(blade.chord, leftward)) * glm::angleAxis(feather, leftward);
+/// Up about `chord`, then back in the blade's own plane, then about its span.
+glm::quat blade_turn(float side, const glm::vec3& chord, float flap, float sweep, float feather) {
+    return glm::angleAxis(flap, side * chord) * glm::angleAxis(sweep, side * glm::cross(chord, leftward)) *
+           glm::angleAxis(feather, leftward);
 }
 
 glm::quat wing_turn(const Appendage& wing, std::size_t bone, const Reading& now) {
@@ -56,14 +57,15 @@ glm::quat wing_turn(const Appendage& wing, std::size_t bone, const Reading& now)
     const float spread = now.share(Channel::wing_spread);
     const float sweep = now[Channel::wing_sweep] +
                         now[Channel::wing_fold] * glm::mix(wing.open, 1.0F, spread) * along(carriage.fold, station);
-    const glm::quat beating = blade_turn(wing, now[Channel::wing_flap] + now[Channel::wing_tip] * (2 * station - 1),
-                                         sweep, now[Channel::wing_feather] * station) *
-                              glm::slerp(unturned, wing.ready, spread);
+    const glm::quat beating =
+        blade_turn(wing.side, wing.stroke, now[Channel::wing_flap] + now[Channel::wing_tip] * (2 * station - 1), sweep,
+                   now[Channel::wing_feather] * station - wing.keel * now.share(Channel::body_limp)) *
+        glm::slerp(unturned, wing.ready[bone], spread);
     // Shut, each bone is first laid straight out, whatever its bend in the body's pose.
     const float back =
         glm::mix(along(carriage.shut, station), along(carriage.peak, station), now.share(Channel::wing_peak));
     const glm::quat shut = glm::angleAxis(now[Channel::wing_cock], leftward) *
-                           blade_turn(wing, -now[Channel::wing_roof], back, 0) *
+                           blade_turn(wing.side, wing.chord, -now[Channel::wing_roof], back, 0) *
                            swing(wing.bones[bone], wing.side * leftward);
     return glm::slerp(beating, shut, wing.open * now.share(Channel::wing_shut));
 }
@@ -83,22 +85,30 @@ glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score,
         return turned(now[Channel::head_lean] + now[Channel::head_lowered] * (part.elevation() + carriage.low_head),
                       now[Channel::head_turn], now[Channel::head_tilt]);
     case ChainUse::jaw: return turned(now[Channel::jaw_open] - now.share(Channel::jaw_shut) * part.gape, 0, 0);
-    case ChainUse::tail:
-        return turned(now[Channel::tail_up] * grown -
-                          now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station),
-                      0, 0) *
+    case ChainUse::tail: {
+        const float stream = now.share(Channel::tail_stream);
+        const float sag = (1 - stream) * now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station);
+        return turned(now[Channel::tail_up] * grown - sag, 0, 0) *
+               glm::slerp(unturned, swing(part.bones[bone], -forward), stream) *
                glm::angleAxis(now[Channel::tail_sway] * grown, sideways);
+    }
     case ChainUse::loose:
         return turn_by(grown * (now[Channel::loose_up] * unit_or(glm::cross(part.line, upward), -leftward) +
                                 now[Channel::loose_sway] * sideways));
     case ChainUse::ear: return turned(-now[Channel::ear_back], 0, 0);
     case ChainUse::arm: {
         const float elbow = now.station > carriage.elbow ? now[Channel::arm_elbow] : 0.0F;
-        return turned(-now[Channel::arm_forward] - elbow, 0, part.side * now[Channel::arm_out]) * part.ready;
+        const glm::quat held =
+            turned(-now[Channel::arm_forward] - elbow, 0, part.side * now[Channel::arm_out]) * part.ready[bone];
+        // A limp one bends only sideways, so that it lies flat beside a fallen body.
+        const glm::vec3 line = held * part.bones[bone];
+        const glm::vec3 slack =
+            turned(0, 0, part.side * (carriage.slack_arm + now[Channel::arm_out] + elbow)) * -upward;
+        return glm::slerp(unturned, swing(line, slack), now.share(Channel::body_limp)) * held;
     }
     case ChainUse::fin:
-        return blade_turn(part, now[Channel::fin_flap] * (0.65F + 0.7F * now.station), now[Channel::fin_sweep],
-                          now[Channel::fin_feather] * now.station);
+        return blade_turn(part.side, part.chord, now[Channel::fin_flap] * (0.65F + 0.7F * now.station),
+                          now[Channel::fin_sweep], now[Channel::fin_feather] * now.station);
     default: return wing_turn(part, bone, now);
     }
 }

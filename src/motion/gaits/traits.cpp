@@ -8,11 +8,11 @@ namespace {
 constexpr struct {
     glm::vec2 leggy{0.5F,
                     1.3F}; // Legs over the gap from hind to fore feet. training/measure_gaits.py uses the same two.
-    glm::vec2 sprawled{0.4F, 0.8F};  // The legs' mean sprawl.
-    glm::vec2 hoofed{0.06F, 0.075F}; // The radius of the lower legs, below which they end in hooves,
-    glm::vec2 heavy{0.08F, 0.1F};    // and above which they are pillars,
-    glm::vec2 pillar{0.6F, 0.75F};   // if they are this long beside the trunk, as a piglet's are not.
-    float brush = 0.45F;             // Of the trunk's radius. No hoofed animal has a thicker tail that is long too.
+    glm::vec2 sprawled{0.4F, 0.8F};   // The legs' mean sprawl.
+    glm::vec2 hoofed{0.064F, 0.078F}; // The radius of the lower legs, below which they end in hooves,
+    glm::vec2 heavy{0.08F, 0.1F};     // and above which they are pillars,
+    glm::vec2 pillar{0.6F, 0.75F};    // if they are this long beside the trunk, as a piglet's are not.
+    float brush = 0.45F;              // Of the trunk's radius. No hoofed animal has a thicker tail that is long too.
     float long_tail = 0.7F;
     glm::vec2 stout{0.29F, 0.37F};    // The radius of the trunk.
     glm::vec2 long_neck{0.45F, 0.6F}; // From the chest to the head.

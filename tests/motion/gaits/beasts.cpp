@@ -122,12 +122,10 @@ Beast hound(const HoundBuild& build) {
                         {0.1F, 0.02F, 0.12F}});
         return beast.finished(build.scale);
     }
-    beast.add_pair("Hind", ChainKind::leg, "Trunk0",
-                   leg({{0.08F, 0.57F, -0.3F},
-                        {0.08F, 0.38F, -0.22F},
-                        {0.08F, 0.22F, -0.36F},
-                        {0.08F, 0.05F, -0.33F},
-                        {0.08F, 0.02F, -0.28F}}));
+    const float x = build.broad ? 0.18F : 0.08F;
+    beast.add_pair(
+        "Hind", ChainKind::leg, "Trunk0",
+        leg({{x, 0.57F, -0.3F}, {x, 0.38F, -0.22F}, {x, 0.22F, -0.36F}, {x, 0.05F, -0.33F}, {x, 0.02F, -0.28F}}));
     return beast.finished(build.scale);
 }
 
@@ -171,6 +169,16 @@ Beast bird(ChainKind wings, bool in_flight) {
         {0.06F, 0.06F, 0}, {0.06F, 0.13F, -0.16F}, {0.06F, 0.08F, -0.33F}, {0.06F, 0.08F, -0.4F}};
     beast.add_pair("Leg", ChainKind::leg, "Trunk0", in_flight ? trailing : standing);
     beast.add_pair("Wing", wings, "Trunk1", row({0.07F, y + 0.07F, 0.15F}, {0.8F, y + 0.07F, 0.1F}, 3));
+    return beast.finished();
+}
+
+Beast imp() {
+    Beast beast;
+    beast.add("Trunk", ChainKind::trunk, "", row({0, 0.3F, 0}, {0, 1.1F, 0}, 3), {}, glm::vec3(0.12F));
+    beast.add("Head", ChainKind::head, "Trunk2", {{0, 1.1F, 0}, {0, 1.3F, 0.05F}});
+    beast.add_pair("Arm", ChainKind::arm, "Trunk2", {{0.14F, 0.9F, 0}, {0.24F, 0.68F, 0}, {0.24F, 0.68F, 0.26F}});
+    beast.add_pair("Wing", ChainKind::wing, "Trunk2",
+                   {{0.08F, 1, -0.1F}, {0.36F, 1.05F, -0.1F}, {0.46F, 0.7F, -0.1F}, {0.3F, 0.3F, -0.1F}});
     return beast.finished();
 }
 

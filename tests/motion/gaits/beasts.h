@@ -26,6 +26,7 @@ struct HoundBuild {
     bool sitting = false;
     bool fused_haunch = false; ///< The bones of a sitting hind leg cut across its folds.
     bool level_tail = false;   ///< It sticks straight out.
+    bool broad = false;        ///< Its hind legs stand out from its flanks.
     bool open_mouth = false;
     bool bare = false; ///< No neck, head, jaw or tail.
 };
@@ -37,6 +38,8 @@ struct HoundBuild {
 [[nodiscard]] Beast bug(int pairs);
 /// On two legs, with a level spine.
 [[nodiscard]] Beast bird(ChainKind wings = ChainKind::wing, bool in_flight = false);
+/// Upright and legless, with bent arms. Its wings hang round it like a cloak.
+[[nodiscard]] Beast imp();
 [[nodiscard]] Beast penguin();
 [[nodiscard]] Beast snake();
 [[nodiscard]] Beast fish(bool flukes);

@@ -355,6 +355,26 @@ TEST(Gaits, WingsBeatTogetherWithTheTipLateWhateverTheyAreCalled) {
     EXPECT_LT(Film(bird(), "walk").track("LeftWing3")[0].x, 0.25F) << "They are folded on the ground.";
 }
 
+TEST(Gaits, WingsThatWereModelledAsACloakUnrollAndBeatUpAndDown) {
+    const Film film(imp(), "hover");
+    EXPECT_GT(film.track("LeftWing3")[static_cast<int>(film.peak("LeftWing3", leftward) * Film::steps)].x, 1);
+    EXPECT_GT(film.range("LeftWing3", upward), 1.2F * film.range("LeftWing3", forward));
+}
+
+TEST(Gaits, AStreamingTailPointsStraightBack) {
+    const KeyPoses blown =
+        motions::read_key_poses("sinew-motion 2 creature\nframes 10\nkey 0\ntail stream 100", "blown");
+    const Film film(hound(), blown);
+    EXPECT_LT(angle_between(film.track("Tail4")[0] - film.track("Tail0")[0], -forward), degree);
+}
+
+TEST(Gaits, AChestSinksBetweenTheShouldersBeforeAFrontKneeBends) {
+    const KeyPoses bow = motions::read_key_poses("sinew-motion 2 creature\nframes 10\nkey 10\nbody up -10", "bow");
+    const Film film(horse(), bow);
+    EXPECT_LT(film.range("LeftFore0", upward), 0.7F * film.range("Trunk3", upward));
+    EXPECT_NEAR(film.range("LeftHind0", upward), film.range("Trunk0", upward), 1e-3F);
+}
+
 TEST(Gaits, AFishStaysInTheWaterUntilItDies) {
     for (const char* gait : {"idle", "attack", "hit", "jump"}) {
         EXPECT_GT(std::ranges::min(Film(fish(false), gait).lowest), 0.01F) << gait;
@@ -402,6 +422,29 @@ TEST(Gaits, TheDeadLieStillOnTheFloor) {
         EXPECT_LT(film.lowest.back(), 0.005F);
         EXPECT_LT(glm::distance(trunk.back(), trunk[Film::steps - 3]), 0.002F);
     }
+}
+
+TEST(Gaits, TheLimbsOfTheDeadReachTheFloorWhateverPropsTheTrunk) {
+    const Film dog(hound({.broad = true}), "death");
+    EXPECT_GT(dog.track("Trunk1").back().y, 0.15F) << "It lies on its thigh.";
+    EXPECT_LT(dog.track("LeftHind4").back().y, 0.05F);
+    const Film flier(imp(), "death");
+    for (const char* tip : {"LeftArm2", "LeftWing3"}) {
+        EXPECT_LT(flier.track(tip).back().y, 0.15F) << tip;
+        EXPECT_GT(flier.track(tip).back().x, 0.2F) << tip;
+    }
+    const std::vector<glm::vec3> head = flier.track("Head1");
+    for (int i = Film::steps - 12; i < Film::steps; ++i) {
+        EXPECT_LT(glm::distance(head[i], head[i + 1]), 0.005F) << "A head that is balanced on its joint lies still.";
+    }
+    EXPECT_GT(std::ranges::min(flier.lowest), -0.03F);
+}
+
+TEST(Gaits, ADeadSpiderCurlsItsLegsOverItsBelly) {
+    const Film film(bug(4), "death");
+    const glm::vec3 foot = film.track("LeftLegB2").back() - film.track("Trunk1").back();
+    EXPECT_GT(foot.y, 0.1F);
+    EXPECT_LT(std::abs(foot.x), 0.12F);
 }
 
 TEST(Gaits, AnyTreeOfJointsGetsValidClips) {
