@@ -129,7 +129,7 @@ public:
             heading * glm::angleAxis(-is_[Dial::foot_tilt], forward) * glm::angleAxis(-pitch, leftward);
         // With its toes up, a foot rocks back on its heel, which stays where it would be if the foot were flat.
         const float rocking = std::max(0.0F, std::min(pitch, pi - pitch));
-        const float on_heel = heel_to_toes * std::sin(rocking);
+        const float on_heel = heel_to_toes * std::sin(rocking) * std::cos(is_[Dial::foot_tilt]);
         const glm::vec3 ball =
             glm::vec3(is_[Dial::foot_out], std::max(is_[Dial::foot_up], on_heel), is_[Dial::foot_forward]) -
             heading * forward * heel_to_toes * (1 - std::cos(rocking));

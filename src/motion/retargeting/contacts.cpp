@@ -153,6 +153,20 @@ FootContact footing_at(const SolePaths& sole, std::size_t i, float floor, bool l
     return footing;
 }
 
+std::vector<HandContact> trace_hand(const Body& body, const Limb& arm, std::span<const Frame> frames,
+                                    const Signal& floor, const Speedometer& meter) {
+    Path wrists;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        wrists.push_back(frames[i][arm.end].position / body.leg_length - upward * floor[i]);
+    }
+    std::vector<HandContact> hand;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const float low = tuned::rest::hand_on_floor.below(wrists[i].y);
+        hand.push_back({wrists[i], low > 0 ? low * contact::slow.below(meter.speed(wrists, i)) : 0.0F});
+    }
+    return hand;
+}
+
 } // namespace
 
 float FootContact::grounded() const {
@@ -166,7 +180,7 @@ float Contacts::raised(std::size_t i) const {
 Contacts find_contacts(const AlignedBody& performer, const Performance& performance) {
     const Body& body = performer.body;
     Contacts contacts{.feet = decltype(Contacts::feet)(body.chains.size()),
-                      .wrist_heights = std::vector<Signal>(body.chains.size())};
+                      .hands = decltype(Contacts::hands)(body.chains.size())};
     Joints legs;
     std::vector<SolePaths> soles;
     for (Index i = 0; i < std::ssize(body.chains); ++i) {
@@ -188,16 +202,13 @@ Contacts find_contacts(const AlignedBody& performer, const Performance& performa
     for (std::size_t i = 0; i < floor.size(); ++i) {
         const Frame& frame = performance.frames[i];
         contacts.centres.push_back(centre(body, frame) / body.leg_length - upward * floor[i]);
-        for (std::size_t k = 0; k < body.chains.size(); ++k) {
-            if (body.chains[k].kind == ChainKind::arm) {
-                contacts.wrist_heights[k].push_back(frame[body.chains[k].limb.end].position.y / body.leg_length -
-                                                    floor[i]);
-            }
-        }
         const SolePaths* lowest = &lowest_sole(soles, i);
         for (std::size_t k = 0; k < soles.size(); ++k) {
             contacts.feet[legs[k]].push_back(footing_at(soles[k], i, floor[i], &soles[k] == lowest && !own, meter));
         }
+    }
+    for (const Chain* arm : body.all(ChainKind::arm)) {
+        contacts.hands[arm - body.chains.data()] = trace_hand(body, arm->limb, performance.frames, floor, meter);
     }
     return contacts;
 }

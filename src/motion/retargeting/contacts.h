@@ -1,4 +1,4 @@
-// When the performer's feet are on the floor. Lengths are in leg lengths, and heights count from that floor.
+// When the performer's feet and hands are on the floor. Lengths are in leg lengths, and heights count from that floor.
 #pragma once
 
 #include "geometry/signals.h"
@@ -19,13 +19,19 @@ struct FootContact {
     [[nodiscard]] float grounded() const;
 };
 
+/// One hand in one frame.
+struct HandContact {
+    glm::vec3 wrist{0.0F};
+    float planted = 0; ///< How surely it holds to the floor.
+};
+
 struct Contacts {
-    std::vector<std::vector<FootContact>> feet{}; ///< For each chain that is a leg to stand on, one a frame.
-    std::vector<Signal> wrist_heights{};          ///< For each chain that is an arm.
-    std::vector<glm::vec3> centres{};             ///< The body's path.
-    float centre_height = 1;                      ///< When standing.
-    float ankle_height = 0;                       ///< As above.
-    bool glides = false;                          ///< Whether the performer walks on the spot.
+    std::vector<std::vector<FootContact>> feet{};  ///< For each chain that is a leg to stand on, one a frame.
+    std::vector<std::vector<HandContact>> hands{}; ///< For each chain that is an arm.
+    std::vector<glm::vec3> centres{};              ///< The body's path.
+    float centre_height = 1;                       ///< When standing.
+    float ankle_height = 0;                        ///< As above.
+    bool glides = false;                           ///< Whether the performer walks on the spot.
 
     /// How surely the performer neither lies nor sits on the floor in a frame.
     [[nodiscard]] float raised(std::size_t i) const;

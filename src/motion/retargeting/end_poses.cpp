@@ -31,15 +31,20 @@ void add_change(const Frame& found, const Frame& wanted, float share, Frame& fra
 
 } // namespace
 
+std::vector<std::size_t> shared_ends(const Body& performer, const Performance& performance) {
+    if (!performance.keyed || performance.first == performance.last ||
+        (performance.loops && is_in_mid_stride(performer, performance, performance.first) &&
+         is_in_mid_stride(performer, performance, performance.last - 1))) {
+        return {};
+    }
+    return {performance.first, performance.last};
+}
+
 void pin_end_poses(const Body& performer, const Performance& performance, const FitFrames& fit,
                    std::vector<Frame>& frames) {
     const std::size_t steps = performance.last - performance.first;
-    if (steps == 0 || (performance.loops && is_in_mid_stride(performer, performance, performance.first) &&
-                       is_in_mid_stride(performer, performance, performance.last - 1))) {
-        return;
-    }
     const float easing = std::min(tuned::end_poses::easing * performance.rate, static_cast<float>(steps));
-    for (const std::size_t end : {performance.first, performance.last}) {
+    for (const std::size_t end : shared_ends(performer, performance)) {
         const Frame found = frames[end];
         const Frame wanted = held_still(performance, end, fit);
         for (std::size_t i = 0; static_cast<float>(i) < easing; ++i) {

@@ -10,8 +10,11 @@ namespace sinew::retargeting {
 /// Gives the character's frames for a performance.
 using FitFrames = std::function<std::vector<Frame>(const Performance&)>;
 
-/// Planting and clearance look at a frame's neighbours, so one pose comes out differently in each clip. This eases both
-/// ends of `frames` to what `fit` makes of that pose when it is held still. A gait is left alone, or it would limp.
+/// The two frames that other clips may share. Only key poses have them, and a gait does not, or it would limp.
+[[nodiscard]] std::vector<std::size_t> shared_ends(const Body& performer, const Performance& performance);
+
+/// Planting and clearance look at a frame's neighbours, so one pose comes out differently in each clip. This eases the
+/// shared ends of `frames` to what `fit` makes of that pose when it is held still.
 void pin_end_poses(const Body& performer, const Performance& performance, const FitFrames& fit,
                    std::vector<Frame>& frames);
 

@@ -2,6 +2,7 @@
 // the root, then solve the legs. Here each path is one least-squares fit, so no correction starts or stops abruptly.
 #include "motion/retargeting/planting.h"
 
+#include "motion/retargeting/end_poses.h"
 #include "motion/retargeting/resting.h"
 #include "motion/retargeting/tuning.h"
 
@@ -17,6 +18,8 @@ struct Leg {
     PreparedHull sole;
     LimbSolver solver;
     Points goals{}; ///< Of the ankle.
+    std::vector<std::pair<std::size_t, glm::vec3>>
+        anchors{}; ///< Where the ankle stands in frames that other clips share.
 };
 
 /// Where the ankle would be with the sole as far above the floor as the performer's. In the air, the pose decides.
@@ -59,6 +62,12 @@ Points ankle_goals(const Body& body, const Leg& leg, const std::vector<Frame>& f
                 axis == 1 ? glm::mix(tuned::plant::lifting_memory, tuned::plant::resting_memory, hold * hold)
                           : glm::mix(tuned::plant::swinging_memory, tuned::plant::planted_memory, hold * hold);
             wishes[axis].push_back({goals[i][axis], 1, glm::mix(free_step, held_step, hold)[axis], memory * rate});
+        }
+    }
+    for (const auto& [frame, place] : leg.anchors) {
+        for (const int axis : {0, 2}) {
+            wishes[axis][frame].value = place[axis];
+            wishes[axis][frame].weight = tuned::end_poses::weight;
         }
     }
     for (int axis = 0; axis < 3; ++axis) {
@@ -194,6 +203,7 @@ void place_legs(const Body& body, std::vector<Leg>& legs, const Resting& resting
         return glm::dot(miss, way) / std::min(way.y, -tuned::plant::steepest_stretch);
     });
     sink_within_reach(legs, frames, rate);
+    resting.sink_to_hands(frames);
     for (const Leg& leg : legs) {
         for (std::size_t i = 0; i < frames.size(); ++i) {
             leg.solver.reach(frames[i], leg.goals[i]);
@@ -245,6 +255,11 @@ void plant(const AlignedBody& performer, const Performance& performance, const A
     }
     for (std::size_t k = 0; match.bipeds && k < legs.size(); ++k) {
         limit_tilt(body, legs[k], contacts, ankle_height, frames);
+    }
+    for (const std::size_t end : shared_ends(performer.body, performance)) {
+        for (Leg& leg : legs) {
+            leg.anchors.emplace_back(end, frames[end][leg.limb.end].position);
+        }
     }
     const Resting resting(body, hulls, match, contacts, performance.rate);
     place_legs(body, legs, resting, contacts, frames, performance.rate);

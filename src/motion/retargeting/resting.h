@@ -17,14 +17,19 @@ public:
     /// neck bends to let it.
     void settle_body(std::vector<Frame>& frames) const;
 
-    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it. Elsewhere, unless
-    /// `literal`, it lifts an arm that would drag through the floor, as a long one or one with a weapon does.
+    /// Lowers the body where an arm is too short to reach the floor that the performer leans on. It is for the legs to
+    /// bend afterwards.
+    void sink_to_hands(std::vector<Frame>& frames) const;
+
+    /// Bends or stretches each arm to lay its hand on the floor where the performer's comes to it, and to hold it
+    /// there. Elsewhere, unless `literal`, it lifts an arm that would drag through the floor, as a long one or one with
+    /// a weapon does.
     void settle_hands(std::vector<Frame>& frames, bool literal) const;
 
 private:
     struct Hand {
-        Index wrist = none;
-        const Signal* heights = nullptr; ///< Of the performer's wrist.
+        Limb limb;
+        const std::vector<HandContact>* contacts = nullptr;
         PreparedHull hull;
         LimbSolver solver;
         PreparedHull forearm; ///< With the hand, and all that it holds.
@@ -32,6 +37,8 @@ private:
     };
 
     [[nodiscard]] float standing(std::size_t i) const;
+    [[nodiscard]] std::vector<glm::vec3> held_wrists(const Hand& hand, const std::vector<Frame>& frames) const;
+    [[nodiscard]] float room_below(const Frame& frame) const;
     void bend_neck(std::vector<Frame>& frames) const;
 
     const Body& body_;

@@ -279,9 +279,7 @@ private:
         };
         report(progress, "planting feet", 0.5F);
         std::vector<Frame> frames = fit(performance);
-        if (performance.keyed) {
-            pin_end_poses(source.body, performance, fit, frames);
-        }
+        pin_end_poses(source.body, performance, fit, frames);
         return {std::move(frames), transfer.steered(), same_parts(source.body, body, match)};
     }
 

@@ -27,6 +27,7 @@ namespace end_poses {
 inline constexpr float held = 0.5F;       ///< Seconds for which one is held, so that an arm settles clear of the body.
 inline constexpr float easing = 0.3F;     ///< Seconds over which the clip goes from it to its own course.
 inline constexpr float travelling = 0.3F; ///< Leg lengths a second: hips that are faster are in mid-stride.
+inline constexpr float weight = 1e6F;     ///< Of a foot's place in one, against 1 in any other frame: it does not give.
 } // namespace end_poses
 
 /// Two skeletons are copies where their bones agree.
@@ -200,6 +201,8 @@ inline constexpr Band hand_on_floor{0.1F, 0.16F}; ///< and of one whose hand lie
 inline constexpr float hand_move = 0.3F;          ///< The most that a hand is moved for that.
 inline constexpr float arm_lift = 0.6F;           ///< Of an arm's length: the most that it is lifted so as not to drag.
 inline constexpr float hand_easing = 0.015F;      ///< Seconds.
+inline constexpr float deepest_sink = 0.15F;      ///< Of the body, so that a short arm reaches the floor,
+inline constexpr float sink_easing = 0.08F;       ///< and the seconds over which it eases into that.
 inline constexpr Band lying{0.16F, 0.25F};        ///< The hips' height.
 inline constexpr float hem = 0.3F;                ///< Below the hips: a skirt or a cape there would give way.
 inline constexpr float firm = 1.2F;               ///< Of a part's mean radius: flesh is no further out.

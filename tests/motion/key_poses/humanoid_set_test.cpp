@@ -183,6 +183,36 @@ TEST_F(HumanoidSetOnACharacter, ASidewaysRunKeepsItsHeadingAndASwimmerStaysAfloa
     EXPECT_GT(play("swim").at("Hips", 0).y, 0.55F);
 }
 
+TEST_F(HumanoidSetOnACharacter, AFootThatStaysDownDoesNotCreepFromItsPlaceInTheEndPoses) {
+    const Performance& hit = play("hit");
+    for (int half = 1; half <= hit.last(); ++half) {
+        EXPECT_LT(glm::length(horizontal(hit.at("RightFoot", half) - hit.at("RightFoot", 0))), 1e-3F) << half;
+    }
+}
+
+TEST(HumanoidSet, AHandThatBearsWeightReachesTheFloorAndStaysThere) {
+    for (const float leg : {0.6F, 1.1F}) {
+        Scene body = biped({.leg = leg});
+        body.clips = {make_motion("get_up", body)};
+        const Performance rising(std::move(body));
+        for (int half = 60; half <= 72; ++half) { // The file holds the hand from frame 28 to 38.
+            const glm::vec3 hand = rising.at("RightHand", half);
+            EXPECT_LT(glm::length(horizontal(hand - rising.at("RightHand", 60))), 0.01F) << leg << " " << half;
+            EXPECT_LT(hand.y, 0.1F) << leg << " " << half;
+        }
+    }
+}
+
+TEST(HumanoidSet, TheSeatedRestTheirHandsOnTheirThighs) {
+    const Performance& sitting = humanoid_set().at("sit_idle");
+    for (const std::string side : {"Left", "Right"}) {
+        const glm::vec3 hip = sitting.at(side + "UpLeg", 0);
+        const glm::vec3 thigh = unit(sitting.at(side + "Leg", 0) - hip);
+        const float gap = glm::length(glm::cross(sitting.at(side + "HandMiddle1", 0) - hip, thigh));
+        EXPECT_LT(gap, 0.08F) << side; // An adult's thigh has about this radius.
+    }
+}
+
 TEST(HumanoidSet, TheRootTurnsWithTheFeetAndNotWithABlow) {
     const Scene body = biped();
     const auto root_degrees = [&](const char* name) {

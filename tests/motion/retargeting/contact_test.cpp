@@ -85,5 +85,36 @@ TEST(Floor, ABodyLiesOnItsTrunkAndNotOnItsHead) {
     EXPECT_GT(moment.at("Hips").y, 0.03F);
 }
 
+/// Gives a joint a small triangle of skin.
+void add_skin(Scene& body, Index joint, const glm::vec3& at) {
+    Primitive& flesh = body.meshes[0].primitives[0];
+    for (const glm::vec3& corner : {glm::vec3(0), 0.01F * x_axis, 0.01F * y_axis}) {
+        flesh.indices.push_back(flesh.positions.size());
+        flesh.positions.push_back(at + corner);
+        flesh.influences.push_back({{static_cast<std::uint16_t>(joint), 0, 0, 0}, {1, 0, 0, 0}});
+    }
+}
+
+TEST(Floor, ACollarOnTheFloorDoesNotRaiseTheHead) {
+    Scene body = biped({.belly = 0.16F});
+    add_skin(body, find_node(body, "Neck"), {0, 1.48F, -0.22F});
+    const Clip clip = make_motion("death", body);
+    EXPECT_GT(degrees_between(Moment(body, clip, duration(clip)).bone("Neck", "Head"), y_axis), 85);
+}
+
+TEST(Floor, AScalpOnAnEndJointStaysAboveIt) {
+    Scene body = biped({.belly = 0.14F});
+    const Index head = find_node(body, "Head");
+    const Index end = std::ssize(body.nodes);
+    const glm::mat4 axes = to_matrix(local_to_model(body, default_pose(body))[head]);
+    const Transform local{.translation = glm::inverse(axes) * glm::vec4(0, 0.08F, 0, 0)};
+    body.nodes.push_back({.name = "head_leaf", .parent = head, .local = local});
+    body.skins[0].joints.push_back(end);
+    body.skins[0].inverse_binds.push_back(glm::inverse(axes * to_matrix(local)));
+    add_skin(body, std::ssize(body.skins[0].joints) - 1, {0, 1.72F, -0.28F});
+    const Clip clip = make_motion("death", body);
+    EXPECT_GT(Moment(body, clip, duration(clip)).lowest(), -0.025F);
+}
+
 } // namespace
 } // namespace sinew::test
