@@ -3,7 +3,6 @@ import { computed, signal } from "@preact/signals";
 import type { Motion, Recipe, Warning } from "sinew";
 import { showProgress } from "../jobs/activity.ts";
 import { foreground } from "../jobs/runner.ts";
-import type { Blobs } from "../jobs/worker.ts";
 import { bodyRecipe } from "./character.ts";
 import { suitingMotions } from "./gallery.ts";
 import { keptMotions } from "./motions.ts";
