@@ -219,7 +219,10 @@ void Resting::settle_hands(std::vector<Frame>& frames, bool literal) const {
                                                    tuned::rest::arm_lift * hand.arm_length);
             }
         }
-        lifts = upper_envelope(lifts, tuned::rest::hand_easing * rate_);
+        const Signal eased = upper_envelope(lifts, tuned::rest::hand_easing * rate_);
+        for (std::size_t i = 0; i < frames.size(); ++i) { // Easing would keep a brief touch off the floor.
+            lifts[i] = glm::mix(eased[i], lifts[i], tuned::rest::hand_on_floor.below((*hand.contacts)[i].wrist.y));
+        }
         const std::vector<glm::vec3> wrists = held_wrists(hand, frames);
         for (std::size_t i = 0; i < frames.size(); ++i) {
             if (const glm::vec3 goal = wrists[i] + upward * lifts[i]; goal != frames[i][hand.limb.end].position) {

@@ -203,6 +203,11 @@ TEST(HumanoidSet, AHandThatBearsWeightReachesTheFloorAndStaysThere) {
     }
 }
 
+TEST(HumanoidSet, HandsThatTouchTheFloorOnlyBrieflyReachIt) {
+    const Scene body = biped({.leg = 1});
+    EXPECT_LT(Moment(body, make_motion("roll", body), 13.0F / 30).at("RightHand").y, 0.06F);
+}
+
 TEST(HumanoidSet, TheSeatedRestTheirHandsOnTheirThighs) {
     const Performance& sitting = humanoid_set().at("sit_idle");
     for (const std::string side : {"Left", "Right"}) {
