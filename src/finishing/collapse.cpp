@@ -7,6 +7,7 @@
 #include "finishing/collapse.h"
 
 #include "geometry/triangle_tree.h"
+#include "platform/memory.h"
 
 #include <meshoptimizer.h>
 
@@ -65,6 +66,7 @@ glm::vec3 shift_of(const Patch& patch, std::size_t vertex, float size) {
 
 std::vector<Corner> make_corners(const std::vector<Patch>& patches, float size) {
     std::vector<Corner> corners;
+    reserve_to_fill(corners, patches.back().first_vertex + patches.back().primitive.vertex_count);
     for (std::uint32_t p = 0; p < patches.size(); ++p) {
         const SinewPrimitive& primitive = patches[p].primitive;
         for (std::size_t vertex = 0; vertex < primitive.vertex_count; ++vertex) {
@@ -277,6 +279,14 @@ private:
 
 Soup soup_of(const std::vector<Patch>& patches) {
     Soup soup;
+    std::size_t vertices = 0;
+    std::size_t indices = 0;
+    for (const Patch& patch : patches) {
+        vertices += patch.primitive.vertex_count;
+        indices += patch.primitive.index_count;
+    }
+    reserve_to_fill(soup.points, vertices);
+    reserve_to_fill(soup.triangles, indices / 3);
     for (const Patch& patch : patches) {
         const SinewPrimitive& primitive = patch.primitive;
         const auto first = static_cast<std::uint32_t>(patch.first_vertex);

@@ -21,11 +21,14 @@ struct FacetBatch {
 [[gnu::flatten]] void write_facets(const Attributes& attributes, const FacetBatch& batch, Triangulator& triangulator,
                                    Primitive& out) {
     const std::span<const glm::vec3> positions = attributes.positions;
+    std::array<glm::vec3, corners_at_a_time / 3 + 1> normals;
+    measure_faces(positions, face_list(batch.corners, batch.size), normals.data(), nullptr);
+    const glm::vec3* next_normal = normals.data();
     std::uint32_t* index = &out.indices[batch.first_index];
     for (std::size_t first = 0; first < batch.corners.size(); first += batch.size) {
         const Face face = batch.corners.subspan(first, batch.size);
         const std::size_t vertex = batch.first_vertex + first;
-        const glm::vec3 normal = face_normal(positions, face);
+        const glm::vec3 normal = *next_normal++;
         std::fill_n(&out.normals[vertex], face.size(), normal == glm::vec3(0.0F) ? glm::vec3(0, 1, 0) : normal);
         for (std::size_t i = 0; i < face.size(); ++i) {
             out.positions[vertex + i] = positions[face[i].position];
@@ -41,24 +44,11 @@ struct FacetBatch {
 
 } // namespace
 
-glm::vec3 face_normal(std::span<const glm::vec3> positions, Face face) {
-    const glm::dvec3 origin = positions[face[0].position];
-    glm::dvec3 sum(0.0);
-    glm::dvec3 before = glm::dvec3(positions[face[1].position]) - origin;
-    for (const Corner& corner : face.subspan(2)) {
-        const glm::dvec3 spoke = glm::dvec3(positions[corner.position]) - origin;
-        sum += glm::cross(before, spoke);
-        before = spoke;
-    }
-    const double length = glm::length(sum);
-    return length > 0 ? glm::vec3(sum / length) : glm::vec3(0.0F);
-}
-
 bool is_faceted(const Attributes& attributes, const Part& part) {
     std::size_t corners = 0;
     for (const Run& run : part.runs) {
         if (run.smoothing != smoothing_off ||
-            std::ranges::any_of(run.corners, [](const Corner& corner) { return corner.normal != absent; })) {
+            (!attributes.normals.empty() && needed_attributes(run.corners).normal > 0)) {
             return false;
         }
         corners += run.corners.size();
@@ -73,8 +63,7 @@ Primitive make_facets(const Attributes& attributes, const Part& part) {
     std::size_t indices = 0;
     bool is_mapped = false;
     for (const Run& run : part.runs) {
-        is_mapped = is_mapped ||
-                    std::ranges::any_of(run.corners, [](const Corner& corner) { return corner.texcoord != absent; });
+        is_mapped = is_mapped || (!attributes.texcoords.empty() && needed_attributes(run.corners).texcoord > 0);
         const std::size_t most = (corners_at_a_time / run.size + 1) * run.size;
         for (std::size_t first = 0; first < run.corners.size(); first += most) {
             const std::size_t count = std::min(most, run.corners.size() - first);

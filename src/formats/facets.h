@@ -3,6 +3,7 @@
 
 #include "formats/indexing.h"
 #include "formats/polygons.h"
+#include "scene/shading.h"
 
 namespace sinew::indexing {
 
@@ -27,8 +28,10 @@ private:
     Triangulator triangulator_;
 };
 
-/// Of unit length, or zero for a face without area.
-[[nodiscard]] glm::vec3 face_normal(std::span<const glm::vec3> positions, Face face);
+/// The faces of `size` corners that these are, of which there are some.
+[[nodiscard]] inline FaceList face_list(std::span<const Corner> corners, std::size_t size) {
+    return {&corners[0].position, sizeof(Corner) / sizeof(std::uint32_t), size, corners.size() / size};
+}
 
 /// Whether each corner is a vertex of its own, with its face's normal: smoothing is off, and the file gives no normal
 /// or colour. Such a part needs no search for equal corners.

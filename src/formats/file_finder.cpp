@@ -83,17 +83,16 @@ struct FileFinder::Listing {
     static std::shared_ptr<const Listing> of(const fs::path& folder) {
         static std::mutex lock;
         static std::map<fs::path, std::shared_ptr<const Listing>> shared;
-        const fs::path key = real_path(folder);
         std::unique_lock holding(lock);
         std::erase_if(shared, [now = Clock::now()](const auto& known) { return known.second->expiry < now; });
-        if (const auto known = shared.find(key); known != shared.end()) {
+        if (const auto known = shared.empty() ? shared.end() : shared.find(real_path(folder)); known != shared.end()) {
             return known->second;
         }
         holding.unlock();
         auto listing = std::make_shared<const Listing>(folder);
         if (listing->is_shared) {
             holding.lock();
-            shared[key] = listing;
+            shared[real_path(folder)] = listing;
         }
         return listing;
     }

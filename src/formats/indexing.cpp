@@ -4,7 +4,7 @@
 #include "formats/surface.h"
 #include "platform/memory.h"
 #include "platform/parallel.h"
-#include "scene/corner_angle.h"
+#include "scene/finite.h"
 #include "scene/geometry.h"
 
 #include <algorithm>
@@ -21,25 +21,14 @@ void for_each_element(const Run& run, const Visit& visit) {
     }
 }
 
-bool lacks_normal(std::span<const Corner> corners) {
-    return std::ranges::any_of(corners, [](const Corner& corner) { return corner.normal == absent; });
+/// The largest of each kind of index, after `add` is added to each. With 1, an absent one is 0.
+Corner largest_indices(std::span<const Corner> corners, std::uint32_t add) {
+    return std::bit_cast<Corner>(
+        largest_of_triples(reinterpret_cast<const std::uint32_t*>(corners.data()), corners.size(), add));
 }
 
-/// Writes the cotangent of the angle at each corner of a face, and returns its normal.
-glm::vec3 measure_face(std::span<const glm::vec3> positions, Face face, float* cotangents) {
-    if (face.size() == 3) {
-        return measure_triangle(positions[face[0].position], positions[face[1].position], positions[face[2].position],
-                                cotangents);
-    }
-    for (std::size_t i = 0; i < face.size(); ++i) {
-        const glm::dvec3 at = positions[face[i].position];
-        const glm::dvec3 ahead = glm::dvec3(positions[face[i + 1 == face.size() ? 0 : i + 1].position]) - at;
-        const glm::dvec3 back = glm::dvec3(positions[face[(i == 0 ? face.size() : i) - 1].position]) - at;
-        const double along = glm::dot(ahead, back);
-        const double across = glm::length(glm::cross(ahead, back));
-        cotangents[i] = across > 0 ? static_cast<float>(along / across) : (along < 0 ? -HUGE_VALF : HUGE_VALF);
-    }
-    return face_normal(positions, face);
+bool lacks_normal(std::span<const Corner> corners) {
+    return (!corners.empty() && corners[0].normal == absent) || largest_indices(corners, 0).normal == absent;
 }
 
 /// Faces of one group share an angle-weighted normal at each position. With smoothing off, each face has its own.
@@ -48,6 +37,7 @@ public:
     explicit GroupNormals(Attributes& attributes)
         : positions_(attributes.positions), normals_(attributes.normals), first_(normals_.size()),
           first_groups_(positions_.size(), smoothing_off) {
+        reserve_to_fill(normals_, first_ + positions_.size());
         normals_.resize(first_ + positions_.size(), glm::vec3(0.0F));
     }
 
@@ -55,51 +45,57 @@ public:
         const std::size_t faces = run.corners.size() / run.size;
         for (std::size_t start = 0; start < faces; start += facing_.size()) {
             const std::size_t count = std::min(facing_.size(), faces - start);
-            const auto face = [&](std::size_t i) { return run.corners.subspan((start + i) * run.size, run.size); };
+            const std::span<Corner> corners = run.corners.subspan(start * run.size, count * run.size);
             angles_.resize(count * run.size);
-            for (std::size_t i = 0; i < count; ++i) {
-                facing_[i] = measure_face(positions_, face(i), &angles_[i * run.size]);
-            }
-            for (float& angle : angles_) {
-                angle = angle_of_cotangent(angle);
-            }
-            for (std::size_t i = 0; i < count; ++i) {
-                add_face(face(i), run.smoothing, facing_[i], &angles_[i * run.size]);
-            }
+            measure_faces(positions_, face_list(corners, run.size), facing_.data(), angles_.data());
+            run.smoothing == smoothing_off ? add_flat(corners, run.size) : add_smooth(corners, run.size, run.smoothing);
         }
     }
 
     void finish() {
         for (glm::vec3& normal : std::span(normals_).subspan(first_)) {
-            normal = unit_or(normal, {0, 1, 0});
+            normal = mean_direction(normal);
         }
     }
 
 private:
-    void add_face(Face face, std::uint32_t group, const glm::vec3& normal, const float* angles) {
-        const std::size_t flat =
-            group == smoothing_off ? other({face[0].position, group, static_cast<std::uint32_t>(normals_.size())}) : 0;
-        for (std::size_t i = 0; i < face.size(); ++i) {
-            const std::size_t index = group == smoothing_off ? flat : shared(face[i].position, group);
-            normals_[index] += angles[i] * normal;
-            face[i].normal = face[i].normal == absent ? static_cast<std::uint32_t>(index) : face[i].normal;
+    static void assign(Corner& corner, std::size_t normal) {
+        corner.normal = corner.normal == absent ? static_cast<std::uint32_t>(normal) : corner.normal;
+    }
+
+    void add_flat(std::span<Corner> corners, std::size_t size) {
+        for (std::size_t first = 0, face = 0; first < corners.size(); first += size, ++face) {
+            for (Corner& corner : corners.subspan(first, size)) {
+                assign(corner, normals_.size());
+            }
+            normals_.push_back(facing_[face]);
         }
     }
 
-    /// The first group at a position needs no search.
-    std::size_t shared(std::uint32_t position, std::uint32_t group) {
-        std::uint32_t& first = first_groups_[position];
-        first = first == smoothing_off ? group : first;
-        return first == group ? first_ + position : other({position, group, 0});
+    void add_smooth(std::span<Corner> corners, std::size_t size, std::uint32_t group) {
+        std::uint32_t* const first_groups = first_groups_.data();
+        const std::size_t base = first_;
+        for (std::size_t first = 0, face = 0; first < corners.size(); first += size, ++face) {
+            const glm::vec3 normal = facing_[face];
+            for (std::size_t i = first; i < first + size; ++i) {
+                // The first group at a position needs no search. Without a branch, as it comes there at random.
+                const std::uint32_t position = corners[i].position;
+                first_groups[position] |= group * static_cast<std::uint32_t>(first_groups[position] == smoothing_off);
+                const std::size_t index = first_groups[position] == group ? base + position : other(position, group);
+                normals_[index] += angles_[i] * normal;
+                assign(corners[i], index);
+            }
+        }
     }
 
-    std::size_t other(const Corner& key) {
-        const std::size_t index =
-            first_ + positions_.size() + (others_ ? *others_ : others_.emplace(positions_.size())).number(key);
-        if (index == normals_.size()) {
+    [[gnu::noinline]] std::size_t other(std::uint32_t position, std::uint32_t group) {
+        CornerTable& table = others_ ? *others_ : others_.emplace(positions_.size());
+        const std::size_t number = table.number({position, group, 0});
+        if (number == other_normals_.size()) {
+            other_normals_.push_back(static_cast<std::uint32_t>(normals_.size()));
             normals_.emplace_back(0.0F);
         }
-        return index;
+        return other_normals_[number];
     }
 
     std::span<const glm::vec3> positions_;
@@ -107,6 +103,7 @@ private:
     std::size_t first_;
     std::vector<std::uint32_t> first_groups_; ///< By position.
     std::optional<CornerTable> others_;
+    std::vector<std::uint32_t> other_normals_; ///< For each of those.
     std::array<glm::vec3, 256> facing_{};
     std::vector<float> angles_;
 };
@@ -161,7 +158,9 @@ template <typename Number>
     };
     for (const Run& run : part.runs) {
         if (run.size == corner_count(part.topology) || part.topology == Topology::points) {
-            out = std::ranges::transform(run.corners, out, number).out;
+            for (const Corner& corner : run.corners) {
+                *out++ = number(corner);
+            }
         } else {
             for_each_element(run, add_element);
         }
@@ -230,10 +229,11 @@ Primitive make_primitive(const Attributes& attributes, const Part& part, bool is
     const auto any = [&](const auto& holds) {
         return std::ranges::any_of(vertices, holds, &CornerTable::Entry::corner);
     };
-    const auto gather = [&](auto& values, const auto& value_of) {
-        reserve_to_fill(values, vertices.size());
-        values.resize(vertices.size());
-        std::ranges::transform(vertices, values.begin(), value_of, &CornerTable::Entry::corner);
+    const auto gather = [&]<typename Value>(std::vector<Value>& values, const auto& value_of) {
+        values = large_vector<Value>(vertices.size());
+        for (std::size_t i = 0; i < vertices.size(); ++i) {
+            values[i] = value_of(vertices[i].corner);
+        }
     };
 
     gather(primitive.positions, [&](const Corner& c) { return attributes.positions[c.position]; });
@@ -260,8 +260,12 @@ Primitive make_primitive(const Attributes& attributes, const Part& part, bool is
 
 } // namespace
 
+Corner needed_attributes(std::span<const Corner> corners) {
+    return largest_indices(corners, 1);
+}
+
 CornerTable::CornerTable(std::size_t positions) : heads_(large_vector(std::bit_ceil(positions), absent)) {
-    entries_.reserve(positions);
+    entries_.reserve(positions + positions / 4); // Seams add some.
 }
 
 void complete_normals(Attributes& attributes, std::span<const Part> parts) {

@@ -30,6 +30,9 @@ struct Attributes {
     return {uv.x, 1 - uv.y};
 }
 
+/// One more than the largest index of each kind, or 0 where all are absent.
+[[nodiscard]] Corner needed_attributes(std::span<const Corner> corners);
+
 /// Any other value is the number of a smoothing group.
 inline constexpr std::uint32_t smoothing_off = 0;
 inline constexpr std::uint32_t smoothing_unstated = absent;

@@ -17,7 +17,8 @@ std::optional<std::filesystem::path> SideFiles::find(std::string_view spelled, c
     if (resolver_) {
         return resolve(spelled, holder);
     }
-    std::optional<std::filesystem::path> file = finders_.try_emplace(holder, holder).first->second.find(spelled);
+    FileFinder& finder = finders_.try_emplace(holder.parent_path(), holder).first->second;
+    std::optional<std::filesystem::path> file = finder.find(spelled);
     if (file) {
         found_.push_back(*file);
     }
@@ -45,10 +46,11 @@ std::optional<std::filesystem::path> SideFiles::resolve(std::string_view spelled
 }
 
 std::vector<std::uint8_t> SideFiles::read(const std::filesystem::path& file, std::uint64_t most) const {
-    if ((resolver_ ? resolved_.at(file).size() : InputFile(file).size()) > most) {
+    const std::optional<InputFile> on_disk = resolver_ ? std::nullopt : std::optional<InputFile>(std::in_place, file);
+    if ((on_disk ? on_disk->size() : resolved_.at(file).size()) > most) {
         fail(ErrorKind::limit, "{}: is larger than the limit of {} MB", to_utf8(file), most >> 20U);
     }
-    return resolver_ ? resolved_.at(file) : read_file(file);
+    return on_disk ? on_disk->read_all() : resolved_.at(file);
 }
 
 bool SideFiles::lies_outside(const std::filesystem::path& file) const {
@@ -92,26 +94,33 @@ std::span<const std::uint8_t> ModelInput::bytes() {
     return bytes_;
 }
 
+const ModelInput::Window& ModelInput::window_for(std::size_t offset, std::size_t count) {
+    auto found = std::ranges::find_if(windows_, [&](const Window& window) { return window.holds(offset, count); });
+    if (found == windows_.end()) {
+        found = std::ranges::find_if(windows_, [&](const Window& window) { return window.holds(offset, 0); });
+        const bool goes_on = found != windows_.end() && offset > 0;
+        found = found != windows_.end() ? found : std::ranges::min_element(windows_, {}, &Window::last_use);
+        const std::size_t read_ahead = goes_on ? 1U << 15U : 1U << 12U;
+        std::vector<std::uint8_t>& bytes = found->bytes;
+        bytes.resize(std::max(count, std::min<std::size_t>(read_ahead, size() - offset)));
+        bytes.resize(read(offset, {reinterpret_cast<char*>(bytes.data()), bytes.size()}));
+        found->start = offset;
+        peeked_ += std::max<std::size_t>(bytes.size(), 1U << 14U); // What a call costs, in bytes.
+    }
+    found->last_use = ++uses_;
+    return *found;
+}
+
 std::span<const std::uint8_t> ModelInput::peek(std::size_t offset, std::size_t count) {
-    const bool goes_on = offset >= window_start_ && offset <= window_start_ + window_.size();
-    const std::size_t read_ahead = goes_on && offset > 0 ? 1U << 15U : 1U << 12U;
-    constexpr std::uint64_t most_passes = 4; // A reader that jumps about is better served by the whole file.
-    const auto holds = [&](std::size_t start, std::size_t length) {
-        return offset >= start && offset + count <= start + length;
-    };
-    if (file_ && !content_ && !holds(window_start_, window_.size())) {
-        window_.resize(std::max(count, std::min<std::size_t>(read_ahead, size() - offset)));
-        window_.resize(read(offset, {reinterpret_cast<char*>(window_.data()), window_.size()}));
-        window_start_ = offset;
-        peeked_ += window_.size();
+    constexpr std::uint64_t most_passes = 2; // A reader that jumps about is better served by the whole file.
+    if (!file_ || content_ || peeked_ > most_passes * size()) {
+        if (const std::span<const std::uint8_t> all = bytes(); offset <= all.size() && count <= all.size() - offset) {
+            return all.subspan(offset, count);
+        }
+    } else if (const Window& window = window_for(offset, count); window.holds(offset, count)) {
+        return std::span(window.bytes).subspan(offset - window.start, count);
     }
-    const bool is_whole = !file_ || content_ || peeked_ > most_passes * size();
-    const std::span<const std::uint8_t> held = is_whole ? bytes() : window_;
-    const std::size_t start = is_whole ? 0 : window_start_;
-    if (!holds(start, held.size())) {
-        fail(ErrorKind::io, "{}: the file was cut short while it was read", to_utf8(path()));
-    }
-    return held.subspan(offset - start, count);
+    fail(ErrorKind::io, "{}: the file was cut short while it was read", to_utf8(path()));
 }
 
 } // namespace sinew

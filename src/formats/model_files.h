@@ -6,6 +6,7 @@
 
 #include <sinew/formats.h>
 
+#include <array>
 #include <memory>
 
 namespace sinew {
@@ -40,7 +41,7 @@ private:
 
     std::filesystem::path model_;
     std::optional<ReadSideFile> resolver_;
-    std::map<std::filesystem::path, FileFinder> finders_; ///< By holder.
+    std::map<std::filesystem::path, FileFinder> finders_; ///< By the holder's folder.
     std::vector<std::filesystem::path> found_;
     std::map<std::filesystem::path, std::vector<std::uint8_t>> resolved_;
 };
@@ -67,11 +68,24 @@ public:
     [[nodiscard]] SideFiles& side_files() { return side_files_; }
 
 private:
+    /// A stretch that `peek` has read.
+    struct Window {
+        std::vector<std::uint8_t> bytes;
+        std::size_t start = 0;
+        std::uint64_t last_use = 0;
+
+        [[nodiscard]] bool holds(std::size_t offset, std::size_t count) const {
+            return offset >= start && offset + count <= start + bytes.size();
+        }
+    };
+
+    [[nodiscard]] const Window& window_for(std::size_t offset, std::size_t count);
+
     std::optional<InputFile> file_;
     std::unique_ptr<std::uint8_t[]> content_; // NOLINT(*-avoid-c-arrays): a vector would clear it first.
     std::span<const std::uint8_t> bytes_;
-    std::vector<std::uint8_t> window_; ///< What `peek` read last,
-    std::size_t window_start_ = 0;     ///< from here on.
+    std::array<Window, 4> windows_; ///< A clip's times, turns and shifts may each lie in a part of their own.
+    std::uint64_t uses_ = 0;
     std::uint64_t peeked_ = 0;
     SideFiles side_files_;
 };

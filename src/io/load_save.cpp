@@ -80,10 +80,20 @@ void validate_naming(const Scene& scene, const std::filesystem::path& path) {
     }
 }
 
+/// Null for a plugin's format.
+const BuiltinFormat* as_builtin(const Format& format) {
+    for (std::size_t row = 0; row < format_table().size(); ++row) {
+        if (&builtin_formats()[row] == &format) {
+            return &format_table()[row];
+        }
+    }
+    return nullptr;
+}
+
 template <typename Function>
 const BuiltinFormat& pick_builtin(const std::filesystem::path& path, Function Format::*function,
                                   std::string_view verb) {
-    return format_table()[&pick_format(path, {}, function, verb) - builtin_formats().data()];
+    return *as_builtin(pick_format(path, {}, function, verb));
 }
 
 /// What `load` does around any reader.
@@ -114,11 +124,15 @@ Scene read_scene(const ModelInput& input, const LoadOptions& options, const std:
     return scene;
 }
 
-Scene read_from_disk(const BuiltinFormat& format, const std::filesystem::path& path, const LoadOptions& options) {
-    ModelInput input(path);
+Scene read_with_sources(const BuiltinFormat& format, ModelInput& input, const LoadOptions& options) {
     Scene scene = format.read(input, options);
     input.side_files().add_found(scene.sources);
     return scene;
+}
+
+Scene read_from_disk(const BuiltinFormat& format, const std::filesystem::path& path, const LoadOptions& options) {
+    ModelInput input(path);
+    return read_with_sources(format, input, options);
 }
 
 Warnings write_to_disk(const BuiltinFormat& format, const Scene& scene, const std::filesystem::path& path,
@@ -164,9 +178,12 @@ std::span<const Format> builtin_formats() {
 }
 
 Scene load(const std::filesystem::path& path, const LoadOptions& options) {
-    const ModelInput input(path);
+    ModelInput input(path);
     const Format& format = pick_format(path, options.extra_formats, &Format::read, "read");
-    Scene scene = read_scene(input, options, [&] { return format.read(path, options); });
+    const BuiltinFormat* builtin = as_builtin(format);
+    Scene scene = read_scene(input, options, [&] {
+        return builtin != nullptr ? read_with_sources(*builtin, input, options) : format.read(path, options);
+    });
     scene.sources.insert(scene.sources.begin(), to_utf8(path));
     return scene;
 }

@@ -43,4 +43,15 @@ std::string deflate_quickly(std::span<const char> bytes) {
     return out;
 }
 
+std::uint32_t checksum_of(std::span<const char> bytes, std::uint32_t so_far) {
+    if (bytes.empty()) { // Both libraries start again at a null pointer.
+        return so_far;
+    }
+#ifdef SINEW_LIBDEFLATE
+    return libdeflate_crc32(so_far, bytes.data(), bytes.size());
+#else
+    return static_cast<std::uint32_t>(crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+#endif
+}
+
 } // namespace sinew

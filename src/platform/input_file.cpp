@@ -14,6 +14,7 @@
 #include <windows.h>
 #else
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -38,6 +39,11 @@ std::intptr_t open_handle(const std::filesystem::path& path) {
 
 void close_handle(std::intptr_t handle) {
     CloseHandle(as_handle(handle));
+}
+
+std::int64_t size_of_file(std::intptr_t handle) {
+    LARGE_INTEGER size{};
+    return GetFileSizeEx(as_handle(handle), &size) != 0 ? size.QuadPart : -1;
 }
 
 std::int64_t read_some(std::intptr_t handle, std::uint64_t offset, std::span<char> buffer) {
@@ -65,6 +71,11 @@ void close_handle(std::intptr_t handle) {
     ::close(static_cast<int>(handle));
 }
 
+std::int64_t size_of_file(std::intptr_t handle) {
+    struct stat data {};
+    return ::fstat(static_cast<int>(handle), &data) == 0 ? data.st_size : -1;
+}
+
 std::int64_t read_some(std::intptr_t handle, std::uint64_t offset, std::span<char> buffer) {
     std::int64_t count = 0;
     do {
@@ -88,7 +99,6 @@ InputFile::InputFile(const std::filesystem::path& path) : name_(to_utf8(path)) {
         fail(ErrorKind::io, "{}: is {}, not a file", name_,
              type == fs::file_type::directory ? "a folder" : "a device or a pipe");
     }
-    size_ = fs::file_size(path, error);
     if (error) {
         fail(ErrorKind::io, "{}: cannot open: {}", name_, error.message());
     }
@@ -96,6 +106,13 @@ InputFile::InputFile(const std::filesystem::path& path) : name_(to_utf8(path)) {
     if (handle_ == -1) {
         fail(ErrorKind::io, "{}: cannot open: {}", name_, last_system_error());
     }
+    const std::int64_t size = size_of_file(handle_);
+    if (size < 0) {
+        const std::string cause = last_system_error();
+        close_handle(handle_);
+        fail(ErrorKind::io, "{}: cannot open: {}", name_, cause);
+    }
+    size_ = static_cast<std::uint64_t>(size);
 }
 
 InputFile::~InputFile() {
@@ -119,14 +136,17 @@ std::size_t InputFile::read(std::uint64_t offset, std::span<char> buffer) const 
     return done;
 }
 
-std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
-    const InputFile file(path);
-    if (file.size() > limits::whole_file_bytes) {
-        fail(ErrorKind::limit, "{}: is larger than the limit of {} GB", to_utf8(path), limits::whole_file_bytes >> 30U);
+std::vector<std::uint8_t> InputFile::read_all() const {
+    if (size_ > limits::whole_file_bytes) {
+        fail(ErrorKind::limit, "{}: is larger than the limit of {} GB", name_, limits::whole_file_bytes >> 30U);
     }
-    std::vector<std::uint8_t> bytes = large_vector<std::uint8_t>(file.size());
-    bytes.resize(file.read(0, {reinterpret_cast<char*>(bytes.data()), bytes.size()}));
+    std::vector<std::uint8_t> bytes = large_vector<std::uint8_t>(size_);
+    bytes.resize(read(0, {reinterpret_cast<char*>(bytes.data()), bytes.size()}));
     return bytes;
+}
+
+std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
+    return InputFile(path).read_all();
 }
 
 } // namespace sinew

@@ -23,6 +23,9 @@ public:
     /// Fills `buffer` from `offset` and returns the count, which is short only at the end. Threads may share the file.
     [[nodiscard]] std::size_t read(std::uint64_t offset, std::span<char> buffer) const;
 
+    /// Throws `limit` past `limits::whole_file_bytes`.
+    [[nodiscard]] std::vector<std::uint8_t> read_all() const;
+
 private:
     std::string name_;
     std::intptr_t handle_ = -1;

@@ -82,11 +82,21 @@ bool same_key(std::string_view a, std::string_view b) {
         return first == second;
     };
     const std::size_t size = a.size();
-    if (size != b.size() || size < 4 || size > 16) {
-        return a == b;
+    if (size != b.size()) {
+        return false;
     }
-    return size <= 8 ? same(0, std::uint32_t{}) && same(size - 4, std::uint32_t{})
-                     : same(0, std::uint64_t{}) && same(size - 8, std::uint64_t{});
+    if (size < 4) {
+        return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+    }
+    if (size <= 8) {
+        return same(0, std::uint32_t{}) && same(size - 4, std::uint32_t{});
+    }
+    for (std::size_t at = 0; at + 8 < size; at += 8) {
+        if (!same(at, std::uint64_t{})) {
+            return false;
+        }
+    }
+    return same(size - 8, std::uint64_t{});
 }
 
 /// Puts the way from `from` to `wanted` before `path`.
@@ -292,7 +302,7 @@ std::string Json::raw() const {
 }
 
 [[gnu::flatten]] std::size_t Json::count() const {
-    constexpr std::int64_t largest = std::int64_t{1} << 53U;
+    constexpr auto largest = static_cast<std::int64_t>(std::min<std::uint64_t>(std::uint64_t{1} << 53U, SIZE_MAX));
     if (std::int64_t whole = 0;
         *this && element_of(value_).get(whole) == simdjson::SUCCESS && whole >= 0 && whole <= largest) {
         return static_cast<std::size_t>(whole);

@@ -1,6 +1,8 @@
 // Taking memory for large arrays. Fresh pages, one fault at a time, cost more than most of the work done in them.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -30,11 +32,21 @@ template <typename Value>
     return values;
 }
 
+/// `resize` to no fewer. Copying clears vectors of floats several times as fast as that does.
+template <typename Value>
+void grow(std::vector<Value>& values, std::size_t count) {
+    static const std::array<Value, 4096 / sizeof(Value)> zeros{};
+    while (!std::is_arithmetic_v<Value> && values.size() < count) {
+        values.insert(values.end(), zeros.data(), zeros.data() + std::min(zeros.size(), count - values.size()));
+    }
+    values.resize(count);
+}
+
 template <typename Value>
 [[nodiscard]] std::vector<Value> large_vector(std::size_t count) {
     std::vector<Value> values;
     reserve_to_fill(values, count);
-    values.resize(count);
+    grow(values, count);
     return values;
 }
 

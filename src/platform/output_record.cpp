@@ -1,3 +1,4 @@
+#include "platform/deflate.h"
 #include "platform/fail.h"
 #include "platform/input_file.h"
 #include "platform/record_file.h"
@@ -6,8 +7,6 @@
 #include <sinew/json.h>
 
 #include <sinew/files.h>
-
-#include <zlib.h>
 
 #include <algorithm>
 
@@ -37,10 +36,6 @@ std::string times_of(const std::filesystem::path& file) {
                                             : fmt::format("{}.{}:{}.{}:", data.st_mtim.tv_sec, data.st_mtim.tv_nsec,
                                                           data.st_ctim.tv_sec, data.st_ctim.tv_nsec);
 #endif
-}
-
-std::uint32_t checksum_of(std::string_view bytes, std::uint32_t so_far = 0) {
-    return static_cast<std::uint32_t>(crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 /// A JSON string that `percent_decoded` turns back into these bytes, though a file's name need not be UTF-8.

@@ -41,35 +41,69 @@ std::vector<std::filesystem::path> clip_files(const std::filesystem::path& outpu
     return files;
 }
 
-Scene level_of_detail(Job& job, const Plan& plan, Scene scene, std::size_t level, const std::filesystem::path& file) {
-    const float share = plan.lods[level];
-    const auto of_level = [level](const std::vector<float>& numbers) {
-        return numbers.empty() ? std::nullopt : std::optional(static_cast<int>(numbers[level]));
-    };
-    if (const FinishOptions lighter{.max_texture = of_level(plan.lod_textures),
-                                    .keep_joints = of_level(plan.lod_joints)};
-        lighter != FinishOptions()) {
-        FinishReport report;
-        Job::naming(job.recipe.input, [&] { report = finish(scene, lighter); });
-        // A level of detail is meant to be coarse, so its error is a result and no warning.
-        std::erase_if(report.warnings, [](const Warning& each) { return each.kind == WarningKind::approximated; });
-        job.warn(report.warnings);
-        if (lighter.keep_joints) {
-            job.print(fmt::format("{} has {}", to_utf8(file.filename()), joints_text(scene, report)));
-        }
-    }
-    constexpr float near_enough = 0.05F;
-    // The error may grow as a triangle's side does, since a level with fewer is seen from further away.
+struct Level {
+    std::filesystem::path file;
+    Scene scene;
+    float share = 1; ///< Of the triangles, as asked for,
+    float left = 1;  ///< and as it came out.
+};
+
+/// It may grow as a triangle's side does, since a level with fewer is seen from further away.
+float allowed_error(float share) {
     constexpr float error_of_all = 0.015F;
-    float left = 1;
-    Job::naming(job.recipe.input, [&] { left = simplify(scene, share, error_of_all / std::sqrt(share)); });
-    job.print(fmt::format("{} has {:.0f}% of the triangles", to_utf8(file.filename()), 100 * left));
-    if (left > share + near_enough) {
-        job.warn({WarningKind::approximated,
-                  fmt::format("--lod {:g} stopped at {:.0f}% of the triangles, held by seams or by the shape", share,
-                              100 * left)});
+    return error_of_all / std::sqrt(share);
+}
+
+/// Makes `level` from a finer one, which is quicker than from the whole. Their errors add up, so this has only what is
+/// left of its allowance. False where that is too little.
+bool simplify_further(const Level& finer, Level& level) {
+    if (finer.share <= level.share || finer.left > 1.01F * finer.share) {
+        return false;
     }
-    return scene;
+    level.scene = finer.scene;
+    level.left = finer.left * simplify(level.scene, level.share / finer.share,
+                                       allowed_error(level.share) - allowed_error(finer.share));
+    return level.left <= 1.01F * level.share;
+}
+
+void lighten(Job& job, const Plan& plan, std::size_t number, Level& level) {
+    const auto of_level = [number](const std::vector<float>& numbers) {
+        return numbers.empty() ? std::nullopt : std::optional(static_cast<int>(numbers[number]));
+    };
+    const FinishOptions lighter{.max_texture = of_level(plan.lod_textures), .keep_joints = of_level(plan.lod_joints)};
+    FinishReport report = finish(level.scene, lighter);
+    // A level of detail is meant to be coarse, so its error is a result and no warning.
+    std::erase_if(report.warnings, [](const Warning& each) { return each.kind == WarningKind::approximated; });
+    job.warn(report.warnings);
+    if (lighter.keep_joints) {
+        job.print(fmt::format("{} has {}", to_utf8(level.file.filename()), joints_text(level.scene, report)));
+    }
+}
+
+std::vector<Level> levels_of_detail(Job& job, const Plan& plan, const Scene& scene) {
+    const bool is_lightened = !plan.lod_joints.empty() || !plan.lod_textures.empty();
+    std::vector<Level> levels;
+    for (const float share : plan.lods) {
+        Level level{.file = with_suffix(job.recipe.output, fmt::format("_LOD{}", levels.size() + 1)), .share = share};
+        job.will_write(level.file, "a file of --lod");
+        Job::naming(job.recipe.input, [&] {
+            if (is_lightened || levels.empty() || !simplify_further(levels.back(), level)) {
+                level.scene = scene;
+                if (is_lightened) {
+                    lighten(job, plan, levels.size(), level);
+                }
+                level.left = simplify(level.scene, share, allowed_error(share));
+            }
+        });
+        job.print(fmt::format("{} has {:.0f}% of the triangles", to_utf8(level.file.filename()), 100 * level.left));
+        if (constexpr float near_enough = 0.05F; level.left > share + near_enough) {
+            job.warn({WarningKind::approximated,
+                      fmt::format("--lod {:g} stopped at {:.0f}% of the triangles, held by seams or by the shape",
+                                  share, 100 * level.left)});
+        }
+        levels.push_back(std::move(level));
+    }
+    return levels;
 }
 
 bool is_gltf_file(const std::filesystem::path& file) {
@@ -170,17 +204,11 @@ void writing_step(Job& job, const Plan& plan, Scene scene) {
     for (const std::filesystem::path& file : of_clips) {
         job.will_write(file, "a file of --split-clips");
     }
-    std::vector<std::pair<std::filesystem::path, Scene>> levels;
-    for (std::size_t level = 0; level < plan.lods.size(); ++level) {
-        const std::filesystem::path file = with_suffix(output, fmt::format("_LOD{}", level + 1));
-        job.will_write(file, "a file of --lod");
-        levels.emplace_back(file, level_of_detail(job, plan, scene, level, file));
+    for (Level& level : levels_of_detail(job, plan, scene)) {
         if (plan.split_clips) {
-            levels.back().second.clips.clear();
+            level.scene.clips.clear();
         }
-    }
-    for (const auto& [file, level] : levels) {
-        save_model(job, plan, level, file, compress);
+        save_model(job, plan, level.scene, level.file, compress);
     }
     if (plan.split_clips) {
         save_each_clip(job, plan, scene, of_clips, compress);

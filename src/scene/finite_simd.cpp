@@ -1,6 +1,7 @@
 // Highway compiles this file once for each instruction set, and picks at run time.
 #include "scene/finite.h"
 
+#include <algorithm>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -60,6 +61,36 @@ bool below_kernel(const std::uint32_t* indices, std::size_t count, std::uint32_t
                        [last](auto words, auto index) { return hn::Or(index, hn::Sub(hn::Set(words, last), index)); });
 }
 
+std::array<std::uint32_t, 3> triples_kernel(const std::uint32_t* values, std::size_t count, std::uint32_t add) {
+    constexpr hn::CappedTag<std::uint32_t, 8> many;
+    constexpr std::size_t step = hn::MaxLanes(many);
+    std::array<std::uint32_t, 3> largest{};
+    const auto take = [&](const std::uint32_t* rows, std::size_t some, std::uint32_t more) {
+        for (const std::uint32_t* row = rows; row != rows + 3 * some; row += 3) {
+            largest = {std::max(largest[0], row[0] + more), std::max(largest[1], row[1] + more),
+                       std::max(largest[2], row[2] + more)};
+        }
+    };
+    const std::size_t whole = count / step * step;
+    if (whole > 0) {
+        auto first = hn::Zero(many);
+        auto second = first;
+        auto third = first;
+        for (const std::uint32_t* at = values; at != values + 3 * whole; at += 3 * step) {
+            first = hn::Max(first, hn::Add(hn::LoadU(many, at), hn::Set(many, add)));
+            second = hn::Max(second, hn::Add(hn::LoadU(many, at + step), hn::Set(many, add)));
+            third = hn::Max(third, hn::Add(hn::LoadU(many, at + 2 * step), hn::Set(many, add)));
+        }
+        std::array<std::uint32_t, 3 * step> rows{};
+        hn::StoreU(first, many, rows.data());
+        hn::StoreU(second, many, rows.data() + step);
+        hn::StoreU(third, many, rows.data() + 2 * step);
+        take(rows.data(), step, 0);
+    }
+    take(values + 3 * whole, count - whole, add);
+    return largest;
+}
+
 bool unit_kernel(const float* floats, std::size_t width, std::size_t count, float tolerance) {
     const auto holds = [&](auto tag, std::size_t at) {
         auto x = hn::Zero(tag);
@@ -72,7 +103,7 @@ bool unit_kernel(const float* floats, std::size_t width, std::size_t count, floa
             hn::LoadInterleaved4(tag, floats + 4 * at, x, y, z, w);
         }
         const auto squared = hn::Add(hn::MulAdd(x, x, hn::Mul(y, y)), hn::MulAdd(z, z, hn::Mul(w, w)));
-        return hn::AllTrue(tag, hn::Lt(hn::Abs(hn::Sub(squared, hn::Set(tag, 1.0F))), hn::Set(tag, tolerance)));
+        return hn::Lt(hn::Abs(hn::Sub(squared, hn::Set(tag, 1.0F))), hn::Set(tag, tolerance));
     };
     constexpr hn::CappedTag<float, 8> many;
     constexpr std::size_t step = hn::MaxLanes(many);
@@ -85,12 +116,11 @@ bool unit_kernel(const float* floats, std::size_t width, std::size_t count, floa
         }
         return true;
     }
+    auto all = holds(many, count - step);
     for (std::size_t at = 0; at + step < count; at += step) {
-        if (!holds(many, at)) {
-            return false;
-        }
+        all = hn::And(all, holds(many, at));
     }
-    return holds(many, count - step);
+    return hn::AllTrue(many, all);
 }
 
 } // namespace sinew::HWY_NAMESPACE
@@ -101,6 +131,7 @@ namespace sinew {
 
 HWY_EXPORT(finite_kernel);
 HWY_EXPORT(below_kernel);
+HWY_EXPORT(triples_kernel);
 HWY_EXPORT(unit_kernel);
 
 bool all_finite(const float* floats, std::size_t count) {
@@ -109,6 +140,10 @@ bool all_finite(const float* floats, std::size_t count) {
 
 bool all_below(std::span<const std::uint32_t> indices, std::size_t count) {
     return HWY_DYNAMIC_DISPATCH(below_kernel)(indices.data(), indices.size(), static_cast<std::uint32_t>(count - 1));
+}
+
+std::array<std::uint32_t, 3> largest_of_triples(const std::uint32_t* values, std::size_t count, std::uint32_t add) {
+    return HWY_DYNAMIC_DISPATCH(triples_kernel)(values, count, add);
 }
 
 bool all_unit(const float* floats, std::size_t width, std::size_t count, float tolerance) {

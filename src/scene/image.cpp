@@ -1,3 +1,4 @@
+#include "platform/deflate.h"
 #include "platform/fail.h"
 #include "platform/limits.h"
 #include "platform/memory.h"
@@ -131,7 +132,7 @@ void append_png_chunk(std::vector<std::uint8_t>& out, std::string_view type, std
     const std::size_t start = out.size();
     out.insert(out.end(), type.begin(), type.end());
     out.insert(out.end(), data.begin(), data.end());
-    append_big_endian(out, crc32_z(0, &out[start], out.size() - start));
+    append_big_endian(out, checksum_of({reinterpret_cast<const char*>(&out[start]), out.size() - start}));
 }
 
 /// The rows under PNG's "up" filter, which suits both renders and textures and costs one subtraction.

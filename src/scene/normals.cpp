@@ -1,11 +1,10 @@
 // Normals weighted by corner angle (Thürmer and Wüthrich 1998), and tangents from texture gradients (Lengyel 2001).
 #include "platform/memory.h"
 #include "platform/parallel.h"
-#include "scene/corner_angle.h"
 #include "scene/geometry.h"
+#include "scene/shading.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 namespace sinew {
@@ -23,136 +22,116 @@ Facets measure_facets(const Primitive& primitive) {
     const std::size_t count = primitive.indices.size() / 3;
     Facets facets{large_vector<glm::vec3>(count), large_vector<float>(3 * count)};
     parallel_for(count, 8192, [&](std::size_t begin, std::size_t end) {
-        const std::span<const glm::vec3> positions = primitive.positions;
-        for (std::size_t triangle = begin; triangle < end; ++triangle) {
-            const std::uint32_t* corners = &primitive.indices[3 * triangle];
-            facets.normals[triangle] = measure_triangle(positions[corners[0]], positions[corners[1]],
-                                                        positions[corners[2]], &facets.angles[3 * triangle]);
-        }
-        for (float& angle : std::span(facets.angles).subspan(3 * begin, 3 * (end - begin))) {
-            angle = angle_of_cotangent(angle);
-        }
+        measure_faces(primitive.positions, {&primitive.indices[3 * begin], 1, 3, end - begin}, &facets.normals[begin],
+                      &facets.angles[3 * begin]);
     });
     return facets;
 }
 
-/// Shades the corners about one position. Faces that meet at a soft edge share a normal, and so do all those that such
+/// The corners at the places that a crease cuts through, in order, with their normals.
+struct Creases {
+    std::vector<std::uint32_t> corners;
+    std::vector<glm::vec3> normals; ///< Zero for a corner that has the mean after all.
+};
+
+/// Shades the corners about each position. Faces that meet at a soft edge share a normal, and so do all those that such
 /// edges join, so a vertex is split only where creases cut through it.
 class FanShader {
 public:
     /// `places` has for each corner the first vertex in its position.
-    FanShader(const Facets& facets, std::span<const std::uint32_t> places, float crease_angle)
-        : facets_(facets), places_(places), soft_(std::cos(crease_angle) - 1e-5F) {}
+    FanShader(const Facets& facets, std::span<const std::uint32_t> places, float crease_angle, Creases& creases)
+        : facets_(facets), places_(places), soft_(std::cos(crease_angle) - 1e-5F), creases_(creases) {}
 
-    /// `fan` has positions in `corners`, as `normals` does. Without a crease, it writes nothing.
-    void shade(std::span<const std::uint32_t> fan, std::span<const std::uint32_t> corners, const glm::vec3& mean,
-               std::span<glm::vec3> normals) {
-        faces_.resize(fan.size());
-        std::uint32_t with_area = 0;
-        std::size_t sides = 0;
-        for (std::uint32_t i = 0; i < fan.size(); ++i) {
-            const std::uint32_t corner = corners[fan[i]];
-            const std::uint32_t turn = corner % 3;
-            const std::uint32_t* triangle = &places_[corner - turn];
-            const glm::vec3& normal = facets_.normals[corner / 3];
-            // The three places without the corner's own are the far ends of its two edges.
-            const std::uint32_t one = triangle[turn == 0 ? 1 : 0];
-            const std::uint32_t other = triangle[turn == 2 ? 1 : 2];
-            faces_[i] = {normal, facets_.angles[corner] * normal, {one, other}, i, normal != no_direction};
-            with_area = faces_[i].has_area ? i : with_area;
-            sides += faces_[i].has_area ? 1 : 0;
-        }
-        sides -= fan.size() <= few_faces ? join_all_pairs() : join_sorted();
-        if (sides == 1 && glm::dot(mean, faces_[with_area].normal) > 0) {
-            return;
-        }
-        for (std::uint32_t i = 0; i < fan.size(); ++i) {
-            if (const std::uint32_t first = side_of(i); first != i) {
-                faces_[first].sum += faces_[i].sum;
+    /// `fans` has positions in the creases.
+    void shade(const Groups& fans, std::size_t begin, std::size_t end) {
+        constexpr std::size_t batch = 32;
+        for (std::size_t first = begin; first < end; first += batch) {
+            const std::size_t count = std::min(batch, end - first);
+            std::array<SmallFan, batch> small;
+            for (std::size_t i = 0; i < count; ++i) {
+                describe(fans[first + i], small[i] = {});
             }
-        }
-        for (std::uint32_t i = 0; i < fan.size(); ++i) {
-            if (faces_[i].side == i && faces_[i].has_area) {
-                faces_[i].sum = unit_or(faces_[i].sum, faces_[i].normal);
+            shade_fans(std::span(small).first(count), soft_);
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::span<const std::uint32_t> fan = fans[first + i];
+                fan.size() <= SmallFan::most ? take_normals(fan, small[i]) : shade_large(fan);
             }
-        }
-        for (std::uint32_t i = 0; i < fan.size(); ++i) {
-            normals[fan[i]] = faces_[side_of(faces_[i].has_area ? i : with_area)].sum;
         }
     }
 
 private:
-    static constexpr std::size_t few_faces = 16;
+    using Fan = std::span<const std::uint32_t>;
 
-    struct FanFace {
-        glm::vec3 normal;
-        glm::vec3 sum;
-        std::array<std::uint32_t, 2> far_ends;
-        std::uint32_t side; ///< An earlier face on its smooth side, or itself.
-        bool has_area;
-    };
-
-    std::uint32_t side_of(std::uint32_t face) {
-        while (faces_[face].side != face) {
-            face = faces_[face].side = faces_[faces_[face].side].side;
-        }
-        return face;
+    /// Of the two edges that meet at a corner.
+    [[nodiscard]] std::array<std::uint32_t, 2> far_ends(std::uint32_t corner) const {
+        const std::uint32_t turn = corner % 3;
+        const std::uint32_t* triangle = &places_[corner - turn];
+        return {triangle[turn == 0 ? 1 : 0], triangle[2 - turn / 2]};
     }
 
-    /// For two faces that share an edge. Returns 1 where it makes one side of two.
-    std::size_t join_if_soft(std::uint32_t a, std::uint32_t b) {
-        if (glm::dot(faces_[a].normal, faces_[b].normal) < soft_ || !faces_[a].has_area || !faces_[b].has_area) {
-            return 0;
+    void describe(Fan fan, SmallFan& small) const {
+        for (std::size_t i = 0; i < std::min(fan.size(), SmallFan::most); ++i) {
+            const std::uint32_t corner = creases_.corners[fan[i]];
+            const glm::vec3 normal = facets_.normals[corner / 3];
+            const auto [one, other] = far_ends(corner);
+            small.normals[0][i] = normal.x;
+            small.normals[1][i] = normal.y;
+            small.normals[2][i] = normal.z;
+            small.angles[i] = facets_.angles[corner];
+            small.far_ends[0][i] = one;
+            small.far_ends[1][i] = other;
         }
-        a = side_of(a);
-        b = side_of(b);
-        faces_[std::max(a, b)].side = std::min(a, b);
-        return a != b ? 1 : 0;
     }
 
-    std::size_t join_all_pairs() {
-        std::size_t joins = 0;
-        for (std::uint32_t i = 1; i < faces_.size(); ++i) {
-            const auto [one, other] = faces_[i].far_ends;
-            unsigned neighbours = 0;
-            for (std::uint32_t earlier = 0; earlier < i; ++earlier) {
-                const auto [first, second] = faces_[earlier].far_ends;
-                neighbours |= (static_cast<unsigned>(first == one) | static_cast<unsigned>(first == other) |
-                               static_cast<unsigned>(second == one) | static_cast<unsigned>(second == other))
-                              << earlier;
-            }
-            for (; neighbours != 0; neighbours &= neighbours - 1) {
-                joins += join_if_soft(i, std::countr_zero(neighbours));
-            }
+    void take_normals(Fan fan, const SmallFan& small) const {
+        for (std::size_t i = 0; i < fan.size(); ++i) {
+            creases_.normals[fan[i]] = {small.normals[0][i], small.normals[1][i], small.normals[2][i]};
         }
-        return joins;
     }
 
-    std::size_t join_sorted() {
+    /// What `shade_fans` does, for any number of faces.
+    void shade_large(Fan fan) {
         // Each face is compared with a bounded number of others, so that a heap of faces on one edge takes linear time.
         constexpr std::size_t window = 8;
+        const auto normal = [&](std::size_t face) { return facets_.normals[creases_.corners[fan[face]] / 3]; };
         edges_.clear();
-        for (std::uint32_t i = 0; i < faces_.size(); ++i) {
-            for (std::size_t end = 0; end < 2 && faces_[i].has_area; ++end) {
-                edges_.emplace_back(faces_[i].far_ends[end], i);
+        std::uint32_t with_area = 0;
+        for (std::uint32_t face = 0; face < fan.size(); ++face) {
+            for (const std::uint32_t far_end : far_ends(creases_.corners[fan[face]])) {
+                if (normal(face) != no_direction) {
+                    edges_.push_back(std::uint64_t{far_end} << 32U | face);
+                    with_area = face;
+                }
             }
         }
         std::ranges::sort(edges_);
-        std::size_t joins = 0;
+        DisjointSets sides(fan.size());
         for (std::size_t i = 1; i < edges_.size(); ++i) {
-            for (std::size_t back = 1; back <= std::min(i, window) && edges_[i - back].first == edges_[i].first;
+            for (std::size_t back = 1; back <= std::min(i, window) && (edges_[i - back] ^ edges_[i]) >> 32U == 0;
                  ++back) {
-                joins += join_if_soft(edges_[i].second, edges_[i - back].second);
+                const auto a = static_cast<std::uint32_t>(edges_[i]);
+                const auto b = static_cast<std::uint32_t>(edges_[i - back]);
+                if (glm::dot(normal(a), normal(b)) >= soft_) {
+                    sides.join(a, b);
+                }
             }
         }
-        return joins;
+        sums_.assign(fan.size(), no_direction);
+        for (std::uint32_t face = 0; face < fan.size(); ++face) {
+            sums_[sides.find(face)] += facets_.angles[creases_.corners[fan[face]]] * normal(face);
+        }
+        for (std::uint32_t face = 0; face < fan.size(); ++face) {
+            const std::uint32_t first = sides.find(normal(face) != no_direction ? face : with_area);
+            creases_.normals[fan[face]] = unit_or(sums_[first], normal(first));
+        }
     }
 
     const Facets& facets_;
     std::span<const std::uint32_t> places_;
     float soft_; ///< The cosine between two faces from which their edge is soft.
-    std::vector<FanFace> faces_;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges_; ///< The far end of each, and its face in the fan.
+    Creases& creases_;
+    std::vector<std::uint64_t> edges_; ///< The far end of each, above its face in the fan.
+    std::vector<glm::vec3> sums_;
 };
 
 /// For each place, the normal that it has where all its edges are soft.
@@ -165,18 +144,9 @@ std::vector<glm::vec3> mean_normals(const Facets& facets, std::span<const std::u
         means[places[corner + 1]] += facets.angles[corner + 1] * normal;
         means[places[corner + 2]] += facets.angles[corner + 2] * normal;
     }
-    for (glm::vec3& mean : means) {
-        const float squared = glm::dot(mean, mean);
-        mean = squared > 1e-30F ? mean / std::sqrt(squared) : glm::vec3(0, 1, 0);
-    }
+    std::ranges::transform(means, means.begin(), [](const glm::vec3& sum) { return mean_direction(sum); });
     return means;
 }
-
-/// The corners at the places that a crease cuts through, in order, with their normals.
-struct Creases {
-    std::vector<std::uint32_t> corners;
-    std::vector<glm::vec3> normals; ///< Zero for a corner that has the mean after all.
-};
 
 Creases find_creases(const Facets& facets, std::span<const std::uint32_t> places, std::span<const glm::vec3> means,
                      float crease_angle) {
@@ -211,10 +181,7 @@ Creases find_creases(const Facets& facets, std::span<const std::uint32_t> places
     std::ranges::transform(creases.corners, keys.begin(), [&](std::uint32_t at) { return fan_of[places[at]] - 1; });
     const Groups fans(keys, fan_count);
     parallel_for(fan_count, 4096, [&](std::size_t begin, std::size_t end) {
-        FanShader shader(facets, places, crease_angle);
-        for (std::size_t fan = begin; fan < end; ++fan) {
-            shader.shade(fans[fan], creases.corners, means[places[creases.corners[fans[fan][0]]]], creases.normals);
-        }
+        FanShader(facets, places, crease_angle, creases).shade(fans, begin, end);
     });
     return creases;
 }

@@ -1,5 +1,6 @@
-#include "scene/corner_angle.h"
 #include "scene/geometry.h"
+#include "scene/influence_order.h"
+#include "scene/shading.h"
 #include "support/scenes.h"
 
 #include <algorithm>
@@ -57,13 +58,54 @@ TEST(Normals, ABoxOfAnySizeHasFlatFaces) {
     }
 }
 
-TEST(Normals, TheQuickAngleIsCloseAndNeverZero) {
-    for (int step = 1; step < 1000; ++step) {
-        const double angle = glm::pi<double>() * step / 1000;
-        EXPECT_NEAR(angle_of_cotangent(static_cast<float>(1 / std::tan(angle))), angle, 3e-6);
+/// A roof whose two halves are fans about the middle of its ridge, and meet at a right angle.
+TEST(Normals, ACreaseCutsAFanOfAnySizeInTwo) {
+    for (std::uint32_t half = 2; half < 12; ++half) {
+        for (const float crease : {default_crease_angle, 2.0F}) {
+            Primitive roof{.positions = {{0, 0, 0}}};
+            for (std::uint32_t i = 0; i < 2 * half; ++i) {
+                const float angle = glm::pi<float>() * static_cast<float>(i) / static_cast<float>(half);
+                roof.positions.emplace_back(std::sin(angle), -std::abs(std::sin(angle)), std::cos(angle));
+                roof.indices.insert(roof.indices.end(), {0, 1 + i, 1 + (i + 1) % (2 * half)});
+            }
+            roof.indices.insert(roof.indices.end(), {0, 1, 1}); // It has no area, and joins nothing.
+            make_normals(roof, crease);
+            for (std::uint32_t i = 0; i <= 2 * half; ++i) {
+                const float across = crease > glm::half_pi<float>() ? 0.0F : (i < half ? 1.0F : -1.0F);
+                EXPECT_TRUE(close(roof.normals[roof.indices[3 * i]], glm::normalize(glm::vec3(across, 1, 0))))
+                    << i << " of " << 2 * half;
+            }
+        }
     }
-    EXPECT_GT(angle_of_cotangent(HUGE_VALF), 0);
-    EXPECT_NEAR(angle_of_cotangent(-HUGE_VALF), glm::pi<double>(), 3e-6);
+}
+
+/// Rhombuses with ever wider first corners, and their halves.
+TEST(Normals, FacesHaveTheirAnglesAndNoneIsZero) {
+    constexpr std::uint32_t count = 999;
+    std::vector<glm::vec3> positions;
+    for (std::uint32_t i = 1; i <= count; ++i) {
+        const double angle = glm::pi<double>() * i / (count + 1);
+        const glm::vec3 side(std::cos(angle), std::sin(angle), 0);
+        positions.insert(positions.end(), {{0, 0, 0}, {1, 0, 0}, side + glm::vec3(1, 0, 0), side});
+    }
+    for (const std::size_t size : {3, 4}) {
+        std::vector<std::uint32_t> corners(positions.size());
+        std::iota(corners.begin(), corners.end(), 0U);
+        std::erase_if(corners, [size](std::uint32_t corner) { return size == 3 && corner % 4 == 2; });
+        std::vector<glm::vec3> normals(count);
+        std::vector<float> angles(corners.size());
+        measure_faces(positions, {corners.data(), 1, size, count}, normals.data(), angles.data());
+        for (std::size_t i = 0; i < count; ++i) {
+            const double first = glm::pi<double>() * static_cast<double>(i + 1) / (count + 1);
+            EXPECT_EQ(normals[i], glm::vec3(0, 0, 1));
+            EXPECT_NEAR(angles[size * i], first, 3e-6);
+            EXPECT_NEAR(angles[size * i + size - 1], (glm::pi<double>() - first) / (size == 3 ? 2 : 1), 2e-5);
+        }
+        const std::array<std::uint32_t, 4> flat{0, 2, 2, 0};
+        measure_faces(positions, {flat.data(), 1, size, 1}, normals.data(), angles.data());
+        EXPECT_EQ(normals[0], glm::vec3(0.0F));
+        EXPECT_GT(std::ranges::min(angles), 0);
+    }
 }
 
 TEST(Tangents, PointRightInTheImageWithTheBitangentUp) {
@@ -82,6 +124,33 @@ TEST(Influences, RepeatsAddUpAndTheStrongestAreKept) {
     EXPECT_FLOAT_EQ(set_influences(vertex, 0, weights, 2), 0.125F);
     EXPECT_EQ(vertex.influences[0], (Influences{{7, 2, 0, 0}, {4.0F / 7, 3.0F / 7, 0, 0}}));
     EXPECT_TRUE(vertex.extra_influences.empty());
+}
+
+TEST(Influences, ManyAtOnceAreAsEachAloneOrAreLeftUndone) {
+    constexpr std::array weights{0.0F, 0.0F, -1.0F, 0.25F, 0.25F, 0.3F, 0.7F, 1.0F, 1e-9F, 1e-30F, 3e38F, NAN};
+    Dice dice(1);
+    std::vector<std::uint32_t> joints(std::size_t{4} * 2003);
+    std::vector<glm::vec4> given(joints.size() / 4);
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        joints[i] = dice.below(50) == 0 ? 65535 : dice.below(12);
+        given[i / 4][static_cast<int>(i % 4)] = weights[dice.below(weights.size())];
+    }
+    std::vector<Influences> together(given.size());
+    set_ordinary_influences(joints, given, together);
+    Primitive alone;
+    int done = 0;
+    for (std::size_t vertex = 0; vertex < given.size(); ++vertex) {
+        std::array<JointWeight, 4> list{};
+        for (int slot = 0; slot < 4; ++slot) {
+            list[slot] = {static_cast<std::uint16_t>(joints[4 * vertex + slot]), given[vertex][slot]};
+        }
+        set_influences(alone, vertex, list);
+        if (together[vertex].weights.x > 0) {
+            EXPECT_EQ(together[vertex], alone.influences[vertex]) << vertex;
+            ++done;
+        }
+    }
+    EXPECT_GT(done, 400);
 }
 
 TEST(Influences, LimitingReportsTheLargestLoss) {

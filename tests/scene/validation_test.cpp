@@ -48,6 +48,18 @@ TEST(FindClip, TakesANameThenAnIndexThenALooseName) {
               R"(no clip "3": it has 0 "Armature|Walk", 1 "0", 2 "Run")");
 }
 
+TEST(ArrayChecks, TheLargestOfEachColumnIsFoundInAnyRow) {
+    for (std::size_t count = 1; count < 30; ++count) {
+        for (std::size_t at = 0; at < 3 * count; ++at) {
+            std::vector<std::uint32_t> values(3 * count, ~0U);
+            values[at] = 0x90000000;
+            std::array<std::uint32_t, 3> wanted{};
+            wanted[at % 3] = 0x90000001;
+            EXPECT_EQ(largest_of_triples(values.data(), count, 1), wanted) << at << " of " << count;
+        }
+    }
+}
+
 TEST(ArrayChecks, OneFaultIsFoundAnywhereInAnArrayOfAnyLength) {
     for (std::size_t count = 1; count < 80; ++count) {
         std::vector<glm::vec3> vectors(count, {0.6F, 0, -0.8F});

@@ -71,11 +71,12 @@ void convert(Buffers& buffers, const Stretch& bytes, std::size_t stride, const L
 /// The bytes of `layout`'s elements in a view.
 Stretch elements(const Json& source, const Stretch& view, std::size_t offset, const Layout& layout,
                  std::size_t stride) {
-    const std::size_t length = layout.count == 0 ? 0 : (layout.count - 1) * stride + element_size(layout);
+    const std::uint64_t length =
+        layout.count == 0 ? 0 : std::uint64_t{layout.count - 1} * stride + element_size(layout);
     if (offset + length > view.size) {
         source.fail(fmt::format("needs {} bytes, but its buffer view has only {}", offset + length, view.size));
     }
-    return view.part(offset, length);
+    return view.part(offset, static_cast<std::size_t>(length));
 }
 
 } // namespace
@@ -123,7 +124,7 @@ Accessors::Accessor Accessors::open(const Json& reference, std::size_t width) {
         }
         found.bytes = elements(found.spec, view.bytes, found.offset.count(0), found.layout, found.stride);
     }
-    buffers_.reserve(found.spec, static_cast<double>(found.layout.count * width * sizeof(float)));
+    buffers_.reserve(found.spec, static_cast<double>(found.layout.count) * static_cast<double>(width * sizeof(float)));
     return found;
 }
 
@@ -169,13 +170,10 @@ void Accessors::read_floats(const Accessor& accessor, void* out) {
 
 std::vector<std::uint32_t> Accessors::integers(const Json& reference, std::size_t width) {
     const Accessor found = open(reference, width);
-    std::vector<std::uint32_t> out;
-    reserve_to_fill(out, found.layout.count * width);
     if (is_plain(found, Component::uint32)) {
-        append_plain(found.bytes, out);
-        return out;
+        return buffers_.copy<std::uint32_t>(found.bytes);
     }
-    out.resize(found.layout.count * width);
+    std::vector<std::uint32_t> out = large_vector<std::uint32_t>(found.layout.count * width);
     if (found.layout.component != Component::float32) {
         read(found, out.data());
         return out;

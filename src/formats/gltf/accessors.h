@@ -5,8 +5,6 @@
 #include "formats/gltf/constants.h"
 #include "platform/memory.h"
 
-#include <algorithm>
-
 namespace sinew::gltf {
 
 /// How an accessor's elements are stored.
@@ -28,17 +26,15 @@ public:
     /// `Value` is made of floats: a float, a vector or a matrix. An absent reference gives none.
     template <typename Value>
     [[nodiscard]] std::vector<Value> values(const Json& reference, std::size_t width = floats_in<Value>) {
-        std::vector<Value> out;
-        if (reference) {
-            const Accessor accessor = open(reference, width);
-            reserve_to_fill(out, accessor.layout.count * width / floats_in<Value>);
-            if (is_plain(accessor, Component::float32)) {
-                append_plain(accessor.bytes, out);
-            } else {
-                out.resize(accessor.layout.count * width / floats_in<Value>);
-                read_floats(accessor, out.data());
-            }
+        if (!reference) {
+            return {};
         }
+        const Accessor accessor = open(reference, width);
+        if (is_plain(accessor, Component::float32)) {
+            return buffers_.copy<Value>(accessor.bytes);
+        }
+        std::vector<Value> out = large_vector<Value>(accessor.layout.count * width / floats_in<Value>);
+        read_floats(accessor, out.data());
         return out;
     }
 
@@ -69,21 +65,6 @@ private:
 
     /// Whether its bytes are an array of `component` as they lie.
     [[nodiscard]] static bool is_plain(const Accessor& accessor, Component component);
-
-    template <typename Value>
-    void append_plain(const Stretch& bytes, std::vector<Value>& out) {
-        constexpr std::size_t step = piece_bytes / sizeof(Value) * sizeof(Value);
-        for (std::size_t done = 0; done < bytes.size; done += step) {
-            const Bytes piece = buffers_.peek(bytes.part(done, std::min(step, bytes.size - done)));
-            if (reinterpret_cast<std::uintptr_t>(piece.data()) % alignof(Value) == 0) {
-                const auto* first = reinterpret_cast<const Value*>(piece.data());
-                out.insert(out.end(), first, first + piece.size() / sizeof(Value));
-            } else {
-                out.resize((done + piece.size()) / sizeof(Value));
-                std::ranges::copy(piece, reinterpret_cast<std::uint8_t*>(out.data()) + done);
-            }
-        }
-    }
 
     void read_floats(const Accessor& accessor, void* out);
 

@@ -4,7 +4,6 @@
 #include "formats/gltf/meshopt.h"
 #include "platform/fail.h"
 #include "platform/limits.h"
-#include "platform/memory.h"
 
 #include <sinew/files.h>
 
@@ -83,23 +82,12 @@ Container open_container(ModelInput& file) {
     return parts;
 }
 
-std::vector<std::uint8_t> copy_of(ModelInput& file, const Stretch& stretch, std::size_t spare) {
-    constexpr std::size_t step = 8 * piece_bytes;
-    std::vector<std::uint8_t> bytes;
-    reserve_to_fill(bytes, stretch.size + spare);
+void read_stretch(ModelInput& file, const Stretch& stretch, void* out) {
     if (stretch.memory != nullptr || stretch.size <= piece_bytes) {
-        const Bytes all = stretch.memory != nullptr ? Bytes(stretch.memory + stretch.offset, stretch.size)
-                                                    : file.peek(stretch.offset, stretch.size);
-        bytes.assign(all.begin(), all.end());
+        std::memcpy(out, peek_at(file, stretch).data(), stretch.size);
+    } else if (file.read(stretch.offset, {static_cast<char*>(out), stretch.size}) != stretch.size) {
+        fail(ErrorKind::io, "{}: the file was cut short while it was read", to_utf8(file.path()));
     }
-    for (std::size_t done = bytes.size(); done < stretch.size; done = bytes.size()) {
-        const std::size_t count = std::min(step, stretch.size - done);
-        bytes.resize(done + count);
-        if (file.read(stretch.offset + done, {reinterpret_cast<char*>(&bytes[done]), count}) != count) {
-            fail(ErrorKind::io, "{}: the file was cut short while it was read", to_utf8(file.path()));
-        }
-    }
-    return bytes;
 }
 
 std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri) {
@@ -164,11 +152,11 @@ Stretch Buffers::buffer(const Json& reference) {
 Stretch Buffers::slice(const Json& view, const Json& buffer_number, const Json& offset, const Json& length) {
     const Stretch whole = buffer(buffer_number);
     const std::size_t start = offset.count(0);
-    const std::size_t end = start + length.count();
+    const std::uint64_t end = std::uint64_t{start} + length.count();
     if (end > whole.size) {
         view.fail(fmt::format("ends at byte {}, but its buffer has only {}", end, whole.size));
     }
-    return whole.part(start, end - start);
+    return whole.part(start, static_cast<std::size_t>(end - start));
 }
 
 std::vector<std::uint8_t> Buffers::decompress(const Json& meshopt) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "formats/model_files.h"
+#include "platform/memory.h"
+
 #include <sinew/json.h>
 
 #include <list>
@@ -33,8 +35,35 @@ struct Container {
 /// Splits a GLB. Any other file is all JSON.
 [[nodiscard]] Container open_container(ModelInput& file);
 
-/// A copy, with room for `spare` more.
-[[nodiscard]] std::vector<std::uint8_t> copy_of(ModelInput& file, const Stretch& stretch, std::size_t spare = 0);
+/// For about `piece_bytes` at most. They last until the next call.
+[[nodiscard]] inline Bytes peek_at(ModelInput& file, const Stretch& stretch) {
+    return stretch.memory != nullptr ? Bytes(stretch.memory + stretch.offset, stretch.size)
+                                     : file.peek(stretch.offset, stretch.size);
+}
+
+/// Writes all of a stretch to `out`.
+void read_stretch(ModelInput& file, const Stretch& stretch, void* out);
+
+/// The values that a stretch holds, with room for `spare` more.
+template <typename Value = std::uint8_t>
+[[nodiscard]] std::vector<Value> copy_of(ModelInput& file, const Stretch& stretch, std::size_t spare = 0) {
+    constexpr std::size_t step = 8 * piece_bytes / sizeof(Value);
+    const std::size_t count = stretch.size / sizeof(Value);
+    std::vector<Value> values;
+    reserve_to_fill(values, count + spare);
+    if (stretch.memory != nullptr || stretch.size <= piece_bytes) {
+        if (const Bytes all = peek_at(file, stretch);
+            reinterpret_cast<std::uintptr_t>(all.data()) % alignof(Value) == 0) {
+            const auto* first = reinterpret_cast<const Value*>(all.data());
+            values.assign(first, first + count);
+        }
+    }
+    for (std::size_t done = values.size(); done < count; done = values.size()) {
+        grow(values, done + std::min(step, count - done));
+        read_stretch(file, stretch.part(done * sizeof(Value), (values.size() - done) * sizeof(Value)), &values[done]);
+    }
+    return values;
+}
 
 /// The content of a "data:" URI; nothing for any other.
 [[nodiscard]] std::optional<std::vector<std::uint8_t>> inline_data(const Json& uri);
@@ -55,12 +84,11 @@ public:
     [[nodiscard]] Stretch view(const Json& reference) { return open_view(reference).bytes; }
     [[nodiscard]] View view_at(Index index);
 
-    /// For about `piece_bytes` at most. They last until the next call.
-    [[nodiscard]] Bytes peek(const Stretch& stretch) {
-        return stretch.memory != nullptr ? Bytes(stretch.memory + stretch.offset, stretch.size)
-                                         : file_.peek(stretch.offset, stretch.size);
+    [[nodiscard]] Bytes peek(const Stretch& stretch) { return peek_at(file_, stretch); }
+    template <typename Value = std::uint8_t>
+    [[nodiscard]] std::vector<Value> copy(const Stretch& stretch) {
+        return copy_of<Value>(file_, stretch);
     }
-    [[nodiscard]] std::vector<std::uint8_t> copy(const Stretch& stretch) { return copy_of(file_, stretch); }
 
     /// Notes the extras, if there are any, of a thing that is laid out anew in writing, such as a view.
     void pass_over(const Json& extras) { passed_over_ = passed_over_ ? passed_over_ : extras; }

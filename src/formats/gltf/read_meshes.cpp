@@ -1,5 +1,6 @@
 #include "formats/gltf/draco.h"
 #include "formats/gltf/import.h"
+#include "formats/surface.h"
 #include "platform/fail.h"
 #include "scene/finite.h"
 #include "scene/geometry.h"
@@ -42,18 +43,13 @@ void set_indices(Primitive& primitive, const Json& mode_number, std::vector<std:
 }
 
 bool is_usable_direction(const glm::vec3& vector) {
-    return unit_or(vector, glm::vec3(0.0F)) != glm::vec3(0.0F);
+    return is_finite(vector) && vector != glm::vec3(0.0F);
 }
 
 constexpr float unit_enough = 1e-5F; ///< Of the squared length.
 
 bool has_unit_length(const glm::vec3& vector) {
     return std::abs(glm::dot(vector, vector) - 1) < unit_enough;
-}
-
-/// Brings a direction to unit length, and leaves the bits of one that has it.
-glm::vec3 renormalised(const glm::vec3& vector, const glm::vec3& fallback) {
-    return has_unit_length(vector) ? vector : unit_or(vector, fallback);
 }
 
 class PrimitiveReader {
@@ -144,13 +140,18 @@ private:
         const bool had_normals = !out_.normals.empty();
         const bool triangles = out_.topology == Topology::triangles;
         const bool are_unit = !had_normals || all_unit(&out_.normals[0].x, 3, out_.normals.size(), unit_enough);
-        if (!are_unit && triangles && !std::ranges::all_of(out_.normals, is_usable_direction)) {
-            Primitive smooth{.indices = out_.indices, .positions = out_.positions};
-            make_normals(smooth, glm::pi<float>());
-            std::ranges::transform(out_.normals, smooth.normals, out_.normals.begin(), renormalised);
-        }
+        std::vector<glm::vec3> made;
         for (std::size_t vertex = 0; !are_unit && vertex < out_.normals.size(); ++vertex) {
-            out_.normals[vertex] = renormalised(out_.normals[vertex], {0, 1, 0});
+            glm::vec3& normal = out_.normals[vertex];
+            if (has_unit_length(normal)) {
+                continue;
+            }
+            if (triangles && made.empty() && !is_usable_direction(normal)) {
+                Primitive smooth{.indices = out_.indices, .positions = out_.positions};
+                make_normals(smooth, glm::pi<float>());
+                made = std::move(smooth.normals);
+            }
+            normal = unit_or(normal, made.empty() ? glm::vec3(0, 1, 0) : made[vertex]);
         }
         out_.tangents.resize(had_normals ? out_.tangents.size() : 0);
         for (std::size_t vertex = 0; vertex < out_.tangents.size(); ++vertex) {

@@ -73,15 +73,6 @@ std::size_t least_numbers(char kind) {
     return kind == 't' ? 1 : 3;
 }
 
-Corner needed_attributes(std::span<const Corner> corners) {
-    Corner needed{0, 0, 0};
-    for (const Corner& corner : corners) {
-        needed = {std::max(needed.position, corner.position + 1), std::max(needed.texcoord, corner.texcoord + 1),
-                  std::max(needed.normal, corner.normal + 1)};
-    }
-    return needed;
-}
-
 template <typename Value>
 void append_copies(const void* values, std::size_t count, std::vector<Value>& list) {
     list.insert(list.end(), static_cast<const Value*>(values), static_cast<const Value*>(values) + count);
@@ -376,9 +367,10 @@ ParsedChunk ChunkParser::parse(std::string_view text) {
     static const ParsedChunk blank;
     out_ = blank; // Copying, unlike moving, keeps the buffers.
     end_ = text.data() + text.size();
+    layouts_.start(text);
     for (const char* at = text.data(); at < end_ && !out_.error;) {
         if (static_cast<std::size_t>(at - text.data()) >= LineLayouts::bytes_before && (*at == 'v' || *at == 'f')) {
-            if (const char* next = layouts_.read(at, end_, batch_); next != at) {
+            if (const char* next = layouts_.read(at, batch_); next != at) {
                 add_batch();
                 at = next;
                 continue;

@@ -85,7 +85,15 @@ std::optional<LineLayout> layout_of(std::string_view ahead) {
 
 } // namespace
 
-const char* LineLayouts::read(const char* at, const char* end, LineBatch& batch) {
+void LineLayouts::start(std::string_view text) {
+    table_.text = text;
+    table_.feeds.resize((text.size() + bytes_after) / 64);
+    table_.marks.resize(table_.feeds.size());
+    table_.layouts.reserve(128);
+    find_marks(table_);
+}
+
+const char* LineLayouts::read(const char* at, LineBatch& batch) {
     constexpr std::int64_t miss_cost = 2; // Lines: a miss loses about what so many that fit gain.
     constexpr std::int64_t most_debt = 512;
     constexpr int rest = 256;
@@ -95,10 +103,10 @@ const char* LineLayouts::read(const char* at, const char* end, LineBatch& batch)
         --resting_lines_;
         return at;
     }
-    const char* stop = read_known_lines(at, end, table_, batch);
+    const char* stop = read_known_lines(at, table_, batch);
     if (stop == at) {
         credit_ -= miss_cost;
-        if (const std::optional<LineLayout> layout = layout_of({at, end})) {
+        if (const std::optional<LineLayout> layout = layout_of(table_.text.substr(at - table_.text.data()))) {
             if (table_.layouts.size() == most_layouts) {
                 table_.layouts.resize(1);
                 table_.slots = {};
@@ -110,7 +118,7 @@ const char* LineLayouts::read(const char* at, const char* end, LineBatch& batch)
             }
             table_.layouts[slot] = *layout;
             credit_ -= miss_cost;
-            stop = read_known_lines(at, end, table_, batch);
+            stop = read_known_lines(at, table_, batch);
         }
     }
     for (std::size_t run = 0; run < batch.run_count; ++run) {

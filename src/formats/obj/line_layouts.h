@@ -4,12 +4,13 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 namespace sinew::obj {
 
 /// Of a plain v, vt or vn line, or of a triangle or a quad.
-struct LineLayout {
+struct alignas(32) LineLayout {
     static constexpr std::size_t longest = 96; ///< Bytes, with the line feed.
     static constexpr std::size_t most_numbers = 6;
     static constexpr std::size_t most_indices = 12;
@@ -47,11 +48,14 @@ class LineLayouts {
 public:
     /// So many bytes before a line, and after the text, must be readable.
     static constexpr std::size_t bytes_before = 8;
-    static constexpr std::size_t bytes_after = LineLayout::longest + 16;
+    static constexpr std::size_t bytes_after = 192;
+
+    /// Before reading any of a text.
+    void start(std::string_view text);
 
     /// Reads whole lines from `at` while they fit, and returns where it stopped. It learns the first one's layout if
     /// need be, and rests where few lines are alike.
-    [[nodiscard]] const char* read(const char* at, const char* end, LineBatch& batch);
+    [[nodiscard]] const char* read(const char* at, LineBatch& batch);
 
     /// What the kernel needs.
     struct Table {
@@ -59,6 +63,9 @@ public:
         std::array<std::uint16_t, 1U << slot_bits> slots{};
         std::vector<LineLayout> layouts{1}; ///< The first fits no line.
         std::size_t last_slot = 0;          ///< That of the line at which reading stopped.
+        std::string_view text;
+        std::vector<std::uint64_t> feeds; ///< A bit for each byte of `text` and after it, set at a line feed.
+        std::vector<std::uint64_t> marks; ///< Likewise, at each character that sorts before the digits.
     };
 
 private:
@@ -68,7 +75,9 @@ private:
 };
 
 /// `LineLayouts::read` for the known layouts alone.
-[[nodiscard]] const char* read_known_lines(const char* at, const char* end, LineLayouts::Table& table,
-                                           LineBatch& batch);
+[[nodiscard]] const char* read_known_lines(const char* at, LineLayouts::Table& table, LineBatch& batch);
+
+/// Fills the table's `feeds` and `marks`, which have their size.
+void find_marks(LineLayouts::Table& table);
 
 } // namespace sinew::obj

@@ -15,7 +15,9 @@ namespace sinew::obj::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
-const char* lines_kernel(const char* at, const char* /*end*/, LineLayouts::Table& /*table*/, LineBatch& /*batch*/) {
+void marks_kernel(LineLayouts::Table& /*table*/) {}
+
+const char* lines_kernel(const char* at, LineLayouts::Table& /*table*/, LineBatch& /*batch*/) {
     return at;
 }
 
@@ -124,9 +126,31 @@ struct Gathered {
     }
 };
 
-const char* lines_kernel(const char* at, const char* end, LineLayouts::Table& table, LineBatch& batch) {
+void marks_kernel(LineLayouts::Table& table) {
     const auto is_line_feed = [](auto text) { return hn::Eq(text, hn::Set(wide, '\n')); };
     const auto is_mark = [](auto text) { return hn::Eq(hn::SaturatedSub(text, hn::Set(wide, '/')), hn::Zero(wide)); };
+    const auto* text = reinterpret_cast<const std::uint8_t*>(table.text.data());
+    std::uint64_t* marks = table.marks.data();
+    for (std::uint64_t& feeds : table.feeds) {
+        feeds = bits_where<64>(text, is_line_feed);
+        *marks++ = bits_where<64>(text, is_mark);
+        text += 64;
+    }
+}
+
+/// At least 56 of them, from that of `offset` on.
+HWY_INLINE std::uint64_t bits_from(const std::uint64_t* bits, std::size_t offset) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, reinterpret_cast<const char*>(bits) + offset / 8, sizeof word);
+    return word >> (offset % 8);
+}
+
+const char* lines_kernel(const char* at, LineLayouts::Table& table, LineBatch& batch) {
+    const auto* const text = reinterpret_cast<const std::uint8_t*>(table.text.data());
+    const std::size_t end = table.text.size();
+    const std::uint64_t* const all_feeds = table.feeds.data();
+    const std::uint64_t* const all_marks = table.marks.data();
+    auto offset = static_cast<std::size_t>(at - table.text.data());
     const LineLayout* const layouts = table.layouts.data();
     Gathered gathered;
     std::size_t numbers = 0;
@@ -134,17 +158,16 @@ const char* lines_kernel(const char* at, const char* end, LineLayouts::Table& ta
     LineBatch::Run run{};
     std::size_t runs = 0;
     for (std::size_t count = 0; count < LineBatch::most_lines; ++count) {
-        const auto* line = reinterpret_cast<const std::uint8_t*>(at);
-        const std::uint64_t feeds = bits_where<64>(line, is_line_feed);
-        const int length =
-            1 + (feeds != 0 ? std::countr_zero(feeds) : 64 + std::countr_zero(bits_where<32>(line + 64, is_line_feed)));
+        const std::uint8_t* line = text + offset;
+        const std::uint64_t feeds = bits_from(all_feeds, offset);
+        const std::size_t length =
+            1 + (feeds != 0 ? std::countr_zero(feeds) : 56 + std::countr_zero(bits_from(all_feeds, offset + 56)));
         // What a layout's slot is found by: where the line's marks are, its keyword and its length.
-        const std::uint64_t marks = bits_where<64>(line, is_mark) & (feeds ^ (feeds - 1));
-        const std::uint64_t key =
-            marks ^ (marks >> 29U) ^ (static_cast<std::uint64_t>(line[0] + line[1] + length) << 44U);
+        const std::uint64_t marks = (bits_from(all_marks, offset) & (feeds ^ (feeds - 1))) << 8U;
+        const std::uint64_t key = (marks ^ (marks >> 29U)) + line[0] + line[1] + (std::uint64_t{length} << 44U);
         const auto slot = static_cast<std::size_t>((key * 0x9E3779B97F4A7C15) >> (64 - LineLayouts::Table::slot_bits));
         const LineLayout& layout = layouts[table.slots[slot]];
-        if (length > end - at || layout.size == 0 || !fits(line, layout)) {
+        if (offset + length > end || layout.size == 0 || !fits(line, layout)) {
             table.last_slot = slot;
             break;
         }
@@ -161,12 +184,12 @@ const char* lines_kernel(const char* at, const char* end, LineLayouts::Table& ta
             run = {layout.kind, layout.size, 0};
         }
         ++run.lines;
-        at += length;
+        offset += length;
     }
     gathered.convert(indices, numbers, batch);
     batch.runs[runs] = run;
     batch.run_count = runs + (run.lines > 0 ? 1 : 0);
-    return at;
+    return table.text.data() + offset;
 }
 
 #endif
@@ -178,9 +201,14 @@ HWY_AFTER_NAMESPACE();
 namespace sinew::obj {
 
 HWY_EXPORT(lines_kernel);
+HWY_EXPORT(marks_kernel);
 
-const char* read_known_lines(const char* at, const char* end, LineLayouts::Table& table, LineBatch& batch) {
-    return HWY_DYNAMIC_DISPATCH(lines_kernel)(at, end, table, batch);
+const char* read_known_lines(const char* at, LineLayouts::Table& table, LineBatch& batch) {
+    return HWY_DYNAMIC_DISPATCH(lines_kernel)(at, table, batch);
+}
+
+void find_marks(LineLayouts::Table& table) {
+    HWY_DYNAMIC_DISPATCH(marks_kernel)(table);
 }
 
 } // namespace sinew::obj

@@ -1,4 +1,5 @@
 #include "finishing/characters.h"
+#include "support/scenes.h"
 
 #include <sinew/formats.h>
 
@@ -68,6 +69,18 @@ TEST_F(FinishCommand, WritesClipsWithoutTheSurfaceForAnEngine) {
     EXPECT_TRUE(load(out).meshes.empty());
     EXPECT_EQ(load(out).clips.size(), 2U);
     EXPECT_TRUE(contains(run_sinew({"convert", hero, "--clips-only", "-o", scratch / "a.obj"}).errors, "no mesh"));
+}
+
+TEST_F(FinishCommand, ALevelHasAsManyTrianglesAfterOthersAsAlone) {
+    const auto corners = [&](const char* shares, const char* file) {
+        EXPECT_EQ(run_sinew({"convert", hero, "--lod", shares, "-o", out}).status, 0);
+        return static_cast<double>(surface_at(load(scratch / file), 0).indices.size());
+    };
+    for (const std::string share : {"0.7", "0.05"}) { // The shape holds the second short of its share.
+        const double alone = corners(share.c_str(), "out_LOD1.glb");
+        EXPECT_NEAR(corners(("0.9," + share).c_str(), "out_LOD2.glb"), alone, 0.03 * alone);
+        EXPECT_EQ(corners(("0.01," + share).c_str(), "out_LOD2.glb"), alone);
+    }
 }
 
 TEST_F(FinishCommand, GivesEachLevelItsOwnNumberOfJoints) {

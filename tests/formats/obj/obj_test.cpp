@@ -235,6 +235,19 @@ TEST(Obj, NumbersOfEveryLayoutAreTheNearestFloats) {
     }
 }
 
+TEST(Obj, LinesOfEveryLengthAreRead) {
+    std::string text;
+    for (int width = 1; width < 200; ++width) {
+        text += fmt::format("v {0:>{1}} 1 2\nv {0:>{1}} 3 4\nv 5 6 {0:<{1}}\nf -3 -2 -1\n", width, width);
+    }
+    const Primitive primitive = only_primitive(load_text("m.obj", text));
+    ASSERT_EQ(primitive.indices.size(), 3 * 199U);
+    for (std::size_t face = 0; face < 199; ++face) {
+        EXPECT_EQ(primitive.positions[primitive.indices[3 * face + 1]], glm::vec3(face + 1, 3, 4));
+        EXPECT_EQ(primitive.positions[primitive.indices[3 * face + 2]], glm::vec3(5, 6, face + 1));
+    }
+}
+
 TEST(Obj, AFaultInALineLikeThoseBeforeItIsFound) {
     const std::string start = panel_points + "f 1 2 3\nf 1 3 4\n";
     EXPECT_TRUE(contains(refusal("m.obj", start + "f 1 0 4\nf 1 2 3\n"), "m.obj:7: expected a corner"));
