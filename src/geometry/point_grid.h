@@ -53,7 +53,9 @@ private:
 
     static constexpr int most_in_cell = 512; ///< Keeps a heap of points in one place from taking quadratic time.
 
-    [[nodiscard]] Cell cell_of(const glm::vec3& place) const { return Cell(glm::floor(glm::dvec3(place) / double{cell_})); }
+    [[nodiscard]] Cell cell_of(const glm::vec3& place) const {
+        return Cell(glm::floor(glm::dvec3(place) / double{cell_}));
+    }
 
     [[nodiscard]] std::size_t bucket(const Cell& cell) const {
         const glm::vec<3, std::uint64_t> bits(cell);

@@ -53,7 +53,8 @@ std::vector<std::uint32_t> opposite_edges(const Soup& soup) {
     });
     const Groups edges_at(lower, soup.points.size());
     std::vector<std::uint32_t>& opposite = lower;
-    std::vector<glm::uvec2> to_each(soup.points.size()); // How many edges lead there from the vertex at hand, and their sum.
+    std::vector<glm::uvec2> to_each(
+        soup.points.size()); // How many edges lead there from the vertex at hand, and their sum.
     for (std::size_t vertex = 0; vertex < soup.points.size(); ++vertex) {
         for (const std::uint32_t edge : edges_at[vertex]) {
             to_each[upper[edge]] += glm::uvec2(1, edge);

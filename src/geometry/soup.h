@@ -46,8 +46,8 @@ void for_each_edge(const Soup& soup, const Visit& visit) {
 /// The corners at each vertex. Corner c belongs to triangle c / 3.
 [[nodiscard]] Groups corners_by_vertex(const Soup& soup);
 
-/// For the edge that leaves each corner, the one other corner whose edge joins the same vertices, either way round. It is
-/// `no_index` where there is none, or several.
+/// For the edge that leaves each corner, the one other corner whose edge joins the same vertices, either way round. It
+/// is `no_index` where there is none, or several.
 [[nodiscard]] std::vector<std::uint32_t> opposite_edges(const Soup& soup);
 
 /// A label for each vertex.
