@@ -5,6 +5,9 @@ target_compile_definitions(replay_test PRIVATE SINEW_FINDINGS="${CMAKE_CURRENT_S
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
     add_executable(fuzzer fuzzer.cpp exercise.cpp ../rigging/fitting/figures.cpp)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+    # Clang takes minutes to optimise these inlined kernels once they are instrumented.
+    set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/animation/skin_simd.cpp TARGET_DIRECTORY sinew_core
+        APPEND PROPERTY COMPILE_OPTIONS -O0)
 else()
     add_library(fuzzer OBJECT fuzzer.cpp)
 endif()
