@@ -14,7 +14,7 @@ constexpr struct {
     float give = 0.012F;       // Of the height: how far flesh may press into the floor.
     float settled = 0.05F;     // Of that: a body that is in no deeper is raised no further.
     float droop = 50 * degree; // Of a limp appendage, over its length,
-    float leg_droop = 0.45F;   // and how far a limp leg's foot sinks, in its spans.
+    float leg_droop = 0.55F;   // and how far a limp leg's foot sinks, in its spans.
     float curl = 2.2F;         // Spans for a whole tuck: a sprawled leg draws in under the belly.
     float drawn_in = 0.7F;     // Of its span: a stepping leg that is shorter than this
     float resisting = 0.6F; // makes only the rest of this share of any further fold, or it would vanish in the flank.
@@ -61,9 +61,9 @@ Foothold foothold(const Act& act, const Leg& leg, float time, const Frame& frame
     line.z *= leg.sprawl;
     line.y -= footing.curl * leg.sprawl * leg.span * tuck;
     const glm::vec3 aside(leg.side * now(Channel::foot_out), now(Channel::foot_up), now(Channel::foot_forward));
-    const glm::vec3 hanging =
-        hip.position + swung * line * (1 - tuck) + hip.turn * aside -
-        act.score(Channel::body_limp, time) * footing.leg_droop * leg.span * (1 - leg.sprawl) * upward;
+    const glm::vec3 held = swung * line * (1 - tuck);
+    const float droop = act.score(Channel::body_limp, time) * footing.leg_droop * leg.span * (1 - leg.sprawl);
+    const glm::vec3 hanging = hip.position + unit(held - droop * upward) * glm::length(held) + hip.turn * aside;
     const float free = std::clamp(now(Channel::foot_carried), 0.0F, 1.0F);
     const glm::quat dangling = swung * glm::angleAxis(tuck + step.pitch, leftward);
     return {glm::mix(standing, hanging, free),

@@ -27,6 +27,7 @@ constexpr struct {
     glm::vec2 front_knee{0.15F, 1.5F};  // Its share of folding under load and in the air,
     float lifted_elbow = 1.9F;          // and what multiplies that of the joints above it in the air.
     glm::vec2 reaching{0.15F, 0.6F};    // How far ahead a foot is as that knee straightens again.
+    float stiff_stifle = 0.5F;          // Of its share of folding, what a stifle keeps that was modelled straight.
     float least_glide = 0.12F;          // On four legs,
     glm::vec2 most_glide{0.33F, 0.18F}; // the most of a hip and of a shoulder,
     float farthest_glide = 0.12F;       // and how far a leg's root goes.
@@ -180,6 +181,12 @@ void find_shoulder_and_knee(const Skeleton& skeleton, const Chain& chain, Leg& l
         leg.glide = std::clamp(above / (above + leg.span), leg_shape.least_glide,
                                glm::mix(leg_shape.most_glide.x, leg_shape.most_glide.y, leg.fore)) *
                     (1 - leg.sprawl);
+    }
+    if (leg.fore == 0 && leg.sprawl < 0.5F && leg.creases.size() > 2 && leg.creases[1].axis.x > 0.5F) {
+        // A straight stifle is one whose thigh bone runs through the whole rump, which must not be dragged far.
+        Crease& stifle = leg.creases[1];
+        stifle.share *= glm::mix(leg_shape.stiff_stifle, 1.0F, ramp(0, leg_shape.sideways_bend, stifle.bend));
+        stifle.lifted_share = stifle.share;
     }
     Crease& knee = leg.creases.back();
     if (leg.fore == 1 && !leg.stiff) {

@@ -23,6 +23,8 @@ constexpr struct {
     std::array<float, 5> peak{22 * degree, 28 * degree, 88 * degree, 122 * degree, 126 * degree};
     /// A hanging tail's share of its sag.
     std::array<float, 5> hang{0.3F, 0.85F, 1.15F, 1.2F, 1.15F};
+    /// A streaming tail's share of being drawn out. Its root stays with the rump.
+    std::array<float, 5> stream{0.3F, 0.9F, 1, 1, 1};
 } carriage;
 
 glm::quat turned(float pitch, float yaw, float roll) {
@@ -89,7 +91,7 @@ glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score,
         const float stream = now.share(Channel::tail_stream);
         const float sag = (1 - stream) * now[Channel::tail_hang] * part.sag * along(carriage.hang, now.station);
         return turned(now[Channel::tail_up] * grown - sag, 0, 0) *
-               glm::slerp(unturned, swing(part.bones[bone], -forward), stream) *
+               glm::slerp(unturned, swing(part.bones[bone], -forward), stream * along(carriage.stream, now.station)) *
                glm::angleAxis(now[Channel::tail_sway] * grown, sideways);
     }
     case ChainUse::loose:

@@ -365,7 +365,7 @@ TEST(Gaits, AStreamingTailPointsStraightBack) {
     const KeyPoses blown =
         motions::read_key_poses("sinew-motion 2 creature\nframes 10\nkey 0\ntail stream 100", "blown");
     const Film film(hound(), blown);
-    EXPECT_LT(angle_between(film.track("Tail4")[0] - film.track("Tail0")[0], -forward), degree);
+    EXPECT_LT(angle_between(film.track("Tail4")[0] - film.track("Tail2")[0], -forward), degree);
 }
 
 TEST(Gaits, AChestSinksBetweenTheShouldersBeforeAFrontKneeBends) {
@@ -373,6 +373,12 @@ TEST(Gaits, AChestSinksBetweenTheShouldersBeforeAFrontKneeBends) {
     const Film film(horse(), bow);
     EXPECT_LT(film.range("LeftFore0", upward), 0.7F * film.range("Trunk3", upward));
     EXPECT_NEAR(film.range("LeftHind0", upward), film.range("Trunk0", upward), 1e-3F);
+}
+
+TEST(Gaits, AHovererSwoopsAsItAttacks) {
+    const Film film(imp(), "bite");
+    EXPECT_LT(film.peak("Trunk1", -forward), film.peak("Trunk1", forward));
+    EXPECT_GT(film.range("Trunk1", forward), 0.25F);
 }
 
 TEST(Gaits, AFishStaysInTheWaterUntilItDies) {
