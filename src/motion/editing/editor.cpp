@@ -18,6 +18,31 @@ struct Route {
     bool curves = false;
 };
 
+/// A foot that hangs beside the hips, as an IK foot does, goes where they go, even if it stays planted in this clip.
+void add_loose_parts(const Character& character, const Clip& clip, std::vector<Index>& nodes) {
+    const Scene& scene = character.scene();
+    const Body& body = character.body();
+    std::vector<bool> keyed(scene.nodes.size(), false);
+    for (const Track& track : clip.tracks) {
+        keyed[track.node] = keyed[track.node] || track.property == Property::translation;
+    }
+    const std::vector<bool> inside = below(body.skeleton, body.root);
+    std::vector<bool> carried(scene.nodes.size(), false);
+    for (const Index node : nodes) {
+        carried[node] = true;
+    }
+    for (Index node = 0; node < std::ssize(scene.nodes) && !nodes.empty(); ++node) {
+        const Index parent = scene.nodes[node].parent;
+        const Index joint = body.skeleton.joint_of_node[node];
+        carried[node] = carried[node] || (parent != none && carried[parent]);
+        if (!carried[node] && keyed[node] && joint != none && inside[joint] && joint != body.root &&
+            body.skeleton[body.skeleton[joint].parent].node != parent) {
+            carried[node] = true;
+            nodes.push_back(node);
+        }
+    }
+}
+
 Route route_of(const Character& character, const Clip& clip, const Timing& timing, bool loop) {
     const Body& body = character.body();
     const std::vector<Frame> frames = sample_frames(character.scene(), body, clip, timing.keys() - 1);
@@ -25,8 +50,9 @@ Route route_of(const Character& character, const Clip& clip, const Timing& timin
     const std::vector<glm::vec3> places = travel(body, frames, rate);
     const auto furthest = std::ranges::max_element(places, {}, [](const glm::vec3& p) { return glm::length(p); });
     const bool curves = loop && std::abs(curve_of(body, frames, rate)) > least_curve;
-    return {carriers(character.scene(), clip, 0, timing.time(furthest - places.begin()), *furthest),
-            course(body, frames, rate, curves), curves};
+    std::vector<Index> nodes = carriers(character.scene(), clip, 0, timing.time(furthest - places.begin()), *furthest);
+    add_loose_parts(character, clip, nodes);
+    return {std::move(nodes), course(body, frames, rate, curves), curves};
 }
 
 /// Sends the body along the route, or with `back` takes the route out of its motion.

@@ -21,12 +21,13 @@ constexpr struct {
     float legless = 0.22F;              // Of the size: the stature of a body without legs.
     float least_altitude = 0.2F;        // Of the size.
     float wing_room = 1.1F;             // Of a wing's length: how high its root flies.
-    glm::vec2 shut_wing{0.68F, 0.5F}; // Of the body's length: the longest that a shut wing is on two legs, and on more,
-    float most_shrinkage = 0.5F;      // as far as it can lose this share of its size,
-    float most_overlap = 0.45F;       // and hide this share of the length that is left.
-    float limp_tail = 62 * degree;    // How far below the level a thin tail hangs,
-    float firm_tail = 12 * degree;    // and a thick one.
-    glm::vec2 tail_girth{0.3F, 0.9F}; // Of the trunk's: the radii of those two.
+    glm::vec2 shut_wing{
+        0.8F, 0.66F}; // Of the body behind its root: the longest that a shut wing is on two legs, and on more,
+    float most_shrinkage = 0.5F;                     // as far as it can lose this share of its size,
+    float most_overlap = 0.45F;                      // and hide this share of the length that is left.
+    float limp_tail = 62 * degree;                   // How far below the level a thin tail hangs,
+    float firm_tail = 12 * degree;                   // and a thick one.
+    glm::vec2 tail_girth{0.3F, 0.9F};                // Of the trunk's: the radii of those two.
     glm::vec2 held_tail = glm::vec2(8, 20) * degree; // A tail that rises or hangs by more was modelled so on purpose.
     float fish_neck = 0.35F;                         // The share of a turn of the head that a fish makes,
     float legless_tail = 0.2F;                       // and of the tail, where that is half of a snake or a fish.
@@ -310,13 +311,13 @@ float jaw_gape(const Creature& creature, const Appendage& jaw) {
     return upper.empty() || lower.empty() ? 0.0F : std::max(std::ranges::min(upper) - std::ranges::max(lower), 0.0F);
 }
 
-/// A shut wing ends where the body does, and above the floor.
+/// A shut wing ends before the tail does, and above the floor.
 void fit_shut_wing(const Creature& creature, Appendage& wing) {
     const glm::vec3 root = creature.body.skeleton.at(wing.joints.front());
     float room = root.y;
     if (!creature.erect) {
-        room = std::min(root.z - bounds(creature.body.skeleton, creature.body.root).min.z,
-                        build.shut_wing[creature.legs.size() > 2 ? 1 : 0] * creature.length);
+        room = build.shut_wing[creature.legs.size() > 2 ? 1 : 0] *
+               (root.z - bounds(creature.body.skeleton, creature.body.root).min.z);
     }
     if (wing.length > 0 && !creature.legs.empty()) {
         wing.shrinkage = std::clamp(1 - room / wing.length, 0.0F, build.most_shrinkage);

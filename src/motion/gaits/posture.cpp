@@ -82,7 +82,7 @@ glm::quat bone_turn(const Appendage& part, std::size_t bone, const Score& score,
     case ChainUse::neck:
         return turned((now[Channel::neck_lean] + now[Channel::neck_lowered] * (part.elevation() + carriage.low_neck)) *
                           (0.7F + 0.6F * now.station),
-                      now[Channel::neck_turn] * grown, 0);
+                      now[Channel::neck_turn] * grown, now[Channel::neck_tilt] * grown);
     case ChainUse::head:
         return turned(now[Channel::head_lean] + now[Channel::head_lowered] * (part.elevation() + carriage.low_head),
                       now[Channel::head_turn], now[Channel::head_tilt]);

@@ -1,5 +1,7 @@
 #include "bodies.h"
 
+#include "scene/keys.h"
+
 #include <sinew/motions.h>
 
 namespace sinew::test {
@@ -106,6 +108,23 @@ TEST(Clips, InPlaceKeepsTheSwayAndDropsTheTravel) {
     const glm::vec3 sway = travel_of(body, clip, "Hips", 0.87F, 0.32F);
     EXPECT_NEAR(sway.x, 0.048F, 0.01F); // The hips are keyed 2.4 cm to either side.
     EXPECT_NEAR(sway.z, 0, 0.01F);
+}
+
+TEST(Clips, InPlaceTakesLooseFeetAlongThoughTheyStayPlanted) {
+    Scene body = biped({.loose_feet = true});
+    const Index hips = find_node(body, "Hips");
+    Clip& lunge = body.clips.emplace_back();
+    for (const Index node : {hips, find_node(body, "LeftFoot"), find_node(body, "RightFoot")}) {
+        const glm::mat3 above(to_matrix(local_to_model(body, default_pose(body))[body.nodes[node].parent]));
+        const glm::vec3 way(0, 0, body.nodes[node].name == "LeftFoot" ? 0.0F : 1.0F);
+        Track& track = lunge.tracks.emplace_back(Track{node, Property::translation});
+        add_key(track, 0, body.nodes[node].local.translation);
+        add_key(track, 1, body.nodes[node].local.translation + glm::inverse(above) * way);
+    }
+    const Moment held(body, retarget(body, body, {.in_place = true}), 1);
+    const Moment free(body, lunge, 1);
+    EXPECT_LT(held.at("Hips").z, free.at("Hips").z - 0.3F);
+    EXPECT_LT(glm::distance(held.at("LeftFoot") - held.at("Hips"), free.at("LeftFoot") - free.at("Hips")), 1e-3F);
 }
 
 TEST(Clips, TrimAndRateAreKept) {
