@@ -136,8 +136,9 @@ public:
             if (skeleton_[end].use != JointUse::end || skeleton_[bone].parent == skeleton_[root].parent) {
                 continue;
             }
-            const float length = skeleton_.distance(bone, end);
-            const float gap = skeleton_.distance(end, root);
+            const glm::vec3 farthest = farthest_end(end, root);
+            const float length = glm::distance(skeleton_.at(bone), farthest);
+            const float gap = std::min(skeleton_.distance(end, root), glm::distance(farthest, skeleton_.at(root)));
             if (gap < least * length && skeleton_[root].reach < joining::loose_reach * length &&
                 !within(skeleton_, bone, root) && skeleton_[root].meaning.part != Part::leg) {
                 nearest = end;
@@ -148,6 +149,18 @@ public:
     }
 
 private:
+    /// A shin with no edge loop of its own has flesh only at the knee. To meet a foot, it may go on as the bone above.
+    [[nodiscard]] glm::vec3 farthest_end(Index end, Index root) const {
+        const Index bone = skeleton_[end].parent;
+        const Joint& leaf = skeleton_[bone];
+        const bool is_shin = leaf.parent != none && (leaf.meaning.part == Part::leg || leaf.meaning.part == Part::shin);
+        if (!is_shin || skeleton_[root].meaning.part != Part::foot ||
+            skeleton_.distance(bone, end) > joining::bare_shin * skeleton_.distance(leaf.parent, bone)) {
+            return skeleton_.at(end);
+        }
+        return leaf.position + skeleton_.between(leaf.parent, bone);
+    }
+
     [[nodiscard]] Index original_of(Index copy) const {
         Index best = none;
         for (Index i = 0; i < skeleton_.size(); ++i) {

@@ -110,6 +110,18 @@ bool has_a_persons_outline(const Skeleton& skeleton, Index root, const Twins& le
            box.size().z < body_tuning::front::long_axis * box.size().y;
 }
 
+/// Whether it lies level with a tail that goes on far beyond its feet. So does a dragon in flight, whose limbs may
+/// lie, and be named, as a person's.
+bool trails_its_legs(const Skeleton& skeleton, Index root, const Twins& legs, const Twins& arms) {
+    const glm::vec3 back = unit_or(start(skeleton, arms) - start(skeleton, legs), upward);
+    const auto ahead = [&](Index joint) { return glm::dot(skeleton.at(joint) - finish(skeleton, legs), back); };
+    const Joints joints = branch(skeleton, root);
+    const float nose = ahead(std::ranges::max(joints, {}, ahead));
+    return std::abs(back.y) < std::sin(biped::steepest_level) && std::ranges::any_of(joints, [&](Index joint) {
+               return skeleton[joint].meaning.part == Part::tail && -ahead(joint) > biped::past_feet * nose;
+           });
+}
+
 bool is_person(const Skeleton& skeleton, Index root, const Twins& legs, const Twins& arms) {
     const glm::vec3 back = start(skeleton, arms) - start(skeleton, legs);
     const ChainKind upper = named_kind(skeleton, arms.paths[0]).value_or(ChainKind::arm);
@@ -211,8 +223,9 @@ Orientation find_orientation(const Skeleton& skeleton, Index root, std::span<con
             on_fours = true;
             up = angle_between(*level, upward) < biped::steepest_level ? upward : *level;
             stance = {};
-        } else if (!named.empty() ||
-                   (is_person(skeleton, root, legs, arms) && !stands_on_several(skeleton, root, twins))) {
+        } else if (!trails_its_legs(skeleton, root, legs, arms) &&
+                   (!named.empty() ||
+                    (is_person(skeleton, root, legs, arms) && !stands_on_several(skeleton, root, twins)))) {
             up = unit_or(start(skeleton, arms) - start(skeleton, legs), upward);
         } else {
             stance = {};

@@ -149,9 +149,11 @@ public:
     }
 
 private:
-    /// A level body whose bind pose is on end stands on the wrong limbs.
+    /// A level body whose bind pose is on end stands on the wrong limbs. It may only be right where it finds more
+    /// legs than a pose that had fewer than four.
     [[nodiscard]] bool misreads(const Body& body, const Body& before) const {
-        return !body.upright && body.all(ChainKind::leg).size() <= before.all(ChainKind::leg).size() &&
+        const std::size_t legs = before.all(ChainKind::leg).size();
+        return !body.upright && (legs >= 4 || body.all(ChainKind::leg).size() <= legs) &&
                angle_between(body_up(body, frame_at(body, default_model_)), upward) >
                    body_tuning::biped::steepest_level;
     }

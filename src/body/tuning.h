@@ -19,6 +19,7 @@ inline constexpr float shortest_end = 0.6F; ///< if it is between these shares o
 inline constexpr float longest_end = 1.7F;
 inline constexpr float loose_gap = 0.7F;      ///< Of a leaf's length: a foot this near its guessed end continues it,
 inline constexpr float loose_reach = 2;       ///< if it is no longer than this many such leaves.
+inline constexpr float bare_shin = 0.5F;      ///< Of the bone above: a shin whose flesh is shorter may go on without.
 inline constexpr float stub = 0.15F;          ///< Of its parent's reach: a shorter branch does not make a fork.
 inline constexpr float least_body = 0.25F;    ///< Of the skeleton's reach: a fork with less below it is not the root.
 inline constexpr float goal_gap = 0.02F;      ///< Of the size: an IK goal this near a hand or a foot is that limb's.
@@ -51,9 +52,10 @@ inline constexpr float passed_pair = 0.3F;  ///< Arms seldom lie beyond another 
 inline constexpr float misnamed = 0.05F;    ///< A name says that it is something else.
 inline constexpr float steepest_level = 45 * degree; ///< A back that rises less is level.
 inline constexpr float lying_legs = 35 * degree;     ///< Legs this near the back's line are a person's, however turned.
-inline constexpr float standing_lean = 40 * degree;  ///< Flesh that leans less stands as its file has it.
-inline constexpr float down_snap = 35 * degree;      ///< Four limbs that point so near an axis point along it.
-inline constexpr float level_feet = 0.3F;            ///< Of the legs' height: ends that differ less stand on one floor.
+inline constexpr float past_feet = 0.5F; ///< Of head to foot: a lying person's tail goes no further past them.
+inline constexpr float standing_lean = 40 * degree; ///< Flesh that leans less stands as its file has it.
+inline constexpr float down_snap = 35 * degree;     ///< Four limbs that point so near an axis point along it.
+inline constexpr float level_feet = 0.3F;           ///< Of the legs' height: ends that differ less stand on one floor.
 } // namespace biped
 
 /// The evidence that a body faces one way and not the other. Toes and knees add their lengths, in leg lengths.

@@ -1,3 +1,4 @@
+#include "body/reading.h"
 #include "motion/retargeting/builder.h"
 
 #include <sinew/anatomy.h>
@@ -72,6 +73,42 @@ TEST(Anatomy, FeetThatHangFromTheRootOfALongLowBodyJoinTheirLegs) {
     EXPECT_EQ(std::ranges::count(chains, ChainKind::leg, &JointChain::kind), 4);
     for (const JointChain& chain : chains) {
         EXPECT_TRUE(chain.kind != ChainKind::leg || chain.joints.size() == 3);
+    }
+}
+
+TEST(Anatomy, LooseFeetJoinShinsThatHaveFleshOnlyAtTheKnee) {
+    Builder body;
+    body.chain("s", "Root", {{0, 0.6F, -0.3F}, {0, 0.6F, 0.3F}, {0, 0.65F, 0.5F}, {0, 0.65F, 0.7F}}, 0.1F);
+    for (const float x : {0.15F, -0.15F}) {
+        for (const float z : {0.3F, -0.3F}) {
+            const std::string name = std::string(x > 0 ? "Left" : "Right") + (z > 0 ? "Front" : "Back");
+            body.chain(name + "Leg", z > 0 ? "s2" : "s1", {{x, 0.6F, z}, {x, 0.3F, z}, {x, 0.27F, z}}, 0.01F);
+            body.add(name + "Foot", "Root", {x, 0.02F, z}, {x, 0.02F, z + 0.04F}, 0.01F);
+        }
+    }
+    const std::vector<JointChain> chains = anatomy(body.finish(true));
+    EXPECT_EQ(std::ranges::count(chains, ChainKind::leg, &JointChain::kind), 4);
+    for (const JointChain& chain : chains) {
+        EXPECT_TRUE(chain.kind != ChainKind::leg || chain.joints.size() == 3);
+    }
+}
+
+TEST(Anatomy, ADragonInFlightIsNoPersonWhoLiesDown) {
+    for (const float tail : {0.2F, 1.0F}) {
+        Builder body;
+        body.chain("Spine", "Root", {{0, 1, 0}, {0, 1, 0.25F}, {0, 1, 0.5F}}, 0.1F);
+        body.add("Skull", "Spine2", {0, 1, 0.55F}, {0, 1, 0.7F});
+        body.chain("Tail", "Spine1", {{0, 1, -0.1F}, {0, 1, -tail}, {0, 1, -2 * tail}, {0, 1, -3 * tail}});
+        for (const float x : {0.1F, -0.1F}) {
+            const std::string side = x > 0 ? "Left" : "Right";
+            body.add(side + "UpLeg", "Spine1", {x, 1, 0}, {x, 0.97F, -0.35F});
+            body.add(side + "Leg", side + "UpLeg", {x, 0.97F, -0.35F}, {x, 1, -0.7F});
+            body.add(side + "Foot", side + "Leg", {x, 1, -0.7F}, {x, 0.9F, -0.75F});
+            body.add(side + "Arm", "Spine2", {x, 1, 0.45F}, {4 * x, 1, 0.45F});
+            body.add(side + "ForeArm", side + "Arm", {4 * x, 1, 0.45F}, {7 * x, 1, 0.45F});
+            body.add(side + "Hand", side + "ForeArm", {7 * x, 1, 0.45F}, {8 * x, 1, 0.45F});
+        }
+        EXPECT_EQ(read_body(body.finish(true)).upright, tail < 1);
     }
 }
 

@@ -156,35 +156,6 @@ std::optional<ChainUse> role_of(const Body& body, const Chain& chain) {
     }
 }
 
-/// The chains that can beat as wings: those so called, or else limbs that stand far out to the sides.
-std::vector<const Chain*> wings(const Body& body) {
-    const std::vector<const Chain*> legs = bearers(body);
-    const auto gather = [&](const auto& suits) {
-        std::vector<const Chain*> found;
-        for (const Chain& chain : body.chains) {
-            // What hangs from a wing is one of its spars.
-            const auto holds = [&](const Chain* wing) { return within(body.skeleton, chain.anchor, wing->joints[0]); };
-            if (chain.side != BodySide::middle && !chain.joints.empty() && suits(chain) &&
-                std::ranges::count(legs, &chain) == 0 && std::ranges::none_of(found, holds)) {
-                found.push_back(&chain);
-            }
-        }
-        return found;
-    };
-    std::vector<const Chain*> found = gather([](const Chain& chain) { return chain.kind == ChainKind::wing; });
-    if (found.empty()) {
-        found = gather([&](const Chain& chain) {
-            const glm::vec3 line = tip_of(body.skeleton, chain) - body.skeleton.at(chain.joints[0]);
-            const bool person = body.upright && legs.size() == 2;
-            return chain.kind != ChainKind::finger && (!person || body.all(ChainKind::finger).empty()) &&
-                   (!person || chain.kind != ChainKind::leg) &&
-                   (chain.kind != ChainKind::leg || std::abs(line.x) > -2 * line.y) &&
-                   std::abs(line.x) > (person ? build.upright_wing_reach * body.height : build.wing_reach * body.size);
-        });
-    }
-    return found;
-}
-
 void find_flesh(Creature& creature) {
     const Body& body = creature.body;
     const std::vector<const Chain*> legs = bearers(body);
@@ -344,6 +315,34 @@ void measure_appendages(Creature& creature) {
 }
 
 } // namespace
+
+std::vector<const Chain*> wings(const Body& body) {
+    const std::vector<const Chain*> legs = bearers(body);
+    const auto gather = [&](const auto& suits) {
+        std::vector<const Chain*> found;
+        for (const Chain& chain : body.chains) {
+            // What hangs from a wing is one of its spars.
+            const auto holds = [&](const Chain* wing) { return within(body.skeleton, chain.anchor, wing->joints[0]); };
+            if (chain.side != BodySide::middle && !chain.joints.empty() && suits(chain) &&
+                std::ranges::count(legs, &chain) == 0 && std::ranges::none_of(found, holds)) {
+                found.push_back(&chain);
+            }
+        }
+        return found;
+    };
+    std::vector<const Chain*> found = gather([](const Chain& chain) { return chain.kind == ChainKind::wing; });
+    if (found.empty()) {
+        found = gather([&](const Chain& chain) {
+            const glm::vec3 line = tip_of(body.skeleton, chain) - body.skeleton.at(chain.joints[0]);
+            const bool person = body.upright && legs.size() == 2;
+            return chain.kind != ChainKind::finger && (!person || body.all(ChainKind::finger).empty()) &&
+                   (!person || chain.kind != ChainKind::leg) &&
+                   (chain.kind != ChainKind::leg || std::abs(line.x) > -2 * line.y) &&
+                   std::abs(line.x) > (person ? build.upright_wing_reach * body.height : build.wing_reach * body.size);
+        });
+    }
+    return found;
+}
 
 float Creature::meets(const Condition& condition) const {
     float share = 1;

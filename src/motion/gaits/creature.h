@@ -75,6 +75,9 @@ struct Creature {
 /// From 0 for legs that stride to 1 for two so short that the body must rock from one to the other.
 [[nodiscard]] float waddle(const Body& body);
 
+/// The chains that can beat as wings: those so called, or else limbs that stand far out to the sides.
+[[nodiscard]] std::vector<const Chain*> wings(const Body& body);
+
 /// Gives a body that sits, or flies with its legs drawn up, a pose in which it stands. `flesh` goes with it.
 void stand_up(Body& body, std::vector<Hull>& flesh);
 

@@ -6,6 +6,7 @@ namespace {
 /// What makes a leg. Lengths are shares of the leg's own.
 constexpr struct {
     float lifted_leg = 0.4F;            // A leg's foot may be this far off the floor: a pose in mid-stride.
+    float short_leg = 0.25F;            // The same for one that would not reach it if it were straight.
     float touching = 0.08F;             // A winged body's legs all dangle, unless one is this near to it.
     float lifted_other = 0.15F;         // Any other limb must be this near to it to count as a leg.
     float sole_depth = 0.05F;           // Flesh this near to the lowest point is the sole.
@@ -55,6 +56,18 @@ float gap_below(const Body& body, const Chain& chain) {
         lowest = std::min(lowest, body.skeleton.at(chain.tip).y);
     }
     return lowest / std::max(length(body, chain), leg_shape.stub * body.height);
+}
+
+/// Whether a leg stands, or could. One that is too short to reach the floor is a raptor's arm, whatever it is called.
+bool can_stand(const Body& body, const Chain& chain) {
+    const float gap = gap_below(body, chain);
+    const Joints joints = leg_joints(chain);
+    float room = body.skeleton.at(joints.front()).y;
+    for (std::size_t i = 1; i < joints.size(); ++i) {
+        room -= body.skeleton.distance(joints[i - 1], joints[i]);
+    }
+    room -= chain.tip == none ? 0.0F : body.skeleton.distance(joints.back(), chain.tip);
+    return gap < (room > 0 ? leg_shape.short_leg : leg_shape.lifted_leg);
 }
 
 void find_sole(const Body& body, const std::vector<Hull>& flesh, Leg& leg) {
@@ -252,8 +265,7 @@ std::vector<const Chain*> bearers(const Body& body) {
         const float gap = gap_below(body, chain);
         if (kind == ChainKind::leg) {
             touches = touches || gap < leg_shape.touching;
-            if (std::min(gap, chain.twin == none ? gap : gap_below(body, body.chains[chain.twin])) <
-                leg_shape.lifted_leg) {
+            if (can_stand(body, chain) || (chain.twin != none && can_stand(body, body.chains[chain.twin]))) {
                 legs.push_back(&chain);
             }
         } else if (gap < leg_shape.lifted_other && chain.side != BodySide::middle &&

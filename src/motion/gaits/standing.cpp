@@ -5,15 +5,16 @@ namespace sinew::motions::creature {
 namespace {
 
 constexpr struct {
-    float low_hips = 0.7F;       // Of the shoulders' height: lower hips sit,
-    float folded_hind = 1.4F;    // if their legs are this many times as long as they are high,
-    float low_rump = 0.12F;      // or if the rump is within this share of the shoulders' height from the floor,
-    float straight_fore = 0.8F;  // and the forelegs stand at this share of their reach. A frog's do not.
-    float level_hips = 0.97F;    // Of the shoulders' height, once it stands.
-    float stretch = 0.88F;       // Of its reach, what a hind leg has then at most.
-    float lengthening = 2.2F;    // The most for a hind leg whose folds were one mass in the mesh, and got no bones.
-    float neck = 0.5F;           // The share of the trunk's turn that the neck undoes. The head undoes it all.
-    glm::vec3 toes{0, -0.3F, 1}; // The way from the ankle to the toes of a foot that is put down.
+    float low_hips = 0.7F;        // Of the shoulders' height: lower hips sit,
+    float folded_hind = 1.4F;     // if their legs are this many times as long as they are high,
+    float low_rump = 0.12F;       // or if the rump is within this share of the shoulders' height from the floor,
+    float straight_fore = 0.8F;   // and the forelegs stand at this share of their reach. A frog's do not.
+    float level_hips = 0.97F;     // Of the shoulders' height, once it stands.
+    float stretch = 0.88F;        // Of its reach, what a hind leg has then at most.
+    float lengthening = 2.2F;     // The most for a hind leg whose folds were one mass in the mesh, and got no bones.
+    float neck = 0.5F;            // The share of the trunk's turn that the neck undoes. The head undoes it all.
+    float trailing = 35 * degree; // Legs that point so nearly backwards are in flight, though they touch the floor.
+    glm::vec3 toes{0, -0.3F, 1};  // The way from the ankle to the toes of a foot that is put down.
 } rising;
 
 /// Makes `frame` the body's pose.
@@ -137,11 +138,15 @@ void lower_legs(Body& body, std::vector<Hull>& flesh) {
 } // namespace
 
 void stand_up(Body& body, std::vector<Hull>& flesh) {
-    const std::size_t standing = bearers(body).size();
+    const std::vector<const Chain*> standing = bearers(body);
+    const auto trails = [&](const Chain* leg) {
+        return !body.upright && leg->limb.upper != none &&
+               angle_between(body.skeleton.between(leg->limb.upper, leg->limb.end), -forward) < rising.trailing;
+    };
     const std::size_t legs = body.all(ChainKind::leg).size();
-    if (standing == 4) {
+    if (standing.size() == 4) {
         rise_from_sitting(body, flesh);
-    } else if (standing == 0 && (legs == 2 || legs == 4) && !body.all(ChainKind::wing).empty()) {
+    } else if (std::ranges::all_of(standing, trails) && (legs == 2 || legs == 4) && !wings(body).empty()) {
         lower_legs(body, flesh);
     }
 }

@@ -225,6 +225,22 @@ TEST(Gaits, ABodyModelledSittingOrInFlightStandsUpFirst) {
     EXPECT_LT(gull.range("LeftWing3", upward), 0.1F) << "It does not hover.";
 }
 
+TEST(Gaits, AFlyersLegsComeDownThoughTheyTrailOnTheFloorAndItsWingsAreCalledArms) {
+    const Film wyvern(bird(ChainKind::arm, true), "idle");
+    EXPECT_GT(wyvern.track("LeftLeg0")[0].y, 0.25F);
+    EXPECT_LT(wyvern.track("LeftLeg3")[0].y, 0.04F);
+}
+
+TEST(Gaits, ForelegsThatCannotReachTheFloorAreArms) {
+    Beast raptor = bird();
+    raptor.scene.nodes.pop_back(); // Its flesh, which `finished` adds again.
+    raptor.body.skeleton.joint_of_node.pop_back();
+    raptor.add_pair("Fore", ChainKind::leg, "Trunk1",
+                    {{0.06F, 0.4F, 0.22F}, {0.06F, 0.24F, 0.2F}, {0.06F, 0.1F, 0.24F}});
+    const Film film(raptor.finished(), "walk");
+    EXPECT_GT(std::ranges::min(film.track("LeftFore2"), {}, [](const glm::vec3& p) { return p.y; }).y, 0.05F);
+}
+
 TEST(Gaits, AThinLevelTailHangsAndSwingsAfterTheBody) {
     EXPECT_LT(Film(hound({.level_tail = true}), "stand").track("Tail4")[0].y, 0.3F);
     const KeyPoses jolt =
