@@ -190,6 +190,17 @@ Beast penguin() {
     return beast.finished();
 }
 
+Beast theropod() {
+    Beast beast;
+    beast.add("Trunk", ChainKind::trunk, "", row({0, 0.4F, -0.05F}, {0, 0.45F, 0.25F}, 2), {}, glm::vec3(0.08F));
+    beast.add("Head", ChainKind::head, "Trunk1", {{0, 0.52F, 0.27F}, {0, 0.52F, 0.45F}});
+    beast.add("Tail", ChainKind::tail, "Trunk0", row({0, 0.4F, -0.12F}, {0, 0.4F, -0.8F}, 4));
+    beast.add_pair("Leg", ChainKind::leg, "Trunk0",
+                   {{0.06F, 0.36F, 0}, {0.06F, 0.2F, 0.07F}, {0.06F, 0.03F, 0}, {0.06F, 0.02F, 0.07F}});
+    beast.add_pair("Arm", ChainKind::arm, "Trunk1", {{0.07F, 0.4F, 0.2F}, {0.08F, 0.33F, 0.2F}, {0.08F, 0.3F, 0.27F}});
+    return beast.finished();
+}
+
 Beast snake() {
     Beast beast;
     beast.add("Trunk", ChainKind::trunk, "", row({0, 0.02F, 0}, {0, 0.02F, 0.9F}, 9));

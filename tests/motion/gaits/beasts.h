@@ -41,6 +41,8 @@ struct HoundBuild {
 /// Upright and legless, with bent arms. Its wings hang round it like a cloak.
 [[nodiscard]] Beast imp();
 [[nodiscard]] Beast penguin();
+/// On two legs, with a level spine, a long tail and small arms.
+[[nodiscard]] Beast theropod();
 [[nodiscard]] Beast snake();
 [[nodiscard]] Beast fish(bool flukes);
 [[nodiscard]] Beast blob();

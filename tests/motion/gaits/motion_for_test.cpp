@@ -66,6 +66,7 @@ TEST(MotionFor, AttackPicksByTheBuild) {
     EXPECT_EQ(picked(snake()), motions::find_gait("bite"));
     EXPECT_EQ(picked(bug(4)), &motions::creature::creature_motion("stab"));
     EXPECT_EQ(picked(penguin()), motions::find_gait("claw"));
+    EXPECT_EQ(picked(theropod()), motions::find_gait("bite")) << "Its arms are too short to reach past its head.";
 }
 
 /// Where a joint is at each sixtieth of a second.
