@@ -78,6 +78,35 @@ Labels connected_pieces(const Soup& soup) {
     return sets.labels();
 }
 
+std::vector<bool> solid_triangles(const Soup& soup) {
+    const Labels pieces = connected_pieces(soup);
+    std::vector<double> volumes(pieces.count);
+    for (const Triangle& triangle : soup.triangles) {
+        volumes[pieces.of[triangle[0]]] +=
+            glm::dot(soup.points[triangle[0]] - soup.points[0], area_vector(soup, triangle));
+    }
+    using Edges = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+    Edges there;
+    Edges back;
+    for_each_edge(soup, [&](std::uint32_t from, std::uint32_t to) {
+        there.emplace_back(from, to);
+        back.emplace_back(to, from);
+    });
+    std::ranges::sort(there);
+    std::ranges::sort(back);
+    Edges unmatched;
+    std::ranges::set_difference(there, back, std::back_inserter(unmatched));
+    for (const auto& edge : unmatched) {
+        volumes[pieces.of[edge.first]] = 0;
+    }
+    std::vector<bool> solid;
+    solid.reserve(soup.triangles.size());
+    for (const Triangle& triangle : soup.triangles) {
+        solid.push_back(volumes[pieces.of[triangle[0]]] > 0);
+    }
+    return solid;
+}
+
 Merged merge_vertices(const Soup& soup, Labels groups) {
     std::vector<glm::dvec4> sums(groups.count, glm::dvec4(0));
     for (std::size_t vertex = 0; vertex < soup.points.size(); ++vertex) {

@@ -53,6 +53,9 @@ void for_each_edge(const Soup& soup, const Visit& visit) {
 /// A label for each vertex.
 [[nodiscard]] Labels connected_pieces(const Soup& soup);
 
+/// For each triangle, whether its connected piece is closed and wound to face outwards, so that its back never shows.
+[[nodiscard]] std::vector<bool> solid_triangles(const Soup& soup);
+
 /// Moves each group's vertices to their mean, and drops the triangles that collapse.
 [[nodiscard]] Merged merge_vertices(const Soup& soup, Labels groups);
 

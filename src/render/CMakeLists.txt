@@ -7,7 +7,7 @@ target_include_directories(sinew_render SYSTEM PRIVATE ${WEBP_INCLUDE_DIR})
 target_link_libraries(sinew_render PUBLIC Sinew::core PRIVATE fmt::fmt GIF::GIF ${WEBPMUX_LIBRARY} ${WEBP_LIBRARY})
 sinew_sources(sinew_render
     casting.cpp colour_table.cpp deformer.cpp figure.cpp framing.cpp gif.cpp markings.cpp materials.cpp mipmaps.cpp
-    mp4.cpp offscreen.cpp parts.cpp program.cpp renderer.cpp stage.cpp studio.cpp webp.cpp)
+    mp4.cpp offscreen.cpp parts.cpp preview.cpp program.cpp renderer.cpp stage.cpp studio.cpp webp.cpp)
 target_sources(sinew_render PRIVATE fed_program.cpp) # It includes <windows.h>.
 
 set(shaders

@@ -103,10 +103,7 @@ int texcoord_set_for(const Texture& texture, const Primitive& primitive) {
 }
 
 Materials::Materials(Device& device, const Scene& scene, TextureStock& stock, Warnings& warnings)
-    : materials_(scene.materials), clay_{.base_colour = {0.58F, 0.52F, 0.46F, 1},
-                                         .roughness = 0.5F,
-                                         .double_sided = true},
-      vertex_painted_{.double_sided = true} {
+    : materials_(scene.materials) {
     const std::vector<ImageUse> uses = take_from(stock, device, scene);
     // One image for each core at a time, which bounds the memory that decoded pixels take.
     for (std::size_t first = 0; first < uses.size(); first += thread_count()) {
@@ -143,11 +140,17 @@ Materials::Materials(Device& device, const Scene& scene, TextureStock& stock, Wa
     white_ = {upload(device, {&white, 1}, false), upload(device, {&white, 1}, true)};
 }
 
-const Material& Materials::of(const Primitive& primitive) const {
+const Material& material_of(const Primitive& primitive, std::span<const Material> materials) {
+    static const Material clay{.base_colour = {0.58F, 0.52F, 0.46F, 1}, .roughness = 0.5F, .double_sided = true};
+    static const Material vertex_painted{.double_sided = true};
     if (primitive.material != none) {
-        return materials_[primitive.material];
+        return materials[primitive.material];
     }
-    return primitive.colours.empty() ? clay_ : vertex_painted_;
+    return primitive.colours.empty() ? clay : vertex_painted;
+}
+
+const Material& Materials::of(const Primitive& primitive) const {
+    return material_of(primitive, materials_);
 }
 
 void Materials::apply(const Material& material, const Primitive& primitive, Draw& draw) const {

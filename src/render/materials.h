@@ -26,7 +26,6 @@ public:
     /// `stock` is left with this scene's textures.
     Materials(Device& device, const Scene& scene, TextureStock& stock, Warnings& warnings);
 
-    /// The primitive's material, or the one for a primitive that has none.
     [[nodiscard]] const Material& of(const Primitive& primitive) const;
 
     /// Adds to `draw` the factors, textures and features that show `material` on `primitive`.
@@ -42,9 +41,10 @@ private:
     std::map<ImageUse, ImageKey> keys_;
     std::map<ImageUse, std::shared_ptr<GpuTexture>> textures_;
     std::array<std::unique_ptr<GpuTexture>, 2> white_; ///< Linear and sRGB, so that a slot's format never changes.
-    Material clay_;
-    Material vertex_painted_;
 };
+
+/// The primitive's one of `materials`, or the one for a primitive that has none.
+[[nodiscard]] const Material& material_of(const Primitive& primitive, std::span<const Material> materials);
 
 /// The set of texture coordinates that `texture` is drawn with, or -1 where the primitive has none.
 [[nodiscard]] int texcoord_set_for(const Texture& texture, const Primitive& primitive);

@@ -5,11 +5,11 @@
 #include "render/framing.h"
 #include "render/gif.h"
 #include "render/mp4.h"
+#include "render/preview.h"
 #include "render/webp.h"
 
 #include <sinew/clips.h>
 #include <sinew/files.h>
-#include <sinew/finishing.h>
 #include <sinew/output_plan.h>
 
 #include <algorithm>
@@ -20,7 +20,6 @@ namespace sinew {
 namespace {
 
 constexpr int still_side = 1024;
-constexpr int film_side = 480;
 constexpr int sprite_side = 256;
 constexpr float turntable_seconds = 4.0F;
 constexpr std::size_t colour_samples = 8; ///< The frames from which a GIF's colours are picked.
@@ -225,7 +224,7 @@ Warnings write_gif(const Scene& scene, OutputFile& file, RenderOptions options) 
     // A GIF's pixel is either clear or solid, which leaves no way to show a soft shadow on nothing.
     const bool transparent = options.look.background && options.look.background->a < 0.5F;
     options.look.floor = options.look.floor && !transparent;
-    Film film(scene, options, frame_size(options, film_side));
+    Film film(scene, options, frame_size(options, drawing::film_side));
     const std::vector<int> starts = drawing::gif_schedule(film.seconds(), options.frames_per_second);
     const std::size_t count = starts.size() - 1;
     const auto phase = [&starts](std::size_t frame) {
@@ -255,7 +254,7 @@ Warnings write_gif(const Scene& scene, OutputFile& file, RenderOptions options) 
 }
 
 Warnings write_webp(const Scene& scene, OutputFile& file, const RenderOptions& options) {
-    const glm::ivec2 size = frame_size(options, film_side);
+    const glm::ivec2 size = frame_size(options, drawing::film_side);
     Film film(scene, options, size);
     const int count = frames_in(film.seconds(), options.frames_per_second);
     drawing::WebpWriter webp(size, count, film.seconds());
@@ -266,7 +265,7 @@ Warnings write_webp(const Scene& scene, OutputFile& file, const RenderOptions& o
 
 Warnings write_mp4(const Scene& scene, OutputFile& file, RenderOptions options) {
     Warnings warnings;
-    const glm::ivec2 wanted = frame_size(options, film_side);
+    const glm::ivec2 wanted = frame_size(options, drawing::film_side);
     const glm::ivec2 size = wanted + wanted % 2;
     if (size != wanted) {
         warn(warnings, WarningKind::approximated, "an MP4's sides are even, so it is {}x{}", size.x, size.y);
@@ -298,7 +297,7 @@ Still render(const Scene& scene, const RenderOptions& options) {
 }
 
 Warnings render_frames(const Scene& scene, const RenderOptions& options, const TakeFrame& take) {
-    Film film(scene, options, frame_size(options, film_side));
+    Film film(scene, options, frame_size(options, drawing::film_side));
     return film.play(frames_in(film.seconds(), options.frames_per_second), options.progress, take);
 }
 
@@ -326,19 +325,6 @@ Warnings render_to_file(const Scene& scene, const std::filesystem::path& path, c
     }
     file.commit();
     return warnings;
-}
-
-Warnings render_preview(const Scene& scene, Index clip, const std::filesystem::path& path, const Progress& progress) {
-    constexpr float unseen_error = 1.0F / film_side;
-    Scene light = scene;
-    if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) {
-            return std::ranges::count(mesh.primitives, Topology::triangles, &Primitive::topology) > 0;
-        })) {
-        simplify(light, 0, unseen_error);
-    }
-    return render_to_file(
-        light, path,
-        {.look = {.skinning = SkinningMode::cpu, .coarse_shadows = true}, .clip = clip, .progress = progress});
 }
 
 } // namespace sinew
