@@ -31,6 +31,9 @@ void unbind(Scene& scene) {
             node.skin = none;
         }
     }
+    for (Skin& skin : scene.skins) { // Then they imply no pose, and cannot move a mesh whose node is also a joint.
+        std::ranges::fill(skin.inverse_binds, glm::mat4(1));
+    }
 }
 
 void place(Scene& scene, const Transform& placement) {

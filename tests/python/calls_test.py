@@ -70,6 +70,11 @@ class Calls(unittest.TestCase):
             sinew.render_to_file(sinew.load(self.folder / "prop.gltf"), texture)
         self.assertEqual(texture.read_bytes(), before)
 
+    def test_the_ant_gets_a_chain_for_its_abdomen(self):
+        ant = sinew.load(SAMPLES / "ant.obj")
+        sinew.rig(ant)
+        self.assertIn("Tail1", [node.name for node in ant.nodes])
+
     def test_a_mesh_from_arrays_is_rigged_and_walks_as_the_command_measures_it(self):
         parts = [part for mesh in light("fox.obj").meshes for part in mesh.primitives]
         surface = max(parts, key=lambda part: len(part.positions))

@@ -7,6 +7,7 @@ namespace {
 constexpr struct {
     float least_patches = 1.5F; // With fewer, the body has no such part.
     float tail_bone = 0.075F;   // Of the size.
+    float least_abdomen = 0.3F; //
     float wing_bone = 0.1F;     //
     float unseen_side = 0.6F;   // From the spine to the root of a limb that is not seen, of the way to the skin.
     float unseen_length = 0.3F; // Of the size, unless it is a leg.
@@ -54,6 +55,23 @@ Polyline ridge_along(const Evidence& evidence, const Landmarks& marks, Region re
         }
     }
     return best;
+}
+
+/// The network may take an arthropod's abdomen for more of its trunk. It runs from the waist to the hindmost skin on
+/// the midline. There is none where that is near the pelvis.
+Polyline abdomen_behind(const Stance& stance, const glm::vec3& pelvis) {
+    glm::vec3 tip = pelvis;
+    for (const glm::vec3& point : stance.from_grid(stance.shape->skin)) {
+        tip = point.z < tip.z && std::abs(point.x) < 2 ? point : tip;
+    }
+    if (pelvis.z - tip.z < chain_shape.least_abdomen * stance.shape->size) {
+        return {};
+    }
+    const Polyline line = centred(stance, evenly_spaced({pelvis, tip}));
+    const auto waist =
+        std::min_element(line.begin() + std::ssize(line) / 8, line.begin() + std::ssize(line) / 2,
+                         [&](const glm::vec3& a, const glm::vec3& b) { return stance.depth(a) < stance.depth(b); });
+    return {waist, line.end()};
 }
 
 } // namespace
@@ -157,11 +175,16 @@ void add_tail(const Labelling& labelling, Draft& draft) {
     const Stance& stance = evidence.stance;
     SeenLimb tail{.tally =
                       evidence.count([](const Vote& vote) { return ramp(0.3F, 0.7F, vote.regions[Region::tail]); })};
-    if (tail.tally.weight < chain_shape.least_patches) {
+    Polyline line;
+    if (tail.tally.weight >= chain_shape.least_patches) {
+        tail.ridge = ridge_along(evidence, tail.tally.marks, Region::tail);
+        line = line_of(tail);
+    } else if (labelling.pairs(as_leg) > 2) {
+        line = abdomen_behind(stance, draft.body.skeleton.at(draft.body.pelvis()));
+    }
+    if (line.empty()) {
         return;
     }
-    tail.ridge = ridge_along(evidence, tail.tally.marks, Region::tail);
-    Polyline line = line_of(tail);
     for (glm::vec3& point : line) { // A fan's ridge runs out to a corner.
         point.x = stance.midline_depth(point) >= 0.7F * stance.depth(point) ? 0 : point.x;
     }

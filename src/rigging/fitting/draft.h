@@ -72,7 +72,7 @@ void pre_bend(Points& points, std::size_t hinge, const glm::vec3& way);
 /// Adds the wings or the fins, to a draft that has its trunk and tail.
 void add_wings(const Labelling& labelling, Role role, const Polyline& trunk, Draft& draft);
 
-/// Adds a tail to the pelvis, if the network sees one.
+/// Adds a tail to the pelvis, if the network sees one. An arthropod's abdomen counts as one.
 void add_tail(const Labelling& labelling, Draft& draft);
 
 /// A body that stands upright on two legs.

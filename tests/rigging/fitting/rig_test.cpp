@@ -79,6 +79,16 @@ TEST(Rig, ReplacesARigInItsBindPose) {
     EXPECT_EQ(scene.nodes.size(), nodes);
 }
 
+TEST(Rig, ReplacesARigThatCountsItsMeshAsAJoint) {
+    const Figure figure = person();
+    Scene scene = figure.scene();
+    rig(scene);
+    scene.skins[0].joints.push_back(
+        static_cast<Index>(std::ranges::find(scene.nodes, 0, &Node::skin) - scene.nodes.begin()));
+    scene.skins[0].inverse_binds.push_back(to_matrix(to_affine(Transform{.translation = {0, 5, 0}})));
+    EXPECT_TRUE(matches(rig(scene), figure, 0.05F));
+}
+
 TEST(Rig, LeavesTheSceneAloneWhenCancelled) {
     const Figure figure = person().transformed(on_its_back);
     for (const float stop : {0.0F, 0.35F}) {
