@@ -253,6 +253,8 @@ void edit_own_clips(Job& job, std::vector<MotionSource>& motions, Assembly& asse
         if (plan.motion.loop) {
             assembly.loops.push_back(clip.name);
         }
+        job.print(plan.drop_clip ? fmt::format("dropped clip \"{}\"", clips[index].name)
+                                 : fmt::format("edited clip \"{}\", {:.2f} s", clip.name, length_of(clip)));
         clips[index] = std::move(clip);
         if (plan.drop_clip) {
             clips.erase(clips.begin() + index);
