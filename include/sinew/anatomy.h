@@ -1,4 +1,4 @@
-// The parts of a character's body, as chains of joints. docs/anatomy.md says how they are found.
+// The parts of a character's body, as chains of joints. docs/methods/anatomy.md says how they are found.
 #pragma once
 
 #include <sinew/character.h>

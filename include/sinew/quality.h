@@ -1,4 +1,4 @@
-// Telling a good character from a broken one, by numbers. docs/quality.md says how each is measured.
+// Telling a good character from a broken one, by numbers. docs/methods/quality.md says how each is measured.
 #pragma once
 
 #include <sinew/character.h>

@@ -1,4 +1,4 @@
-// Joints that swing after the motion of what carries them: tails, ears, hair and cloth. docs/springs.md has the method.
+// Joints that swing after what carries them: tails, ears, hair and cloth. docs/methods/springs.md has the method.
 #pragma once
 
 #include <sinew/animation.h>

@@ -1,4 +1,4 @@
-// Where each control is, by its name, for a program that drives the window. docs/viewer.md gives the format.
+// Where each control is, by its name, for a program that drives the window. docs/reference/viewer.md has the format.
 #pragma once
 
 #include <glm/vec2.hpp>

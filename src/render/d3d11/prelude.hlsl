@@ -1,4 +1,4 @@
-// Lets HLSL read the shared shader bodies. They keep to what Wine 8's compiler accepts: see docs/rendering.md.
+// Lets HLSL read the shared shader bodies. They keep to what Wine 8 compiles: see docs/methods/rendering.md.
 #define sqrt(x) pow(abs(x), 0.5)
 
 #define CONSTANTS(name, slot) cbuffer name : register(slot)
