@@ -67,18 +67,50 @@ void cull_solids(Mesh& mesh, Scene& scene) {
     mesh.primitives = std::move(split);
 }
 
+/// A draw has one winding, so a piece on a mirrored joint may show its back.
+bool may_mirror_a_joint(const Scene& scene) {
+    const auto is_negative = [](float number) { return number < 0; };
+    const auto flips_node = [](const Node& node) { return glm::any(glm::lessThan(node.local.scale, glm::vec3(0))); };
+    const auto flips_skin = [&](const Skin& skin) {
+        return std::ranges::any_of(skin.inverse_binds, is_negative,
+                                   [](const glm::mat4& matrix) { return glm::determinant(matrix); });
+    };
+    const auto flips_track = [&](const Track& track) {
+        return track.property == Property::scale && std::ranges::any_of(track.values, is_negative);
+    };
+    return std::ranges::any_of(scene.nodes, flips_node) || std::ranges::any_of(scene.skins, flips_skin) ||
+           std::ranges::any_of(scene.clips,
+                               [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, flips_track); });
+}
+
+/// Simplifying goes by shape, and would wipe out what is painted on the vertices.
+bool may_lose_triangles(const Primitive& primitive) {
+    return primitive.topology == Topology::triangles &&
+           std::ranges::adjacent_find(primitive.colours, std::not_equal_to()) == primitive.colours.end();
+}
+
 } // namespace
 
-Scene lightened(Scene scene) {
-    if (std::ranges::any_of(scene.meshes, [](const Mesh& mesh) {
-            return std::ranges::count(mesh.primitives, Topology::triangles, &Primitive::topology) > 0;
-        })) {
-        simplify(scene, 0, 1.0F / film_side);
+Scene lightened(const Scene& scene) {
+    constexpr float unseen_error = 1.0F / 3 / film_side; // With a whole pixel, the shading of a face changes.
+    Scene light = scene;
+    if (std::ranges::any_of(
+            scene.meshes, [](const Mesh& mesh) { return std::ranges::any_of(mesh.primitives, may_lose_triangles); })) {
+        simplify(light, 0, unseen_error);
     }
-    for (Mesh& mesh : scene.meshes) {
-        cull_solids(mesh, scene);
+    const bool culls = !may_mirror_a_joint(scene);
+    for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+        const std::vector<Primitive>& whole = scene.meshes[mesh].primitives;
+        for (std::size_t i = 0; i < whole.size(); ++i) {
+            if (!may_lose_triangles(whole[i])) {
+                light.meshes[mesh].primitives[i] = whole[i];
+            }
+        }
+        if (culls) {
+            cull_solids(light.meshes[mesh], light);
+        }
     }
-    return scene;
+    return light;
 }
 
 } // namespace drawing

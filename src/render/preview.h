@@ -9,6 +9,6 @@ inline constexpr int film_side = 480; ///< Pixels, unless the options say otherw
 
 /// Without the detail that is under a pixel of a film, or the back faces of a solid. A software renderer shades even
 /// those that are hidden.
-[[nodiscard]] Scene lightened(Scene scene);
+[[nodiscard]] Scene lightened(const Scene& scene);
 
 } // namespace sinew::drawing

@@ -41,8 +41,23 @@ TEST(Preview, CullsOnlyTheBackFacesThatNeverShow) {
     EXPECT_EQ(single_sided_triangles(light), 4U);
     EXPECT_EQ(differing_share(drawn(light, small_view()), drawn(scene, small_view())), 0);
 
+    scene.nodes.push_back({.local = {.scale = {-1, 1, 1}}});
+    EXPECT_EQ(single_sided_triangles(drawing::lightened(scene)), 0U) << "It might be a joint.";
+    scene.nodes.pop_back();
+
     scene.materials[0].alpha_mode = AlphaMode::blend;
     EXPECT_EQ(single_sided_triangles(drawing::lightened(scene)), 0U) << "They show through it.";
+}
+
+TEST(Preview, KeepsWhatIsPaintedOnAFlatSurface) {
+    Primitive fan{.indices = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1},
+                  .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}}};
+    Scene scene{.nodes = {{.mesh = 0}, {.mesh = 1}}, .meshes = {{.primitives = {fan}}, {.primitives = {fan}}}};
+    scene.nodes[1].local.translation.x = 3;
+    scene.meshes[1].primitives[0].colours = {red, white, white, white, white};
+    const Scene light = drawing::lightened(scene);
+    EXPECT_LT(light.meshes[0].primitives[0].indices.size(), fan.indices.size());
+    EXPECT_EQ(light.meshes[1].primitives[0].indices, fan.indices);
 }
 
 } // namespace

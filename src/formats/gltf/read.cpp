@@ -134,7 +134,7 @@ JsonDocument parse_document(ModelInput& input, const Stretch& part, const std::s
     std::vector<std::uint8_t> copy = part.memory == nullptr ? copy_of(input, part, spare) : std::vector<std::uint8_t>();
     copy.resize(copy.size() + spare);
     const Bytes json(part.memory == nullptr ? copy.data() : part.memory + part.offset, part.size);
-    // Nearly every file starts with its brace, and is parsed where it lies.
+    // Nearly every file starts with its brace, and needs no decoding.
     const bool is_plain = json.size() > 1 && json[0] == '{' && json[1] != 0;
     const std::string decoded = is_plain ? "" : decode_text(json);
     std::string_view text =
