@@ -13,25 +13,6 @@ constexpr float least_fold =
     0.25F; ///< Of the texture's density along an edge. With less across it, it is seen edge-on.
 constexpr std::size_t widest_fan = 64; ///< Triangles about one vertex. More are a pole, which has no two sides.
 
-/// About a vertex inside a surface, every neighbour ends one edge and starts another, so their marks cancel.
-std::vector<bool> on_rim(const Soup& soup) {
-    const std::vector<std::uint32_t> first = first_copies(soup.points);
-    const auto mark = [&](std::uint32_t vertex) {
-        const std::uint64_t mixed = (first[vertex] + 1ULL) * 0x9E3779B97F4A7C15ULL;
-        return mixed ^ (mixed >> 29U);
-    };
-    std::vector<std::uint64_t> sums(first.size(), 0);
-    for_each_edge(soup, [&](std::uint32_t from, std::uint32_t to) {
-        sums[first[from]] += mark(to);
-        sums[first[to]] -= mark(from);
-    });
-    std::vector<bool> rim(first.size());
-    for (std::size_t vertex = 0; vertex < rim.size(); ++vertex) {
-        rim[vertex] = sums[first[vertex]] != 0;
-    }
-    return rim;
-}
-
 /// Whether the texture runs the same way from the edge `a` `b` into the triangles on both its sides.
 bool folds_at(const Soup& soup, std::span<const glm::vec2> uv, std::uint32_t a, std::uint32_t b,
               const std::array<std::uint32_t, 2>& tips) {

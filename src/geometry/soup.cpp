@@ -78,6 +78,25 @@ Labels connected_pieces(const Soup& soup) {
     return sets.labels();
 }
 
+/// About a vertex inside a surface, every neighbour ends one edge and starts another, so their marks cancel.
+std::vector<bool> on_rim(const Soup& soup) {
+    const std::vector<std::uint32_t> first = first_copies(soup.points);
+    const auto mark = [&](std::uint32_t vertex) {
+        const std::uint64_t mixed = (first[vertex] + 1ULL) * 0x9E3779B97F4A7C15ULL;
+        return mixed ^ (mixed >> 29U);
+    };
+    std::vector<std::uint64_t> sums(first.size(), 0);
+    for_each_edge(soup, [&](std::uint32_t from, std::uint32_t to) {
+        sums[first[from]] += mark(to);
+        sums[first[to]] -= mark(from);
+    });
+    std::vector<bool> rim(first.size());
+    for (std::size_t vertex = 0; vertex < rim.size(); ++vertex) {
+        rim[vertex] = sums[first[vertex]] != 0;
+    }
+    return rim;
+}
+
 std::vector<bool> solid_triangles(const Soup& soup) {
     const Labels pieces = connected_pieces(soup);
     std::vector<double> volumes(pieces.count);
@@ -85,19 +104,11 @@ std::vector<bool> solid_triangles(const Soup& soup) {
         volumes[pieces.of[triangle[0]]] +=
             glm::dot(soup.points[triangle[0]] - soup.points[0], area_vector(soup, triangle));
     }
-    using Edges = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
-    Edges there;
-    Edges back;
-    for_each_edge(soup, [&](std::uint32_t from, std::uint32_t to) {
-        there.emplace_back(from, to);
-        back.emplace_back(to, from);
-    });
-    std::ranges::sort(there);
-    std::ranges::sort(back);
-    Edges unmatched;
-    std::ranges::set_difference(there, back, std::back_inserter(unmatched));
-    for (const auto& edge : unmatched) {
-        volumes[pieces.of[edge.first]] = 0;
+    const std::vector<bool> rim = on_rim(soup);
+    for (std::size_t vertex = 0; vertex < rim.size(); ++vertex) {
+        if (rim[vertex]) {
+            volumes[pieces.of[vertex]] = 0;
+        }
     }
     std::vector<bool> solid;
     solid.reserve(soup.triangles.size());

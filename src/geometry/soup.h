@@ -53,6 +53,9 @@ void for_each_edge(const Soup& soup, const Visit& visit) {
 /// A label for each vertex.
 [[nodiscard]] Labels connected_pieces(const Soup& soup);
 
+/// For each vertex, whether an edge at its position has no partner that runs the other way.
+[[nodiscard]] std::vector<bool> on_rim(const Soup& soup);
+
 /// For each triangle, whether its connected piece is closed and wound to face outwards, so that its back never shows.
 [[nodiscard]] std::vector<bool> solid_triangles(const Soup& soup);
 
